@@ -21,6 +21,12 @@ linters:
 formatters:
   enable:
     - gofmt
+    - golines
+  settings:
+    golines:
+      max-len: 120
+      tab-len: 4
+      reformat-tags: false
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -48,14 +48,22 @@ func Plan(ctx context.Context, model *llm.Model, request Request) (*audit.Plan, 
 	}
 	second.applyTo(plan, faults)
 	if faults = check(plan); !faults.none() {
-		return nil, fmt.Errorf("the model's plan does not hold together, even at the second try: %s\nload a stronger model",
-			strings.Join(faults.all(), "; "))
+		return nil, fmt.Errorf(
+			"the model's plan does not hold together, even at the second try: %s\nload a stronger model",
+			strings.Join(faults.all(), "; "),
+		)
 	}
 	return plan, nil
 }
 
 func ask(ctx context.Context, model *llm.Model, user string, shape schema.Schema, into any) error {
-	question := llm.Question{System: systemPrompt, User: user, SchemaName: "plan", Schema: shape.JSON(), MaxTokens: leastReplyTokens}
+	question := llm.Question{
+		System:     systemPrompt,
+		User:       user,
+		SchemaName: "plan",
+		Schema:     shape.JSON(),
+		MaxTokens:  leastReplyTokens,
+	}
 	question.MaxTokens += max(0, min(model.Room(question), mostReplyTokens-leastReplyTokens))
 	return model.Ask(ctx, question, into)
 }

@@ -44,7 +44,11 @@ func planWith(t *testing.T, first, second string) (*audit.Plan, []llmtest.Chat, 
 		}
 		return llmtest.Reply{Content: first}
 	})
-	plan, err := Plan(t.Context(), server.Model(t), Request{Specification: "Shorten URLs.", Rules: []string{"No queues."}})
+	plan, err := Plan(
+		t.Context(),
+		server.Model(t),
+		Request{Specification: "Shorten URLs.", Rules: []string{"No queues."}},
+	)
 	return plan, server.Chats(), err
 }
 
@@ -58,14 +62,16 @@ func TestASoundPlanIsTidiedAndAskedForOnce(t *testing.T) {
 	}
 }
 
-var faultyPlan = strings.NewReplacer(`"to": "Store"`, `"to": "Cache"`, `"depends_on": []`, `"depends_on": ["serve"]`).Replace(soundPlan)
+var faultyPlan = strings.NewReplacer(`"to": "Store"`, `"to": "Cache"`, `"depends_on": []`, `"depends_on": ["serve"]`).
+	Replace(soundPlan)
 
 func TestFaultsAreNamedAndAskedAboutOnceMore(t *testing.T) {
 	plan, chats, err := planWith(t, faultyPlan, repaired)
 	if diff := cmp.Diff(wanted, plan); err != nil || diff != "" {
 		t.Fatal(err, diff)
 	}
-	if again := chats[1].User; !strings.Contains(again, `"Cache", which is no component`) || !strings.Contains(again, "in a cycle") {
+	if again := chats[1].User; !strings.Contains(again, `"Cache", which is no component`) ||
+		!strings.Contains(again, "in a cycle") {
 		t.Errorf("the faults are not named in %q", again)
 	}
 }

@@ -58,7 +58,12 @@ func checkPhases(plan *audit.Plan) (found []string) {
 			return !slices.ContainsFunc(p.DependsOn, func(needed string) bool { return !has(ordered, needed) })
 		})
 		if next < 0 {
-			return []string{fmt.Sprintf("phase %q can never start, because phases depend on each other in a cycle", waiting[0].Name)}
+			return []string{
+				fmt.Sprintf(
+					"phase %q can never start, because phases depend on each other in a cycle",
+					waiting[0].Name,
+				),
+			}
 		}
 		ordered = append(ordered, waiting[next])
 		waiting = slices.Delete(waiting, next, next+1)

@@ -33,7 +33,9 @@ func (f faults) prompt(plan *audit.Plan) string {
 	for _, c := range plan.Components {
 		out.WriteString("- " + c.Name + ": " + c.Responsibility + "\n")
 	}
-	out.WriteString("It has these faults:\n- " + strings.Join(f.all(), "\n- ") + "\nAnswer again with only these keys:\n")
+	out.WriteString(
+		"It has these faults:\n- " + strings.Join(f.all(), "\n- ") + "\nAnswer again with only these keys:\n",
+	)
 	if f.links != nil {
 		out.WriteString("- links, between the components above.\n")
 	}

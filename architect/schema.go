@@ -20,13 +20,24 @@ func planSchema() schema.Schema {
 	name := schema.Text(longestName)
 	risks := schema.List(1, 3, schema.Object("risk", schema.Text(180), "mitigation", schema.Text(180)))
 	return schema.Object(
-		"summary", schema.Text(400),
-		"components", schema.List(1, 8, schema.Object("name", name, "responsibility", schema.Text(160))),
-		"links", linksBetween(name),
-		"directories", schema.List(1, 10, schema.Object("path", schema.Text(60), "purpose", schema.Text(80))),
-		"concurrency_risks", risks,
-		"failure_risks", risks,
-		"phases", schema.List(1, mostPhases, schema.Object("name", name, "depends_on", schema.List(0, 3, name), "acceptance", acceptance())),
+		"summary",
+		schema.Text(400),
+		"components",
+		schema.List(1, 8, schema.Object("name", name, "responsibility", schema.Text(160))),
+		"links",
+		linksBetween(name),
+		"directories",
+		schema.List(1, 10, schema.Object("path", schema.Text(60), "purpose", schema.Text(80))),
+		"concurrency_risks",
+		risks,
+		"failure_risks",
+		risks,
+		"phases",
+		schema.List(
+			1,
+			mostPhases,
+			schema.Object("name", name, "depends_on", schema.List(0, 3, name), "acceptance", acceptance()),
+		),
 	)
 }
 
@@ -42,7 +53,11 @@ func repairSchema(plan *audit.Plan, f faults) schema.Schema {
 		pairs = append(pairs, "links", linksBetween(schema.OneOf(names...)))
 	}
 	if f.phases != nil {
-		pairs = append(pairs, "phases", schema.List(1, mostPhases, schema.Object("name", schema.Text(longestName), "acceptance", acceptance())))
+		pairs = append(
+			pairs,
+			"phases",
+			schema.List(1, mostPhases, schema.Object("name", schema.Text(longestName), "acceptance", acceptance())),
+		)
 	}
 	return schema.Object(pairs...)
 }

@@ -52,7 +52,10 @@ func (o Options) check() error {
 	case o.Messages && o.Format != SFT && o.Format != Review:
 		return fmt.Errorf("%s rows cannot be one list of messages\nleave out --messages", o.Format)
 	case !(o.Validation >= 0 && o.Validation < 1):
-		return fmt.Errorf("the validation share %v is not from 0 to below 1\nfor a tenth of the tasks, give 0.1", o.Validation)
+		return fmt.Errorf(
+			"the validation share %v is not from 0 to below 1\nfor a tenth of the tasks, give 0.1",
+			o.Validation,
+		)
 	}
 	return nil
 }

@@ -30,13 +30,24 @@ func history(t *testing.T, audits ...string) *store.Store {
 	records, err := store.Open(t.Context(), t.TempDir())
 	must(t, err)
 	t.Cleanup(func() { records.Close() })
-	statuses := map[string]audit.Status{"+": audit.Approved, "-": audit.Rejected, "?": audit.Incomplete, "p": audit.Planning}
+	statuses := map[string]audit.Status{
+		"+": audit.Approved,
+		"-": audit.Rejected,
+		"?": audit.Incomplete,
+		"p": audit.Planning,
+	}
 	for n, line := range audits {
 		field := strings.Split(strings.ReplaceAll(line, "_", ""), " ")
 		record := audit.Record{
-			Result:    audit.Result{ID: fmt.Sprint(n), Status: statuses[field[0]], Path: field[2]},
-			Task:      audit.Task{Name: field[1]},
-			Timestamp: time.Unix(int64(n), 0), Category: audit.RecordCode, TaskGoal: field[3], SubmittedContent: field[4],
+			Result: audit.Result{ID: fmt.Sprint(n), Status: statuses[field[0]], Path: field[2]},
+			Task:   audit.Task{Name: field[1]},
+			Timestamp: time.Unix(
+				int64(n),
+				0,
+			),
+			Category:         audit.RecordCode,
+			TaskGoal:         field[3],
+			SubmittedContent: field[4],
 		}
 		if record.Status == audit.Planning {
 			record.Category = audit.RecordPlan
@@ -116,10 +127,17 @@ func TestSplitKeepsATaskTogether(t *testing.T) {
 		audits = append(audits, fmt.Sprintf("+ task%d file%d task%d code%d", n/2, n, n/2, n))
 	}
 	var train, validation strings.Builder
-	summary, err := Export(t.Context(), history(t, audits...), Options{Format: SFT, Validation: 0.25}, &train, &validation)
+	summary, err := Export(
+		t.Context(),
+		history(t, audits...),
+		Options{Format: SFT, Validation: 0.25},
+		&train,
+		&validation,
+	)
 	must(t, err)
 	held := brief(t, validation.String())
-	if len(held) != summary.Validation || len(held) < 30 || len(held) > 70 || len(held)+len(brief(t, train.String())) != 200 {
+	if len(held) != summary.Validation || len(held) < 30 || len(held) > 70 ||
+		len(held)+len(brief(t, train.String())) != 200 {
 		t.Errorf("%d rows held out: %+v", len(held), summary)
 	}
 	for _, row := range held {

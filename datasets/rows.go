@@ -85,7 +85,9 @@ type reviewFinding struct {
 
 func reviewRow(r *audit.Record) row {
 	var prompt strings.Builder
-	prompt.WriteString("Review this code. Answer in JSON with your findings, each quoting its line, and then the status.\n\n")
+	prompt.WriteString(
+		"Review this code. Answer in JSON with your findings, each quoting its line, and then the status.\n\n",
+	)
 	if hasGoal(r) {
 		prompt.WriteString("Goal: ")
 	}
@@ -97,7 +99,10 @@ func reviewRow(r *audit.Record) row {
 	}
 	answer := reviewAnswer{Findings: []reviewFinding{}, Status: r.Status}
 	for _, f := range r.Findings {
-		answer.Findings = append(answer.Findings, reviewFinding{f.Line, f.Evidence, f.Category, f.Message, f.Fix, f.Severity, f.Blocking})
+		answer.Findings = append(
+			answer.Findings,
+			reviewFinding{f.Line, f.Evidence, f.Category, f.Message, f.Fix, f.Severity, f.Blocking},
+		)
 	}
 	var text strings.Builder
 	_ = report.JSON(&text, answer) // strings and numbers into memory cannot fail

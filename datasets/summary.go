@@ -65,10 +65,22 @@ func (s *Summary) Text() string {
 		fmt.Fprintf(&out, "  labels: %d true, %d false\n", s.Desirable, s.Rows-s.Desirable)
 	}
 	if s.Rows > 0 {
-		fmt.Fprintf(&out, "  characters in a row: p50 %d, p90 %d, p99 %d, max %d\n", s.Lengths.P50, s.Lengths.P90, s.Lengths.P99, s.Lengths.Max)
+		fmt.Fprintf(
+			&out,
+			"  characters in a row: p50 %d, p90 %d, p99 %d, max %d\n",
+			s.Lengths.P50,
+			s.Lengths.P90,
+			s.Lengths.P99,
+			s.Lengths.Max,
+		)
 	}
 	if s.Long > 0 {
-		fmt.Fprintf(&out, "  %s over %d characters: raise TRL's max_length from its 1024 tokens\n", report.Count(s.Long, "row"), longRow)
+		fmt.Fprintf(
+			&out,
+			"  %s over %d characters: raise TRL's max_length from its 1024 tokens\n",
+			report.Count(s.Long, "row"),
+			longRow,
+		)
 	}
 	for _, reason := range slices.Sorted(maps.Keys(s.Skipped)) {
 		fmt.Fprintf(&out, "  skipped %d: %s\n", s.Skipped[reason], reason)

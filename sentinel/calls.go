@@ -85,8 +85,14 @@ func calledNames(call syntax.Call) []string {
 // of an exec.Cmd without a call, or replaces one that the policy allows.
 func (s *search) programSetting(assignment syntax.Node) {
 	for target := range assignment.Field(field.Left).Children() {
-		if object, name := target.Member(); name.Text() == "Path" && object.Refers("os/exec.Cmd()", "os/exec.Command()", "os/exec.CommandContext()") {
-			s.report(target, goDanger("os/exec.Cmd"), "setting the Path of an os/exec.Cmd chooses a program to start", "")
+		if object, name := target.Member(); name.Text() == "Path" &&
+			object.Refers("os/exec.Cmd()", "os/exec.Command()", "os/exec.CommandContext()") {
+			s.report(
+				target,
+				goDanger("os/exec.Cmd"),
+				"setting the Path of an os/exec.Cmd chooses a program to start",
+				"",
+			)
 		}
 	}
 }
@@ -135,7 +141,10 @@ func (s *search) looseCalls(file *syntax.File) {
 	for start, names := range file.LooseCalls() {
 		for _, name := range names {
 			line, _ := s.locate(start)
-			if found, name := s.table.find(name); found.rule != nil && (found.when == nil || name == "Function") && !s.reported[line] {
+			if found, name := s.table.find(
+				name,
+			); found.rule != nil && (found.when == nil || name == "Function") &&
+				!s.reported[line] {
 				s.report(start, found, found.message(name, true), "")
 			}
 		}
@@ -146,7 +155,11 @@ func (s *search) report(n syntax.Node, found danger, message, program string) {
 	line, evidence := s.locate(n)
 	finding := found.rule.Finding(line, evidence, message, found.fix())
 	finding.Program = program
-	if len(s.findings) == cap(s.findings) { // append grows a long list in small steps, which leave four times its size behind
+	if len(
+		s.findings,
+	) == cap(
+		s.findings,
+	) { // append grows a long list in small steps, which leave four times its size behind
 		s.findings = slices.Grow(s.findings, len(s.findings)+1)
 	}
 	s.findings = append(s.findings, finding)

@@ -1,7 +1,10 @@
 package sentinel
 
 func goDanger(name string) danger {
-	process := danger{rule: &processRule, instead: "do the work in Go, with os, io/fs, net/http or the tool's own package"}
+	process := danger{
+		rule:    &processRule,
+		instead: "do the work in Go, with os, io/fs, net/http or the tool's own package",
+	}
 	switch name {
 	case "os/exec.Command", "golang.org/x/sys/execabs.Command", "os.StartProcess",
 		"syscall.Exec", "syscall.ForkExec", "syscall.StartProcess", "golang.org/x/sys/unix.Exec":

@@ -28,7 +28,8 @@ func isHandedOn(n syntax.Node, name string) bool {
 				return false
 			}
 		case kind.BinaryExpression:
-			if !slices.Contains([]string{"||", "&&", "??"}, parent.Field(field.Operator).Text()) || n.NextPart().IsToken("&&") {
+			if !slices.Contains([]string{"||", "&&", "??"}, parent.Field(field.Operator).Text()) ||
+				n.NextPart().IsToken("&&") {
 				return false
 			}
 		default:
@@ -42,8 +43,20 @@ func isHandedOn(n syntax.Node, name string) bool {
 // goesNoFurther holds where a value is only looked at.
 func goesNoFurther(n syntax.Node) bool {
 	switch n.Parent().Kind() {
-	case kind.Type, kind.GenericType, kind.TypeQuery, kind.MemberType, kind.ComparisonOperator, kind.NotOperator, kind.UnaryExpression, kind.BinaryOperator,
-		kind.ExpressionStatement, kind.AssertStatement, kind.DeleteStatement, kind.DottedName, kind.Interpolation, kind.TemplateSubstitution:
+	case kind.Type,
+		kind.GenericType,
+		kind.TypeQuery,
+		kind.MemberType,
+		kind.ComparisonOperator,
+		kind.NotOperator,
+		kind.UnaryExpression,
+		kind.BinaryOperator,
+		kind.ExpressionStatement,
+		kind.AssertStatement,
+		kind.DeleteStatement,
+		kind.DottedName,
+		kind.Interpolation,
+		kind.TemplateSubstitution:
 		return true
 	}
 	return n.Role() == field.Condition
@@ -63,7 +76,8 @@ func escapesFrom(n syntax.Node, name string, listed bool) bool {
 		return n.Role() != field.Key
 	case kind.KeywordArgument:
 		keyword := parent.Field(field.Name).Text()
-		return !slices.Contains([]string{"spec", "spec_set", "autospec", "bound"}, keyword) && !onlyInspects(parent.Parent().Parent(), n)
+		return !slices.Contains([]string{"spec", "spec_set", "autospec", "bound"}, keyword) &&
+			!onlyInspects(parent.Parent().Parent(), n)
 	case kind.ArgumentList, kind.Arguments:
 		return !onlyInspects(parent.Parent(), n)
 	case kind.Assignment, kind.AssignmentExpression, kind.VariableDeclarator, kind.NamedExpression,
@@ -82,8 +96,26 @@ func onlyInspects(n, argument syntax.Node) bool {
 	first := call.Arg(0) == argument
 	for _, name := range call.Callee.Names() {
 		switch name {
-		case "isinstance", "issubclass", "callable", "bool", "Boolean", "hasattr", "getattr", "type", "id", "repr", "str", "print", "help", "dir",
-			"typing.cast", "typing.TypeVar", "typing.NewType", "functools.wraps", "console.log", "inspect.signature":
+		case "isinstance",
+			"issubclass",
+			"callable",
+			"bool",
+			"Boolean",
+			"hasattr",
+			"getattr",
+			"type",
+			"id",
+			"repr",
+			"str",
+			"print",
+			"help",
+			"dir",
+			"typing.cast",
+			"typing.TypeVar",
+			"typing.NewType",
+			"functools.wraps",
+			"console.log",
+			"inspect.signature":
 			return true
 		}
 		if strings.HasPrefix(name, "inspect.is") || strings.HasPrefix(name, "inspect.get") {
@@ -95,7 +127,14 @@ func onlyInspects(n, argument syntax.Node) bool {
 		method = call.Callee
 	}
 	switch name := method.Text(); name {
-	case "expect", "mocked", "spyOn", "create_autospec", "setattr", "object", "Mock", "MagicMock": // what a test replaces or examines
+	case "expect",
+		"mocked",
+		"spyOn",
+		"create_autospec",
+		"setattr",
+		"object",
+		"Mock",
+		"MagicMock": // what a test replaces or examines
 		return first
 	default:
 		return strings.HasPrefix(name, "assertIs") || name == "assertEqual" || name == "assertNotEqual"

@@ -15,8 +15,16 @@ const (
 func scriptDanger(name string) danger {
 	code := danger{rule: &dynamicCodeRule, instead: scriptInsteadOfEval}
 	switch name {
-	case "eval", "top.eval", "execScript", "vm.runInThisContext", "vm.runInNewContext", "vm.runInContext", "vm.compileFunction",
-		"vm.Script", "vm.createScript", "vm.SourceTextModule":
+	case "eval",
+		"top.eval",
+		"execScript",
+		"vm.runInThisContext",
+		"vm.runInNewContext",
+		"vm.runInContext",
+		"vm.compileFunction",
+		"vm.Script",
+		"vm.createScript",
+		"vm.SourceTextModule":
 	case "Function": // also a type to compare with, as in { type: Function }
 		code.when = func(call syntax.Call) bool { return call.Arg(0).Exists() || call.Spreads() }
 	case "Reflect.construct", "Reflect.apply":

@@ -62,7 +62,12 @@ func pythonProcess(name string) danger {
 		}
 	}
 	switch name {
-	case "subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "subprocess.Popen", "psutil.Popen":
+	case "subprocess.run",
+		"subprocess.call",
+		"subprocess.check_call",
+		"subprocess.check_output",
+		"subprocess.Popen",
+		"psutil.Popen":
 		process.command = subprocessCommand
 	case "asyncio.create_subprocess_exec", "asyncio.subprocess.create_subprocess_exec":
 		process.command = func(call syntax.Call) syntax.Node { return unlessShell(call, call.Arg(0)) }

@@ -2,7 +2,14 @@ package sentinel
 
 import "github.com/auditgate/auditgate/internal/audit"
 
-var parsedLanguages = []audit.Language{audit.Python, audit.JavaScript, audit.TypeScript, audit.TSX, audit.Go, audit.Shell}
+var parsedLanguages = []audit.Language{
+	audit.Python,
+	audit.JavaScript,
+	audit.TypeScript,
+	audit.TSX,
+	audit.Go,
+	audit.Shell,
+}
 
 var syntaxRule = audit.RuleInfo{
 	Name: audit.RuleSyntax, Stage: audit.StageSentinel, Category: audit.Logic, Severity: audit.Critical, Blocking: true,
@@ -16,8 +23,13 @@ var syntaxRule = audit.RuleInfo{
 }
 
 var dynamicCodeRule = audit.RuleInfo{
-	Name: audit.RuleDynamicCode, Stage: audit.StageSentinel, Category: audit.Security, Severity: audit.Critical, Blocking: true,
-	Languages: []audit.Language{audit.Python, audit.JavaScript, audit.TypeScript, audit.TSX, audit.Shell}, CWE: 95,
+	Name:      audit.RuleDynamicCode,
+	Stage:     audit.StageSentinel,
+	Category:  audit.Security,
+	Severity:  audit.Critical,
+	Blocking:  true,
+	Languages: []audit.Language{audit.Python, audit.JavaScript, audit.TypeScript, audit.TSX, audit.Shell},
+	CWE:       95,
 	Doc: audit.Doc{
 		What:    "Finds text that is run as code: eval, exec and their relatives under any alias, and downloads fed to an interpreter.",
 		Why:     "Whoever controls the text controls the program, and no review can see what will run.",
@@ -27,8 +39,13 @@ var dynamicCodeRule = audit.RuleInfo{
 }
 
 var processRule = audit.RuleInfo{
-	Name: audit.RuleProcess, Stage: audit.StageSentinel, Category: audit.Security, Severity: audit.Critical, Blocking: true,
-	Languages: []audit.Language{audit.Python, audit.JavaScript, audit.TypeScript, audit.TSX, audit.Go}, CWE: 78,
+	Name:      audit.RuleProcess,
+	Stage:     audit.StageSentinel,
+	Category:  audit.Security,
+	Severity:  audit.Critical,
+	Blocking:  true,
+	Languages: []audit.Language{audit.Python, audit.JavaScript, audit.TypeScript, audit.TSX, audit.Go},
+	CWE:       78,
 	Doc: audit.Doc{
 		What:    "Finds code that starts another program, with or without a shell, under any alias.",
 		Why:     "The program acts with the user's rights and outside every check. The owner can allow it in .auditgate.toml.",

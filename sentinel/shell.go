@@ -87,7 +87,8 @@ func (s *script) statement(statement *shell.Stmt) {
 		s.nested(command.arguments[0], s.text(command.arguments[0]))
 	case command.remote && len(command.arguments) == 0:
 		s.nested(command.word, s.text(command.word))
-	case isCommandSubstitution(command.word) && s.fetches(command.word), s.feedsInterpreter(statement) && s.writesDownload(statement):
+	case isCommandSubstitution(command.word) && s.fetches(command.word),
+		s.feedsInterpreter(statement) && s.writesDownload(statement):
 		s.report(statement, downloadMessage, downloadFix)
 	}
 	code, source, interprets := s.codeOf(command)
@@ -218,7 +219,8 @@ func (s *script) runsInput(statement *shell.Stmt) bool {
 }
 
 func replacesInput(redirect *shell.Redirect) bool {
-	return redirect.N == nil && slices.Contains([]shell.RedirOperator{shell.RdrIn, shell.Hdoc, shell.DashHdoc, shell.WordHdoc}, redirect.Op)
+	return redirect.N == nil &&
+		slices.Contains([]shell.RedirOperator{shell.RdrIn, shell.Hdoc, shell.DashHdoc, shell.WordHdoc}, redirect.Op)
 }
 
 // feedsInterpreter holds for a statement that writes to >(sh).

@@ -110,11 +110,18 @@ const (
 )
 
 func isShell(program string) bool {
-	return slices.Contains([]string{"sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "fish", "csh", "tcsh", "su", "source", "."}, program)
+	return slices.Contains(
+		[]string{"sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "fish", "csh", "tcsh", "su", "source", "."},
+		program,
+	)
 }
 
 func isInterpreter(program string) bool {
-	return isShell(program) || slices.Contains([]string{"python", "pypy", "perl", "ruby", "node", "nodejs", "deno", "bun", "php", "lua", "pwsh"}, program)
+	return isShell(program) ||
+		slices.Contains(
+			[]string{"python", "pypy", "perl", "ruby", "node", "nodejs", "deno", "bun", "php", "lua", "pwsh"},
+			program,
+		)
 }
 
 // codeOf returns the word that holds an interpreter's code or names its file.
@@ -212,7 +219,8 @@ func (s *script) variable(expansion *shell.ParamExp) string {
 	if name == "SHELL" || name == "BASH" {
 		return "sh"
 	}
-	if with := expansion.Exp; with != nil && with.Word != nil && (with.Op == shell.DefaultUnsetOrNull || with.Op == shell.DefaultUnset) {
+	if with := expansion.Exp; with != nil && with.Word != nil &&
+		(with.Op == shell.DefaultUnsetOrNull || with.Op == shell.DefaultUnset) {
 		return s.text(with.Word)
 	}
 	return ""

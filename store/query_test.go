@@ -79,13 +79,25 @@ func TestAttemptsAreCountedOnceEach(t *testing.T) {
 	group.Wait()
 	s := stores[0]
 	wantSpent(t, s, task, 20)
-	must(t, s.SaveAttempt(t.Context(), task, func(audit.Attempts) (audit.Record, audit.Attempts) { return sample(20), audit.Attempts{} }))
+	must(
+		t,
+		s.SaveAttempt(
+			t.Context(),
+			task,
+			func(audit.Attempts) (audit.Record, audit.Attempts) { return sample(20), audit.Attempts{} },
+		),
+	)
 	wantSpent(t, s, task, 0)
 }
 
 func TestResetKeepsToItsProject(t *testing.T) {
 	s := open(t, t.TempDir())
-	tasks := []audit.Task{{Project: "/a", Name: "x"}, {Project: "/a", Name: "y"}, {Project: "/a", Name: "z"}, {Project: "/b", Name: "x"}}
+	tasks := []audit.Task{
+		{Project: "/a", Name: "x"},
+		{Project: "/a", Name: "y"},
+		{Project: "/a", Name: "z"},
+		{Project: "/b", Name: "x"},
+	}
 	for n, task := range tasks {
 		record := sample(n)
 		record.Task = task
@@ -113,7 +125,11 @@ func TestPrune(t *testing.T) {
 	before := sample(pruneBatch + 9).Timestamp
 	expected, err := s.Prunable(t.Context(), before)
 	must(t, err)
-	if pruned, err := s.Prune(t.Context(), before); err != nil || pruned != expected || pruned != (Pruned{Audits: pruneBatch + 8}) {
+	if pruned, err := s.Prune(
+		t.Context(),
+		before,
+	); err != nil || pruned != expected ||
+		pruned != (Pruned{Audits: pruneBatch + 8}) {
 		t.Errorf("pruned %+v, expected %+v: %v", pruned, expected, err)
 	}
 	wantRecorded(t, open(t, s.home), pruneBatch+9)

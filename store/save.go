@@ -65,10 +65,24 @@ func (s *Store) insert(tx *sql.Tx, r *audit.Record) error {
 }
 
 func insertRow(tx *sql.Tx, r *audit.Record, document []byte) error {
-	_, err := tx.Exec(`INSERT INTO audits (`+summaryColumns+`, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.ID, r.Timestamp.UnixMicro(), string(r.Status), r.Category, r.Project, taskKey(r.Name), r.Path, string(r.Language),
-		r.Model, r.Attempt, len(r.Findings), audit.CountBlocking(r.Findings), ruleNames(r.Findings), r.DurationMS,
-		string(document))
+	_, err := tx.Exec(
+		`INSERT INTO audits (`+summaryColumns+`, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.ID,
+		r.Timestamp.UnixMicro(),
+		string(r.Status),
+		r.Category,
+		r.Project,
+		taskKey(r.Name),
+		r.Path,
+		string(r.Language),
+		r.Model,
+		r.Attempt,
+		len(r.Findings),
+		audit.CountBlocking(r.Findings),
+		ruleNames(r.Findings),
+		r.DurationMS,
+		string(document),
+	)
 	return err
 }
 

@@ -63,14 +63,17 @@ func (s *Store) EachMeasure(ctx context.Context, filter Filter, visit func(Measu
 	var status, rules string
 	var duration float64
 	clauses, args := filter.clauses()
-	return s.explain("read", eachRow(ctx, s.db, "SELECT at, status, attempt, rules, duration_ms FROM audits"+clauses, args,
-		func(rows *sql.Rows) error {
-			if err := rows.Scan(&at, &status, &attempt, &rules, &duration); err != nil {
-				return err
-			}
-			visit(Measure{time.UnixMicro(at), audit.Status(status), int(attempt), splitRules(rules), duration})
-			return nil
-		}))
+	return s.explain(
+		"read",
+		eachRow(ctx, s.db, "SELECT at, status, attempt, rules, duration_ms FROM audits"+clauses, args,
+			func(rows *sql.Rows) error {
+				if err := rows.Scan(&at, &status, &attempt, &rules, &duration); err != nil {
+					return err
+				}
+				visit(Measure{time.UnixMicro(at), audit.Status(status), int(attempt), splitRules(rules), duration})
+				return nil
+			}),
+	)
 }
 
 func splitRules(rules string) []string {

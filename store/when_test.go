@@ -31,7 +31,11 @@ func TestParsePeriod(t *testing.T) {
 		"2d":                   "02-27 12:00 to 02-27 12:00",
 	} {
 		start, end, err := ParsePeriod(text, now)
-		if got := start.UTC().Format("01-02 15:04") + " to " + end.UTC().Format("01-02 15:04"); err != nil || got != want {
+		if got := start.UTC().
+			Format("01-02 15:04") +
+			" to " + end.UTC().
+			Format("01-02 15:04"); err != nil ||
+			got != want {
 			t.Errorf("ParsePeriod(%q) = %s, %v", text, got, err)
 		}
 	}

@@ -21,7 +21,11 @@ func Check(ctx context.Context, destination Destination) (name string, err error
 	case c.last.accepted():
 		return c.name, nil
 	case passing(c.last.status):
-		return c.name, fmt.Errorf("cannot reach %s: %s\ncheck the address and the network, or try again later", c.name, c.describe(err))
+		return c.name, fmt.Errorf(
+			"cannot reach %s: %s\ncheck the address and the network, or try again later",
+			c.name,
+			c.describe(err),
+		)
 	}
 	return c.name, c.refusal(err)
 }

@@ -34,14 +34,20 @@ func (d Destination) route() (route, error) {
 	case d.WebhookURL != "":
 		return webhookRoute(strings.TrimSpace(d.WebhookURL))
 	case d.BotToken == "" && d.ChannelID == "":
-		return route{}, errors.New("there is nowhere to post\nset DISCORD_WEBHOOK_URL, or DISCORD_BOT_TOKEN and DISCORD_CHANNEL_ID")
+		return route{}, errors.New(
+			"there is nowhere to post\nset DISCORD_WEBHOOK_URL, or DISCORD_BOT_TOKEN and DISCORD_CHANNEL_ID",
+		)
 	}
 	token := strings.TrimPrefix(strings.TrimSpace(d.BotToken), "Bot ")
 	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return route{}, errors.New("DISCORD_BOT_TOKEN is missing or is no token\ncopy it from the bot's page in Discord's developer portal")
+		return route{}, errors.New(
+			"DISCORD_BOT_TOKEN is missing or is no token\ncopy it from the bot's page in Discord's developer portal",
+		)
 	}
 	if _, err := strconv.ParseUint(d.ChannelID, 10, 64); err != nil {
-		return route{}, errors.New("DISCORD_CHANNEL_ID is missing or is not a number\nturn on Discord's developer mode, and copy the id from the channel's menu")
+		return route{}, errors.New(
+			"DISCORD_CHANNEL_ID is missing or is not a number\nturn on Discord's developer mode, and copy the id from the channel's menu",
+		)
 	}
 	channel := cmp.Or(d.API, "https://discord.com/api/v10") + "/channels/" + d.ChannelID
 	return route{
@@ -57,11 +63,18 @@ func (d Destination) route() (route, error) {
 func webhookRoute(address string) (route, error) {
 	const remedy = "copy a webhook's URL from the channel's settings into DISCORD_WEBHOOK_URL; a forum channel also needs ?thread_id="
 	webhook, err := url.Parse(address) // its error quotes the token
-	if err != nil || webhook.Host == "" || webhook.Scheme != "https" && webhook.Scheme != "http" || len(webhook.Path) < 2 {
+	if err != nil || webhook.Host == "" || webhook.Scheme != "https" && webhook.Scheme != "http" ||
+		len(webhook.Path) < 2 {
 		return route{}, errors.New("DISCORD_WEBHOOK_URL is not a webhook's URL\n" + remedy)
 	}
 	query := webhook.Query()
 	query.Set("wait", "true") // or Discord answers before the message is saved
 	webhook.RawQuery = query.Encode()
-	return route{url: webhook.String(), about: address, name: "the webhook at " + webhook.Host, secret: path.Base(webhook.Path), remedy: remedy}, nil
+	return route{
+		url:    webhook.String(),
+		about:  address,
+		name:   "the webhook at " + webhook.Host,
+		secret: path.Base(webhook.Path),
+		remedy: remedy,
+	}, nil
 }

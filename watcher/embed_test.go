@@ -17,11 +17,26 @@ func TestEmbedHoldsNoSubmittedCode(t *testing.T) {
 	const code = "privatemarker(x)"
 	record := audit.Record{
 		Result: audit.Result{
-			ID: "the-id", Status: audit.Rejected, Reason: code, Attempt: 2, MaxAttempts: 5, Path: "app.py", DurationMS: 1500,
-			Plan: &audit.Plan{Summary: code},
+			ID:          "the-id",
+			Status:      audit.Rejected,
+			Reason:      code,
+			Attempt:     2,
+			MaxAttempts: 5,
+			Path:        "app.py",
+			DurationMS:  1500,
+			Plan:        &audit.Plan{Summary: code},
 			Findings: []audit.Finding{
 				{Rule: "hint", Severity: audit.High, Line: 1},
-				{Rule: "process", Severity: audit.Low, Blocking: true, Line: 3, Message: code, Fix: code, Evidence: code, Program: code},
+				{
+					Rule:     "process",
+					Severity: audit.Low,
+					Blocking: true,
+					Line:     3,
+					Message:  code,
+					Fix:      code,
+					Evidence: code,
+					Program:  code,
+				},
 			},
 		},
 		Task:     audit.Task{Project: "/home/someone/shop", Name: code},
@@ -58,11 +73,24 @@ func TestPlain(t *testing.T) {
 func TestAnyMessageIsWithinDiscordsLimits(t *testing.T) {
 	units := func(text string) int { return len(utf16.Encode([]rune(text))) }
 	rapid.Check(t, func(t *rapid.T) {
-		text := strings.Repeat(rapid.StringOfN(rapid.RuneFrom([]rune("a *@\\\n\x1b\u202e😀")), 0, 3, -1).Draw(t, "text"), rapid.IntRange(0, 3000).Draw(t, "times"))
-		finding := audit.Finding{Rule: text, Severity: audit.Severity(text), Path: text + "2", Line: 1 << 30, Blocking: true}
+		text := strings.Repeat(
+			rapid.StringOfN(rapid.RuneFrom([]rune("a *@\\\n\x1b\u202e😀")), 0, 3, -1).Draw(t, "text"),
+			rapid.IntRange(0, 3000).Draw(t, "times"),
+		)
+		finding := audit.Finding{
+			Rule:     text,
+			Severity: audit.Severity(text),
+			Path:     text + "2",
+			Line:     1 << 30,
+			Blocking: true,
+		}
 		entry := store.Entry{Record: audit.Record{
-			Result: audit.Result{Path: text, Model: text, Findings: slices.Repeat([]audit.Finding{finding}, rapid.IntRange(0, 20).Draw(t, "findings"))},
-			Task:   audit.Task{Project: text, Name: text + "1"},
+			Result: audit.Result{
+				Path:     text,
+				Model:    text,
+				Findings: slices.Repeat([]audit.Finding{finding}, rapid.IntRange(0, 20).Draw(t, "findings")),
+			},
+			Task: audit.Task{Project: text, Name: text + "1"},
 		}}
 		total := 0
 		for _, embed := range fillMessage(slices.Repeat([]store.Entry{entry}, maxEmbeds)) {

@@ -59,7 +59,10 @@ func Run(ctx context.Context, records *store.Store, options Options) error {
 	case err != nil:
 		return fmt.Errorf("cannot lock the feed: %w", err)
 	case !locked:
-		return fmt.Errorf("another watch is already posting the audits in %s\nstop it first; two would post everything twice", records.Home())
+		return fmt.Errorf(
+			"another watch is already posting the audits in %s\nstop it first; two would post everything twice",
+			records.Home(),
+		)
 	}
 	f := &feed{records, channel, options.Log}
 	if err := f.run(ctx, options.All); ctx.Err() == nil || !errors.Is(err, ctx.Err()) {

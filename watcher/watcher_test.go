@@ -56,7 +56,9 @@ func (r *rig) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	defer r.mu.Unlock()
 	r.requests = append(r.requests, request)
 	var body message
-	if err := json.NewDecoder(request.Body).Decode(&body); err != nil || body.AllowedMentions.Parse == nil || len(body.Embeds) > maxEmbeds {
+	if err := json.NewDecoder(request.Body).
+		Decode(&body); err != nil || body.AllowedMentions.Parse == nil ||
+		len(body.Embeds) > maxEmbeds {
 		r.t.Errorf("a bad post: %+v, %v", body, err)
 	}
 	if len(r.faults) > 0 {
@@ -90,7 +92,13 @@ func reply(status int, body string, headers ...string) http.HandlerFunc {
 func (r *rig) save(count int) {
 	for range count {
 		r.saved++
-		must(r.t, r.records.Save(r.t.Context(), audit.Record{Result: audit.Result{ID: fmt.Sprint(r.saved), Status: audit.Approved}}))
+		must(
+			r.t,
+			r.records.Save(
+				r.t.Context(),
+				audit.Record{Result: audit.Result{ID: fmt.Sprint(r.saved), Status: audit.Approved}},
+			),
+		)
 	}
 }
 
@@ -138,7 +146,12 @@ func TestEachAuditIsPostedOnceAcrossRestarts(t *testing.T) {
 	stop := r.start(r.webhook(false))
 	r.save(1)
 	r.wantPosted("3")
-	if err := Run(t.Context(), r.records, r.webhook(false)); err == nil || !strings.Contains(err.Error(), "another watch") {
+	if err := Run(
+		t.Context(),
+		r.records,
+		r.webhook(false),
+	); err == nil ||
+		!strings.Contains(err.Error(), "another watch") {
 		t.Errorf("a second watch: %v", err)
 	}
 	stop()
@@ -158,7 +171,8 @@ func TestBurstIsBatchedByABot(t *testing.T) {
 	r.save(25)
 	defer r.start(Options{Destination{BotToken: token, ChannelID: "42", API: r.url}, true, r})()
 	r.until(func() bool { return len(r.posted) == 25 })
-	if first := r.requests[0]; len(r.requests) != 3 || first.URL.Path != "/channels/42/messages" || first.Header.Get("Authorization") != "Bot "+token {
+	if first := r.requests[0]; len(r.requests) != 3 || first.URL.Path != "/channels/42/messages" ||
+		first.Header.Get("Authorization") != "Bot "+token {
 		t.Errorf("%d requests, the first %v", len(r.requests), first)
 	}
 }
@@ -196,7 +210,10 @@ func TestLastingFaultsStopTheFeedAndLoseNothing(t *testing.T) {
 			r.start(r.webhook(false))()
 			r.save(1)
 			err := Run(t.Context(), r.records, r.webhook(false))
-			if text := fmt.Sprint(err); !strings.Contains(text, want) || !strings.Contains(text, "DISCORD_WEBHOOK_URL") || strings.Contains(text, token) {
+			if text := fmt.Sprint(
+				err,
+			); !strings.Contains(text, want) || !strings.Contains(text, "DISCORD_WEBHOOK_URL") ||
+				strings.Contains(text, token) {
 				t.Errorf("got %v", err)
 			}
 			r.faults = nil

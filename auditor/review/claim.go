@@ -105,7 +105,10 @@ func cites(texts []string, words string) bool {
 }
 
 func isFiller(word string) bool {
-	return slices.Contains([]string{"a", "an", "the", "it", "is", "be", "to", "of", "in", "and", "must", "should"}, word)
+	return slices.Contains(
+		[]string{"a", "an", "the", "it", "is", "be", "to", "of", "in", "and", "must", "should"},
+		word,
+	)
 }
 
 // sameWord takes "sum" for "sums", and "sorted" for "sorting".

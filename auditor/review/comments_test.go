@@ -38,7 +38,8 @@ func TestACommentThatTheCodeContradictsIsAdvice(t *testing.T) {
 	const source = "def double(x):\n    \"\"\"Returns half of x.\"\"\"\n    return x * 2\n"
 	r := newRig(t, reviewtest.Faulty("Returns half of x"))
 	findings := r.review(source).Findings
-	if len(findings) != 1 || findings[0].Blocking || findings[0].Category != audit.Truthfulness || findings[0].Line != 2 {
+	if len(findings) != 1 || findings[0].Blocking || findings[0].Category != audit.Truthfulness ||
+		findings[0].Line != 2 {
 		t.Fatalf("%+v", findings)
 	}
 	if again := r.review(source); !again.Cached || len(again.Findings) != 1 || again.Findings[0] != findings[0] {

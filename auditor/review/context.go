@@ -48,7 +48,10 @@ func (c *code) define(s *sheet, spans []span, rest excerpt) {
 	for _, symbol := range s.File.Module().Symbols {
 		for _, binding := range symbol.Bindings[:min(len(symbol.Bindings), namesakes)] {
 			if imported := binding.Import; imported != nil {
-				add(symbol.Name, &definition{brief: s.importLines(imported), origin: imported.Module + " " + imported.Member})
+				add(
+					symbol.Name,
+					&definition{brief: s.importLines(imported), origin: imported.Module + " " + imported.Member},
+				)
 			} else if binding.Kind != syntax.BindFunction {
 				add(symbol.Name, &definition{brief: declaration(rest, binding.Declaration)})
 			}
@@ -226,5 +229,7 @@ func (c *code) surroundingsOf(u *unit, context excerpt, room int) excerpt {
 	for _, one := range u.lines {
 		own[one.number] = !one.gap
 	}
-	return inSourceOrder(slices.DeleteFunc(around.lines, func(l line) bool { return l.sheet == u.sheet && own[l.number] }))
+	return inSourceOrder(
+		slices.DeleteFunc(around.lines, func(l line) bool { return l.sheet == u.sheet && own[l.number] }),
+	)
 }

@@ -153,7 +153,12 @@ func (r *run) goalClaims(ctx context.Context, g *goalJob) ([]claim, error) {
 	const asks = `List what the task asks for and the code does not do, if anything. Give for each ` +
 		`the "line" number nearest to where it belongs, a "quote" copied from that line, ` +
 		`the "requirement" in a few words copied from the task, and the "problem" in one short sentence.`
-	shape := claimsSchema("requirement", schema.OptionalText(valueLength), "problem", schema.OptionalText(sentenceLength))
+	shape := claimsSchema(
+		"requirement",
+		schema.OptionalText(valueLength),
+		"problem",
+		schema.OptionalText(sentenceLength),
+	)
 	fresh, err := r.askClaims(ctx, overview, asks+claimsForm("requirement", "problem"), shape)
 	for _, one := range fresh {
 		if !slices.ContainsFunc(claims, one.sameRequirement) {

@@ -142,7 +142,13 @@ func (r *run) claimsOn(ctx context.Context, j *job, at *scene) ([]claim, error) 
 		asks += " or else the words of the rule that is broken"
 	}
 	shape := claimsSchema(
-		"problem", schema.OptionalText(sentenceLength), "category", schema.OneOf(categoryNames()...), "input", schema.OptionalText(valueLength))
+		"problem",
+		schema.OptionalText(sentenceLength),
+		"category",
+		schema.OneOf(categoryNames()...),
+		"input",
+		schema.OptionalText(valueLength),
+	)
 	return r.askClaims(ctx, at.views[0], asks+"."+claimsForm("problem", "category", "input"), shape)
 }
 

@@ -93,7 +93,8 @@ func (r *run) unitTokens() (int, error) {
 func form(keys ...string) string { return `{"` + strings.Join(keys, `": "?", "`) + `": "?"}` }
 
 func claimsForm(keys ...string) string {
-	return ` Answer {"faults": []}, or fill in: {"faults": [` + form(append([]string{"line", "quote"}, keys...)...) + "]}"
+	return ` Answer {"faults": []}, or fill in: {"faults": [` + form(
+		append([]string{"line", "quote"}, keys...)...) + "]}"
 }
 
 // claimsSchema puts the place before the fields, since a model writes keys in order.

@@ -34,9 +34,19 @@ var refutations = sync.OnceValue(func() []refutation {
 	pattern := func(text string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + text) }
 	return []refutation{
 		{pattern(`syntax ?error|invalid syntax|indentation ?error|missing (?:a )?(?:colon|semicolon)\b`), parses},
-		{pattern(name + `(?: ` + noun + `)? (?:is|was) (?:not|never) (?:defined|imported|declared)|undefined ` + noun + ` ` + name +
-			`|missing import (?:of |for )?` + name), isDeclared},
-		{pattern(name + `(?: ` + noun + `)? is (?:never used|unused)|unused (?:import|parameter|` + noun + `) ` + name), isUsed},
+		{
+			pattern(
+				name + `(?: ` + noun + `)? (?:is|was) (?:not|never) (?:defined|imported|declared)|undefined ` + noun + ` ` + name +
+					`|missing import (?:of |for )?` + name,
+			),
+			isDeclared,
+		},
+		{
+			pattern(
+				name + `(?: ` + noun + `)? is (?:never used|unused)|unused (?:import|parameter|` + noun + `) ` + name,
+			),
+			isUsed,
+		},
 		{pattern(`(?:not|never) (?:\w+ )?(?:closed?|released?)\b|(?:resource|file|handle) leak`), isManaged},
 		{pattern(`divi\w+ by (?:zero|0)|zerodivision`), dividesByLiterals},
 		{pattern(`(?:no|missing|without|lacks) (?:an? )?timeout`), passesTimeout},
@@ -83,8 +93,15 @@ func parses(at site, _ string) bool {
 func isDeclared(at site, name string) bool {
 	symbol := at.symbol(name)
 	return symbol != nil && slices.Contains(
-		[]syntax.BindingKind{syntax.BindImport, syntax.BindParameter, syntax.BindFunction, syntax.BindClass, syntax.BindType},
-		symbol.Bindings[0].Kind)
+		[]syntax.BindingKind{
+			syntax.BindImport,
+			syntax.BindParameter,
+			syntax.BindFunction,
+			syntax.BindClass,
+			syntax.BindType,
+		},
+		symbol.Bindings[0].Kind,
+	)
 }
 
 func isUsed(at site, name string) bool {
@@ -134,7 +151,10 @@ func passesTimeout(at site, _ string) bool {
 func queriesConstant(at site, _ string) bool {
 	queries := func(node syntax.Node) bool {
 		callee := strings.ToLower(node.Field(field.Function).Text())
-		return slices.Contains([]string{"execute", "executemany", "exec", "query", "queryrow"}, callee[strings.LastIndex(callee, ".")+1:])
+		return slices.Contains(
+			[]string{"execute", "executemany", "exec", "query", "queryrow"},
+			callee[strings.LastIndex(callee, ".")+1:],
+		)
 	}
 	return at.all(queries, func(node syntax.Node) bool {
 		call, _ := node.AsCall()
@@ -146,7 +166,8 @@ func queriesConstant(at site, _ string) bool {
 func namesItsException(at site, _ string) bool {
 	return at.all(ofKind(kind.ExceptClause), func(clause syntax.Node) bool {
 		caught := clause.Child(0)
-		return !caught.Is(kind.Block) && !strings.HasPrefix(caught.Text(), "Exception") && !strings.HasPrefix(caught.Text(), "BaseException")
+		return !caught.Is(kind.Block) && !strings.HasPrefix(caught.Text(), "Exception") &&
+			!strings.HasPrefix(caught.Text(), "BaseException")
 	})
 }
 
@@ -154,7 +175,8 @@ func hasPlainDefaults(at site, _ string) bool {
 	return at.file.Language == audit.Python && at.all(ofKind(kind.Parameters), func(list syntax.Node) bool {
 		for parameter := range list.Children() {
 			value := parameter.Field(field.Value)
-			if value.Exists() && !value.Is(kind.NoneLiteral, kind.True, kind.False, kind.Integer, kind.Float, kind.String) {
+			if value.Exists() &&
+				!value.Is(kind.NoneLiteral, kind.True, kind.False, kind.Integer, kind.Float, kind.String) {
 				return false
 			}
 		}

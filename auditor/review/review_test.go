@@ -190,7 +190,9 @@ func TestAFindingCarriesItsProof(t *testing.T) {
 
 func TestUnprovedClaimsAreDropped(t *testing.T) {
 	claim := func(quote, input string) llmtest.Reply {
-		return reviewtest.Claims(reviewtest.Claim{Line: 2, Quote: quote, Problem: "wrong", Category: "logic", Input: input})
+		return reviewtest.Claims(
+			reviewtest.Claim{Line: 2, Quote: quote, Problem: "wrong", Category: "logic", Input: input},
+		)
 	}
 	trace := func(should, does, verdict string) llmtest.Reply {
 		return llmtest.JSON(map[string]string{"should": should, "does": does, "verdict": verdict})
@@ -219,7 +221,10 @@ func TestUnprovedClaimsAreDropped(t *testing.T) {
 
 func TestAFixThatChangesNothingWithdrawsItsClaim(t *testing.T) {
 	for fix, lines := range map[string][]int{"def total(price): " + fault: nil, fault + " * 2": {12}, "replace " + fault: {12}} {
-		newRig(t, except(reviewtest.Faulty(fault), review.StepFix, llmtest.JSON(map[string]string{"fix": fix}))).blocksAt(shop, lines...)
+		newRig(
+			t,
+			except(reviewtest.Faulty(fault), review.StepFix, llmtest.JSON(map[string]string{"fix": fix})),
+		).blocksAt(shop, lines...)
 	}
 }
 
@@ -238,7 +243,10 @@ func TestAResubmissionPaysForWhatChanged(t *testing.T) {
 
 	// A model that would now find fault with the old code never sees it.
 	r.answer = reviewtest.Faulty(fault, "return price * RATE")
-	r.blocksAt("\n\n" + strings.NewReplacer("count / 6", "count / 8", "import Decimal", "import Decimal, getcontext").Replace(shop))
+	r.blocksAt(
+		"\n\n" + strings.NewReplacer("count / 6", "count / 8", "import Decimal", "import Decimal, getcontext").
+			Replace(shop),
+	)
 	r.wantSteps(review.StepScreen)
 	if prompt := r.prompts(); !strings.Contains(prompt, "count / 8") || !strings.Contains(prompt, "import math") ||
 		!strings.Contains(prompt, "class Cart") || strings.Contains(prompt, "RATE") {
@@ -282,7 +290,11 @@ func TestEarlierFindingsAreTriedAgain(t *testing.T) {
 func TestAFaultCuredInAnotherFunctionGoes(t *testing.T) {
 	r := newRig(t, reviewtest.Faulty(fault))
 	r.blocksAt(shop, 12)
-	r.answer = except(reviewtest.Clean, review.StepTrace, llmtest.Reply{Content: `{"should":"2","does":"2","verdict":"right"}`})
+	r.answer = except(
+		reviewtest.Clean,
+		review.StepTrace,
+		llmtest.Reply{Content: `{"should":"2","does":"2","verdict":"right"}`},
+	)
 	r.blocksAt(strings.Replace(shop, "price * RATE", "-price * RATE", 1))
 	r.blocksAt(shop, 12)
 	r.wantSteps()
@@ -361,7 +373,8 @@ func TestWhatCannotFitIsAnError(t *testing.T) {
 	_, lineErr := r.try(pieceOf(t, "a.js", "const a = 1;\nconst all = ["+strings.Repeat("1,", 9000)+"];\n"))
 	r.request.Goal = strings.Repeat("Do one more thing. ", 900)
 	_, goalErr := r.try(pieceOf(t, "a.js", "const a = 1;\n"))
-	if !errors.Is(lineErr, llm.ErrTooLong) || !strings.Contains(lineErr.Error(), "line 2") || !errors.Is(goalErr, llm.ErrTooLong) {
+	if !errors.Is(lineErr, llm.ErrTooLong) || !strings.Contains(lineErr.Error(), "line 2") ||
+		!errors.Is(goalErr, llm.ErrTooLong) {
 		t.Fatal(lineErr, goalErr)
 	}
 	if chats := r.server.Chats(); len(chats) > 0 {

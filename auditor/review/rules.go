@@ -17,8 +17,13 @@ var topics = [...]topic{
 		"new = [x for x in rows if x not in old_rows]", "old = set(old_rows)\nnew = [x for x in rows if x not in old]"},
 	{audit.Security, audit.High, "injection, unsafe deserialization, path traversal, weak cryptography",
 		"page = f\"<h1>{user_name}</h1>\"", "page = f\"<h1>{html.escape(user_name)}</h1>\""},
-	{audit.Maintainability, audit.Low, "wrong types or contracts, mixed concerns",
-		"def total(prices: list[int]) -> str:\n    return sum(prices)", "def total(prices: list[int]) -> int:\n    return sum(prices)"},
+	{
+		audit.Maintainability,
+		audit.Low,
+		"wrong types or contracts, mixed concerns",
+		"def total(prices: list[int]) -> str:\n    return sum(prices)",
+		"def total(prices: list[int]) -> int:\n    return sum(prices)",
+	},
 	{audit.Truthfulness, audit.High, "invented names, modules, APIs or arguments",
 		"reply = requests.get_json(url, timeout=5)", "reply = requests.get(url, timeout=5).json()"},
 	{audit.Precision, audit.Medium, "rounding, float equality, money in floats, wrong units",
@@ -50,7 +55,8 @@ func (t *topic) rule() audit.RuleInfo {
 		Doc: audit.Doc{
 			What:    "The model's review, on " + t.asks + ".",
 			Why:     "No tree can decide these. A claim counts only with a real quote, a failing input or an unmet requirement, and a second look that upholds it.",
-			Example: t.example, Instead: t.instead,
+			Example: t.example,
+			Instead: t.instead,
 		},
 	}
 }

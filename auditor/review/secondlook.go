@@ -48,14 +48,21 @@ Attend to %s. Say in a few words what "should" result, and what the code really 
 	shape := schema.Object("should", schema.OptionalText(valueLength), "does", schema.OptionalText(valueLength),
 		"verdict", schema.OneOf(right, wrong, excluded, unsure))
 	var reply struct{ Should, Does, Verdict string }
-	if err := r.ask(ctx, r.question(StepTrace, view, asks+" Fill in: "+form("should", "does", "verdict"), shape, 2*valueLength+60), &reply); err != nil {
+	if err := r.ask(
+		ctx,
+		r.question(StepTrace, view, asks+" Fill in: "+form("should", "does", "verdict"), shape, 2*valueLength+60),
+		&reply,
+	); err != nil {
 		return ruling{}, err
 	}
 	should, does := strings.TrimRight(oneLine(reply.Should), "."), strings.TrimRight(oneLine(reply.Does), ".")
 	if reply.Verdict != wrong || !isConcrete(should) || !isConcrete(does) || should == does {
 		return ruling{}, nil
 	}
-	return ruling{Upheld: true, Shown: fmt.Sprintf("input: %s; expected: %s; actual: %s", oneLine(alleged.Input), should, does)}, nil
+	return ruling{
+		Upheld: true,
+		Shown:  fmt.Sprintf("input: %s; expected: %s; actual: %s", oneLine(alleged.Input), should, does),
+	}, nil
 }
 
 // seekRequirement upholds a claim only if no part of the code meets the requirement.
@@ -65,7 +72,11 @@ Say in a few words what the code "does" about it. Then give the "verdict": "met"
 	shape := schema.Object("does", schema.OptionalText(sentenceLength), "verdict", schema.OneOf(met, unmet, unsure))
 	for _, view := range views {
 		var reply struct{ Verdict string }
-		err := r.ask(ctx, r.question(StepRequirement, view, asks+" Fill in: "+form("does", "verdict"), shape, sentenceLength+50), &reply)
+		err := r.ask(
+			ctx,
+			r.question(StepRequirement, view, asks+" Fill in: "+form("does", "verdict"), shape, sentenceLength+50),
+			&reply,
+		)
 		if err != nil || reply.Verdict != unmet {
 			return ruling{}, err
 		}
@@ -77,7 +88,17 @@ func (r *run) writeFix(ctx context.Context, view string, alleged claim, shown st
 	asks := fmt.Sprintf("There is a fault at: %s\n%s (%s)\nGive the smallest \"fix\", as one short instruction.",
 		clip(alleged.Quote, quoteLength), clip(alleged.Problem, sentenceLength), clip(shown, 4*valueLength))
 	var reply struct{ Fix string }
-	err := r.ask(ctx, r.question(StepFix, view, asks+" Fill in: "+form("fix"), schema.Object("fix", schema.OptionalText(sentenceLength)), sentenceLength+30), &reply)
+	err := r.ask(
+		ctx,
+		r.question(
+			StepFix,
+			view,
+			asks+" Fill in: "+form("fix"),
+			schema.Object("fix", schema.OptionalText(sentenceLength)),
+			sentenceLength+30,
+		),
+		&reply,
+	)
 	if !isConcrete(reply.Fix) {
 		return "change the code so that this case comes out as expected", err
 	}

@@ -26,7 +26,13 @@ type sheet struct {
 
 func newSheet(piece Piece, index int, showComments bool) *sheet {
 	bare, inString := withoutComments(piece)
-	s := &sheet{Piece: piece, index: index, inString: inString, written: strings.Split(piece.Source, "\n"), bare: strings.Split(bare, "\n")}
+	s := &sheet{
+		Piece:    piece,
+		index:    index,
+		inString: inString,
+		written:  strings.Split(piece.Source, "\n"),
+		bare:     strings.Split(bare, "\n"),
+	}
 	visible := s.bare
 	if showComments {
 		visible = s.written

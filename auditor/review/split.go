@@ -53,7 +53,10 @@ func (u *unit) touches(changed audit.LineSet) bool {
 	if u.function != nil || u.sheet.File == nil {
 		return changed.Touches(u.lines[0].submitted(), u.lines[len(u.lines)-1].submitted())
 	}
-	return slices.ContainsFunc(u.lines, func(l line) bool { return !l.gap && changed.Touches(l.submitted(), l.submitted()) })
+	return slices.ContainsFunc(
+		u.lines,
+		func(l line) bool { return !l.gap && changed.Touches(l.submitted(), l.submitted()) },
+	)
 }
 
 func (u *unit) hasComments() bool {
@@ -93,7 +96,11 @@ func (c *code) addParsed(s *sheet, limit int) error {
 	spans := s.spans(limit)
 	for _, one := range spans {
 		lines := s.excerpt(one.first, one.last)
-		if err := c.add(unit{label: labelOf(one.function), sheet: s, lines: lines, function: one.function}, limit, limit); err != nil {
+		if err := c.add(
+			unit{label: labelOf(one.function), sheet: s, lines: lines, function: one.function},
+			limit,
+			limit,
+		); err != nil {
 			return err
 		}
 	}
@@ -103,7 +110,10 @@ func (c *code) addParsed(s *sheet, limit int) error {
 	imports, headers := s.scaffolding(spans)
 	if len(spans) > 0 {
 		rest = slices.DeleteFunc(slices.Clone(rest), func(l line) bool { return imports[l.number] && !l.gap })
-		if !slices.ContainsFunc(rest, func(l line) bool { return !headers[l.number] && strings.ContainsFunc(l.text, isWord) }) {
+		if !slices.ContainsFunc(
+			rest,
+			func(l line) bool { return !headers[l.number] && strings.ContainsFunc(l.text, isWord) },
+		) {
 			return nil
 		}
 	}
@@ -153,7 +163,14 @@ func (s *sheet) scaffolding(spans []span) (imports, headers map[int]bool) {
 	imports, headers = map[int]bool{}, map[int]bool{}
 	for statement := range s.File.Root().Children() {
 		alone := statement.Prev().EndLine() != statement.Line() && statement.Next().Line() != statement.EndLine()
-		if alone && statement.Is(kind.ImportStatement, kind.ImportFromStatement, kind.FutureImportStatement, kind.ImportDeclaration, kind.PackageClause) {
+		if alone &&
+			statement.Is(
+				kind.ImportStatement,
+				kind.ImportFromStatement,
+				kind.FutureImportStatement,
+				kind.ImportDeclaration,
+				kind.PackageClause,
+			) {
 			for number := statement.Line(); number <= statement.EndLine(); number++ {
 				imports[number] = true
 			}
@@ -229,7 +246,8 @@ func (c *code) outline() excerpt {
 			continue
 		}
 		for _, one := range u.lines {
-			if indent := one.indent(); len(indent) <= 4 && strings.Count(indent, "\t") <= 1 && strings.ContainsFunc(one.text, isWord) {
+			if indent := one.indent(); len(indent) <= 4 && strings.Count(indent, "\t") <= 1 &&
+				strings.ContainsFunc(one.text, isWord) {
 				lines = append(lines, one)
 			}
 		}

@@ -13,15 +13,53 @@ import (
 // Fragments of files are reviewed too, so the lines are put together in any order.
 func TestEveryLineWithWorkInItIsInAUnit(t *testing.T) {
 	parts := map[audit.Language][]string{
-		audit.Python: {"import os", "import re; work()", "class A:", "@work", "def f(x):", "def g(): work()", "    def m(self,", "          y):",
-			"    work()", "        work()", "    '''doc'''", "# note", "x = lambda: (", "    work())", ""},
-		audit.JavaScript: {"import a from 'a';", "class A {", "m() {", "function f() {", "const g = () => work();", "run(() => {",
-			"}); run(() => { work();", "work();", "}", "});", "/** note */", ""},
-		audit.Go:    {"package a", `import "os"`, "type T struct{}", "func (t T) M() {", "var v = func() {", "work()", "}", "// note", ""},
+		audit.Python: {
+			"import os",
+			"import re; work()",
+			"class A:",
+			"@work",
+			"def f(x):",
+			"def g(): work()",
+			"    def m(self,",
+			"          y):",
+			"    work()",
+			"        work()",
+			"    '''doc'''",
+			"# note",
+			"x = lambda: (",
+			"    work())",
+			"",
+		},
+		audit.JavaScript: {
+			"import a from 'a';",
+			"class A {",
+			"m() {",
+			"function f() {",
+			"const g = () => work();",
+			"run(() => {",
+			"}); run(() => { work();",
+			"work();",
+			"}",
+			"});",
+			"/** note */",
+			"",
+		},
+		audit.Go: {
+			"package a",
+			`import "os"`,
+			"type T struct{}",
+			"func (t T) M() {",
+			"var v = func() {",
+			"work()",
+			"}",
+			"// note",
+			"",
+		},
 		audit.Shell: {"f() {", "work", "}", "g() { work; }", "# note", ""},
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		language := rapid.SampledFrom([]audit.Language{audit.Python, audit.JavaScript, audit.Go, audit.Shell}).Draw(t, "language")
+		language := rapid.SampledFrom([]audit.Language{audit.Python, audit.JavaScript, audit.Go, audit.Shell}).
+			Draw(t, "language")
 		lines := rapid.SliceOfN(rapid.SampledFrom(parts[language]), 1, 20).Draw(t, "lines")
 		source := strings.Join(lines, "\n")
 		file, err := syntax.Parse(language, source)
@@ -29,7 +67,11 @@ func TestEveryLineWithWorkInItIsInAUnit(t *testing.T) {
 			t.Skip(err)
 		}
 		limit := rapid.IntRange(40, 200).Draw(t, "limit")
-		code, err := split([]Piece{{Language: language, Source: source, File: file}}, limit, rapid.Bool().Draw(t, "comments"))
+		code, err := split(
+			[]Piece{{Language: language, Source: source, File: file}},
+			limit,
+			rapid.Bool().Draw(t, "comments"),
+		)
 		if err != nil {
 			t.Fatal(err)
 		}

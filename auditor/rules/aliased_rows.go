@@ -37,10 +37,15 @@ func reportAliasedRows(p *Pass, table, row Node) {
 	for _, use := range usesOf(assignedName(table).Symbol()) {
 		returned = returned || use.Parent().Is(kind.ReturnStatement)
 		if container, _ := indexing(use.Parent()); container == use {
-			changed, replaced = changed || isMutation(use.Parent()), replaced || isStoredTo(use.Parent()) && !isMutation(use.Parent())
+			changed, replaced = changed ||
+				isMutation(use.Parent()), replaced ||
+				isStoredTo(use.Parent()) && !isMutation(use.Parent())
 		}
 	}
 	if (changed || returned) && !replaced {
-		p.Report(table, Note{Message: "every slot holds the same object", Fix: "make each with a comprehension", Advice: !changed})
+		p.Report(
+			table,
+			Note{Message: "every slot holds the same object", Fix: "make each with a comprehension", Advice: !changed},
+		)
 	}
 }

@@ -20,9 +20,16 @@ var bareExcept = &Rule{
 			return
 		}
 		if !holds(clause.LastChild(), func(n Node) bool {
-			return n.Is(kind.RaiseStatement) || n.IsUse() && boundIn(n, clause.Child(0)) || calls(n, "sys.exc_info", "sys.exception")
+			return n.Is(kind.RaiseStatement) || n.IsUse() && boundIn(n, clause.Child(0)) ||
+				calls(n, "sys.exc_info", "sys.exception")
 		}) {
-			p.Report(clause, Note{Message: "this also catches KeyboardInterrupt and SystemExit", Fix: "name the errors that are expected"})
+			p.Report(
+				clause,
+				Note{
+					Message: "this also catches KeyboardInterrupt and SystemExit",
+					Fix:     "name the errors that are expected",
+				},
+			)
 		}
 	},
 }

@@ -9,7 +9,13 @@ import (
 )
 
 var blockingInAsync = &Rule{
-	Name: "blocking-in-async", Category: audit.Concurrency, Severity: audit.Medium, Blocking: true, CWE: 833, Languages: python, SkipTests: true,
+	Name:      "blocking-in-async",
+	Category:  audit.Concurrency,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       833,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a sleep, a request or a wait that blocks inside async def.",
 		Why:     "Every other task stops until it returns.",
@@ -29,7 +35,10 @@ var blockingInAsync = &Rule{
 		}
 		switch {
 		case oneOf(call.Name, "asyncio.run", "asyncio.get_event_loop().run_until_complete", "asyncio.get_running_loop().run_until_complete"):
-			p.Report(call.Node, Note{Message: "this raises RuntimeError, since a loop is already running", Fix: "await the coroutine"})
+			p.Report(
+				call.Node,
+				Note{Message: "this raises RuntimeError, since a loop is already running", Fix: "await the coroutine"},
+			)
 		case blocksForLong(call):
 			p.Report(call.Node, note)
 		case oneOf(call.Name, "input", "queue.Queue().get", "threading.Event().wait", "threading.Thread().join",
@@ -41,7 +50,8 @@ var blockingInAsync = &Rule{
 
 func blocksForLong(call *Call) bool {
 	dot := strings.LastIndexByte(call.Name, '.')
-	return waitsOnRequests(call) || oneOf(call.Name[:max(dot, 0)], "httpx", "httpx.Client()") && isHTTPVerb(call.Name[dot+1:]) ||
+	return waitsOnRequests(call) ||
+		oneOf(call.Name[:max(dot, 0)], "httpx", "httpx.Client()") && isHTTPVerb(call.Name[dot+1:]) ||
 		oneOf(call.Name, "time.sleep", "urllib.request.urlopen", "socket.create_connection", "smtplib.SMTP", "smtplib.SMTP_SSL",
 			"subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "os.system")
 }
@@ -49,10 +59,11 @@ func blocksForLong(call *Call) bool {
 // alwaysBlocks reports whether a plain function of this file makes a blocking call under no condition.
 func alwaysBlocks(p *Pass, function *syntax.Function) bool {
 	type blocks *syntax.Function
-	return function != nil && !function.Async && function.Whole == function.Node && memo(p, blocks(function), func() bool {
-		return holds(function.Body, func(n Node) bool {
-			call := callAt(n)
-			return blocksForLong(&call) && !isConditional(n)
+	return function != nil && !function.Async && function.Whole == function.Node &&
+		memo(p, blocks(function), func() bool {
+			return holds(function.Body, func(n Node) bool {
+				call := callAt(n)
+				return blocksForLong(&call) && !isConditional(n)
+			})
 		})
-	})
 }

@@ -15,7 +15,10 @@ var calledTarget = &Rule{
 			return
 		}
 		target := callAt(call.Keyword("target"))
-		if function := p.calledFunction(&target); function != nil && function.Whole == function.Node && !p.returnsValue(function) {
+		if function := p.calledFunction(
+			&target,
+		); function != nil && function.Whole == function.Node &&
+			!p.returnsValue(function) {
 			p.Report(target.Node, Note{
 				Message: "this runs at once, not in the new thread",
 				Fix:     "pass the function itself, and its arguments as args=",

@@ -6,7 +6,12 @@ import (
 )
 
 var constantCondition = &Rule{
-	Name: "constant-condition", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 571, Languages: python | script,
+	Name:      "constant-condition",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       571,
+	Languages: python | script,
 	Doc: audit.Doc{
 		What:    "Finds conditions that read well and cannot vary, such as x == 1 or 2.",
 		Why:     "One branch always runs.",
@@ -30,7 +35,13 @@ var constantCondition = &Rule{
 			p.Report(n, Note{Message: "this is never true: a length is not negative", Fix: "compare with == 0"})
 		case isEquality(operator) || operator == "in":
 			if first, inner, second := operation(right); inner == "||" && isTruthyLiteral(first) && isScalar(second) {
-				p.Report(n, Note{Message: "only the first of these values is compared", Fix: "test membership of a list of the values"})
+				p.Report(
+					n,
+					Note{
+						Message: "only the first of these values is compared",
+						Fix:     "test membership of a list of the values",
+					},
+				)
 			}
 		}
 	},

@@ -6,7 +6,12 @@ import (
 )
 
 var debugServer = &Rule{
-	Name: "debug-server", Category: audit.Security, Severity: audit.Medium, CWE: 489, Languages: python, SkipTests: true,
+	Name:      "debug-server",
+	Category:  audit.Security,
+	Severity:  audit.Medium,
+	CWE:       489,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a Flask application started with debug=True.",
 		Why:     "Its debugger shows the source and offers a console to whoever causes an error.",

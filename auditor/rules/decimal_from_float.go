@@ -3,7 +3,13 @@ package rules
 import "github.com/auditgate/auditgate/internal/audit"
 
 var decimalFromFloat = &Rule{
-	Name: "decimal-from-float", Category: audit.Precision, Severity: audit.Medium, Blocking: true, CWE: 681, Languages: python, SkipTests: true,
+	Name:      "decimal-from-float",
+	Category:  audit.Precision,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       681,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a Decimal made from a float.",
 		Why:     "It keeps the float's error: Decimal(0.1) is 0.1000000000000000055...",
@@ -15,7 +21,10 @@ var decimalFromFloat = &Rule{
 			return
 		}
 		value := origin(call.Arg(0))
-		note := Note{Message: "this Decimal keeps the float's binary error", Fix: "make it from a string, never by way of a float"}
+		note := Note{
+			Message: "this Decimal keeps the float's binary error",
+			Fix:     "make it from a string, never by way of a float",
+		}
 		if isInexactFraction(value) {
 			p.Report(call.Node, note)
 		} else if !isScalar(value) && p.typeOf(value) == floatType {

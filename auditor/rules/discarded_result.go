@@ -8,7 +8,13 @@ import (
 )
 
 var discardedResult = &Rule{
-	Name: "discarded-result", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 1164, Languages: python, SkipTests: true,
+	Name:      "discarded-result",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       1164,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a statement that only computes a value: text.strip(), a == b, or an exception with no raise.",
 		Why:     "Nothing changes, though the code reads as if it did.",
@@ -30,8 +36,15 @@ var discardedResult = &Rule{
 		case operator == "==", oneOf(call.Name, "sorted", "reversed", "round", "abs"),
 			isTextTransform(call.Method) && p.typeOf(call.Receiver) == textType:
 			// Under try or with, the point may be to see whether it raises. A formatted docstring does no harm.
-			if (statement.Prev().Exists() || !strings.HasPrefix(call.Receiver.Text(), `"""`)) && !statement.Parent().Parent().Is(kind.TryStatement, kind.WithStatement) {
-				p.Report(n, Note{Message: "the result is discarded, and nothing is changed", Fix: "assign or return the result"})
+			if (statement.Prev().Exists() || !strings.HasPrefix(call.Receiver.Text(), `"""`)) &&
+				!statement.Parent().Parent().Is(kind.TryStatement, kind.WithStatement) {
+				p.Report(
+					n,
+					Note{
+						Message: "the result is discarded, and nothing is changed",
+						Fix:     "assign or return the result",
+					},
+				)
 			}
 		}
 	},

@@ -12,7 +12,13 @@ import (
 )
 
 var divisionByLength = &Rule{
-	Name: "division-by-length", Category: audit.Logic, Severity: audit.Low, CWE: 369, Languages: everyLanguage, SkipTests: true, WholeFile: true,
+	Name:      "division-by-length",
+	Category:  audit.Logic,
+	Severity:  audit.Low,
+	CWE:       369,
+	Languages: everyLanguage,
+	SkipTests: true,
+	WholeFile: true,
 	Doc: audit.Doc{
 		What:    "Finds a division by the length, or a running count, of something that may be empty.",
 		Why:     "Empty input then raises, or gives NaN.",
@@ -32,7 +38,8 @@ var divisionByLength = &Rule{
 		}
 		sequence := cmp.Or(measured(withoutConversion(origin(count))), countedBy(count, n))
 		// A ring held in an attribute was checked where it was set.
-		if !pathRoot(sequence).Exists() && callAt(sequence).Method != "split" || n.HasToken("%") && !isParameter(sequence) {
+		if !pathRoot(sequence).Exists() && callAt(sequence).Method != "split" ||
+			n.HasToken("%") && !isParameter(sequence) {
 			return
 		}
 		type reported struct {
@@ -44,9 +51,16 @@ var divisionByLength = &Rule{
 			return
 		}
 		guard := lengthGuard{p, n, lessOne}
-		if !guard.covers(count) && !guard.coversSource(sequence) && !isExpectedToRaise(n, "ZeroDivisionError", "ArithmeticError") &&
+		if !guard.covers(count) && !guard.coversSource(sequence) &&
+			!isExpectedToRaise(n, "ZeroDivisionError", "ArithmeticError") &&
 			firstTime(p, once) {
-			p.Report(n, Note{Message: "this divides by zero when " + brief(sequence) + " is too short", Fix: "handle that case before dividing"})
+			p.Report(
+				n,
+				Note{
+					Message: "this divides by zero when " + brief(sequence) + " is too short",
+					Fix:     "handle that case before dividing",
+				},
+			)
 		}
 	},
 }
@@ -80,7 +94,8 @@ type lengthGuard struct {
 // coversSource also looks at what the sequence was made from, as long as that had the same length.
 func (g lengthGuard) coversSource(sequence Node) bool {
 	for range longestPath {
-		if g.covers(sequence) || isConstantName(lastName(sequence)) || isOwnGroup(sequence) || g.isCheckedAtConstruction(sequence) {
+		if g.covers(sequence) || isConstantName(lastName(sequence)) || isOwnGroup(sequence) ||
+			g.isCheckedAtConstruction(sequence) {
 			return true
 		}
 		source := origin(sequence)
@@ -172,7 +187,8 @@ func lengthTwin(use Node) Node {
 
 func testsEmptiness(use Node) bool {
 	_, operator, _ := operation(consumer(use))
-	return isTested(use) && !oneOf(operator, "is", "is not") && callTaking(use).Name != "isinstance" && !lengthTwin(use).Exists()
+	return isTested(use) && !oneOf(operator, "is", "is not") && callTaking(use).Name != "isinstance" &&
+		!lengthTwin(use).Exists()
 }
 
 func (g lengthGuard) isGuard(use Node) bool {

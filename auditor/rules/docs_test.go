@@ -25,7 +25,8 @@ func rulesTable() string {
 				read = append(read, name)
 			}
 		}
-		what := strings.NewReplacer("|", `\|`, "*", `\*`, "_", `\_`, "<", `\<`).Replace(strings.TrimPrefix(info.What, "Finds "))
+		what := strings.NewReplacer("|", `\|`, "*", `\*`, "_", `\_`, "<", `\<`).
+			Replace(strings.TrimPrefix(info.What, "Finds "))
 		fmt.Fprintf(&table, "| `%s` | %s | %s | %s | %s | %s |\n", info.Name, info.Category, info.Severity,
 			map[bool]string{true: "yes", false: "no"}[info.Blocking], strings.Join(read, " "), what)
 	}

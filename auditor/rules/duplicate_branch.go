@@ -9,7 +9,12 @@ import (
 )
 
 var duplicateBranch = &Rule{
-	Name: "duplicate-branch", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 561, Languages: python | script,
+	Name:      "duplicate-branch",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       561,
+	Languages: python | script,
 	Doc: audit.Doc{
 		What:    "Finds an elif that repeats an earlier condition, and an except that an earlier one covers.",
 		Why:     "That branch never runs.",
@@ -37,7 +42,12 @@ func reportRepeatedConditions(p *Pass, chain Node) {
 		// A call or an assignment may change the answer to what was asked before.
 		if holds(condition, func(n Node) bool {
 			return isCall(n) && !calls(n, "len", "isinstance") ||
-				n.Is(kind.NamedExpression, kind.AssignmentExpression, kind.AugmentedAssignmentExpression, kind.UpdateExpression)
+				n.Is(
+					kind.NamedExpression,
+					kind.AssignmentExpression,
+					kind.AugmentedAssignmentExpression,
+					kind.UpdateExpression,
+				)
 		}) {
 			clear(seen)
 			continue
@@ -70,7 +80,13 @@ func reportCoveredHandlers(p *Pass, try Node) {
 			return class == ""
 		})
 		if !reachable && len(types) > 0 {
-			p.Report(clause, Note{Message: "an earlier except already catches this, so it never runs", Fix: "put the narrower except first"})
+			p.Report(
+				clause,
+				Note{
+					Message: "an earlier except already catches this, so it never runs",
+					Fix:     "put the narrower except first",
+				},
+			)
 		}
 		for _, t := range types {
 			caught[t.Text()] = true
@@ -83,7 +99,12 @@ func exceptionBase(class string) string {
 	switch class {
 	case "KeyError", "IndexError":
 		return "LookupError"
-	case "FileNotFoundError", "FileExistsError", "PermissionError", "IsADirectoryError", "TimeoutError", "ConnectionError":
+	case "FileNotFoundError",
+		"FileExistsError",
+		"PermissionError",
+		"IsADirectoryError",
+		"TimeoutError",
+		"ConnectionError":
 		return "OSError"
 	case "ConnectionResetError", "ConnectionRefusedError", "BrokenPipeError":
 		return "ConnectionError"
@@ -93,7 +114,14 @@ func exceptionBase(class string) string {
 		return "ArithmeticError"
 	case "ModuleNotFoundError":
 		return "ImportError"
-	case "LookupError", "OSError", "ValueError", "ArithmeticError", "ImportError", "TypeError", "AttributeError", "RuntimeError":
+	case "LookupError",
+		"OSError",
+		"ValueError",
+		"ArithmeticError",
+		"ImportError",
+		"TypeError",
+		"AttributeError",
+		"RuntimeError":
 		return "Exception"
 	case "Exception", "KeyboardInterrupt", "SystemExit":
 		return "BaseException"

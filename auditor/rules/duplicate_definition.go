@@ -10,7 +10,12 @@ import (
 )
 
 var duplicateDefinition = &Rule{
-	Name: "duplicate-definition", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 563, Languages: python,
+	Name:      "duplicate-definition",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       563,
+	Languages: python,
 	Doc: audit.Doc{
 		What:    "Finds a function or method defined again before its first definition is used.",
 		Why:     "The first is lost, with whatever fix or test it held.",
@@ -21,10 +26,18 @@ var duplicateDefinition = &Rule{
 		for _, scope := range p.File.Scopes() {
 			for _, symbol := range scope.Symbols {
 				for i := 1; i < len(symbol.Bindings) && symbol.Name != "_"; i++ {
-					if first, second := &symbol.Bindings[i-1], &symbol.Bindings[i]; replacesUnused(symbol, first, second) {
+					if first, second := &symbol.Bindings[i-1], &symbol.Bindings[i]; replacesUnused(
+						symbol,
+						first,
+						second,
+					) {
 						p.Report(second.Declaration, Note{
-							Message: fmt.Sprintf("this replaces the %s defined at line %d", symbol.Name, first.Name.Line()),
-							Fix:     "keep one of them, or rename one",
+							Message: fmt.Sprintf(
+								"this replaces the %s defined at line %d",
+								symbol.Name,
+								first.Name.Line(),
+							),
+							Fix: "keep one of them, or rename one",
 						})
 					}
 				}
@@ -35,7 +48,8 @@ var duplicateDefinition = &Rule{
 
 // replacesUnused wants both in one block, which leaves out decorated and conditional definitions.
 func replacesUnused(symbol *syntax.Symbol, first, second *syntax.Binding) bool {
-	if first.Kind != syntax.BindFunction || second.Kind != syntax.BindFunction || first.Declaration.Parent() != second.Declaration.Parent() {
+	if first.Kind != syntax.BindFunction || second.Kind != syntax.BindFunction ||
+		first.Declaration.Parent() != second.Declaration.Parent() {
 		return false
 	}
 	uses := usesOf(symbol)

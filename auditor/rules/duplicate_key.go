@@ -9,7 +9,12 @@ import (
 )
 
 var duplicateKey = &Rule{
-	Name: "duplicate-key", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 462, Languages: python | script,
+	Name:      "duplicate-key",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       462,
+	Languages: python | script,
 	Doc: audit.Doc{
 		What:    "Finds a key written twice in one dict or object literal.",
 		Why:     "The second value silently replaces the first.",

@@ -10,7 +10,12 @@ import (
 )
 
 var elidedCode = &Rule{
-	Name: "elided-code", Category: audit.Stubs, Severity: audit.Medium, Blocking: true, CWE: 546, Languages: python | script | golang,
+	Name:      "elided-code",
+	Category:  audit.Stubs,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       546,
+	Languages: python | script | golang,
 	Doc: audit.Doc{
 		What:    `Finds "rest unchanged", "your code here" or ... where code should be.`,
 		Why:     "Saved to a file, it deletes the code that it stands for.",
@@ -25,8 +30,9 @@ var elidedCode = &Rule{
 		case !isDiscarded(n):
 		case amongCode && statement.Parent().Parent().IsFunction():
 			p.Report(n, elisionNote)
-		case amongCode, statement.Parent().Parent().Is(kind.ForStatement, kind.WhileStatement, kind.IfStatement, kind.ElifClause, kind.ElseClause,
-			kind.WithStatement) && frameOf(n).IsFunction():
+		case amongCode,
+			statement.Parent().Parent().Is(kind.ForStatement, kind.WhileStatement, kind.IfStatement, kind.ElifClause, kind.ElseClause,
+				kind.WithStatement) && frameOf(n).IsFunction():
 			p.Report(n, elisionNote.doubted()) // some write it for pass
 		}
 	},
@@ -89,14 +95,50 @@ func marksElision(comment string) bool {
 	dotted := hasAnyPrefix(strings.TrimLeft(comment, "#/*([ "), "...", "…")
 	// Few comments get past this, so the pattern is seldom compiled.
 	if !dotted && !hasWord(text[:min(len(text), len("the remainder"))], "rest", "remainder", "keep") &&
-		!hasWord(text[strings.LastIndexByte(text, ' ')+1:], "same", "unchanged", "brevity", "here", "omitted", "elided", "before", "above",
-			"below", "shown", "is") {
+		!hasWord(
+			text[strings.LastIndexByte(text, ' ')+1:],
+			"same",
+			"unchanged",
+			"brevity",
+			"here",
+			"omitted",
+			"elided",
+			"before",
+			"above",
+			"below",
+			"shown",
+			"is",
+		) {
 		return false
 	}
-	words := strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(marks, r) }), " ")
-	return hasWord(words, "rest", "remainder", "remaining", "other", "existing", "previous", "original", "same", "unchanged", "brevity",
-		"code", "logic",
-		"implementation", "solution", "omitted", "more", "so", "similarly", "likewise", "etc") && (elision().MatchString(words) || dotted && elision().MatchString("… "+words))
+	words := strings.Join(
+		strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(marks, r) }),
+		" ",
+	)
+	return hasWord(
+		words,
+		"rest",
+		"remainder",
+		"remaining",
+		"other",
+		"existing",
+		"previous",
+		"original",
+		"same",
+		"unchanged",
+		"brevity",
+		"code",
+		"logic",
+		"implementation",
+		"solution",
+		"omitted",
+		"more",
+		"so",
+		"similarly",
+		"likewise",
+		"etc",
+	) &&
+		(elision().MatchString(words) || dotted && elision().MatchString("… "+words))
 }
 
 // isInParagraph reports whether a comment goes on from prose on the line before, as a wrapped sentence or an example does.
@@ -107,7 +149,8 @@ func isInParagraph(p *Pass, i int) bool {
 			return false
 		}
 		between := p.File.Source[comments[i-1].End:comments[i].Start]
-		return strings.TrimSpace(between) == "" && strings.Count(between, "\n") == 1 && !marksElision(comments[i-1].Text)
+		return strings.TrimSpace(between) == "" && strings.Count(between, "\n") == 1 &&
+			!marksElision(comments[i-1].Text)
 	}
 	// In a body, one line may name a step and the next elide it.
 	endsStep := hasAnyPrefix(comments[i].Text, "# ... ", "// ... ") && !follows(max(i-1, 0)) &&

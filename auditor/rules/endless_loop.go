@@ -11,7 +11,12 @@ import (
 )
 
 var endlessLoop = &Rule{
-	Name: "endless-loop", Category: audit.Defensive, Severity: audit.Medium, Blocking: true, CWE: 835, Languages: python | script,
+	Name:      "endless-loop",
+	Category:  audit.Defensive,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       835,
+	Languages: python | script,
 	WholeFile: true,
 	Doc: audit.Doc{
 		What:    "Finds a while loop that compares local numbers, changes none of them and has no other way out.",
@@ -23,10 +28,12 @@ var endlessLoop = &Rule{
 	Run: func(p *Pass, loop Node) {
 		condition := loop.Field(field.Condition).Unwrap()
 		left, operator, right := operation(condition)
-		if !isOrdering(operator) && operator != "!=" || !left.Is(kind.Identifier) || !staysFixed(p, left, loop) || !staysFixed(p, right, loop) {
+		if !isOrdering(operator) && operator != "!=" || !left.Is(kind.Identifier) || !staysFixed(p, left, loop) ||
+			!staysFixed(p, right, loop) {
 			return
 		}
-		if !holds(loop, func(n Node) bool { return leaves(n, loop) || isYield(n) || endsProcess(n) }) && !isExpectedToRaise(loop) {
+		if !holds(loop, func(n Node) bool { return leaves(n, loop) || isYield(n) || endsProcess(n) }) &&
+			!isExpectedToRaise(loop) {
 			p.Report(loop, Note{
 				Message: "nothing in this loop changes " + left.Text() + ", so it never ends",
 				Fix:     "advance it each time round",
@@ -41,7 +48,8 @@ func staysFixed(p *Pass, operand, loop Node) bool {
 	}
 	name := cmp.Or(measured(operand), operand)
 	symbol := name.Symbol()
-	if symbol == nil || len(symbol.Bindings) > mostBindings || !frameOf(loop).IsFunction() || !frameOf(loop).Contains(symbol.Scope.Node) {
+	if symbol == nil || len(symbol.Bindings) > mostBindings || !frameOf(loop).IsFunction() ||
+		!frameOf(loop).Contains(symbol.Scope.Node) {
 		return false
 	}
 	rebound := slices.ContainsFunc(symbol.Bindings, func(b syntax.Binding) bool {

@@ -8,7 +8,12 @@ import (
 )
 
 var exhaustedIterator = &Rule{
-	Name: "exhausted-iterator", Category: audit.Logic, Severity: audit.Medium, Blocking: true, Languages: python, SkipTests: true,
+	Name:      "exhausted-iterator",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a generator, map, filter or zip that is read to its end twice.",
 		Why:     "The second reading finds it empty.",
@@ -26,9 +31,16 @@ var exhaustedIterator = &Rule{
 			drains := oneOf(callTaking(use).Name, "list", "tuple", "set", "sorted", "sum", "min", "max", "dict") ||
 				isIterated(use) && !isLazy(use.Parent())
 			switch {
-			case !drains, isIterated(first) && first.Parent().Contains(use): // an inner loop takes up where the outer one is
+			case !drains,
+				isIterated(first) && first.Parent().Contains(use): // an inner loop takes up where the outer one is
 			case first.Exists():
-				p.Report(use, Note{Message: fmt.Sprintf("%s was used up at line %d", use.Text(), first.Line()), Fix: "make it a list first"})
+				p.Report(
+					use,
+					Note{
+						Message: fmt.Sprintf("%s was used up at line %d", use.Text(), first.Line()),
+						Fix:     "make it a list first",
+					},
+				)
 				return
 			case statementOf(use).Parent() == statementOf(n).Parent() && !isConditionalBelow(use, n):
 				first = use
@@ -42,7 +54,8 @@ func isLazy(loop Node) bool {
 	if loop.Is(kind.ForStatement) {
 		return holds(loop, ofKind(kind.BreakStatement))
 	}
-	return loop.Parent().Is(kind.GeneratorExpression) && !oneOf(callTaking(loop.Parent()).Name, "sum", "list", "max", "min")
+	return loop.Parent().Is(kind.GeneratorExpression) &&
+		!oneOf(callTaking(loop.Parent()).Name, "sum", "list", "max", "min")
 }
 
 // isConditionalBelow reports whether a choice that does not hold the assignment decides that the use runs.

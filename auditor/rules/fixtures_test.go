@@ -63,7 +63,10 @@ func checkFixture(t *testing.T, rule *Rule, path string) {
 	source, wants := readWants(string(fixture))
 	lines := strings.Split(source, "\n")
 	for _, found := range findingsOf(t, rule.Name, "app"+filepath.Ext(path), source) {
-		i := slices.IndexFunc(wants, func(w want) bool { return w.line == found.Line && w.message.MatchString(found.Message) })
+		i := slices.IndexFunc(
+			wants,
+			func(w want) bool { return w.line == found.Line && w.message.MatchString(found.Message) },
+		)
 		if i < 0 {
 			t.Errorf("%s:%d: unexpected: %s", path, found.Line, found.Message)
 			continue

@@ -10,7 +10,12 @@ import (
 )
 
 var floatEquality = &Rule{
-	Name: "float-equality", Category: audit.Precision, Severity: audit.Low, CWE: 1077, Languages: python | script, SkipTests: true,
+	Name:      "float-equality",
+	Category:  audit.Precision,
+	Severity:  audit.Low,
+	CWE:       1077,
+	Languages: python | script,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds == or != on the result of float arithmetic, or with a fraction that a float cannot hold.",
 		Why:     "0.1 + 0.2 is not 0.3.",
@@ -22,7 +27,13 @@ var floatEquality = &Rule{
 		left, operator, right := operation(n)
 		if oneOf(operator, "in", "not in") && right.Is(kind.Tuple, kind.List, kind.Set) && isComputedFloat(p, left) ||
 			isEquality(operator) && (dependsOnRounding(p, left, right) || dependsOnRounding(p, right, left)) {
-			p.Report(n, Note{Message: "rounding can make equal amounts compare unequal", Fix: "compare with a tolerance, as math.isclose does"})
+			p.Report(
+				n,
+				Note{
+					Message: "rounding can make equal amounts compare unequal",
+					Fix:     "compare with a tolerance, as math.isclose does",
+				},
+			)
 		}
 	},
 }
@@ -40,7 +51,8 @@ func dependsOnRounding(p *Pass, side, other Node) bool {
 }
 
 func isRounded(n Node) bool {
-	return oneOf(callAt(origin(n)).Method, "round", "int", "floor", "ceil", "trunc", "approx", "float", "len") || n.Refers("math.inf")
+	return oneOf(callAt(origin(n)).Method, "round", "int", "floor", "ceil", "trunc", "approx", "float", "len") ||
+		n.Refers("math.inf")
 }
 
 // isInexactFraction reports whether a literal has no short binary form, as 0.5 and 0.25 have.

@@ -32,15 +32,25 @@ var floatMoney = &Rule{
 		switch call.Name {
 		case "int":
 			amount, operator, hundred := operation(call.Arg(0))
-			if operator == "*" && isNumber(hundred, 100) && p.typeOf(amount) == floatType && isAboutMoney(p, call.Node) {
-				p.Report(call.Node, Note{Message: "this truncates, and can lose a cent", Fix: "hold money as Decimal or as whole cents"})
+			if operator == "*" && isNumber(hundred, 100) && p.typeOf(amount) == floatType &&
+				isAboutMoney(p, call.Node) {
+				p.Report(
+					call.Node,
+					Note{
+						Message: "this truncates, and can lose a cent",
+						Fix:     "hold money as Decimal or as whole cents",
+					},
+				)
 			}
 		case "sum":
 			if namesMoney(lastName(call.Arg(0))) && p.elementType(call.Arg(0)) == floatType {
 				reportFloatMoney(p, call.Node, call.Arg(0))
 			}
 		case "float":
-			if name, _ := namedValue(consumer(call.Node)); name.Is(kind.Identifier, kind.Attribute) && namesMoney(lastName(name)) &&
+			if name, _ := namedValue(
+				consumer(call.Node),
+			); name.Is(kind.Identifier, kind.Attribute) &&
+				namesMoney(lastName(name)) &&
 				!isScalar(call.Arg(0)) {
 				reportFloatMoney(p, call.Node, name)
 			}
@@ -51,19 +61,36 @@ var floatMoney = &Rule{
 // namesMoney leaves out cost, amount and total, which are as often something else.
 func namesMoney(name string) bool {
 	_, last := lastWords(name)
-	return oneOf(strings.TrimSuffix(last, "s"), "price", "balance", "fee", "salary", "subtotal", "payment", "refund", "dollar", "usd",
-		"eur", "euro", "money")
+	return oneOf(
+		strings.TrimSuffix(last, "s"),
+		"price",
+		"balance",
+		"fee",
+		"salary",
+		"subtotal",
+		"payment",
+		"refund",
+		"dollar",
+		"usd",
+		"eur",
+		"euro",
+		"money",
+	)
 }
 
 func isAboutMoney(p *Pass, n Node) bool {
 	function := p.functionOf(n)
-	return hasWord(statementOf(n).Quote(), "cents", "price", "dollars", "amount") || function != nil && hasWord(function.Name, "cents")
+	return hasWord(statementOf(n).Quote(), "cents", "price", "dollars", "amount") ||
+		function != nil && hasWord(function.Name, "cents")
 }
 
 // reportFloatMoney says it once in each function.
 func reportFloatMoney(p *Pass, at, amount Node) {
 	type said Node
 	if firstTime(p, said(frameOf(at))) {
-		p.Report(at, Note{Message: brief(amount) + " is money held in a float", Fix: "hold it as Decimal or as whole cents"})
+		p.Report(
+			at,
+			Note{Message: brief(amount) + " is money held in a float", Fix: "hold it as Decimal or as whole cents"},
+		)
 	}
 }

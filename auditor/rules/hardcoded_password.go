@@ -14,7 +14,12 @@ import (
 )
 
 var hardcodedPassword = &Rule{
-	Name: "hardcoded-password", Category: audit.Security, Severity: audit.High, Blocking: true, CWE: 798, Languages: everyLanguage,
+	Name:      "hardcoded-password",
+	Category:  audit.Security,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       798,
+	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a literal that is assigned to, passed as or compared with a password or secret key.",
@@ -22,7 +27,11 @@ var hardcodedPassword = &Rule{
 		Example: `connect(user="app", password="plum-Kettle7")`,
 		Instead: `connect(user="app", password=os.environ["DB_PASSWORD"])`,
 	},
-	On: slices.Concat(namingKinds, comparisonKinds, []kind.Kind{kind.BooleanOperator, kind.String, kind.InterpretedStringLiteral}),
+	On: slices.Concat(
+		namingKinds,
+		comparisonKinds,
+		[]kind.Kind{kind.BooleanOperator, kind.String, kind.InterpretedStringLiteral},
+	),
 	Run: func(p *Pass, n Node) {
 		name, value := namedValue(n)
 		switch left, operator, right := operation(n); {
@@ -88,11 +97,14 @@ func hardcodedNote(what string) Note {
 }
 
 func looksGenerated(text string) bool {
-	return strings.ContainsAny(text, "0123456789") && strings.ContainsFunc(text, unicode.IsLetter) && !strings.Contains(text, " ")
+	return strings.ContainsAny(text, "0123456789") && strings.ContainsFunc(text, unicode.IsLetter) &&
+		!strings.Contains(text, " ")
 }
 
 var connectionPassword = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^["'](?:[\w+]+://[\w.-]*:([^@/\s"']+)@|(?:\w+=[^\s;]+[ ;])+(?i:password|pwd)=([^\s;"']+))`)
+	return regexp.MustCompile(
+		`^["'](?:[\w+]+://[\w.-]*:([^@/\s"']+)@|(?:\w+=[^\s;]+[ ;])+(?i:password|pwd)=([^\s;"']+))`,
+	)
 })
 
 func checkConnectionString(p *Pass, literal Node) {
@@ -110,14 +122,32 @@ func checkConnectionString(p *Pass, literal Node) {
 
 // standIn matches a template, a variable, a path, an option, a mask or a sentence.
 var standIn = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[<\[({].*[>\])}]$|\{\w*\}|\$\{|^\$[A-Z_]+$|%[s(]|\*\*\*|\.\.\.|://|^[/_-]|^\./|[\\\n]|^[^A-Za-z0-9]*$|^[A-Z].* | .*[:.?=]|[=:] ?$`)
+	return regexp.MustCompile(
+		`^[<\[({].*[>\])}]$|\{\w*\}|\$\{|^\$[A-Z_]+$|%[s(]|\*\*\*|\.\.\.|://|^[/_-]|^\./|[\\\n]|^[^A-Za-z0-9]*$|^[A-Z].* | .*[:.?=]|[=:] ?$`,
+	)
 })
 
 func isStandIn(text, name string) bool {
 	const shortest, longest = 4, 256
 	if len(text) < shortest || len(text) > longest || standIn().MatchString(text) ||
-		hasWord(text, "your", "example", "placeholder", "dummy", "redacted", "hidden", "masked", "xxx", "xxxx", "xxxxxxxx", "todo", "none",
-			"null", "string", "required") {
+		hasWord(
+			text,
+			"your",
+			"example",
+			"placeholder",
+			"dummy",
+			"redacted",
+			"hidden",
+			"masked",
+			"xxx",
+			"xxxx",
+			"xxxxxxxx",
+			"todo",
+			"none",
+			"null",
+			"string",
+			"required",
+		) {
 		return true
 	}
 	_, last := lastWords(name)

@@ -10,7 +10,12 @@ import (
 )
 
 var htmlInjection = &Rule{
-	Name: "html-injection", Category: audit.Security, Severity: audit.High, CWE: 79, Languages: python | script, SkipTests: true,
+	Name:      "html-injection",
+	Category:  audit.Security,
+	Severity:  audit.High,
+	CWE:       79,
+	Languages: python | script,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds text from a request placed unescaped into HTML that is sent back.",
 		Why:     "A crafted link then runs script as the visitor.",
@@ -24,14 +29,24 @@ var htmlInjection = &Rule{
 		}
 	},
 	RunCall: func(p *Pass, call *Call) {
-		if oneOf(call.Method, "render_template_string", "make_response", "HttpResponse", "HTMLResponse", "Markup", "mark_safe") ||
+		if oneOf(
+			call.Method,
+			"render_template_string",
+			"make_response",
+			"HttpResponse",
+			"HTMLResponse",
+			"Markup",
+			"mark_safe",
+		) ||
 			oneOf(call.Method, "send", "end", "write") && oneOf(call.Receiver.Text(), "res", "response") {
 			checkMarkup(p, origin(call.Arg(0)))
 		}
 	},
 }
 
-var openingTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</[a-z][a-z0-9]*>|<(?:br|img|input|a|div|p)\b`) })
+var openingTag = sync.OnceValue(
+	func() *regexp.Regexp { return regexp.MustCompile(`</[a-z][a-z0-9]*>|<(?:br|img|input|a|div|p)\b`) },
+)
 
 func checkMarkup(p *Pass, page Node) {
 	if !page.Is(kind.String, kind.TemplateString, kind.ConcatenatedString, kind.BinaryOperator, kind.BinaryExpression) {
@@ -43,7 +58,8 @@ func checkMarkup(p *Pass, page Node) {
 	}
 	built := templateOf(page)
 	for _, h := range built.holes {
-		if strings.Contains(h.before, "<") && p.fromRequest(h.value) && openingTag().MatchString(built.text) && !p.isVetted(h.value) {
+		if strings.Contains(h.before, "<") && p.fromRequest(h.value) && openingTag().MatchString(built.text) &&
+			!p.isVetted(h.value) {
 			p.Report(page, Note{
 				Message: brief(h.value) + " comes from the request and becomes markup",
 				Fix:     "escape it, or pass it to a template as a variable",

@@ -6,7 +6,12 @@ import (
 )
 
 var identityWithLiteral = &Rule{
-	Name: "identity-with-literal", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 597, Languages: python,
+	Name:      "identity-with-literal",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       597,
+	Languages: python,
 	Doc: audit.Doc{
 		What:    "Finds is or is not with a number, a string or a container literal.",
 		Why:     "Equal values need not be the same object.",

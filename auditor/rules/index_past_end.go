@@ -11,7 +11,12 @@ import (
 )
 
 var indexPastEnd = &Rule{
-	Name: "index-past-end", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 193, Languages: everyLanguage,
+	Name:      "index-past-end",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       193,
+	Languages: everyLanguage,
 	Doc: audit.Doc{
 		What:    "Finds an index that reaches a sequence's length, directly or in a loop's last round.",
 		Why:     "The last element is at the length less one.",
@@ -25,7 +30,10 @@ var indexPastEnd = &Rule{
 			return
 		}
 		// A dict may have any key, and JavaScript grows an array that is written past its end.
-		if known := p.typeOf(sequence); known != dictType && (!isStoredTo(n) || known == listType && p.family == python) {
+		if known := p.typeOf(
+			sequence,
+		); known != dictType &&
+			(!isStoredTo(n) || known == listType && p.family == python) {
 			p.Report(n, Note{
 				Message: "this index is past the end of " + brief(sequence), Fix: "stop at the length less one",
 				// JavaScript reads undefined there, which some loops count on.
@@ -64,7 +72,8 @@ func reachesLength(p *Pass, n Node) bool {
 		return false
 	}
 	guarded := slices.ContainsFunc(p.occurrences(counter, loop), func(use Node) bool {
-		return (body.Contains(use) || isComprehension(loop)) && (isTested(use) || use.Parent().Is(binaryKinds...) && isTested(use.Parent()))
+		return (body.Contains(use) || isComprehension(loop)) &&
+			(isTested(use) || use.Parent().Is(binaryKinds...) && isTested(use.Parent()))
 	})
 	return !guarded && !slices.ContainsFunc(p.occurrences(sequence, body), func(use Node) bool {
 		return oneOf(methodCalledOn(use).Method, "append", "push", "extend", "insert")
@@ -85,7 +94,10 @@ func loopBound(loop, counter Node) (sequence Node, inclusive bool) {
 	if condition.Is(kind.ExpressionStatement) {
 		condition = condition.Child(0)
 	}
-	if left, operator, right := operation(condition); step.HasToken("++") && samePath(left, counter) && oneOf(operator, "<", "<=") {
+	if left, operator, right := operation(
+		condition,
+	); step.HasToken("++") && samePath(left, counter) &&
+		oneOf(operator, "<", "<=") {
 		return measured(right), operator == "<="
 	}
 	return Node{}, false

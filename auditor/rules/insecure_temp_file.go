@@ -7,7 +7,13 @@ import (
 )
 
 var insecureTempFile = &Rule{
-	Name: "insecure-temp-file", Category: audit.Security, Severity: audit.Medium, Blocking: true, CWE: 377, Languages: python, SkipTests: true,
+	Name:      "insecure-temp-file",
+	Category:  audit.Security,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       377,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds tempfile.mktemp, and writing to a fixed name in /tmp.",
 		Why:     "Another user can put a link at that name first.",
@@ -15,7 +21,10 @@ var insecureTempFile = &Rule{
 		Instead: "descriptor, path = tempfile.mkstemp()",
 	},
 	RunCall: func(p *Pass, call *Call) {
-		note := Note{Message: "another process can take this name first", Fix: "use tempfile.NamedTemporaryFile or tempfile.mkstemp"}
+		note := Note{
+			Message: "another process can take this name first",
+			Fix:     "use tempfile.NamedTemporaryFile or tempfile.mkstemp",
+		}
 		switch call.Name {
 		case "tempfile.mktemp":
 			if call.Keyword("dir").Exists() { // which may be private
@@ -24,7 +33,8 @@ var insecureTempFile = &Rule{
 			p.Report(call.Node, note)
 		case "open":
 			mode, _ := call.Argument(1, "mode").Constant()
-			if strings.ContainsAny(mode, "wa") && hasAnyPrefix(templateOf(origin(call.Arg(0))).text, "/tmp/", "/var/tmp/") {
+			if strings.ContainsAny(mode, "wa") &&
+				hasAnyPrefix(templateOf(origin(call.Arg(0))).text, "/tmp/", "/var/tmp/") {
 				p.Report(call.Node, note.doubted())
 			}
 		}

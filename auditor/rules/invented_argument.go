@@ -10,7 +10,12 @@ import (
 )
 
 var inventedArgument = &Rule{
-	Name: "invented-argument", Category: audit.Truthfulness, Severity: audit.High, Blocking: true, CWE: 628, Languages: python,
+	Name:      "invented-argument",
+	Category:  audit.Truthfulness,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       628,
+	Languages: python,
 	Doc: audit.Doc{
 		What: "Finds calls into the standard library with a keyword, or a number of arguments, that no Python from 3.9 " +
 			"to 3.14 accepts. It is advice where the function hands unknown keywords on.",
@@ -27,7 +32,8 @@ var inventedArgument = &Rule{
 			return
 		}
 		at, note := standardCallFault(p, call, callee.Object, signature)
-		if !at.Exists() || call.Callee.Is(kind.Attribute) && nameTricksOf(p).attributes[call.Callee.LastChild().Identifier()] {
+		if !at.Exists() ||
+			call.Callee.Is(kind.Attribute) && nameTricksOf(p).attributes[call.Callee.LastChild().Identifier()] {
 			return
 		}
 		if callee.declared && isNarrowed(p, call.Callee.Child(0)) {
@@ -38,7 +44,12 @@ var inventedArgument = &Rule{
 	},
 }
 
-func standardCallFault(p *Pass, call syntax.Call, callee stdlib.Object, signature stdlib.Signature) (syntax.Node, Note) {
+func standardCallFault(
+	p *Pass,
+	call syntax.Call,
+	callee stdlib.Object,
+	signature stdlib.Signature,
+) (syntax.Node, Note) {
 	keywords := 0
 	for keyword, value := range call.Keywords() {
 		keywords++
@@ -58,8 +69,13 @@ func standardCallFault(p *Pass, call syntax.Call, callee stdlib.Object, signatur
 		note = tooManyArgumentsNote(callee.String(), signature.Positional, given)
 	case given+keywords < signature.Required && !call.Spreads():
 		note = Note{
-			Message: fmt.Sprintf("%s() needs at least %s, and is given %d", callee, argumentsPhrase(signature.Required, ""), given+keywords),
-			Fix:     "pass the missing arguments",
+			Message: fmt.Sprintf(
+				"%s() needs at least %s, and is given %d",
+				callee,
+				argumentsPhrase(signature.Required, ""),
+				given+keywords,
+			),
+			Fix: "pass the missing arguments",
 		}
 	default:
 		return syntax.Node{}, Note{}

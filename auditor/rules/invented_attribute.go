@@ -13,7 +13,12 @@ import (
 )
 
 var inventedAttribute = &Rule{
-	Name: "invented-attribute", Category: audit.Truthfulness, Severity: audit.High, Blocking: true, CWE: 440, Languages: python,
+	Name:      "invented-attribute",
+	Category:  audit.Truthfulness,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       440,
+	Languages: python,
 	Doc: audit.Doc{
 		What: "Finds attributes that a standard module, class or value lacks in every Python from 3.9 to 3.14, such as " +
 			"json.parse and list.push. It is advice where a subclass or other code could add one, and quiet if the " +
@@ -64,8 +69,11 @@ func isNarrowed(p *Pass, variable syntax.Node) bool {
 func missingMemberNote(p *Pass, owner stdlib.Object, name string, presence stdlib.Presence) Note {
 	note := Note{
 		Message: fmt.Sprintf("%s has no attribute %s in any Python from 3.9 to 3.14", owner, name),
-		Fix:     suggesting(p.didYouMean(name, owner.Names()), "use what "+owner.String()+" really offers, or write the code yourself"),
-		Advice:  presence != stdlib.Absent || mayBeOwnModule(p, owner.Package()),
+		Fix: suggesting(
+			p.didYouMean(name, owner.Names()),
+			"use what "+owner.String()+" really offers, or write the code yourself",
+		),
+		Advice: presence != stdlib.Absent || mayBeOwnModule(p, owner.Package()),
 	}
 	if way := pythonWayFor(owner, name); way != "" {
 		note.Fix = "use " + way

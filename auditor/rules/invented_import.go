@@ -10,7 +10,12 @@ import (
 )
 
 var inventedImport = &Rule{
-	Name: "invented-import", Category: audit.Truthfulness, Severity: audit.High, Blocking: true, CWE: 440, Languages: python,
+	Name:      "invented-import",
+	Category:  audit.Truthfulness,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       440,
+	Languages: python,
 	Doc: audit.Doc{
 		What: "Finds imports of standard-library modules and names that no Python from 3.9 to 3.14 has. " +
 			"It is advice where the module could be the project's own, and quiet under a guard such as except ImportError.",
@@ -64,7 +69,10 @@ func standardHomeOf(name string) string {
 		"datetime", "decimal", "abc", "math", "copy", "uuid", "io", "heapq", "concurrent.futures", "urllib.parse",
 	} {
 		module, _ := stdlib.Import(path)
-		if member, presence := module.Member(name); presence == stdlib.Present && (member.Kind != stdlib.Unknown || path == "typing") {
+		if member, presence := module.Member(
+			name,
+		); presence == stdlib.Present &&
+			(member.Kind != stdlib.Unknown || path == "typing") {
 			return path
 		}
 	}

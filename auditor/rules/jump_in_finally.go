@@ -6,7 +6,12 @@ import (
 )
 
 var jumpInFinally = &Rule{
-	Name: "jump-in-finally", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 584, Languages: python | script,
+	Name:      "jump-in-finally",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       584,
+	Languages: python | script,
 	Doc: audit.Doc{
 		What:    "Finds a return, break or continue that leaves a finally block.",
 		Why:     "It discards the exception or the result that was on its way out.",
@@ -16,8 +21,15 @@ var jumpInFinally = &Rule{
 	On: []kind.Kind{kind.ReturnStatement, kind.BreakStatement, kind.ContinueStatement},
 	Run: func(p *Pass, jump Node) {
 		finally := nearest(jump, ofKind(kind.FinallyClause))
-		if finally.Exists() && (jump.Is(kind.ReturnStatement) || !jump.Child(0).Exists() && !finally.Contains(breakTarget(jump))) {
-			p.Report(jump, Note{Message: "leaving finally this way discards any exception in flight", Fix: "move it after the try statement"})
+		if finally.Exists() &&
+			(jump.Is(kind.ReturnStatement) || !jump.Child(0).Exists() && !finally.Contains(breakTarget(jump))) {
+			p.Report(
+				jump,
+				Note{
+					Message: "leaving finally this way discards any exception in flight",
+					Fix:     "move it after the try statement",
+				},
+			)
 		}
 	},
 }

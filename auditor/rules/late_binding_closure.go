@@ -11,7 +11,11 @@ import (
 )
 
 var lateBindingClosure = &Rule{
-	Name: "late-binding-closure", Category: audit.Logic, Severity: audit.Medium, Blocking: true, Languages: python | script,
+	Name:      "late-binding-closure",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	Languages: python | script,
 	Doc: audit.Doc{
 		What:    "Finds a function made in a loop that reads the loop's variable and outlives its round.",
 		Why:     "It reads the variable when it is called, so every such function sees the last value.",
@@ -65,7 +69,8 @@ func changesEachRound(p *Pass, n, closure, loop Node) bool {
 		return !loop.Contains(symbol.Scope.Node) && boundIn(n, loop) && !boundIn(n, loop.Field(field.Body))
 	}
 	return slices.ContainsFunc(bindingsOf(n), func(b syntax.Binding) bool {
-		return (b.Kind == syntax.BindLoop || b.Kind == syntax.BindAssignment || b.Kind == syntax.BindAugmented) && loop.Contains(b.Name)
+		return (b.Kind == syntax.BindLoop || b.Kind == syntax.BindAssignment || b.Kind == syntax.BindAugmented) &&
+			loop.Contains(b.Name)
 	})
 }
 
@@ -114,7 +119,10 @@ func keptForLater(value, loop Node) (place Node, certain bool) {
 			return value, false
 		}
 	case "filter", "map": // lazy in Python, and here chained round by round
-		if name, _ := namedValue(call.Parent()); call.Name == call.Method && samePath(name, call.Arg(1)) && !isRenewed(name, loop) {
+		if name, _ := namedValue(
+			call.Parent(),
+		); call.Name == call.Method && samePath(name, call.Arg(1)) &&
+			!isRenewed(name, loop) {
 			return value, true
 		}
 	default: // an object or a task that holds it may be what is kept
@@ -128,7 +136,10 @@ func keptForLater(value, loop Node) (place Node, certain bool) {
 
 // isRenewed reports whether each round gives the name a new value before this assignment to it.
 func isRenewed(name, loop Node) bool {
-	return slices.ContainsFunc(bindingsOf(name), func(b syntax.Binding) bool { return loop.Contains(b.Name) && b.Name.Start() < name.Start() })
+	return slices.ContainsFunc(
+		bindingsOf(name),
+		func(b syntax.Binding) bool { return loop.Contains(b.Name) && b.Name.Start() < name.Start() },
+	)
 }
 
 func awaitedAtOnce(call Node) bool {

@@ -11,7 +11,13 @@ import (
 )
 
 var lostTask = &Rule{
-	Name: "lost-task", Category: audit.Concurrency, Severity: audit.Medium, Blocking: true, CWE: 252, Languages: python, SkipTests: true,
+	Name:      "lost-task",
+	Category:  audit.Concurrency,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       252,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds an asyncio task that nothing keeps or awaits.",
 		Why:     "The loop holds it weakly, so it may vanish half done, and its error reaches no one.",

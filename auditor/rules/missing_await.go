@@ -9,7 +9,12 @@ import (
 )
 
 var missingAwait = &Rule{
-	Name: "missing-await", Category: audit.Concurrency, Severity: audit.Medium, Blocking: true, CWE: 252, Languages: python | script,
+	Name:      "missing-await",
+	Category:  audit.Concurrency,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       252,
+	Languages: python | script,
 	Doc: audit.Doc{
 		What:    "Finds a coroutine or promise that is dropped, or used as if it were its result.",
 		Why:     "A coroutine that is not awaited never runs, and a promise is always true.",
@@ -40,16 +45,32 @@ var missingAwait = &Rule{
 
 func makesAwaitable(p *Pass, call *Call) bool {
 	switch call.Name {
-	case "asyncio.sleep", "asyncio.wait", "asyncio.wait_for", "asyncio.to_thread", "asyncio.Queue().put", "asyncio.Queue().get",
-		"asyncio.Queue().join", "asyncio.Event().wait", "asyncio.Lock().acquire", "asyncio.StreamWriter().drain",
+	case "asyncio.sleep",
+		"asyncio.wait",
+		"asyncio.wait_for",
+		"asyncio.to_thread",
+		"asyncio.Queue().put",
+		"asyncio.Queue().get",
+		"asyncio.Queue().join",
+		"asyncio.Event().wait",
+		"asyncio.Lock().acquire",
+		"asyncio.StreamWriter().drain",
 		"asyncio.StreamWriter().wait_closed",
-		"asyncio.StreamReader().read", "asyncio.StreamReader().readline", "httpx.AsyncClient().get", "httpx.AsyncClient().post",
+		"asyncio.StreamReader().read",
+		"asyncio.StreamReader().readline",
+		"httpx.AsyncClient().get",
+		"httpx.AsyncClient().post",
 		"httpx.AsyncClient().put",
-		"httpx.AsyncClient().delete", "aiohttp.ClientSession().close", "aiohttp.ClientSession().get().json",
+		"httpx.AsyncClient().delete",
+		"aiohttp.ClientSession().close",
+		"aiohttp.ClientSession().get().json",
 		"aiohttp.ClientSession().get().text":
 		return true
 	}
-	if bindings := bindingsOf(call.Receiver); len(bindings) == 1 && strings.HasPrefix(bindings[0].Type.Text(), "asyncio.Queue") {
+	if bindings := bindingsOf(
+		call.Receiver,
+	); len(bindings) == 1 &&
+		strings.HasPrefix(bindings[0].Type.Text(), "asyncio.Queue") {
 		return oneOf(call.Method, "put", "get", "join")
 	}
 	if !p.hasAsync {
@@ -69,7 +90,10 @@ func isTakenForResult(n Node) bool {
 	}
 	_, operator, other := operation(n.Parent())
 	return isCondition(n) || needsValue(n) && !n.Parent().HasToken("await") || isOrdering(operator) ||
-		isEquality(operator) && isScalar(other) || callTaking(n).Name == "print" || n.Parent().Is(kind.Interpolation, kind.TemplateSubstitution)
+		isEquality(operator) &&
+			isScalar(
+				other,
+			) || callTaking(n).Name == "print" || n.Parent().Is(kind.Interpolation, kind.TemplateSubstitution)
 }
 
 // isReturnedForResult is for Python, where an async function does not await what it returns.

@@ -28,8 +28,10 @@ var missingReturn = &Rule{
 		}
 		if place.Exists() && !p.isGenerator(function) {
 			p.Report(place, Note{
-				Message: function.Name + " is declared to return " + brief(function.Result) + ", but one path returns None",
-				Fix:     "return a value or raise on every path",
+				Message: function.Name + " is declared to return " + brief(
+					function.Result,
+				) + ", but one path returns None",
+				Fix: "return a value or raise on every path",
 			})
 		}
 	},
@@ -57,7 +59,12 @@ func fallsThrough(p *Pass, n Node) bool {
 	case kind.IfStatement:
 		blocks, complete := arms(n)
 		return !complete && !comparesWithMembers(n) && !endsWithComplement(n) || slices.ContainsFunc(blocks, falls)
-	case kind.WithStatement, kind.ElseClause, kind.ExceptClause, kind.ExceptGroupClause, kind.FinallyClause, kind.CaseClause:
+	case kind.WithStatement,
+		kind.ElseClause,
+		kind.ExceptClause,
+		kind.ExceptGroupClause,
+		kind.FinallyClause,
+		kind.CaseClause:
 		return falls(n.LastChild())
 	case kind.TryStatement:
 		return tryFallsThrough(n, falls)
@@ -74,15 +81,20 @@ func fallsThrough(p *Pass, n Node) bool {
 }
 
 func tryFallsThrough(try Node, falls func(Node) bool) bool {
-	handled := anyChild(try, func(part Node) bool { return part.Is(kind.ExceptClause, kind.ExceptGroupClause) && falls(part) })
-	return (handled || falls(try.Field(field.Body)) && falls(try.ChildOfKind(kind.ElseClause))) && falls(try.ChildOfKind(kind.FinallyClause))
+	handled := anyChild(
+		try,
+		func(part Node) bool { return part.Is(kind.ExceptClause, kind.ExceptGroupClause) && falls(part) },
+	)
+	return (handled || falls(try.Field(field.Body)) && falls(try.ChildOfKind(kind.ElseClause))) &&
+		falls(try.ChildOfKind(kind.FinallyClause))
 }
 
 // comparesWithMembers reports whether an if chain may list all the members of an enum, a Literal or a union.
 func comparesWithMembers(chain Node) bool {
 	condition := chain.Field(field.Condition)
 	subject, operator, member := operation(condition)
-	closed := calls(condition, "isinstance") || oneOf(operator, "==", "is") && (member.Is(kind.Attribute) || isClosedChoice(subject))
+	closed := calls(condition, "isinstance") ||
+		oneOf(operator, "==", "is") && (member.Is(kind.Attribute) || isClosedChoice(subject))
 	return closed && (chain.Field(field.Alternative).Exists() || chain.Prev().Is(kind.IfStatement))
 }
 
@@ -111,7 +123,8 @@ func mayBeExhaustive(p *Pass, match Node) bool {
 func endsWithComplement(chain Node) bool {
 	left, operator, right := operation(chain.Field(field.Condition))
 	again, opposite, same := operation(chain.LastChild().Field(field.Condition))
-	return samePath(left, again) && right.Text() == same.Text() && oneOf(operator+" "+opposite, "< >=", ">= <", "> <=", "<= >", "== !=", "!= ==")
+	return samePath(left, again) && right.Text() == same.Text() &&
+		oneOf(operator+" "+opposite, "< >=", ">= <", "> <=", "<= >", "== !=", "!= ==")
 }
 
 func neverReturns(p *Pass, n Node) bool {
@@ -122,7 +135,8 @@ func neverReturns(p *Pass, n Node) bool {
 	if function := p.calledFunction(&call); function != nil && function.Result.Exists() {
 		return hasWord(function.Result.Text(), "Never") || strings.HasSuffix(function.Result.Text(), "NoReturn")
 	}
-	return endsProcess(n) || !isLogging(call) && hasWord(call.Method, "raise", "reraise", "abort", "exit", "fail", "error", "die",
-		"never", "throw", "unreachable") &&
-		call.Method != "raise_for_status"
+	return endsProcess(n) ||
+		!isLogging(call) && hasWord(call.Method, "raise", "reraise", "abort", "exit", "fail", "error", "die",
+			"never", "throw", "unreachable") &&
+			call.Method != "raise_for_status"
 }

@@ -8,7 +8,12 @@ import (
 )
 
 var missingTimeout = &Rule{
-	Name: "missing-timeout", Category: audit.Resources, Severity: audit.Low, Blocking: true, CWE: 1088, Languages: python | golang,
+	Name:      "missing-timeout",
+	Category:  audit.Resources,
+	Severity:  audit.Low,
+	Blocking:  true,
+	CWE:       1088,
+	Languages: python | golang,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a network call or a command that has no time limit.",
@@ -19,7 +24,14 @@ var missingTimeout = &Rule{
 	RunCall: func(p *Pass, call *Call) {
 		const message = "this can wait for ever"
 		if oneOf(call.Name, "net/http.Get", "net/http.Post", "net/http.Head", "net/http.PostForm") {
-			p.Report(call.Node, Note{Message: message, Fix: "use an http.Client with a Timeout, or a request with a context", Advice: true})
+			p.Report(
+				call.Node,
+				Note{
+					Message: message,
+					Fix:     "use an http.Client with a Timeout, or a request with a context",
+					Advice:  true,
+				},
+			)
 			return
 		}
 		position, waits := timeoutPosition(call)
@@ -28,7 +40,8 @@ var missingTimeout = &Rule{
 		}
 		timeout := call.Argument(position, "timeout")
 		// httpx has a limit of its own unless it is turned off.
-		if timeout.Is(kind.NoneLiteral) || !timeout.Exists() && !strings.HasPrefix(call.Name, "httpx.") && !setsTimeoutElsewhere(p) {
+		if timeout.Is(kind.NoneLiteral) ||
+			!timeout.Exists() && !strings.HasPrefix(call.Name, "httpx.") && !setsTimeoutElsewhere(p) {
 			p.Report(call.Node, Note{
 				Message: message, Fix: "pass timeout= with a number of seconds",
 				// A session's adapter or the socket module's default may be set in another file.
@@ -59,7 +72,10 @@ func setsTimeoutElsewhere(p *Pass) bool {
 	type elsewhere struct{}
 	return memo(p, elsewhere{}, func() bool {
 		for call := range p.File.Calls() {
-			if name := lastName(call.Callee); name == "setdefaulttimeout" || hasWord(name, "timeout") && hasWord(name, "adapter") {
+			if name := lastName(
+				call.Callee,
+			); name == "setdefaulttimeout" ||
+				hasWord(name, "timeout") && hasWord(name, "adapter") {
 				return true
 			}
 		}

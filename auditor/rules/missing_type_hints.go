@@ -9,7 +9,11 @@ import (
 )
 
 var missingTypeHints = &Rule{
-	Name: "missing-type-hints", Category: audit.Maintainability, Severity: audit.Info, Languages: python, SkipTests: true,
+	Name:      "missing-type-hints",
+	Category:  audit.Maintainability,
+	Severity:  audit.Info,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a public function or method with a parameter or a result that has no annotation.",
 		Why:     "Callers and type checkers must guess its contract.",
@@ -17,7 +21,8 @@ var missingTypeHints = &Rule{
 		Instead: "def double(number: int) -> int:\n    return number * 2",
 	},
 	RunFunction: func(p *Pass, function *syntax.Function) {
-		private := strings.HasPrefix(function.Name, "_") && function.Name != "__init__" || strings.HasPrefix(function.Class, "_")
+		private := strings.HasPrefix(function.Name, "_") && function.Name != "__init__" ||
+			strings.HasPrefix(function.Class, "_")
 		if function.Name == "" || private || function.Parent != nil {
 			return
 		}

@@ -28,7 +28,10 @@ var mutableDefault = &Rule{
 				continue
 			}
 			changed, kept := fateOfDefault(parameter.Target)
-			note := Note{Message: "every call shares the one default of " + name, Fix: "default to None and make a new one in the body"}
+			note := Note{
+				Message: "every call shares the one default of " + name,
+				Fix:     "default to None and make a new one in the body",
+			}
 			isMemo := hasWord(name, "cache", "memo") // shared on purpose
 			switch {
 			case isMemo && slices.ContainsFunc(usesOf(parameter.Target.Symbol()), isTested):
@@ -42,7 +45,10 @@ var mutableDefault = &Rule{
 }
 
 func fateOfDefault(parameter Node) (changed, kept bool) {
-	rebound := slices.IndexFunc(bindingsOf(parameter), func(b syntax.Binding) bool { return b.Kind == syntax.BindAssignment })
+	rebound := slices.IndexFunc(
+		bindingsOf(parameter),
+		func(b syntax.Binding) bool { return b.Kind == syntax.BindAssignment },
+	)
 	for _, use := range usesOf(parameter.Symbol()) {
 		if rebound >= 0 && use.Start() > bindingsOf(parameter)[rebound].Name.Start() {
 			break

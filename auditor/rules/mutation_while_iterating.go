@@ -9,14 +9,25 @@ import (
 )
 
 var mutationWhileIterating = &Rule{
-	Name: "mutation-while-iterating", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 664, Languages: python | script,
+	Name:      "mutation-while-iterating",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       664,
+	Languages: python | script,
 	Doc: audit.Doc{
 		What:    "Finds a loop that changes the size of the container that it runs over.",
 		Why:     "A list then skips elements, and a dict or set raises RuntimeError.",
 		Example: "for job in jobs:\n    if job.done:\n        jobs.remove(job)",
 		Instead: "jobs = [job for job in jobs if not job.done]",
 	},
-	On: []kind.Kind{kind.ForStatement, kind.ForInStatement, kind.ListComprehension, kind.SetComprehension, kind.DictionaryComprehension},
+	On: []kind.Kind{
+		kind.ForStatement,
+		kind.ForInStatement,
+		kind.ListComprehension,
+		kind.SetComprehension,
+		kind.DictionaryComprehension,
+	},
 	Run: func(p *Pass, loop Node) {
 		container, keyed := containerIterated(p, loop)
 		body := loop.Field(field.Body)
@@ -31,7 +42,8 @@ var mutationWhileIterating = &Rule{
 					Fix:     "loop over a copy, or build a new container",
 				}
 				// What the file does not show the type of may be a mail message or the like, which iterates over a copy.
-				if !certain || !isParameter(container) && p.typeOf(container) == unknownType && isDeleted(use.Parent()) {
+				if !certain ||
+					!isParameter(container) && p.typeOf(container) == unknownType && isDeleted(use.Parent()) {
 					note = note.doubted()
 				}
 				p.Report(use.Parent(), note)

@@ -34,7 +34,10 @@ var naiveDatetime = &Rule{
 		switch call.Name {
 		case "datetime.datetime.utcnow", "datetime.datetime.utcfromtimestamp":
 			if !methodCalledOn(call.Node).Keyword("tzinfo").Exists() {
-				p.Report(call.Node, Note{Message: "this UTC time has no time zone, so it will be read as local", Fix: fix})
+				p.Report(
+					call.Node,
+					Note{Message: "this UTC time has no time zone, so it will be read as local", Fix: fix},
+				)
 			}
 		case "datetime.datetime.now", "datetime.datetime.fromtimestamp":
 			if zoneOf(call.Node) == naive && isCalledUTC(p, call.Node) {
@@ -84,7 +87,8 @@ func isCalledUTC(p *Pass, local Node) bool {
 	if method.Method == "astimezone" {
 		return false
 	}
-	return hasWord(method.Keyword("tzinfo").Text(), "utc") || slices.ContainsFunc(namesGivenTo(p, local), func(name string) bool {
-		return hasWord(name, "utc") && !hasWord(name, "offset", "local")
-	})
+	return hasWord(method.Keyword("tzinfo").Text(), "utc") ||
+		slices.ContainsFunc(namesGivenTo(p, local), func(name string) bool {
+			return hasWord(name, "utc") && !hasWord(name, "offset", "local")
+		})
 }

@@ -7,7 +7,12 @@ import (
 )
 
 var nanComparison = &Rule{
-	Name: "nan-comparison", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 1025, Languages: python | script,
+	Name:      "nan-comparison",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       1025,
+	Languages: python | script,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds == or != with NaN.",
@@ -18,7 +23,10 @@ var nanComparison = &Rule{
 	On: comparisonKinds,
 	Run: func(p *Pass, n Node) {
 		if left, operator, right := operation(n); isEquality(operator) && (isNaN(left) || isNaN(right)) {
-			p.Report(n, Note{Message: "nothing equals NaN, so the answer never varies", Fix: "use math.isnan or Number.isNaN"})
+			p.Report(
+				n,
+				Note{Message: "nothing equals NaN, so the answer never varies", Fix: "use math.isnan or Number.isNaN"},
+			)
 		}
 	},
 }

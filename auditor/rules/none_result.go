@@ -6,7 +6,13 @@ import (
 )
 
 var noneResult = &Rule{
-	Name: "none-result", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 476, Languages: python, SkipTests: true,
+	Name:      "none-result",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       476,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds code that uses the result of sort, append, shuffle and the like.",
 		Why:     "They change the container in place and return None.",

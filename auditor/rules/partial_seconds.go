@@ -22,7 +22,10 @@ var partialSeconds = &Rule{
 			return
 		}
 		_, operator, _ := operation(origin(span))
-		withDays := slices.ContainsFunc(p.occurrencesAround(span), func(use Node) bool { return lastName(use.Parent()) == "days" })
+		withDays := slices.ContainsFunc(
+			p.occurrencesAround(span),
+			func(use Node) bool { return lastName(use.Parent()) == "days" },
+		)
 		if (operator == "-" || p.typeOf(span) == durationType) && !withDays {
 			p.Report(n, Note{Message: "seconds leaves out the days", Fix: "use total_seconds()"})
 		}

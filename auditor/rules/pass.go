@@ -28,9 +28,15 @@ type Pass struct {
 
 func newPass(file *syntax.File, options Options) *Pass {
 	return &Pass{
-		File: file, Options: options, family: familyOf(file.Language), memos: map[any]any{},
+		File:     file,
+		Options:  options,
+		family:   familyOf(file.Language),
+		memos:    map[any]any{},
 		hasAsync: strings.Contains(file.Source, "ync"), // a rare first letter is found much faster
-		standard: standardValues{map[*syntax.Binding]standardValue{}, options.Fragment || len(file.Module().StarImports) > 0},
+		standard: standardValues{
+			map[*syntax.Binding]standardValue{},
+			options.Fragment || len(file.Module().StarImports) > 0,
+		},
 	}
 }
 

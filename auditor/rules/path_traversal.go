@@ -12,7 +12,13 @@ import (
 )
 
 var pathTraversal = &Rule{
-	Name: "path-traversal", Category: audit.Security, Severity: audit.High, CWE: 22, Languages: everyLanguage, SkipTests: true, WholeFile: true,
+	Name:      "path-traversal",
+	Category:  audit.Security,
+	Severity:  audit.High,
+	CWE:       22,
+	Languages: everyLanguage,
+	SkipTests: true,
+	WholeFile: true,
 	Doc: audit.Doc{
 		What:    "Finds a file opened under a name from a request or an MCP tool's caller, or a caller's name joined to a fixed folder, with no check.",
 		Why:     "A name with .. or a leading slash reaches any file.",
@@ -51,7 +57,8 @@ var pathTraversal = &Rule{
 // isTool reports whether a model calls the function, as an MCP tool or resource.
 func isTool(function *syntax.Function) bool {
 	return function != nil && anyChild(function.Whole, func(n Node) bool {
-		return n.Is(kind.Decorator) && oneOf(cmp.Or(callAt(n.Child(0)).Method, lastName(n.Child(0))), "tool", "resource")
+		return n.Is(kind.Decorator) &&
+			oneOf(cmp.Or(callAt(n.Child(0)).Method, lastName(n.Child(0))), "tool", "resource")
 	})
 }
 
@@ -116,7 +123,8 @@ func joinsParameterToFolder(p *Pass, path Node) bool {
 	} else if operator != "/" {
 		built := templateOf(cmp.Or(join.Arg(0), path))
 		return slices.ContainsFunc(built.holes, func(h hole) bool {
-			return strings.HasSuffix(h.before, "/") && isTextParameter(p, h.value) && !strings.Contains(h.before, holeMark)
+			return strings.HasSuffix(h.before, "/") && isTextParameter(p, h.value) &&
+				!strings.Contains(h.before, holeMark)
 		})
 	}
 	if made := callAt(origin(folder)); made.Name == "pathlib.Path" && !isConstantName(lastName(folder)) {
@@ -134,7 +142,10 @@ func confinesPaths(p *Pass, function Node) bool {
 	type confines Node
 	return memo(p, confines(function), func() bool {
 		return holds(cmp.Or(function.Field(field.Body), function), func(n Node) bool {
-			if _, operator, _ := operation(n); oneOf(operator, "in", "not in") || lastName(n) == "parent" && isTested(n) {
+			if _, operator, _ := operation(
+				n,
+			); oneOf(operator, "in", "not in") ||
+				lastName(n) == "parent" && isTested(n) {
 				return true
 			}
 			call := callAt(n)
@@ -145,7 +156,8 @@ func confinesPaths(p *Pass, function Node) bool {
 			}
 			return oneOf(method, "is_relative_to", "relative_to", "commonpath", "startswith", "startsWith", "HasPrefix", "IsLocal",
 				"Contains", "includes",
-				"fullmatch", "match", "test", "MatchString", "isalnum", "isidentifier", "isdigit") || isValidator(method)
+				"fullmatch", "match", "test", "MatchString", "isalnum", "isidentifier", "isdigit") ||
+				isValidator(method)
 		})
 	})
 }

@@ -13,7 +13,12 @@ import (
 )
 
 var possibleNone = &Rule{
-	Name: "possible-none", Category: audit.Logic, Severity: audit.Low, CWE: 476, Languages: python | script, SkipTests: true,
+	Name:      "possible-none",
+	Category:  audit.Logic,
+	Severity:  audit.Low,
+	CWE:       476,
+	Languages: python | script,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a match, a lookup or an optional parameter that is used with no check for None.",
 		Why:     "The code fails on the first input that does not match.",
@@ -31,7 +36,10 @@ var possibleNone = &Rule{
 	},
 	On: []kind.Kind{kind.NoneLiteral},
 	Run: func(p *Pass, none Node) {
-		if name, value := namedValue(none.Parent()); value == none && none.Parent().Is(kind.Assignment) && isSetOnlyInLoops(name) {
+		if name, value := namedValue(
+			none.Parent(),
+		); value == none && none.Parent().Is(kind.Assignment) &&
+			isSetOnlyInLoops(name) {
 			if use := uncheckedUse(p, name); !repeater(use).Exists() {
 				reportPossibleNone(p, use, "None")
 			}
@@ -41,7 +49,11 @@ var possibleNone = &Rule{
 		for _, parameter := range function.Parameters {
 			if isOptional(parameter.Type) && !parameter.Variadic && len(bindingsOf(parameter.Target)) == 1 {
 				// Under a condition, another argument may imply that it is set.
-				if use := uncheckedUse(p, parameter.Target); !isConditional(use) && !nearest(use, ofKind(kind.BooleanOperator)).Exists() {
+				if use := uncheckedUse(
+					p,
+					parameter.Target,
+				); !isConditional(use) &&
+					!nearest(use, ofKind(kind.BooleanOperator)).Exists() {
 					reportPossibleNone(p, use, "None")
 				}
 			}
@@ -51,14 +63,21 @@ var possibleNone = &Rule{
 
 func reportPossibleNone(p *Pass, use Node, nothing string) {
 	if use.Exists() && !isExpectedToRaise(use, "AttributeError", "TypeError") {
-		p.Report(use, Note{Message: brief(use) + " may be " + nothing + " here", Fix: "check for " + nothing + " first, or give a default"})
+		p.Report(
+			use,
+			Note{
+				Message: brief(use) + " may be " + nothing + " here",
+				Fix:     "check for " + nothing + " first, or give a default",
+			},
+		)
 	}
 }
 
 // mayReturnNothing returns the language's word for what a call gives when it finds nothing.
 func mayReturnNothing(p *Pass, call *Call) string {
 	switch {
-	case p.family == script && call.Method == "match" && call.Arg(0).Is(kind.Regex), call.Method == "exec" && call.Receiver.Is(kind.Regex):
+	case p.family == script && call.Method == "match" && call.Arg(0).Is(kind.Regex),
+		call.Method == "exec" && call.Receiver.Is(kind.Regex):
 		return "null"
 	case p.family == script && call.Method == "find" && call.Arg(0).IsFunction():
 		return "undefined"
@@ -165,7 +184,8 @@ func uncheckedUse(p *Pass, name Node) Node {
 	for _, use := range uses {
 		taker := callTaking(use)
 		mayCheck := isDiscarded(taker.Node) && !isLogging(taker) && use.Start() < uses[first].Start()
-		elsewhere := frameOf(use) != frameOf(uses[0]) || name.Symbol().Scope.Kind == syntax.ModuleScope && frameOf(use).IsFunction()
+		elsewhere := frameOf(use) != frameOf(uses[0]) ||
+			name.Symbol().Scope.Kind == syntax.ModuleScope && frameOf(use).IsFunction()
 		if mayCheck || elsewhere || isTested(use) && !needsValue(use) && p.guards(use, uses[first]) {
 			return Node{}
 		}

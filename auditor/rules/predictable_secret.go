@@ -9,7 +9,12 @@ import (
 )
 
 var predictableSecret = &Rule{
-	Name: "predictable-secret", Category: audit.Security, Severity: audit.High, Blocking: true, CWE: 338, Languages: everyLanguage,
+	Name:      "predictable-secret",
+	Category:  audit.Security,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       338,
+	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a token, key, password or one-time code drawn from the ordinary random generator.",
@@ -41,11 +46,21 @@ var predictableSecret = &Rule{
 
 func isOrdinaryRandom(function string) bool {
 	if method, ok := strings.CutPrefix(function, "random."); ok {
-		return oneOf(strings.TrimPrefix(method, "Random()."), "random", "randint", "randrange", "choice", "choices", "sample",
-			"getrandbits", "randbytes")
+		return oneOf(
+			strings.TrimPrefix(method, "Random()."),
+			"random",
+			"randint",
+			"randrange",
+			"choice",
+			"choices",
+			"sample",
+			"getrandbits",
+			"randbytes",
+		)
 	}
-	return function == "Math.random" || hasAnyPrefix(function, "math/rand.Int", "math/rand.Read", "math/rand.Uint", "math/rand/v2.Int",
-		"math/rand/v2.Uint")
+	return function == "Math.random" ||
+		hasAnyPrefix(function, "math/rand.Int", "math/rand.Read", "math/rand.Uint", "math/rand/v2.Int",
+			"math/rand/v2.Uint")
 }
 
 // namesGivenTo returns the names that a value goes by: those it is assigned to, and its function's if it is returned.
@@ -65,7 +80,8 @@ func namesGivenTo(p *Pass, value Node) (names []string) {
 			name = container
 		}
 		uses := usesOf(name.Symbol())
-		returned = returned || up.Is(kind.ReturnStatement) || len(uses) > 0 && statementOf(uses[len(uses)-1]).Is(kind.ReturnStatement)
+		returned = returned || up.Is(kind.ReturnStatement) ||
+			len(uses) > 0 && statementOf(uses[len(uses)-1]).Is(kind.ReturnStatement)
 		names = append(names, lastName(name))
 		if up.Is(kind.Pair) { // one field of whatever holds it
 			return names
@@ -81,10 +97,24 @@ func namesGivenTo(p *Pass, value Node) (names []string) {
 func namesSecret(name string) (secret, certain bool) {
 	before, last := lastWords(name)
 	if namesPassword(name) || namesKey(name) || last == "otp" || before == "session" && last == "id" ||
-		last == "code" && oneOf(before, "otp", "time", "verification", "reset", "auth", "login", "confirmation", "recovery", "mfa", "fa") {
+		last == "code" &&
+			oneOf(
+				before,
+				"otp",
+				"time",
+				"verification",
+				"reset",
+				"auth",
+				"login",
+				"confirmation",
+				"recovery",
+				"mfa",
+				"fa",
+			) {
 		return true, true
 	}
-	return oneOf(last, "salt", "nonce", "pin", "iv", "sid", "passcode") || last == "key" && oneOf(before, "generate", "new", "make") ||
+	return oneOf(last, "salt", "nonce", "pin", "iv", "sid", "passcode") ||
+		last == "key" && oneOf(before, "generate", "new", "make") ||
 		last == "token" && !oneOf(before, "next", "sample", "mask"), false
 }
 

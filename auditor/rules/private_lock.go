@@ -9,8 +9,14 @@ import (
 )
 
 var privateLock = &Rule{
-	Name: "private-lock", Category: audit.Concurrency, Severity: audit.Medium, Blocking: true, CWE: 667, Languages: python,
-	SkipTests: true, WholeFile: true,
+	Name:      "private-lock",
+	Category:  audit.Concurrency,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       667,
+	Languages: python,
+	SkipTests: true,
+	WholeFile: true,
 	Doc: audit.Doc{
 		What:    "Finds a lock that is made afresh by the call that takes it.",
 		Why:     "Each caller holds its own, so none waits for another.",
@@ -23,9 +29,10 @@ var privateLock = &Rule{
 		}
 		name := assignedName(call.Node)
 		uses := usesOf(name.Symbol())
-		local := len(uses) > 0 && name.Symbol().Scope.Kind == syntax.FunctionScope && !slices.ContainsFunc(uses, func(use Node) bool {
-			return frameOf(use) != name.Symbol().Scope.Node || !use.Parent().Is(kind.WithItem) && !methodCalledOn(use).Exists()
-		})
+		local := len(uses) > 0 && name.Symbol().Scope.Kind == syntax.FunctionScope &&
+			!slices.ContainsFunc(uses, func(use Node) bool {
+				return frameOf(use) != name.Symbol().Scope.Node || !use.Parent().Is(kind.WithItem) && !methodCalledOn(use).Exists()
+			})
 		if local || consumer(call.Node).Is(kind.WithItem) {
 			p.Report(call.Node, Note{
 				Message: "no other thread or task can see this lock",

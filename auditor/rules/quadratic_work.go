@@ -10,7 +10,12 @@ import (
 )
 
 var quadraticWork = &Rule{
-	Name: "quadratic-work", Category: audit.Resources, Severity: audit.Low, CWE: 407, Languages: python, SkipTests: true,
+	Name:      "quadratic-work",
+	Category:  audit.Resources,
+	Severity:  audit.Low,
+	CWE:       407,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a loop that searches, shifts or copies a whole list or string each time round.",
 		Why:     "Ten times the input takes a hundred times as long.",
@@ -20,16 +25,31 @@ var quadraticWork = &Rule{
 	On: []kind.Kind{kind.ComparisonOperator, kind.Assignment, kind.AugmentedAssignment},
 	Run: func(p *Pass, n Node) {
 		if _, operator, list := operation(n); oneOf(operator, "in", "not in") && isLongList(p, list) {
-			p.Report(n, Note{Message: "each round searches the whole list " + brief(list), Fix: "keep a set of its items"})
+			p.Report(
+				n,
+				Note{Message: "each round searches the whole list " + brief(list), Fix: "keep a set of its items"},
+			)
 		}
 		if grown := grownByCopying(p, n); grown.Exists() {
-			p.Report(n, Note{Message: "each round may copy the whole of " + grown.Text(), Fix: "append the parts to a list, and join them once"})
+			p.Report(
+				n,
+				Note{
+					Message: "each round may copy the whole of " + grown.Text(),
+					Fix:     "append the parts to a list, and join them once",
+				},
+			)
 		}
 	},
 	RunCall: func(p *Pass, call *Call) {
 		switch {
 		case oneOf(call.Method, "pop", "insert") && isNumber(call.Arg(0), 0) && isLongList(p, call.Receiver):
-			p.Report(call.Node, Note{Message: "each round shifts the whole list " + brief(call.Receiver), Fix: "use a collections.deque"})
+			p.Report(
+				call.Node,
+				Note{
+					Message: "each round shifts the whole list " + brief(call.Receiver),
+					Fix:     "use a collections.deque",
+				},
+			)
 		case oneOf(call.Method, "count", "index") && isLongList(p, call.Receiver):
 			p.Report(call.Node, Note{
 				Message: "each round searches the whole list " + brief(call.Receiver),
@@ -45,7 +65,8 @@ func isLongList(p *Pass, list Node) bool {
 		return false
 	}
 	loop := repeater(list)
-	if !loop.Exists() || p.typeOf(list) != listType || boundIn(list, loop) || isConstantName(list.Text()) || isShortLoop(loop) {
+	if !loop.Exists() || p.typeOf(list) != listType || boundIn(list, loop) || isConstantName(list.Text()) ||
+		isShortLoop(loop) {
 		return false
 	}
 	source := origin(list)

@@ -6,7 +6,12 @@ import (
 )
 
 var selfComparison = &Rule{
-	Name: "self-comparison", Category: audit.Logic, Severity: audit.Medium, Blocking: true, CWE: 1025, Languages: python | script,
+	Name:      "self-comparison",
+	Category:  audit.Logic,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       1025,
+	Languages: python | script,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a value compared with itself.",
@@ -17,7 +22,8 @@ var selfComparison = &Rule{
 	On: comparisonKinds,
 	Run: func(p *Pass, n Node) {
 		left, operator, right := operation(n)
-		if !isEquality(operator) && !isOrdering(operator) && !oneOf(operator, "is", "is not") || left.Text() != right.Text() {
+		if !isEquality(operator) && !isOrdering(operator) && !oneOf(operator, "is", "is not") ||
+			left.Text() != right.Text() {
 			return
 		}
 		// x != x is the old test for NaN.

@@ -9,7 +9,12 @@ import (
 )
 
 var sharedClassState = &Rule{
-	Name: "shared-class-state", Category: audit.Logic, Severity: audit.Low, CWE: 665, Languages: python, WholeFile: true,
+	Name:      "shared-class-state",
+	Category:  audit.Logic,
+	Severity:  audit.Low,
+	CWE:       665,
+	Languages: python,
+	WholeFile: true,
 	Doc: audit.Doc{
 		What:    "Finds an empty container made in a class body and then filled through self.",
 		Why:     "All instances share it.",
@@ -46,7 +51,8 @@ func sharedContainers(class Node) (names []Node) {
 	}
 	for statement := range class.Field(field.Body).Children() {
 		name, value := namedValue(statement.Child(0))
-		if isFreshContainer(value) && !isConstantName(name.Text()) && !hasWord(name.Text(), "cache", "registry", "instances") &&
+		if isFreshContainer(value) && !isConstantName(name.Text()) &&
+			!hasWord(name.Text(), "cache", "registry", "instances") &&
 			!strings.Contains(name.Parent().Field(field.Type).Text(), "ClassVar") {
 			names = append(names, name)
 		}

@@ -12,7 +12,13 @@ import (
 )
 
 var sqlInjection = &Rule{
-	Name: "sql-injection", Category: audit.Security, Severity: audit.High, Blocking: true, CWE: 89, Languages: everyLanguage, SkipTests: true,
+	Name:      "sql-injection",
+	Category:  audit.Security,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       89,
+	Languages: everyLanguage,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds SQL that is built from values by interpolation, +, % or format, and then run.",
 		Why:     "Whoever chooses the value can rewrite the statement.",
@@ -25,7 +31,8 @@ var sqlInjection = &Rule{
 		if built := n.Child(0); strings.Contains(built.Quote(), "'") &&
 			hasAnyPrefix(strings.TrimLeft(built.Quote(), "f\"`("), "SELECT ", "INSERT ", "UPDATE ", "DELETE ") {
 			for _, h := range templateOf(built).holes {
-				if strings.Count(h.before, "'")%2 == 1 && isParameter(h.value) && !isSafeInSQL(p, h.value, longestPath) {
+				if strings.Count(h.before, "'")%2 == 1 && isParameter(h.value) &&
+					!isSafeInSQL(p, h.value, longestPath) {
 					p.Report(built, injectionNote(h).doubted())
 				}
 			}
@@ -48,9 +55,32 @@ var sqlInjection = &Rule{
 
 func sqlArgument(call *Call) Node {
 	switch call.Method {
-	case "execute", "executemany", "executescript", "exec_driver_sql", "raw", "text", "read_sql", "read_sql_query", "sql",
-		"fetch", "fetchrow", "fetchval", "fetch_all", "fetch_one", "query", "prepare", "exec", "all", "run",
-		"$queryRawUnsafe", "$executeRawUnsafe", "Query", "QueryRow", "Exec", "Prepare", "Raw":
+	case "execute",
+		"executemany",
+		"executescript",
+		"exec_driver_sql",
+		"raw",
+		"text",
+		"read_sql",
+		"read_sql_query",
+		"sql",
+		"fetch",
+		"fetchrow",
+		"fetchval",
+		"fetch_all",
+		"fetch_one",
+		"query",
+		"prepare",
+		"exec",
+		"all",
+		"run",
+		"$queryRawUnsafe",
+		"$executeRawUnsafe",
+		"Query",
+		"QueryRow",
+		"Exec",
+		"Prepare",
+		"Raw":
 		if call.Field(field.Arguments).Is(kind.TemplateString) { // a tag binds its values
 			return Node{}
 		}
@@ -139,7 +169,8 @@ func takesSQLValue(before string) bool {
 	}
 	before = strings.TrimRight(before, " \n\t")
 	last := before[strings.LastIndexAny(before, " \n\t")+1:]
-	return strings.Count(before, "'")%2 == 1 || strings.EqualFold(last, "like") || strings.TrimRight(last, "=<>") != last
+	return strings.Count(before, "'")%2 == 1 || strings.EqualFold(last, "like") ||
+		strings.TrimRight(last, "=<>") != last
 }
 
 // isSafeInSQL reports whether a value is a number, is made of the program's own literals, or has been checked or quoted.
@@ -151,8 +182,12 @@ func isSafeInSQL(p *Pass, n Node, depth int) bool {
 	switch {
 	case depth == 0:
 		return false
-	case isScalar(n), known == integerType, known == floatType, p.elementType(n) == integerType, isConstantName(lastName(n)) &&
-		!n.Is(indexKinds...):
+	case isScalar(n),
+		known == integerType,
+		known == floatType,
+		p.elementType(n) == integerType,
+		isConstantName(lastName(n)) &&
+			!n.Is(indexKinds...):
 		return true
 	case n.Is(kind.Identifier):
 		return isSafeVariableInSQL(p, n)
@@ -168,7 +203,9 @@ func isSafeInSQL(p *Pass, n Node, depth int) bool {
 		return safe(n.LastChild())
 	case n.Is(kind.BinaryOperator) && n.HasToken("*"):
 		return safe(n.Child(0)) || isString(n.Child(1))
-	case isString(n), n.Is(kind.List, kind.Tuple, kind.Set, kind.Dictionary, kind.Array, kind.Object), n.Is(binaryKinds...):
+	case isString(n),
+		n.Is(kind.List, kind.Tuple, kind.Set, kind.Dictionary, kind.Array, kind.Object),
+		n.Is(binaryKinds...):
 		return !anyChild(n, unsafe)
 	}
 	return n.Is(kind.StringStart, kind.StringContent, kind.StringEnd, kind.StringFragment, kind.EscapeSequence) ||
@@ -203,7 +240,8 @@ func isSafeVariableInSQL(p *Pass, name Node) bool {
 		}
 		given := slices.ContainsFunc(bindingsOf(name), func(b syntax.Binding) bool {
 			if b.Kind == syntax.BindParameter {
-				return !strings.Contains(b.Type.Text(), "Literal") && !strings.Contains(origin(b.Type.Child(0)).Text(), "Literal[")
+				return !strings.Contains(b.Type.Text(), "Literal") &&
+					!strings.Contains(origin(b.Type.Child(0)).Text(), "Literal[")
 			}
 			return !isSafeInSQL(p, b.Value, longestPath)
 		})

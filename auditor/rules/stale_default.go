@@ -18,12 +18,24 @@ var staleDefault = &Rule{
 		Instead: "def stamp(when=None):\n    return time.time() if when is None else when",
 	},
 	RunCall: func(p *Pass, call *Call) {
-		if !oneOf(call.Name, "time.time", "time.monotonic", "datetime.datetime.now", "datetime.datetime.utcnow",
-			"datetime.datetime.today", "datetime.date.today", "uuid.uuid4", "uuid.uuid1", "secrets.token_hex", "secrets.token_urlsafe") {
+		if !oneOf(
+			call.Name,
+			"time.time",
+			"time.monotonic",
+			"datetime.datetime.now",
+			"datetime.datetime.utcnow",
+			"datetime.datetime.today",
+			"datetime.date.today",
+			"uuid.uuid4",
+			"uuid.uuid1",
+			"secrets.token_hex",
+			"secrets.token_urlsafe",
+		) {
 			return
 		}
 		holder := nearest(call.Node, ofKind(kind.DefaultParameter, kind.TypedDefaultParameter, kind.Assignment))
-		if holder.Exists() && !holder.Parent().Is(kind.LambdaParameters) && (!holder.Is(kind.Assignment) || isDataclassField(holder)) {
+		if holder.Exists() && !holder.Parent().Is(kind.LambdaParameters) &&
+			(!holder.Is(kind.Assignment) || isDataclassField(holder)) {
 			p.Report(call.Node, Note{
 				Message: "this default is evaluated once, when the definition runs",
 				Fix:     "default to None and compute it in the body, or give a field a default_factory",
@@ -38,5 +50,6 @@ func isDataclassField(assignment Node) bool {
 	if scope.Kind != syntax.ClassScope || !annotation.Exists() || strings.Contains(annotation.Text(), "ClassVar") {
 		return false
 	}
-	return strings.Contains(scope.Node.Prev().Quote(), "dataclass") || strings.Contains(scope.Node.Field(field.Superclasses).Text(), "BaseModel")
+	return strings.Contains(scope.Node.Prev().Quote(), "dataclass") ||
+		strings.Contains(scope.Node.Field(field.Superclasses).Text(), "BaseModel")
 }

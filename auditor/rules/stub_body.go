@@ -11,7 +11,13 @@ import (
 )
 
 var stubBody = &Rule{
-	Name: "stub-body", Category: audit.Stubs, Severity: audit.Low, Blocking: true, CWE: 1071, Languages: everyLanguage, SkipTests: true,
+	Name:      "stub-body",
+	Category:  audit.Stubs,
+	Severity:  audit.Low,
+	Blocking:  true,
+	CWE:       1071,
+	Languages: everyLanguage,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    `Finds a function whose whole body is pass, ..., or a "not implemented" error.`,
 		Why:     "It looks finished to its callers and does nothing.",
@@ -20,31 +26,45 @@ var stubBody = &Rule{
 	},
 	On: []kind.Kind{kind.RaiseStatement, kind.ThrowStatement},
 	Run: func(p *Pass, n Node) {
-		if function := p.functionOf(n); failureOf(n) == unfinishedError && function != nil && placeholderOf(function) == noPlaceholder {
+		if function := p.functionOf(
+			n,
+		); failureOf(n) == unfinishedError && function != nil &&
+			placeholderOf(function) == noPlaceholder {
 			p.Report(n, Note{Message: "this branch is a stub", Fix: "write it", Advice: true})
 		}
 	},
 	RunFunction: func(p *Pass, function *syntax.Function) {
 		body := placeholderOf(function)
-		if body == noPlaceholder || function.Name == "" || function.Parent != nil && !promisesValue(function) || isMeantToBeEmpty(p, function) {
+		if body == noPlaceholder || function.Name == "" || function.Parent != nil && !promisesValue(function) ||
+			isMeantToBeEmpty(p, function) {
 			return
 		}
 		var stub, certain bool
 		switch {
 		case p.family != python:
-			stub, certain = isStubOutsidePython(p, function, body), body != emptyBody && function.Class == "" && !function.Node.Is(kind.FunctionExpression) || body == unfinishedError
+			stub, certain = isStubOutsidePython(
+				p,
+				function,
+				body,
+			), body != emptyBody && function.Class == "" && !function.Node.Is(kind.FunctionExpression) ||
+				body == unfinishedError
 		case function.ClassNode.Exists():
 			stub, certain = isStubMethod(p, function, body)
 		default:
 			// With nothing to take or give, doing nothing may be right. A fragment's function may be a method.
-			stub, certain = true, !p.Fragment && (body != emptyBody || len(function.Parameters) > 0 || promisesValue(function))
+			stub, certain = true, !p.Fragment &&
+				(body != emptyBody || len(function.Parameters) > 0 || promisesValue(function))
 			// A function that has been retired says what to use in its place.
-			if body == notImplementedError && hasWord(function.Body.LastChild().Text(), "use", "instead", "removed", "deprecated") {
+			if body == notImplementedError &&
+				hasWord(function.Body.LastChild().Text(), "use", "instead", "removed", "deprecated") {
 				return
 			}
 		}
 		if stub {
-			p.Report(function.Node, Note{Message: function.Name + " is a stub", Fix: "write its body, or remove it", Advice: !certain})
+			p.Report(
+				function.Node,
+				Note{Message: function.Name + " is a stub", Fix: "write its body, or remove it", Advice: !certain},
+			)
 		}
 	},
 }
@@ -76,12 +96,14 @@ func placeholderOf(function *syntax.Function) placeholderKind {
 	if !statement.Exists() {
 		return emptyBody
 	}
-	if statement.Text() == "return NotImplemented" && function.Class == "" && promisesValue(function) && !strings.HasPrefix(function.Name, "_") {
+	if statement.Text() == "return NotImplemented" && function.Class == "" && promisesValue(function) &&
+		!strings.HasPrefix(function.Name, "_") {
 		return notImplementedError
 	}
 	fails := statement.Is(kind.RaiseStatement, kind.ThrowStatement) || statement.Next() == Node{} &&
 		glance(statement, func(n Node) bool { return calls(n, "panic", "errors.New", "fmt.Errorf") }).Exists()
-	if !fails || !statement.Is(kind.RaiseStatement, kind.ThrowStatement, kind.ReturnStatement, kind.ExpressionStatement) {
+	if !fails ||
+		!statement.Is(kind.RaiseStatement, kind.ThrowStatement, kind.ReturnStatement, kind.ExpressionStatement) {
 		return noPlaceholder
 	}
 	return failureOf(statement)
@@ -104,21 +126,24 @@ func failureOf(statement Node) placeholderKind {
 func isMeantToBeEmpty(p *Pass, function *syntax.Function) bool {
 	// Most decorators supply the behaviour or mark a declaration: overload, abstractmethod, click.group.
 	decorated := anyChild(function.Whole, func(n Node) bool {
-		return n.Is(kind.Decorator) && !isRoute(n) && !oneOf(n.Child(0).Text(), "staticmethod", "classmethod", "property") &&
+		return n.Is(kind.Decorator) && !isRoute(n) &&
+			!oneOf(n.Child(0).Text(), "staticmethod", "classmethod", "property") &&
 			!hasWord(n.Quote(), "cache")
 	})
 	doc := function.Body.Child(0).Child(0)
 	explained := isString(doc) && explainsEmptiness(doc.Text())
 	fallback := nearest(function.Whole, ofKind(kind.IfStatement, kind.TryStatement)).Exists()
-	return decorated || explained || fallback || hasWord(p.Path, "dummy", "noop") || hasWord(function.Name, "noop", "nop", "op", "nothing", "dummy", "ignore", "null",
-		"empty", "hook", "unsupported", "implemented") ||
+	return decorated || explained || fallback || hasWord(p.Path, "dummy", "noop") ||
+		hasWord(function.Name, "noop", "nop", "op", "nothing", "dummy", "ignore", "null",
+			"empty", "hook", "unsupported", "implemented") ||
 		isOnlyPassedAround(p, function)
 }
 
 func explainsEmptiness(text string) bool {
 	return containsAny(strings.ToLower(text), "subclass", "overrid", "no-op", "nothing", "hook", "intentional", "deliberate",
 		"abstract", "compatib", "support") ||
-		hasWord(text, "no", "not") && hasWord(text, "necessary", "needed") || hasWord(text, "implemented") && hasWord(text, "because")
+		hasWord(text, "no", "not") && hasWord(text, "necessary", "needed") ||
+		hasWord(text, "implemented") && hasWord(text, "because")
 }
 
 // isOnlyPassedAround reports whether a function serves as a default callback, a sentinel or a first definition.
@@ -145,7 +170,8 @@ func isStubMethod(p *Pass, method *syntax.Function, body placeholderKind) (stub,
 	switch {
 	case body == unfinishedError: // a subclass may be refusing what it inherits
 		return true, !bases.Child(0).Exists()
-	case isBaseClass(p, method.ClassNode), body == emptyBody && hasAnyPrefix(method.Name, "__", "on_", "before_", "after_", "visit_"):
+	case isBaseClass(p, method.ClassNode),
+		body == emptyBody && hasAnyPrefix(method.Name, "__", "on_", "before_", "after_", "visit_"):
 		return false, false
 	case body == emptyBody && !promisesValue(method) && (strings.HasPrefix(method.Name, "_") ||
 		slices.ContainsFunc(p.commentsIn(method.Node.Start(), p.File.LineStart(method.LastLine()+1)),
@@ -160,13 +186,14 @@ func isStubMethod(p *Pass, method *syntax.Function, body placeholderKind) (stub,
 
 // isOwedToBase reports whether a base class in this file declares the method abstract, and it takes or gives something.
 func isOwedToBase(method *syntax.Function, base Node) bool {
-	return (len(method.Parameters) > 1 || promisesValue(method)) && slices.ContainsFunc(base.Definitions(), func(class Node) bool {
-		declared := class.Field(field.Body).Scope()
-		if declared == nil || declared.Own(method.Name) == nil {
-			return false
-		}
-		return strings.Contains(declared.Own(method.Name).Bindings[0].Declaration.Prev().Quote(), "abstractmethod")
-	})
+	return (len(method.Parameters) > 1 || promisesValue(method)) &&
+		slices.ContainsFunc(base.Definitions(), func(class Node) bool {
+			declared := class.Field(field.Body).Scope()
+			if declared == nil || declared.Own(method.Name) == nil {
+				return false
+			}
+			return strings.Contains(declared.Own(method.Name).Bindings[0].Declaration.Prev().Quote(), "abstractmethod")
+		})
 }
 
 // isBaseClass reports whether a class is there to be extended, or to do nothing.
@@ -175,11 +202,13 @@ func isBaseClass(p *Pass, class Node) bool {
 	return memo(p, base(class), func() bool {
 		name := class.Field(field.Name)
 		if hasWord(name.Text(), "base", "abstract", "mixin", "interface", "protocol", "null", "noop", "dummy", "fake", "mock", "stub") ||
-			hasWord(class.Field(field.Superclasses).Text(), "Protocol", "ABC", "Interface") || class.Is(kind.AbstractClassDeclaration) {
+			hasWord(class.Field(field.Superclasses).Text(), "Protocol", "ABC", "Interface") ||
+			class.Is(kind.AbstractClassDeclaration) {
 			return true
 		}
 		doc := class.Field(field.Body).Child(0).Child(0)
-		return isString(doc) && hasWord(doc.Text(), "base", "abstract", "subclass", "subclasses", "interface", "override") ||
+		return isString(doc) &&
+			hasWord(doc.Text(), "base", "abstract", "subclass", "subclasses", "interface", "override") ||
 			slices.ContainsFunc(usesOf(name.Symbol()), func(use Node) bool {
 				return use.Parent().Role() == field.Superclasses || use.Parent().Is(kind.ClassHeritage, kind.ExtendsClause)
 			})
@@ -192,6 +221,19 @@ func isForOnePlatform(p *Pass) bool {
 		return false
 	}
 	platform := strings.TrimSuffix(p.Path[strings.LastIndexByte(p.Path, '_')+1:], ".go")
-	return oneOf(platform, "windows", "linux", "darwin", "plan9", "js", "wasm", "arm", "arm64", "amd64", "386", "s390x") ||
+	return oneOf(
+		platform,
+		"windows",
+		"linux",
+		"darwin",
+		"plan9",
+		"js",
+		"wasm",
+		"arm",
+		"arm64",
+		"amd64",
+		"386",
+		"s390x",
+	) ||
 		slices.ContainsFunc(p.commentsIn(0, p.File.Root().Child(0).Start()), func(c syntax.Comment) bool { return strings.HasPrefix(c.Text, "//go:build") })
 }

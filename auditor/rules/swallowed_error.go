@@ -7,7 +7,12 @@ import (
 )
 
 var swallowedError = &Rule{
-	Name: "swallowed-error", Category: audit.Defensive, Severity: audit.Low, CWE: 390, Languages: everyLanguage, SkipTests: true,
+	Name:      "swallowed-error",
+	Category:  audit.Defensive,
+	Severity:  audit.Low,
+	CWE:       390,
+	Languages: everyLanguage,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a handler that catches every error and does nothing with it.",
 		Why:     "A failure, or a plain bug, then looks like success.",
@@ -27,22 +32,31 @@ var swallowedError = &Rule{
 	},
 	RunCall: func(p *Pass, call *Call) {
 		suppressesAll := call.Name == "contextlib.suppress" && oneOf(call.Arg(0).Text(), "Exception", "BaseException")
-		if suppressesAll || call.Method == "catch" && call.Arg(0).IsFunction() && isUnexplainedAndEmpty(p, call.Arg(0).Field(field.Body)) {
+		if suppressesAll ||
+			call.Method == "catch" && call.Arg(0).IsFunction() &&
+				isUnexplainedAndEmpty(p, call.Arg(0).Field(field.Body)) {
 			p.Report(call.Node, swallowedNote)
 		}
 	},
 }
 
-var swallowedNote = Note{Message: "every error is dropped without a trace", Fix: "catch only the errors that are expected, or log or raise it"}
+var swallowedNote = Note{
+	Message: "every error is dropped without a trace",
+	Fix:     "catch only the errors that are expected, or log or raise it",
+}
 
 func checkExcept(p *Pass, clause Node) {
 	body := clause.LastChild()
 	if holds(body, func(n Node) bool {
-		return n.Is(kind.Call) && !isSleep(n) && !isFreshContainer(n) || n.Is(kind.RaiseStatement) || n.IsUse() && boundIn(n, clause.Child(0))
+		return n.Is(kind.Call) && !isSleep(n) && !isFreshContainer(n) || n.Is(kind.RaiseStatement) ||
+			n.IsUse() && boundIn(n, clause.Child(0))
 	}) {
 		return
 	}
-	empty := !anyChild(body, func(statement Node) bool { return !isFiller(statement) && !statement.Is(kind.ContinueStatement) })
+	empty := !anyChild(
+		body,
+		func(statement Node) bool { return !isFiller(statement) && !statement.Is(kind.ContinueStatement) },
+	)
 	if catches(clause, "Exception", "BaseException") {
 		p.Report(clause, swallowedNote)
 	} else if empty && hidesFailedWrite(p, clause) { // otherwise, naming the error shows that it is expected
@@ -51,7 +65,8 @@ func checkExcept(p *Pass, clause Node) {
 }
 
 func hidesFailedWrite(p *Pass, clause Node) bool {
-	return catches(clause, "OSError", "IOError", "sqlite3.Error") && clause.Prev().Role() == field.Body && !isBestEffort(p, clause.Parent()) &&
+	return catches(clause, "OSError", "IOError", "sqlite3.Error") && clause.Prev().Role() == field.Body &&
+		!isBestEffort(p, clause.Parent()) &&
 		len(p.commentsIn(clause.Start(), p.File.LineStart(clause.EndLine()+1))) == 0 &&
 		holds(clause.Prev(), func(n Node) bool {
 			return oneOf(callAt(n).Method, "write", "write_text", "write_bytes", "dump", "commit")
@@ -61,17 +76,37 @@ func hidesFailedWrite(p *Pass, clause Node) bool {
 // isBestEffort reports whether a try tidies up, probes, or tries one way before another.
 func isBestEffort(p *Pass, try Node) bool {
 	tidies := func(name string) bool {
-		return hasWord(name, "close", "aclose", "del", "exit", "aexit", "cleanup", "shutdown", "disconnect", "unlink", "rmtree", "kill",
-			"terminate", "cancel", "rollback", "flush", "release", "repr")
+		return hasWord(
+			name,
+			"close",
+			"aclose",
+			"del",
+			"exit",
+			"aexit",
+			"cleanup",
+			"shutdown",
+			"disconnect",
+			"unlink",
+			"rmtree",
+			"kill",
+			"terminate",
+			"cancel",
+			"rollback",
+			"flush",
+			"release",
+			"repr",
+		)
 	}
 	if function := p.functionOf(try); function != nil && tidies(function.Name) {
 		return true
 	}
 	type probes Node
 	return memo(p, probes(try), func() bool {
-		return try.ChildOfKind(kind.ElseClause).Exists() || nearest(try, ofKind(kind.ExceptClause, kind.FinallyClause)).Exists() ||
+		return try.ChildOfKind(kind.ElseClause).Exists() ||
+			nearest(try, ofKind(kind.ExceptClause, kind.FinallyClause)).Exists() ||
 			holds(try.Field(field.Body), func(n Node) bool {
-				return n.Is(kind.ImportStatement, kind.ImportFromStatement) || n.Is(kind.ReturnStatement) && try.Next().Exists() ||
+				return n.Is(kind.ImportStatement, kind.ImportFromStatement) ||
+					n.Is(kind.ReturnStatement) && try.Next().Exists() ||
 					tidies(callAt(n).Method)
 			})
 	})
@@ -91,6 +126,7 @@ func dropsGoError(p *Pass, check Node) bool {
 	if !block.Child(0).Exists() {
 		return isUnexplainedAndEmpty(p, block)
 	}
-	return block.Child(0).Text() == "return nil" && function != nil && function.Result.Text() == "error" && function.Name != "" &&
+	return block.Child(0).Text() == "return nil" && function != nil && function.Result.Text() == "error" &&
+		function.Name != "" &&
 		len(p.commentsIn(block.Start(), block.End())) == 0
 }

@@ -6,7 +6,12 @@ import (
 )
 
 var timingComparison = &Rule{
-	Name: "timing-comparison", Category: audit.Security, Severity: audit.Medium, CWE: 208, Languages: python, SkipTests: true,
+	Name:      "timing-comparison",
+	Category:  audit.Security,
+	Severity:  audit.Medium,
+	CWE:       208,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds an HMAC compared with == or !=.",
 		Why:     "The comparison stops at the first wrong byte, which lets a forger find the right ones.",
@@ -19,7 +24,13 @@ var timingComparison = &Rule{
 			return side.Refers("hmac.new().hexdigest()", "hmac.new().digest()", "hmac.digest()")
 		}
 		if left, operator, right := operation(n); isEquality(operator) && (isMAC(left) || isMAC(right)) {
-			p.Report(n, Note{Message: "the time that this takes shows how much of the signature is right", Fix: "use hmac.compare_digest"})
+			p.Report(
+				n,
+				Note{
+					Message: "the time that this takes shows how much of the signature is right",
+					Fix:     "use hmac.compare_digest",
+				},
+			)
 		}
 	},
 }

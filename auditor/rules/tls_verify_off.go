@@ -10,7 +10,13 @@ import (
 )
 
 var tlsVerifyOff = &Rule{
-	Name: "tls-verify-off", Category: audit.Security, Severity: audit.High, Blocking: true, CWE: 295, Languages: everyLanguage, SkipTests: true,
+	Name:      "tls-verify-off",
+	Category:  audit.Security,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       295,
+	Languages: everyLanguage,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds code that turns off the check of a server's certificate or host key.",
 		Why:     "Anyone on the network path can pose as the server.",

@@ -9,7 +9,13 @@ import (
 )
 
 var todoStub = &Rule{
-	Name: "todo-stub", Category: audit.Stubs, Severity: audit.Low, Blocking: true, CWE: 546, Languages: everyLanguage, SkipTests: true,
+	Name:      "todo-stub",
+	Category:  audit.Stubs,
+	Severity:  audit.Low,
+	Blocking:  true,
+	CWE:       546,
+	Languages: everyLanguage,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a TODO or a placeholder remark that stands in for code. Notes on finished code are left alone.",
 		Why:     "The work that it describes is not done.",
@@ -45,34 +51,44 @@ var todoStub = &Rule{
 			return
 		}
 		task, isTodo := todoText(doc.Child(1).Text())
-		if (isTodo && !isTracked(task) || admitsPlaceholder(doc.Child(1).Text())) && hasTrivialBody(function) && placeholderOf(function) == noPlaceholder {
+		if (isTodo && !isTracked(task) || admitsPlaceholder(doc.Child(1).Text())) && hasTrivialBody(function) &&
+			placeholderOf(function) == noPlaceholder {
 			p.Report(doc, fixedResultNote)
 		}
 	},
 }
 
-var fixedResultNote = Note{Message: "a fixed result stands in place of the code", Fix: "write the code that computes it", Advice: true}
+var fixedResultNote = Note{
+	Message: "a fixed result stands in place of the code",
+	Fix:     "write the code that computes it",
+	Advice:  true,
+}
 
 // soundsProvisional is true of remarks that mean a stub only in a function that does no work.
 func soundsProvisional(comment string) bool {
 	first, rest, _ := strings.Cut(strings.TrimLeft(comment, "#/* "), " ")
 	marked := hasWord(first, "placeholder", "stub", "stubbed", "dummy", "mock", "temporary") &&
 		(strings.ContainsAny(first, ":,;") || hasAnyPrefix(rest, "-", "value", "result", "return", "data", "response", "logic", "until"))
-	return marked || containsAny(comment, "for now", "For now") && hasWord(comment, "return", "just", "always", "assume", "hardcoded")
+	return marked ||
+		containsAny(comment, "for now", "For now") &&
+			hasWord(comment, "return", "just", "always", "assume", "hardcoded")
 }
 
 // namesMissingWork tells a task that the function needs from a wish or a note for later.
 func namesMissingWork(task string) bool {
 	verb, _, _ := strings.Cut(strings.ToLower(task), " ")
-	return oneOf(verb, "add", "handle", "validate", "apply", "calculate", "compute", "send", "save") || strings.HasPrefix(task, "replace with") ||
+	return oneOf(verb, "add", "handle", "validate", "apply", "calculate", "compute", "send", "save") ||
+		strings.HasPrefix(task, "replace with") ||
 		oneOf(verb, "call", "charge", "check", "create", "delete", "encrypt", "fetch", "hash", "insert", "load", "notify", "parse", "persist",
-			"process", "query", "store", "verify") && !hasWord(task, "once", "when", "if", "whether", "after", "later", "instead")
+			"process", "query", "store", "verify") &&
+			!hasWord(task, "once", "when", "if", "whether", "after", "later", "instead")
 }
 
 func checkTodo(p *Pass, comment syntax.Comment, function *syntax.Function, task string, isTodo bool) {
 	code := p.codeBefore(comment)
 	tracked := isTracked(task)
-	asks := !isTodo || hasAnyPrefix(strings.ToLower(task), "implement", "fill in", "finish", "complete", "write ", "actually")
+	asks := !isTodo ||
+		hasAnyPrefix(strings.ToLower(task), "implement", "fill in", "finish", "complete", "write ", "actually")
 	switch {
 	case function != nil && (hasDecorator(function, "abstractmethod") || hasDecorator(function, "overload")):
 	case function != nil && hasTrivialBody(function) || code == "pass" || code == "..." || p.precedesLoneFiller(comment):
@@ -99,7 +115,11 @@ func isTracked(task string) bool {
 func todoText(comment string) (task string, ok bool) {
 	text := strings.TrimLeft(comment, "#/* \t\n")
 	for _, marker := range [...]string{"TODO", "FIXME", "todo:", "Todo:"} {
-		if task, ok = strings.CutPrefix(text, marker); ok && (task == "" || !isLower(task[0]) && !isUpper(task[0]) && task[0] != '_') {
+		if task, ok = strings.CutPrefix(
+			text,
+			marker,
+		); ok &&
+			(task == "" || !isLower(task[0]) && !isUpper(task[0]) && task[0] != '_') {
 			return strings.TrimLeft(task, ":- "), true
 		}
 	}
@@ -111,8 +131,15 @@ func admitsPlaceholder(comment string) bool {
 	text := strings.TrimLeft(comment, "#/* \t\n")
 	text = strings.ToLower(text[:min(len(text), enough)])
 	return oneOf(text, "placeholder", "stub", "not implemented", "not implemented yet", "to be implemented") ||
-		hasAnyPrefix(text, "in a real implementation", "in a real app", "in a real system", "placeholder implementation",
-			"placeholder for now", "dummy implementation")
+		hasAnyPrefix(
+			text,
+			"in a real implementation",
+			"in a real app",
+			"in a real system",
+			"placeholder implementation",
+			"placeholder for now",
+			"dummy implementation",
+		)
 }
 
 // hasTrivialBody reports whether a function does nothing, or only returns a fixed value.
@@ -132,6 +159,7 @@ func hasTrivialBody(function *syntax.Function) bool {
 func (p *Pass) precedesLoneFiller(comment syntax.Comment) bool {
 	line := p.File.LineAt(comment.Start)
 	header := p.File.QuoteLine(line - 1)
-	return line < p.File.LineCount() && oneOf(p.File.QuoteLine(line+1), "pass", "...") && strings.HasSuffix(header, ":") &&
+	return line < p.File.LineCount() && oneOf(p.File.QuoteLine(line+1), "pass", "...") &&
+		strings.HasSuffix(header, ":") &&
 		!hasAnyPrefix(header, "except", "class ")
 }

@@ -26,7 +26,12 @@ func callAt(n Node) Call {
 		return Call{}
 	}
 	receiver, _ := plain.Callee.Member()
-	return Call{Call: plain, Name: qualifiedName(plain.Callee), Method: lastName(plain.Callee), Receiver: receiver.Unwrap()}
+	return Call{
+		Call:     plain,
+		Name:     qualifiedName(plain.Callee),
+		Method:   lastName(plain.Callee),
+		Receiver: receiver.Unwrap(),
+	}
 }
 
 // qualifiedName returns the first name that the expression may stand for. An
@@ -82,7 +87,14 @@ func isMutation(use Node) bool {
 
 // isFreshContainer reports whether the expression makes a mutable Python container.
 func isFreshContainer(n Node) bool {
-	return n.Is(kind.List, kind.Dictionary, kind.Set, kind.ListComprehension, kind.DictionaryComprehension, kind.SetComprehension) ||
+	return n.Is(
+		kind.List,
+		kind.Dictionary,
+		kind.Set,
+		kind.ListComprehension,
+		kind.DictionaryComprehension,
+		kind.SetComprehension,
+	) ||
 		calls(n, "list", "dict", "set", "bytearray", "collections.defaultdict", "collections.deque",
 			"collections.Counter", "collections.OrderedDict")
 }
@@ -100,7 +112,8 @@ func isHTTPVerb(name string) bool {
 }
 
 func isLogging(call Call) bool {
-	return call.Name == "print" || hasWord(lastName(call.Receiver), "log", "logger", "logging", "console", "warnings") && call.Method != "Fatal"
+	return call.Name == "print" ||
+		hasWord(lastName(call.Receiver), "log", "logger", "logging", "console", "warnings") && call.Method != "Fatal"
 }
 
 // isValidator reports whether a function's name says that it checks its argument.

@@ -20,7 +20,19 @@ func isYield(n Node) bool { return n.Is(kind.Yield, kind.YieldExpression) }
 
 // endsProcess reports whether the node is a call that does not return.
 func endsProcess(n Node) bool {
-	return calls(n, "sys.exit", "exit", "quit", "os._exit", "os.abort", "process.exit", "panic", "os.Exit", "log.Fatal", "log.Fatalf")
+	return calls(
+		n,
+		"sys.exit",
+		"exit",
+		"quit",
+		"os._exit",
+		"os.abort",
+		"process.exit",
+		"panic",
+		"os.Exit",
+		"log.Fatal",
+		"log.Fatalf",
+	)
 }
 
 // arms returns the blocks of an if statement, and whether one of them is an else.
@@ -98,7 +110,8 @@ func (p *Pass) leavesLoopAfter(n, loop Node) bool {
 // isEndless reports whether a loop's header lets it run without end.
 func isEndless(loop Node) bool {
 	condition := loop.Field(field.Condition).Unwrap()
-	return condition.Is(kind.True, kind.EmptyStatement) || isNumber(condition, 1) || calls(iterated(loop), "itertools.count", "itertools.cycle")
+	return condition.Is(kind.True, kind.EmptyStatement) || isNumber(condition, 1) ||
+		calls(iterated(loop), "itertools.count", "itertools.cycle")
 }
 
 // isBrokenOutOf reports whether a break ends the loop.
@@ -134,7 +147,10 @@ func isTested(n Node) bool {
 		if isCondition(n) || parent.Is(kind.ComparisonOperator, kind.MatchStatement) {
 			return true
 		}
-		if _, operator, _ := operation(parent); isEquality(operator) || isOrdering(operator) || oneOf(operator, "&&", "||", "??") {
+		if _, operator, _ := operation(
+			parent,
+		); isEquality(operator) || isOrdering(operator) ||
+			oneOf(operator, "&&", "||", "??") {
 			return true
 		}
 		switch call := callTaking(n); {
@@ -184,7 +200,8 @@ func handledTypes(clause Node) []Node {
 // catches reports whether an except clause is bare or names one of the classes.
 func catches(clause Node, classes ...string) bool {
 	types := handledTypes(clause)
-	return len(types) == 0 || slices.ContainsFunc(types, func(t Node) bool { return slices.Contains(classes, t.Text()) })
+	return len(types) == 0 ||
+		slices.ContainsFunc(types, func(t Node) bool { return slices.Contains(classes, t.Text()) })
 }
 
 // isExpectedToRaise reports whether a try around the node handles one of the classes, or everything.
@@ -194,7 +211,8 @@ func isExpectedToRaise(n Node, classes ...string) bool {
 			continue
 		}
 		for clause, seen := up.Next(), 0; clause.Exists() && seen < mostBindings; clause, seen = clause.Next(), seen+1 {
-			if clause.Is(kind.CatchClause) || clause.Is(kind.ExceptClause) && (catches(clause, classes...) || catches(clause, "Exception")) {
+			if clause.Is(kind.CatchClause) ||
+				clause.Is(kind.ExceptClause) && (catches(clause, classes...) || catches(clause, "Exception")) {
 				return true
 			}
 		}
@@ -204,9 +222,13 @@ func isExpectedToRaise(n Node, classes ...string) bool {
 
 // isConditional reports whether an if in the same function decides that the node runs.
 func isConditional(n Node) bool {
-	choice := nearest(n, ofKind(kind.IfStatement, kind.ConditionalExpression, kind.TernaryExpression, kind.MatchStatement,
-		kind.SwitchStatement, kind.ExpressionSwitchStatement))
-	return choice.Exists() && !choice.Field(field.Condition).Contains(n) && !strings.Contains(choice.Quote(), "__main__")
+	choice := nearest(
+		n,
+		ofKind(kind.IfStatement, kind.ConditionalExpression, kind.TernaryExpression, kind.MatchStatement,
+			kind.SwitchStatement, kind.ExpressionSwitchStatement),
+	)
+	return choice.Exists() && !choice.Field(field.Condition).Contains(n) &&
+		!strings.Contains(choice.Quote(), "__main__")
 }
 
 // isGenerator reports whether a function yields.

@@ -131,7 +131,8 @@ func (h holding) unprotected(statement Node) Node {
 	}
 	mayRaise := func(n Node) bool {
 		call := callAt(n)
-		return n.Is(kind.Subscript) && !isStoredTo(n) || call.Exists() && call.Name != "len" && !samePath(call.Receiver, h.handle)
+		return n.Is(kind.Subscript) && !isStoredTo(n) ||
+			call.Exists() && call.Name != "len" && !samePath(call.Receiver, h.handle)
 	}
 	for seen := 0; seen < mostUses && statement.Exists() && !h.releasedIn(statement) && !statement.Is(kind.TryStatement); seen++ {
 		if risky := find(statement, mayRaise); risky.Exists() {

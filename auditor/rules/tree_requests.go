@@ -48,21 +48,31 @@ func anyChild(n Node, matches func(Node) bool) bool {
 }
 
 func passesThrough(function string) bool {
-	return isPathJoin(function) || oneOf(function, "str", "String", "os.path.abspath", "os.path.normpath", "os.path.realpath",
-		"base64.b64decode", "base64.urlsafe_b64decode", "bytes.fromhex", "urllib.parse.unquote", "decodeURIComponent", "fmt.Sprintf")
+	return isPathJoin(function) ||
+		oneOf(function, "str", "String", "os.path.abspath", "os.path.normpath", "os.path.realpath",
+			"base64.b64decode", "base64.urlsafe_b64decode", "bytes.fromhex", "urllib.parse.unquote", "decodeURIComponent", "fmt.Sprintf")
 }
 
 func isPathJoin(function string) bool {
-	return oneOf(function, "os.path.join", "pathlib.Path", "path.join", "path.resolve", "path/filepath.Join", "path.Join")
+	return oneOf(
+		function,
+		"os.path.join",
+		"pathlib.Path",
+		"path.join",
+		"path.resolve",
+		"path/filepath.Join",
+		"path.Join",
+	)
 }
 
 func isRequestField(object Node, name string) bool {
 	if object.Refers("net/http.Request()") {
 		return oneOf(name, "URL", "FormValue", "PostFormValue", "PathValue", "Form", "PostForm", "Header")
 	}
-	return oneOf(lastName(object), "request", "req") && oneOf(name, "args", "form", "values", "json", "get_json", "data",
-		"get_data", "files", "cookies", "headers", "body", "GET", "POST", "FILES", "COOKIES", "query", "params",
-		"query_params", "path_params", "match_info")
+	return oneOf(lastName(object), "request", "req") &&
+		oneOf(name, "args", "form", "values", "json", "get_json", "data",
+			"get_data", "files", "cookies", "headers", "body", "GET", "POST", "FILES", "COOKIES", "query", "params",
+			"query_params", "path_params", "match_info")
 }
 
 func (p *Pass) symbolFromRequest(name Node) bool {
@@ -80,7 +90,8 @@ func (p *Pass) symbolFromRequest(name Node) bool {
 
 func (p *Pass) isRouteArgument(parameter *syntax.Binding) bool {
 	function := p.functionAt(parameter.Name.Symbol().Scope.Node)
-	if function == nil || !oneOf(parameter.Type.Text(), "", "str", "bytes", "UploadFile") || calls(parameter.Value, "fastapi.Depends") {
+	if function == nil || !oneOf(parameter.Type.Text(), "", "str", "bytes", "UploadFile") ||
+		calls(parameter.Value, "fastapi.Depends") {
 		return false
 	}
 	name := parameter.Name.Text()
@@ -110,17 +121,41 @@ func (p *Pass) isVetted(value Node) bool {
 }
 
 func isVetting(use Node) bool {
-	if _, operator, other := operation(consumer(use)); oneOf(operator, "in", "not in") || operator == "!=" && isTruthyLiteral(other) {
+	if _, operator, other := operation(
+		consumer(use),
+	); oneOf(operator, "in", "not in") ||
+		operator == "!=" && isTruthyLiteral(other) {
 		return true
 	}
 	if keys := methodCalledOn(use); keys.Method == "keys" { // compared as a set
 		_, operator, _ := operation(consumer(keys.Node))
 		return oneOf(operator, "-", "<=", "&") || isVetting(keys.Node)
 	}
-	if oneOf(methodCalledOn(use).Method, "issubset", "difference", "isidentifier", "isalnum", "isalpha", "isdigit", "isdecimal", "match") {
+	if oneOf(
+		methodCalledOn(use).Method,
+		"issubset",
+		"difference",
+		"isidentifier",
+		"isalnum",
+		"isalpha",
+		"isdigit",
+		"isdecimal",
+		"match",
+	) {
 		return true
 	}
 	checker := callTaking(use).Method
-	return oneOf(checker, "set", "issuperset", "match", "fullmatch", "test", "includes", "has", "MatchString", "Contains") ||
+	return oneOf(
+		checker,
+		"set",
+		"issuperset",
+		"match",
+		"fullmatch",
+		"test",
+		"includes",
+		"has",
+		"MatchString",
+		"Contains",
+	) ||
 		isValidator(checker)
 }

@@ -34,7 +34,13 @@ func isComprehension(n Node) bool {
 }
 
 func isString(n Node) bool {
-	return n.Is(kind.String, kind.TemplateString, kind.ConcatenatedString, kind.InterpretedStringLiteral, kind.RawStringLiteral)
+	return n.Is(
+		kind.String,
+		kind.TemplateString,
+		kind.ConcatenatedString,
+		kind.InterpretedStringLiteral,
+		kind.RawStringLiteral,
+	)
 }
 
 // stringLiteral returns the content of a string that is written out in place.
@@ -218,7 +224,8 @@ func isDeleted(n Node) bool {
 
 // isIterated reports whether a for loop or a comprehension runs over the expression.
 func isIterated(n Node) bool {
-	return n.Role() == field.Right && n.Parent().Is(kind.ForStatement, kind.ForInStatement, kind.ForInClause, kind.RangeClause)
+	return n.Role() == field.Right &&
+		n.Parent().Is(kind.ForStatement, kind.ForInStatement, kind.ForInClause, kind.RangeClause)
 }
 
 // brief quotes a node inside a message.

@@ -97,7 +97,8 @@ func combinedType(left valueType, operator string, right valueType) valueType {
 	switch {
 	case operator == "-" && left == datetimeType && right == datetimeType:
 		return durationType
-	case operator == "/" && numbers, oneOf(operator, "+", "-", "*", "/", "**") && (left == floatType || right == floatType):
+	case operator == "/" && numbers,
+		oneOf(operator, "+", "-", "*", "/", "**") && (left == floatType || right == floatType):
 		return floatType
 	case left == right && (numbers || operator == "+"), operator == "*" && right == integerType:
 		return left
@@ -146,7 +147,16 @@ func isTextTransform(method string) bool {
 // elementType returns the type that a container's annotation gives its elements.
 func (p *Pass) elementType(container Node) valueType {
 	if bindings := bindingsOf(container); len(bindings) == 1 {
-		if head, element := annotationParts(bindings[0].Type); oneOf(head, "list", "List", "Sequence", "Iterable", "set") {
+		if head, element := annotationParts(
+			bindings[0].Type,
+		); oneOf(
+			head,
+			"list",
+			"List",
+			"Sequence",
+			"Iterable",
+			"set",
+		) {
 			return typeNamed(element)
 		}
 	}
@@ -165,7 +175,11 @@ func (p *Pass) symbolType(name Node) valueType {
 			switch given := p.bindingType(&b); {
 			case b.Kind == syntax.BindAugmented:
 				if agreed == integerType {
-					agreed = combinedType(agreed, strings.TrimSuffix(b.Declaration.Field(field.Operator).Text(), "="), given)
+					agreed = combinedType(
+						agreed,
+						strings.TrimSuffix(b.Declaration.Field(field.Operator).Text(), "="),
+						given,
+					)
 				}
 			case i == 0:
 				agreed = given

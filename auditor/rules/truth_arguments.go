@@ -28,8 +28,13 @@ func argumentsPhrase(count int, adjective string) string {
 
 func tooManyArgumentsNote(callee string, most, given int) Note {
 	return Note{
-		Message: fmt.Sprintf("%s() takes at most %s, and is given %d", callee, argumentsPhrase(most, "positional "), given),
-		Fix:     "remove the extra arguments, or pass by keyword those that need it",
+		Message: fmt.Sprintf(
+			"%s() takes at most %s, and is given %d",
+			callee,
+			argumentsPhrase(most, "positional "),
+			given,
+		),
+		Fix: "remove the extra arguments, or pass by keyword those that need it",
 	}
 }
 
@@ -37,7 +42,10 @@ func unknownKeywordNote(p *Pass, callee, keyword string, known []string) Note {
 	const mostShown = 20
 	fix := "pass the value by position, or leave it out"
 	if len(known) > 0 {
-		fix = "pass the value by position, or use one of its keywords: " + strings.Join(known[:min(len(known), mostShown)], ", ")
+		fix = "pass the value by position, or use one of its keywords: " + strings.Join(
+			known[:min(len(known), mostShown)],
+			", ",
+		)
 	}
 	return Note{
 		Message: fmt.Sprintf("%s() takes no keyword %s", callee, keyword),

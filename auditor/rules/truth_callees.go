@@ -101,7 +101,8 @@ func constructorCallee(p *Pass, class syntax.Node) ownCallee {
 	if bases.ChildCount() == 1 && bases.Child(0).Name() == "typing.NamedTuple" {
 		return ownCallee{signature: signatureOfRecord(family.classes)}
 	}
-	if family.find("__new__") != nil || family.find("__init_subclass__") != nil || !family.whole && !endsInException(family) {
+	if family.find("__new__") != nil || family.find("__init_subclass__") != nil ||
+		!family.whole && !endsInException(family) {
 		return ownCallee{} // a metaclass or a __new__ may take other arguments
 	}
 	for i, each := range family.classes {
@@ -122,7 +123,8 @@ func constructorCallee(p *Pass, class syntax.Node) ownCallee {
 func endsInException(family lineage) bool {
 	bases := family.classes[len(family.classes)-1].Field(field.Superclasses)
 	name := bases.Child(0).Name()
-	return bases.ChildCount() == 1 && builtinObject(name).Kind == stdlib.Class && (name == "Exception" || strings.HasSuffix(name, "Error"))
+	return bases.ChildCount() == 1 && builtinObject(name).Kind == stdlib.Class &&
+		(name == "Exception" || strings.HasSuffix(name, "Error"))
 }
 
 // dataclassCallee knows the generated __init__ of a line of plain dataclasses.
@@ -132,7 +134,8 @@ func dataclassCallee(classes []syntax.Node, whole bool) ownCallee {
 		if !whole || len(decorators) != 1 || decoratorTarget(decorators[0]) != "dataclasses.dataclass" {
 			return ownCallee{}
 		}
-		if options, _ := decorators[0].AsCall(); options.Spreads() || options.Keyword("init").Exists() || options.Keyword("kw_only").Exists() {
+		if options, _ := decorators[0].AsCall(); options.Spreads() || options.Keyword("init").Exists() ||
+			options.Keyword("kw_only").Exists() {
 			return ownCallee{}
 		}
 	}

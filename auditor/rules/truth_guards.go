@@ -46,7 +46,10 @@ func guardBy(p *Pass, parent, child syntax.Node, exception string) guarding {
 	case kind.TryStatement:
 		return guardByTry(p, parent, child, exception)
 	case kind.WithStatement: // suppress(...), pytest.raises(...) and the like
-		if clause := parent.ChildOfKind(kind.WithClause); child != clause && expectsFailure(guardText(clause), exception) {
+		if clause := parent.ChildOfKind(
+			kind.WithClause,
+		); child != clause &&
+			expectsFailure(guardText(clause), exception) {
 			return guardedOnPurpose
 		}
 	case kind.ArgumentList: // assertRaises(TypeError, lambda: ...)
@@ -77,9 +80,30 @@ func expectsFailure(header, exception string) bool {
 func testsThePython(condition string) bool {
 	condition = strings.ToLower(condition)
 	return slices.ContainsFunc([]string{
-		"sys.version", "version_info", "hexversion", "python_version", "platform", "os.name", "implementation", "py2", "py3",
-		"python2", "python3", "pypy", "jython", "ironpython", "hasattr(", " in dir(", " in locals(", " in vars(",
-		"is bytes", "is not bytes", "str == bytes", "str != bytes", "bytes is str", "bytes is not str",
+		"sys.version",
+		"version_info",
+		"hexversion",
+		"python_version",
+		"platform",
+		"os.name",
+		"implementation",
+		"py2",
+		"py3",
+		"python2",
+		"python3",
+		"pypy",
+		"jython",
+		"ironpython",
+		"hasattr(",
+		" in dir(",
+		" in locals(",
+		" in vars(",
+		"is bytes",
+		"is not bytes",
+		"str == bytes",
+		"str != bytes",
+		"bytes is str",
+		"bytes is not str",
 	}, func(sign string) bool { return strings.Contains(condition, sign) })
 }
 

@@ -43,7 +43,10 @@ func signatureOfDefinition(p *Pass, function syntax.Node) *ownSignature {
 				starred, s.anyNumber = true, !n.Is(kind.KeywordSeparator)
 			default:
 				name := cmp.Or(n.Child(0), n).Identifier()
-				s.parameters = append(s.parameters, ownParameter{name: name, optional: n.Field(field.Value).Exists(), keywordOnly: starred})
+				s.parameters = append(
+					s.parameters,
+					ownParameter{name: name, optional: n.Field(field.Value).Exists(), keywordOnly: starred},
+				)
 			}
 		}
 		return s
@@ -98,7 +101,9 @@ func (s *ownSignature) addField(symbol *syntax.Symbol) (understood bool) {
 		return !slices.ContainsFunc(symbol.Bindings, func(b syntax.Binding) bool { return b.Type.Exists() })
 	case annotation == "", strings.Contains(annotation, "ClassVar"):
 		return true
-	case strings.Contains(annotation, "KW_ONLY"), s.parameterNamed(symbol.Name) >= 0, strings.HasPrefix(symbol.Name, "__"):
+	case strings.Contains(annotation, "KW_ONLY"),
+		s.parameterNamed(symbol.Name) >= 0,
+		strings.HasPrefix(symbol.Name, "__"):
 		return false
 	}
 	parameter := ownParameter{name: symbol.Name, optional: b.Value.Exists()}

@@ -80,5 +80,6 @@ func isStoreTarget(n syntax.Node) bool {
 		n = n.Parent()
 	}
 	parent := n.Parent()
-	return parent.Is(kind.AsPatternTarget) || n.Role() == field.Left && parent.Is(kind.Assignment, kind.ForStatement, kind.ForInClause)
+	return parent.Is(kind.AsPatternTarget) ||
+		n.Role() == field.Left && parent.Is(kind.Assignment, kind.ForStatement, kind.ForInClause)
 }

@@ -2,5 +2,11 @@ package rules
 
 // truthfulnessRules find names, modules and arguments that do not exist.
 var truthfulnessRules = []*Rule{
-	undefinedName, usedBeforeAssignment, undefinedMember, wrongArguments, inventedImport, inventedAttribute, inventedArgument,
+	undefinedName,
+	usedBeforeAssignment,
+	undefinedMember,
+	wrongArguments,
+	inventedImport,
+	inventedAttribute,
+	inventedArgument,
 }

@@ -11,7 +11,12 @@ import (
 )
 
 var unboundedRetry = &Rule{
-	Name: "unbounded-retry", Category: audit.Defensive, Severity: audit.Low, CWE: 835, Languages: python | script, SkipTests: true,
+	Name:      "unbounded-retry",
+	Category:  audit.Defensive,
+	Severity:  audit.Low,
+	CWE:       835,
+	Languages: python | script,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds retrying or polling that has no count and no deadline.",
 		Why:     "A fault that lasts hangs the caller and hammers the other side.",
@@ -20,14 +25,20 @@ var unboundedRetry = &Rule{
 	},
 	On: []kind.Kind{kind.WhileStatement, kind.ForStatement, kind.ExceptClause, kind.Decorator},
 	Run: func(p *Pass, n Node) {
-		note := Note{Message: "this tries again with no limit or deadline", Fix: "give up after a number of attempts or at a deadline"}
+		note := Note{
+			Message: "this tries again with no limit or deadline",
+			Fix:     "give up after a number of attempts or at a deadline",
+		}
 		switch n.Kind() {
 		case kind.ExceptClause:
 			if again := recursiveRetry(p, n); again.Exists() {
 				p.Report(again, note)
 			}
 		case kind.Decorator:
-			if call := callAt(n.Child(0)); cmp.Or(call.Callee, n.Child(0)).Refers("tenacity.retry") && !call.Keyword("stop").Exists() &&
+			if call := callAt(
+				n.Child(0),
+			); cmp.Or(call.Callee, n.Child(0)).Refers("tenacity.retry") &&
+				!call.Keyword("stop").Exists() &&
 				!call.Spreads() {
 				p.Report(n, note)
 			}
@@ -54,7 +65,19 @@ func waitsForSuccess(p *Pass, loop Node) bool {
 }
 
 func isStopSignal(condition Node) bool {
-	return hasWord(condition.Quote(), "set", "stop", "stopped", "stopping", "closed", "shutdown", "cancelled", "empty", "quit", "exit")
+	return hasWord(
+		condition.Quote(),
+		"set",
+		"stop",
+		"stopped",
+		"stopping",
+		"closed",
+		"shutdown",
+		"cancelled",
+		"empty",
+		"quit",
+		"exit",
+	)
 }
 
 // retries reports whether a loop ends on success, and goes round again on an error.
@@ -69,11 +92,16 @@ func retries(loop Node) bool {
 	succeeds := func(n Node) bool {
 		name, _ := namedValue(n.Child(0))
 		return leaves(n, loop) && !n.Is(kind.RaiseStatement, kind.ThrowStatement) ||
-			name.Symbol() != nil && glance(loop.Field(field.Condition), func(part Node) bool { return part.Symbol() == name.Symbol() }).Exists()
+			name.Symbol() != nil &&
+				glance(
+					loop.Field(field.Condition),
+					func(part Node) bool { return part.Symbol() == name.Symbol() },
+				).Exists()
 	}
 	// A server's loop ends on a condition; a retry ends as soon as the attempt works.
 	attempt := try.Field(field.Body)
-	return succeeds(attempt.LastChild()) || succeeds(body.LastChild()) || succeeds(try.ChildOfKind(kind.ElseClause).Child(0).LastChild()) ||
+	return succeeds(attempt.LastChild()) || succeeds(body.LastChild()) ||
+		succeeds(try.ChildOfKind(kind.ElseClause).Child(0).LastChild()) ||
 		holds(attempt, succeeds) && holds(try, isSleep)
 }
 
@@ -95,10 +123,20 @@ func decidesLeaving(n, loop Node) bool {
 
 // isPassingCondition reports whether a handler is for an error that means "not yet" or "try another".
 func isPassingCondition(clause Node) bool {
-	return clause.Is(kind.ExceptClause) && len(handledTypes(clause)) > 0 && !slices.ContainsFunc(handledTypes(clause), func(t Node) bool {
-		return !oneOf(lastName(t), "InterruptedError", "BlockingIOError", "FileExistsError", "KeyError", "IndexError", "StopIteration",
-			"Empty", "KeyboardInterrupt")
-	})
+	return clause.Is(kind.ExceptClause) && len(handledTypes(clause)) > 0 &&
+		!slices.ContainsFunc(handledTypes(clause), func(t Node) bool {
+			return !oneOf(
+				lastName(t),
+				"InterruptedError",
+				"BlockingIOError",
+				"FileExistsError",
+				"KeyError",
+				"IndexError",
+				"StopIteration",
+				"Empty",
+				"KeyboardInterrupt",
+			)
+		})
 }
 
 func isSleep(n Node) bool {
@@ -115,11 +153,13 @@ func polls(loop Node) bool {
 		return false
 	}
 	if !isEndless(loop) { // it does no work of its own
-		return !body.Child(2).Exists() && holds(loop, func(n Node) bool { return isCall(n) && !isSleep(n) && !isLogging(callAt(n)) })
+		return !body.Child(2).Exists() &&
+			holds(loop, func(n Node) bool { return isCall(n) && !isSleep(n) && !isLogging(callAt(n)) })
 	}
 	answered := func(n Node) bool { return leaves(n, loop) && !n.Is(kind.RaiseStatement, kind.ThrowStatement) }
 	return !body.ChildOfKind(kind.TryStatement).Exists() && anyChild(body, func(statement Node) bool {
-		return answered(statement) || answered(statement.Field(field.Consequence).LastChild()) && !isStopSignal(statement.Field(field.Condition))
+		return answered(statement) ||
+			answered(statement.Field(field.Consequence).LastChild()) && !isStopSignal(statement.Field(field.Condition))
 	})
 }
 

@@ -14,7 +14,12 @@ import (
 )
 
 var undefinedMember = &Rule{
-	Name: "undefined-member", Category: audit.Truthfulness, Severity: audit.High, Blocking: true, CWE: 440, Languages: python,
+	Name:      "undefined-member",
+	Category:  audit.Truthfulness,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       440,
+	Languages: python,
 	WholeFile: true,
 	Doc: audit.Doc{
 		What: "Finds a method or attribute that a class of the file neither defines, inherits nor is ever given. " +
@@ -37,7 +42,10 @@ var undefinedMember = &Rule{
 		}
 		p.reportFailure(member, "AttributeError", Note{
 			Message: fmt.Sprintf("%s has no attribute %s", receiver.className(), name),
-			Fix:     suggesting(p.didYouMean(name, memberNames(p, receiver.class)), "define "+name+" in the class, or use a member that it has"),
+			Fix: suggesting(
+				p.didYouMean(name, memberNames(p, receiver.class)),
+				"define "+name+" in the class, or use a member that it has",
+			),
 			// Another file may set data on an instance, or subclass what this one never builds.
 			Advice: n.Role() != field.Function || !built,
 		})
@@ -46,7 +54,8 @@ var undefinedMember = &Rule{
 
 func lacksMember(p *Pass, receiver ownReceiver, name string) bool {
 	family := lineageOf(p, receiver.class)
-	if !family.whole || family.find(name) != nil || strings.Contains(name, "__") || name == "mro" || name == "register" {
+	if !family.whole || family.find(name) != nil || strings.Contains(name, "__") || name == "mro" ||
+		name == "register" {
 		return false
 	}
 	for _, hook := range [...]string{"__getattr__", "__getattribute__", "__slots__", "__init_subclass__"} {
@@ -57,7 +66,8 @@ func lacksMember(p *Pass, receiver ownReceiver, name string) bool {
 	if tricks := nameTricksOf(p); tricks.attributes[name] || tricks.anyAttribute || p.File.Root().HasError() {
 		return false
 	}
-	return receiver.exact || !isMeantForSubclassing(p, receiver.class) && ownClassNamed(receiver.class.Field(field.Name)).Exists()
+	return receiver.exact ||
+		!isMeantForSubclassing(p, receiver.class) && ownClassNamed(receiver.class.Field(field.Name)).Exists()
 }
 
 func isMeantForSubclassing(p *Pass, class syntax.Node) bool {
@@ -80,7 +90,8 @@ func leansOnOthers(p *Pass, class syntax.Node) bool {
 	return memo(p, key{class}, func() bool {
 		missing := map[string]bool{}
 		for n := range class.Descendants() {
-			if object, name := n.Member(); object.Text() == "self" && lacksMember(p, ownReceiver{class: class}, name.Identifier()) {
+			if object, name := n.Member(); object.Text() == "self" &&
+				lacksMember(p, ownReceiver{class: class}, name.Identifier()) {
 				missing[name.Identifier()] = true
 			}
 		}

@@ -14,7 +14,12 @@ import (
 )
 
 var undefinedName = &Rule{
-	Name: "undefined-name", Category: audit.Truthfulness, Severity: audit.High, Blocking: true, CWE: 457, Languages: python,
+	Name:      "undefined-name",
+	Category:  audit.Truthfulness,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       457,
+	Languages: python,
 	WholeFile: true,
 	Doc: audit.Doc{
 		What: "Finds names that nothing defines or imports. It is quiet where a star import or globals() could supply " +
@@ -29,7 +34,8 @@ var undefinedName = &Rule{
 		}
 		for _, n := range p.File.Unbound() {
 			name := n.Identifier()
-			if isProvidedName(name) || mayBeStarImported(p, name) || nameTricksOf(p).anyGlobal || nameTricksOf(p).attributes[name] && assignsBuiltins(p) {
+			if isProvidedName(name) || mayBeStarImported(p, name) || nameTricksOf(p).anyGlobal ||
+				nameTricksOf(p).attributes[name] && assignsBuiltins(p) {
 				continue
 			}
 			note := Note{
@@ -68,13 +74,26 @@ func isHostedName(path, name string) bool {
 		return true
 	}
 	base := strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:])
-	return strings.HasPrefix(base, "scons") || base == "conf.py" && name == "tags" || strings.HasSuffix(base, "_config.py") && name == "c"
+	return strings.HasPrefix(base, "scons") || base == "conf.py" && name == "tags" ||
+		strings.HasSuffix(base, "_config.py") && name == "c"
 }
 
 // mayBeForPython2 is true of Python 2's built-ins in a file that asks which Python it is on.
 func mayBeForPython2(p *Pass, name string) bool {
 	type key struct{}
-	return oneOf(name, "unicode", "unichr", "basestring", "long", "xrange", "raw_input", "cmp", "buffer", "reload", "execfile") &&
+	return oneOf(
+		name,
+		"unicode",
+		"unichr",
+		"basestring",
+		"long",
+		"xrange",
+		"raw_input",
+		"cmp",
+		"buffer",
+		"reload",
+		"execfile",
+	) &&
 		memo(p, key{}, func() bool {
 			return containsAny(p.File.Source, "version_info[0]", "version_info.major", "PY2", "PY3", "str is not bytes", "str is bytes")
 		})
@@ -99,10 +118,14 @@ func mayBeStarImported(p *Pass, name string) bool {
 func isUnevaluatedAnnotation(p *Pass, n syntax.Node) bool {
 	type key struct{}
 	postponed := memo(p, key{}, func() bool {
-		return slices.ContainsFunc(p.File.Imports(), func(i *syntax.Import) bool { return i.Target == "__future__.annotations" })
+		return slices.ContainsFunc(
+			p.File.Imports(),
+			func(i *syntax.Import) bool { return i.Target == "__future__.annotations" },
+		)
 	})
 	annotation := annotationAround(n)
-	return annotation.Exists() && (postponed || annotation.Parent().Is(kind.Assignment) && n.Scope().Kind == syntax.FunctionScope)
+	return annotation.Exists() &&
+		(postponed || annotation.Parent().Is(kind.Assignment) && n.Scope().Kind == syntax.FunctionScope)
 }
 
 // annotationAround returns the outermost annotation near above n, if there is one.

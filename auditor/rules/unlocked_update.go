@@ -7,7 +7,13 @@ import (
 )
 
 var unlockedUpdate = &Rule{
-	Name: "unlocked-update", Category: audit.Concurrency, Severity: audit.Low, CWE: 362, Languages: python, SkipTests: true, WholeFile: true,
+	Name:      "unlocked-update",
+	Category:  audit.Concurrency,
+	Severity:  audit.Low,
+	CWE:       362,
+	Languages: python,
+	SkipTests: true,
+	WholeFile: true,
 	Doc: audit.Doc{
 		What:    "Finds += on shared state, with no lock, in a function that several threads run.",
 		Why:     "Two threads read the same old value, and one update is lost.",
@@ -21,7 +27,8 @@ var unlockedUpdate = &Rule{
 				continue
 			}
 			update := find(worker.Field(field.Body), func(n Node) bool { return isSharedUpdate(n, worker) })
-			if update.Exists() && !holds(worker.Field(field.Body), func(n Node) bool { return callAt(n).Method == "acquire" }) {
+			if update.Exists() &&
+				!holds(worker.Field(field.Body), func(n Node) bool { return callAt(n).Method == "acquire" }) {
 				p.Report(update, Note{
 					Message: "several threads change " + brief(update.Child(0)) + " with no lock",
 					Fix:     "hold one shared lock around the update",

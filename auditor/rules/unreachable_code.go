@@ -9,7 +9,12 @@ import (
 )
 
 var unreachableCode = &Rule{
-	Name: "unreachable-code", Category: audit.Logic, Severity: audit.Low, Blocking: true, CWE: 561, Languages: everyLanguage,
+	Name:      "unreachable-code",
+	Category:  audit.Logic,
+	Severity:  audit.Low,
+	Blocking:  true,
+	CWE:       561,
+	Languages: everyLanguage,
 	Doc: audit.Doc{
 		What:    "Finds a statement that follows a return, raise, break or continue.",
 		Why:     "Whatever it was meant to do is not done.",
@@ -22,9 +27,13 @@ var unreachableCode = &Rule{
 		for statement := range block.Children() {
 			if neverCompletes(previous) && !isHarmlessWhenUnreached(statement, previous) {
 				p.Report(statement, Note{
-					Message: fmt.Sprintf("this never runs: the statement at line %d does not end normally", previous.Line()),
-					Fix:     "move it up, or delete it",
-					Advice:  !isJump(previous) || isJump(statement), // a spare return after a full if and else loses nothing
+					Message: fmt.Sprintf(
+						"this never runs: the statement at line %d does not end normally",
+						previous.Line(),
+					),
+					Fix: "move it up, or delete it",
+					Advice: !isJump(previous) ||
+						isJump(statement), // a spare return after a full if and else loses nothing
 				})
 				return
 			}
@@ -39,7 +48,8 @@ func neverCompletes(statement Node) bool {
 		return isEndless(statement) && !isBrokenOutOf(statement)
 	case kind.TryStatement:
 		return !anyChild(statement, func(part Node) bool {
-			return !part.Is(kind.FinallyClause) && !alwaysJumps(part) && (isBlock(part) || !alwaysJumps(part.LastChild()))
+			return !part.Is(kind.FinallyClause) && !alwaysJumps(part) &&
+				(isBlock(part) || !alwaysJumps(part.LastChild()))
 		})
 	case kind.ExpressionStatement:
 		return statement.Child(0).Is(kind.Call) && calls(statement.Child(0), "sys.exit")
@@ -49,8 +59,9 @@ func neverCompletes(statement Node) bool {
 
 func isHarmlessWhenUnreached(statement, previous Node) bool {
 	// A spare exit satisfies a type checker, or marks the place as unreachable.
-	if isExit(statement) && (!isJump(previous) && !previous.Is(kind.IfStatement) || !statement.Is(kind.ReturnStatement) &&
-		(!isJump(previous) || containsAny(strings.ToLower(statement.Quote()), "assert", "unreachable", "notimplemented"))) {
+	if isExit(statement) &&
+		(!isJump(previous) && !previous.Is(kind.IfStatement) || !statement.Is(kind.ReturnStatement) &&
+			(!isJump(previous) || containsAny(strings.ToLower(statement.Quote()), "assert", "unreachable", "notimplemented"))) {
 		return true
 	}
 	switch statement.Kind() {

@@ -9,8 +9,14 @@ import (
 )
 
 var unreleasedLock = &Rule{
-	Name: "unreleased-lock", Category: audit.Concurrency, Severity: audit.Medium, Blocking: true, CWE: 667, Languages: python | golang,
-	SkipTests: true, WholeFile: true,
+	Name:      "unreleased-lock",
+	Category:  audit.Concurrency,
+	Severity:  audit.Medium,
+	Blocking:  true,
+	CWE:       667,
+	Languages: python | golang,
+	SkipTests: true,
+	WholeFile: true,
 	Doc: audit.Doc{
 		What:    "Finds a path on which a lock is taken and not released.",
 		Why:     "The next caller waits for ever.",
@@ -64,12 +70,14 @@ func lockFault(p *Pass, call *Call, held holding) (Note, bool) {
 		note.Fix = "defer the unlock"
 	}
 	switch {
-	case function == nil, hasWord(function.Name, "acquire", "lock", "enter", "aenter", "begin"): // holding it is the point
+	case function == nil,
+		hasWord(function.Name, "acquire", "lock", "enter", "aenter", "begin"): // holding it is the point
 		return note, false
 	case len(held.releases) == 0:
 		note.Message = lock + " is never released"
 		// A rate limiter has an acquire too, and nothing to release.
-		isLock := hasWord(lock, "lock", "mutex", "mu") || strings.Contains(call.Name, "Lock()") || strings.Contains(call.Name, "Semaphore()")
+		isLock := hasWord(lock, "lock", "mutex", "mu") || strings.Contains(call.Name, "Lock()") ||
+			strings.Contains(call.Name, "Semaphore()")
 		return note.doubted(), isLock && !releasedByOthers(p)[lastName(call.Receiver)]
 	case held.releases[0].Start() < call.Start(): // taken again for a caller or a defer
 		return note, false

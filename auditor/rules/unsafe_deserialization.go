@@ -8,7 +8,13 @@ import (
 )
 
 var unsafeDeserialization = &Rule{
-	Name: "unsafe-deserialization", Category: audit.Security, Severity: audit.High, Blocking: true, CWE: 502, Languages: python, SkipTests: true,
+	Name:      "unsafe-deserialization",
+	Category:  audit.Security,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       502,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds pickle, marshal, shelve and YAML loaders that can build any object.",
 		Why:     "Whoever writes the data can run code in this process.",
@@ -19,7 +25,8 @@ var unsafeDeserialization = &Rule{
 		switch call.Name {
 		case "yaml.load", "yaml.load_all", "yaml.unsafe_load", "yaml.unsafe_load_all":
 			loader := call.Argument(1, "Loader")
-			if !loader.Exists() && !call.Spreads() || loader.Refers("yaml.Loader", "yaml.CLoader", "yaml.UnsafeLoader", "yaml.CUnsafeLoader") {
+			if !loader.Exists() && !call.Spreads() ||
+				loader.Refers("yaml.Loader", "yaml.CLoader", "yaml.UnsafeLoader", "yaml.CUnsafeLoader") {
 				p.Report(call.Node, runsCodeNote(call, "use yaml.safe_load"))
 			}
 			return
@@ -55,5 +62,9 @@ func namesOutsideData(n Node) bool {
 
 func checksSignature(p *Pass, function Node) bool {
 	type signed Node
-	return memo(p, signed(function), func() bool { return function.IsFunction() && strings.Contains(function.Text(), "compare_digest(") })
+	return memo(
+		p,
+		signed(function),
+		func() bool { return function.IsFunction() && strings.Contains(function.Text(), "compare_digest(") },
+	)
 }

@@ -7,7 +7,12 @@ import (
 )
 
 var unsafeExtraction = &Rule{
-	Name: "unsafe-extraction", Category: audit.Security, Severity: audit.Medium, CWE: 22, Languages: python, SkipTests: true,
+	Name:      "unsafe-extraction",
+	Category:  audit.Security,
+	Severity:  audit.Medium,
+	CWE:       22,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a tar archive extracted with no filter.",
 		Why:     "Before Python 3.14, a member's name or link can write to any path.",
@@ -19,9 +24,14 @@ var unsafeExtraction = &Rule{
 			return
 		}
 		filter, _ := call.Keyword("filter").Constant()
-		unfiltered := !call.Keyword("filter").Exists() && (call.Method == "extract" || !call.Argument(1, "members").Exists()) && !confinesPaths(p, frameOf(call.Node))
+		unfiltered := !call.Keyword("filter").Exists() &&
+			(call.Method == "extract" || !call.Argument(1, "members").Exists()) &&
+			!confinesPaths(p, frameOf(call.Node))
 		if unfiltered || filter == "fully_trusted" {
-			p.Report(call.Node, Note{Message: "a member can be written outside the target folder", Fix: `pass filter="data"`})
+			p.Report(
+				call.Node,
+				Note{Message: "a member can be written outside the target folder", Fix: `pass filter="data"`},
+			)
 		}
 	},
 }

@@ -6,7 +6,12 @@ import (
 )
 
 var unverifiedToken = &Rule{
-	Name: "unverified-token", Category: audit.Security, Severity: audit.Low, CWE: 347, Languages: python, SkipTests: true,
+	Name:      "unverified-token",
+	Category:  audit.Security,
+	Severity:  audit.Low,
+	CWE:       347,
+	Languages: python,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a JWT decoded with its signature check off, or with the algorithm none.",
 		Why:     "Anyone can then write the claims.",

@@ -10,7 +10,12 @@ import (
 )
 
 var usedBeforeAssignment = &Rule{
-	Name: "used-before-assignment", Category: audit.Truthfulness, Severity: audit.High, Blocking: true, CWE: 457, Languages: python,
+	Name:      "used-before-assignment",
+	Category:  audit.Truthfulness,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       457,
+	Languages: python,
 	WholeFile: true,
 	Doc: audit.Doc{
 		What: "Finds a name that is read where none of its assignments can have run yet, as when a function " +
@@ -55,7 +60,8 @@ func firstUseUnassigned(symbol *syntax.Symbol) syntax.Node {
 	}
 	for i := range symbol.Bindings {
 		// An assignment expression may run before what is written to its left.
-		if b := &symbol.Bindings[i]; b.Declaration.Is(kind.NamedExpression) || b.Kind != syntax.BindDeclaration && b.Declaration.End() <= use.Start() {
+		if b := &symbol.Bindings[i]; b.Declaration.Is(kind.NamedExpression) ||
+			b.Kind != syntax.BindDeclaration && b.Declaration.End() <= use.Start() {
 			return syntax.Node{}
 		}
 	}
@@ -73,7 +79,9 @@ func useAfterHandler(symbol *syntax.Symbol) syntax.Node {
 		return syntax.Node{}
 	}
 	clause, last := symbol.Bindings[0].Name.Parent().Parent().Parent(), uses[len(uses)-1]
-	if !symbol.Bindings[0].Name.Parent().Is(kind.AsPatternTarget) || !clause.Is(kind.ExceptClause) || last.Start() < clause.End() || last.Scope() != symbol.Scope {
+	if !symbol.Bindings[0].Name.Parent().Is(kind.AsPatternTarget) || !clause.Is(kind.ExceptClause) ||
+		last.Start() < clause.End() ||
+		last.Scope() != symbol.Scope {
 		return syntax.Node{}
 	}
 	return last
@@ -85,7 +93,9 @@ func mayExistAlready(p *Pass, symbol *syntax.Symbol) bool {
 		return false
 	}
 	return isProvidedName(symbol.Name) || isHostedName(p.Path, symbol.Name) || mayBeStarImported(p, symbol.Name) ||
-		nameTricksOf(p).anyGlobal || strings.HasSuffix(p.Path, "__init__.py") // where importing a submodule binds its name
+		nameTricksOf(
+			p,
+		).anyGlobal || strings.HasSuffix(p.Path, "__init__.py") // where importing a submodule binds its name
 }
 
 func unassignedFix(symbol *syntax.Symbol) string {

@@ -7,7 +7,12 @@ import (
 )
 
 var weakCipher = &Rule{
-	Name: "weak-cipher", Category: audit.Security, Severity: audit.Low, CWE: 327, Languages: everyLanguage, SkipTests: true,
+	Name:      "weak-cipher",
+	Category:  audit.Security,
+	Severity:  audit.Low,
+	CWE:       327,
+	Languages: everyLanguage,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds DES, RC4, ECB mode, SSL and early TLS, and MD5 or SHA-1 over a secret.",
 		Why:     "Each has practical attacks. Only an old format that demands one is a reason to keep it.",
@@ -27,9 +32,16 @@ var weakCipher = &Rule{
 func isBrokenCipher(call *Call) bool {
 	switch name := call.Name; {
 	case hasAnyPrefix(name, "Crypto.Cipher.", "Cryptodome.Cipher.", "cryptography.hazmat."):
-		return hasWord(name, "DES", "ARC", "Blowfish", "ECB") && !strings.Contains(name, "()") || lastName(call.Arg(1)) == "MODE_ECB"
+		return hasWord(name, "DES", "ARC", "Blowfish", "ECB") && !strings.Contains(name, "()") ||
+			lastName(call.Arg(1)) == "MODE_ECB"
 	case name == "ssl.SSLContext":
-		return oneOf(lastName(call.Argument(0, "protocol")), "PROTOCOL_SSLv2", "PROTOCOL_SSLv3", "PROTOCOL_TLSv1", "PROTOCOL_TLSv1_1")
+		return oneOf(
+			lastName(call.Argument(0, "protocol")),
+			"PROTOCOL_SSLv2",
+			"PROTOCOL_SSLv3",
+			"PROTOCOL_TLSv1",
+			"PROTOCOL_TLSv1_1",
+		)
 	case name == "crypto.createCipheriv":
 		algorithm, _ := call.Arg(0).Constant()
 		return hasWord(algorithm, "des", "rc", "ecb", "bf")

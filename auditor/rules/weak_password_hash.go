@@ -8,7 +8,12 @@ import (
 )
 
 var weakPasswordHash = &Rule{
-	Name: "weak-password-hash", Category: audit.Security, Severity: audit.High, Blocking: true, CWE: 916, Languages: everyLanguage,
+	Name:      "weak-password-hash",
+	Category:  audit.Security,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       916,
+	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a password put through a fast hash such as MD5, SHA-1 or SHA-256.",
@@ -19,7 +24,10 @@ var weakPasswordHash = &Rule{
 	RunCall: func(p *Pass, call *Call) {
 		const fewestRounds = 10_000
 		if rounds, known := numberLiteral(origin(pbkdf2Rounds(call))); known && rounds < fewestRounds {
-			p.Report(call.Node, Note{Message: "so few rounds barely slow a guesser", Fix: "use 600,000 rounds or more"}.doubted())
+			p.Report(
+				call.Node,
+				Note{Message: "so few rounds barely slow a guesser", Fix: "use 600,000 rounds or more"}.doubted(),
+			)
 		}
 		data := fastHashInput(call)
 		if !data.Exists() {
@@ -27,8 +35,12 @@ var weakPasswordHash = &Rule{
 		}
 		function := p.functionOf(call.Node)
 		named := mentions(data, namesPassword)
-		forPasswords := function != nil && namesPasswordHash(function.Name) || slices.ContainsFunc(namesGivenTo(p, call.Node), namesPasswordHash)
-		note := Note{Message: "a password is put through a fast hash", Fix: "use scrypt, argon2, bcrypt or PBKDF2 with a random salt"}
+		forPasswords := function != nil && namesPasswordHash(function.Name) ||
+			slices.ContainsFunc(namesGivenTo(p, call.Node), namesPasswordHash)
+		note := Note{
+			Message: "a password is put through a fast hash",
+			Fix:     "use scrypt, argon2, bcrypt or PBKDF2 with a random salt",
+		}
 		// Some protocols prescribe it, and a slow hash may follow it.
 		if function != nil && hashesForProtocol(p, function) {
 			return
@@ -44,7 +56,13 @@ var weakPasswordHash = &Rule{
 
 func keepsPasswords(function string) bool {
 	return hasWord(function, "hash", "register", "signup", "store", "save") ||
-		hasWord(function, "password") && hasWord(function, "digest", "set", "verify") || hasWord(function, "create") && hasWord(function, "user", "account")
+		hasWord(function, "password") &&
+			hasWord(
+				function,
+				"digest",
+				"set",
+				"verify",
+			) || hasWord(function, "create") && hasWord(function, "user", "account")
 }
 
 func namesPasswordHash(name string) bool {
@@ -78,15 +96,33 @@ func fastHashInput(call *Call) Node {
 func mentions(n Node, matches func(name string) bool) bool {
 	direct := func(part Node) bool { return !isString(part) && matches(lastName(part)) }
 	return glance(n, func(part Node) bool {
-		return direct(part) || part.IsUse() && !hasWord(callAt(origin(part)).Method, "hmac", "pbkdf", "scrypt", "derive") &&
-			glance(origin(part), direct).Exists()
+		return direct(part) ||
+			part.IsUse() && !hasWord(callAt(origin(part)).Method, "hmac", "pbkdf", "scrypt", "derive") &&
+				glance(origin(part), direct).Exists()
 	}).Exists()
 }
 
 func hashesForProtocol(p *Pass, function *syntax.Function) bool {
 	type protocol *syntax.Function
 	return memo(p, protocol(function), func() bool {
-		return hasWord(function.Node.Text(), "bcrypt", "scrypt", "argon", "pwned", "pwnedpasswords", "breached", "realm", "nonce",
-			"challenge", "scramble", "handshake", "sid", "scram", "ntlm", "rfc", "xep")
+		return hasWord(
+			function.Node.Text(),
+			"bcrypt",
+			"scrypt",
+			"argon",
+			"pwned",
+			"pwnedpasswords",
+			"breached",
+			"realm",
+			"nonce",
+			"challenge",
+			"scramble",
+			"handshake",
+			"sid",
+			"scram",
+			"ntlm",
+			"rfc",
+			"xep",
+		)
 	})
 }

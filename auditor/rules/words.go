@@ -47,7 +47,10 @@ func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 // hasWord reports whether a name or a sentence has one of the words, in any letter case.
 func hasWord(name string, wanted ...string) bool {
 	for word := range wordsOf(name) {
-		if slices.ContainsFunc(wanted, func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) }) {
+		if slices.ContainsFunc(
+			wanted,
+			func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) },
+		) {
 			return true
 		}
 	}

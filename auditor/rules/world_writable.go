@@ -6,7 +6,12 @@ import (
 )
 
 var worldWritable = &Rule{
-	Name: "world-writable", Category: audit.Security, Severity: audit.Low, CWE: 732, Languages: python | golang, SkipTests: true,
+	Name:      "world-writable",
+	Category:  audit.Security,
+	Severity:  audit.Low,
+	CWE:       732,
+	Languages: python | golang,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds chmod with a mode that lets every user write.",
 		Why:     "Any account on the machine can replace the content.",
@@ -18,8 +23,14 @@ var worldWritable = &Rule{
 			return
 		}
 		const othersWrite, sticky = 0o002, 0o1000
-		if mode, known := numberLiteral(call.Field(field.Arguments).LastChild()); known && int(mode)&(othersWrite|sticky) == othersWrite {
-			p.Report(call.Node, Note{Message: "every user may write to this", Fix: "give write access to the owner alone"})
+		if mode, known := numberLiteral(
+			call.Field(field.Arguments).LastChild(),
+		); known &&
+			int(mode)&(othersWrite|sticky) == othersWrite {
+			p.Report(
+				call.Node,
+				Note{Message: "every user may write to this", Fix: "give write access to the owner alone"},
+			)
 		}
 	},
 }

@@ -11,7 +11,12 @@ import (
 )
 
 var wrongArguments = &Rule{
-	Name: "wrong-arguments", Category: audit.Truthfulness, Severity: audit.High, Blocking: true, CWE: 628, Languages: python,
+	Name:      "wrong-arguments",
+	Category:  audit.Truthfulness,
+	Severity:  audit.High,
+	Blocking:  true,
+	CWE:       628,
+	Languages: python,
 	WholeFile: true,
 	Doc: audit.Doc{
 		What: "Finds calls that do not fit a function, method, class or dataclass defined in the file: too many " +
@@ -44,7 +49,8 @@ var wrongArguments = &Rule{
 func isAlternativeForm(p *Pass, call syntax.Call) bool {
 	choice := nearest(call.Node, ofKind(kind.IfStatement, kind.ConditionalExpression))
 	return choice.Exists() && slices.ContainsFunc(p.occurrences(call.Callee, choice), func(other Node) bool {
-		return other != call.Callee && (choice.Is(kind.ConditionalExpression) || statementOf(other).Parent() != statementOf(call.Node).Parent())
+		return other != call.Callee &&
+			(choice.Is(kind.ConditionalExpression) || statementOf(other).Parent() != statementOf(call.Node).Parent())
 	})
 }
 
@@ -53,7 +59,8 @@ func mayBeReplaced(p *Pass, callee ownCallee) bool {
 	if callee.receiver.class.Exists() {
 		return tricks.attributes[callee.name] || callee.receiver.mayBeOverridden(p, callee.name)
 	}
-	return tricks.anyGlobal || tricks.attributes["__init__"] || tricks.attributes["__defaults__"] || tricks.attributes["__kwdefaults__"]
+	return tricks.anyGlobal || tricks.attributes["__init__"] || tricks.attributes["__defaults__"] ||
+		tricks.attributes["__kwdefaults__"]
 }
 
 func ownCallFault(p *Pass, call syntax.Call, callee ownCallee) (Note, bool) {
@@ -65,7 +72,10 @@ func ownCallFault(p *Pass, call syntax.Call, callee ownCallee) (Note, bool) {
 	switch {
 	case s.anyNumber || given <= positional:
 	case positional < callee.receivers:
-		return Note{Message: callee.name + "() has no parameter for self", Fix: "add self to the method, or mark it @staticmethod"}, true
+		return Note{
+			Message: callee.name + "() has no parameter for self",
+			Fix:     "add self to the method, or mark it @staticmethod",
+		}, true
 	default:
 		return tooManyArgumentsNote(callee.name, positional-callee.receivers, given-callee.receivers), true
 	}

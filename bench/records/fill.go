@@ -37,21 +37,44 @@ func (b *bench) fill(ctx context.Context, audits int) error {
 func madeUp(n int, at time.Time) audit.Record {
 	task, attempt := n/3, n%3+1
 	result := audit.Result{
-		ID: uuid.Must(uuid.NewV7()).String(), Mode: audit.ModeCode, Attempt: attempt, MaxAttempts: 5,
-		Path: fmt.Sprintf("src/orders/module_%d.py", task%5000), Language: audit.Python, Model: "qwen2.5-coder-7b-instruct",
+		ID:          uuid.Must(uuid.NewV7()).String(),
+		Mode:        audit.ModeCode,
+		Attempt:     attempt,
+		MaxAttempts: 5,
+		Path: fmt.Sprintf(
+			"src/orders/module_%d.py",
+			task%5000,
+		),
+		Language:   audit.Python,
+		Model:      "qwen2.5-coder-7b-instruct",
 		DurationMS: float64(n%9973) / 3,
 	}
 	for i := range 3 - attempt {
 		result.Findings = append(result.Findings, audit.Finding{
-			Rule: fmt.Sprintf("rule-number-%d", (n+i)%37), Category: audit.Logic, Severity: audit.High, Blocking: true, Line: 2 + i,
-			Message: "an empty list divides by zero", Fix: "return early when the list is empty", Evidence: "sum(prices) / len(prices)",
+			Rule: fmt.Sprintf(
+				"rule-number-%d",
+				(n+i)%37,
+			),
+			Category: audit.Logic,
+			Severity: audit.High,
+			Blocking: true,
+			Line:     2 + i,
+			Message:  "an empty list divides by zero",
+			Fix:      "return early when the list is empty",
+			Evidence: "sum(prices) / len(prices)",
 		})
 	}
 	result.Status, result.Next = audit.Decide(result.Mode, result.Findings, false)
 	return audit.Record{
-		Result: result, Task: audit.Task{Project: "/home/someone/projects/shop", Name: fmt.Sprintf("task-%d", task)},
-		Timestamp: at, Category: audit.RecordCode, TaskGoal: fmt.Sprintf("Average the prices of order %d.", task),
-		SubmittedContent: strings.Repeat(fmt.Sprintf("def mean_%d(prices: list[int]) -> float:\n    return sum(prices) / len(prices)\n\n\n", n), 18),
-		AuditorFeedback:  report.Feedback(result),
+		Result:    result,
+		Task:      audit.Task{Project: "/home/someone/projects/shop", Name: fmt.Sprintf("task-%d", task)},
+		Timestamp: at,
+		Category:  audit.RecordCode,
+		TaskGoal:  fmt.Sprintf("Average the prices of order %d.", task),
+		SubmittedContent: strings.Repeat(
+			fmt.Sprintf("def mean_%d(prices: list[int]) -> float:\n    return sum(prices) / len(prices)\n\n\n", n),
+			18,
+		),
+		AuditorFeedback: report.Feedback(result),
 	}
 }

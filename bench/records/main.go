@@ -101,5 +101,12 @@ func peakBytes(command *exec.Cmd) int64 {
 
 func printRow(name string, milliseconds []float64, peak int64) {
 	spread := stats.SpreadOf(milliseconds)
-	fmt.Printf("| %s | %d | %s | %s | %d MB |\n", name, len(milliseconds), report.Duration(spread.P50), report.Duration(spread.Max), peak/1e6)
+	fmt.Printf(
+		"| %s | %d | %s | %s | %d MB |\n",
+		name,
+		len(milliseconds),
+		report.Duration(spread.P50),
+		report.Duration(spread.Max),
+		peak/1e6,
+	)
 }

@@ -47,14 +47,22 @@ func (s *sandbox) hook(t *testing.T, client, event string) string {
 
 func (s *sandbox) stop(t *testing.T, session string, continued bool) string {
 	t.Helper()
-	return s.hook(t, "claude-code", fmt.Sprintf(`{"hook_event_name":"Stop","session_id":%q,"stop_hook_active":%t}`, session, continued))
+	return s.hook(
+		t,
+		"claude-code",
+		fmt.Sprintf(`{"hook_event_name":"Stop","session_id":%q,"stop_hook_active":%t}`, session, continued),
+	)
 }
 
 func sentBack(reply string) bool { return strings.HasPrefix(reply, `{"decision":"block"`) }
 
 func TestHookDeniesOnlyWhatAnEditIntroduces(t *testing.T) {
 	s := newSandbox(t)
-	s.write(t, "old.py", "from os import system as run\r\n\r\nrun('ls')\r\nLIMIT = 1\r\nif LIMIT:\r\n    NAME = 'a'\r\n")
+	s.write(
+		t,
+		"old.py",
+		"from os import system as run\r\n\r\nrun('ls')\r\nLIMIT = 1\r\nif LIMIT:\r\n    NAME = 'a'\r\n",
+	)
 	s.write(t, ".auditgate.toml", allowingEval+"path = \"scripts/**\"\n")
 	s.write(t, "scripts/calc.py", evalCode)
 	s.write(t, "half.py", "import os\nNOTE = '''open\nos.system('ls')\n")
@@ -101,7 +109,11 @@ func TestHookDeniesOnlyWhatAnEditIntroduces(t *testing.T) {
 		{"moved onto the policy", "apply_patch", patch("*** Update File: old.py\n*** Move to: .auditgate.toml\n"), "owner"},
 		{"policy read", "Read", `{"file_path":".auditgate.toml"}`, ""},
 	} {
-		reply := s.hook(t, "claude-code", fmt.Sprintf(`{"hook_event_name":"PreToolUse","tool_name":%q,"tool_input":%s}`, c.tool, c.input))
+		reply := s.hook(
+			t,
+			"claude-code",
+			fmt.Sprintf(`{"hook_event_name":"PreToolUse","tool_name":%q,"tool_input":%s}`, c.tool, c.input),
+		)
 		denied := strings.Contains(reply, `"permissionDecision":"deny"`) && strings.Contains(reply, c.denial)
 		if c.denial == "" && reply != "{}" || c.denial != "" && !denied || strings.Contains(reply, token) {
 			t.Errorf("%s: %s", c.name, reply)
@@ -167,7 +179,12 @@ func TestHookTrustsOnlyTheCommittedPolicy(t *testing.T) {
 	s.write(t, ".auditgate.toml", allowingEval)
 	s.write(t, "sub/.auditgate.toml", allowingEval)
 	inSub := fmt.Sprintf(`{"hook_event_name":"Stop","session_id":"s","cwd":%q}`, filepath.Join(s.root, "sub"))
-	if reply := s.hook(t, "claude-code", inSub); !sentBack(reply) || !strings.Contains(reply, ".auditgate.toml has changed") {
+	if reply := s.hook(
+		t,
+		"claude-code",
+		inSub,
+	); !sentBack(reply) ||
+		!strings.Contains(reply, ".auditgate.toml has changed") {
 		t.Errorf("with a policy written in the turn: %s", reply)
 	}
 	s.commitAll(t)
@@ -201,7 +218,12 @@ func TestHookReviewsWhatTheTurnCommitted(t *testing.T) {
 	s.commitAll(t)
 	s.git(t, "checkout", "-qb", "feature")
 	edit("own")
-	if reply := s.stop(t, "own", false); !sentBack(reply) || !strings.Contains(reply, "b.py:1") || strings.Contains(reply, "a.py") {
+	if reply := s.stop(
+		t,
+		"own",
+		false,
+	); !sentBack(reply) || !strings.Contains(reply, "b.py:1") ||
+		strings.Contains(reply, "a.py") {
 		t.Errorf("committed with its own exception: %s", reply)
 	}
 	s.write(t, "c.py", evalCode)
@@ -230,7 +252,8 @@ func TestHookFindsCursorsProjectAndItsIgnoredPolicy(t *testing.T) {
 	s.env = append(s.env, "CURSOR_PROJECT_DIR="+s.root)
 	command := s.command(t.Context(), "hook", "cursor")
 	command.Dir, command.Stdin = t.TempDir(), strings.NewReader(`{"hook_event_name":"stop","workspace_roots":[]}`)
-	if out, _ := command.CombinedOutput(); !strings.Contains(string(out), "a.py:1") || !strings.Contains(string(out), "commit it") {
+	if out, _ := command.CombinedOutput(); !strings.Contains(string(out), "a.py:1") ||
+		!strings.Contains(string(out), "commit it") {
 		t.Errorf("got %s", out)
 	}
 }
@@ -246,7 +269,12 @@ func TestHookTellsTheUserOfAnOutage(t *testing.T) {
 		t.Errorf("prose: %s", reply)
 	}
 	s.write(t, "a.py", "def double(number: int) -> int:\n    return number * 2\n")
-	if reply := s.stop(t, "s", false); !strings.HasPrefix(reply, `{"systemMessage":"`) || !strings.Contains(reply, "not approved") {
+	if reply := s.stop(
+		t,
+		"s",
+		false,
+	); !strings.HasPrefix(reply, `{"systemMessage":"`) ||
+		!strings.Contains(reply, "not approved") {
 		t.Errorf("clean code: %s", reply)
 	}
 	s.write(t, "b.py", evalCode)

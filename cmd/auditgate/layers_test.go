@@ -17,7 +17,17 @@ const module = "github.com/auditgate/auditgate/"
 var layers = [][]string{
 	{"cmd", "bench"},
 	{"internal/cli", "internal/mcpserver", "internal/hooks"},
-	{"internal/gate", "internal/scan", "internal/diff", "internal/database", "watcher", "datasets", "internal/evaluate", "internal/setup", "internal/catalog"},
+	{
+		"internal/gate",
+		"internal/scan",
+		"internal/diff",
+		"internal/database",
+		"watcher",
+		"datasets",
+		"internal/evaluate",
+		"internal/setup",
+		"internal/catalog",
+	},
 	{"sentinel", "auditor", "architect", "protocol", "store"},
 	{"internal/syntax", "internal/llm", "internal/secrets", "internal/workspace", "internal/report", "internal/config"},
 	{"internal/audit"},
@@ -39,7 +49,8 @@ func layerOf(name string) int {
 func TestImportsPointDown(t *testing.T) {
 	project := os.DirFS("../..")
 	err := fs.WalkDir(project, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || strings.Contains(name, "testdata/") {
+		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") ||
+			strings.Contains(name, "testdata/") {
 			return err
 		}
 		if layerOf(name) < 0 {

@@ -70,7 +70,10 @@ func (s *sandbox) command(ctx context.Context, args ...string) *exec.Cmd {
 func (s *sandbox) write(t *testing.T, name, content string) {
 	t.Helper()
 	path := filepath.Join(s.root, name)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+	if err := errors.Join(
+		os.MkdirAll(filepath.Dir(path), 0o755),
+		os.WriteFile(path, []byte(content), 0o644),
+	); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -28,11 +28,13 @@ func reviewedTwice(t *testing.T, box *sandbox, code string) audit.Result {
 	box.write(t, "double.py", code)
 	var results [2]audit.Result
 	for i := range results {
-		output, exit := box.command(t.Context(), "audit", "double.py", "--goal", "Return twice the number.", "--format", "json").Output()
+		output, exit := box.command(t.Context(), "audit", "double.py", "--goal", "Return twice the number.", "--format", "json").
+			Output()
 		if err := json.Unmarshal(output, &results[i]); err != nil {
 			t.Fatal(exit, err)
 		}
-		if !slices.Contains(results[i].CheckedBy, audit.StageReview) || results[i].Model == "" || results[i].Cached != (i == 1) {
+		if !slices.Contains(results[i].CheckedBy, audit.StageReview) || results[i].Model == "" ||
+			results[i].Cached != (i == 1) {
 			t.Fatalf("audit %d: %s", i+1, output)
 		}
 	}
@@ -61,10 +63,18 @@ func TestRealModel(t *testing.T) {
 		result := reviewedTwice(t, box, code)
 		t.Logf("%s on\n%s%+v", result.Status, code, result.Findings)
 	}
-	box.write(t, "spec.md", "We need a service that stores short notes for a team, and lets each member search them by word.\n")
+	box.write(
+		t,
+		"spec.md",
+		"We need a service that stores short notes for a team, and lets each member search them by word.\n",
+	)
 	output, exit := box.command(t.Context(), "audit", "spec.md", "--format", "json").Output()
 	var planned audit.Result
-	if err := json.Unmarshal(output, &planned); err != nil || planned.Status != audit.Planning || len(planned.Plan.Phases) == 0 {
+	if err := json.Unmarshal(
+		output,
+		&planned,
+	); err != nil || planned.Status != audit.Planning ||
+		len(planned.Plan.Phases) == 0 {
 		t.Fatalf("the specification: %v: %s", exit, output)
 	}
 }

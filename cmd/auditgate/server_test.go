@@ -179,8 +179,10 @@ func TestMemoryStaysFlat(t *testing.T) {
 	}
 	address, server := newSandbox(t).sharedServer(t)
 	sources := map[string]string{
-		"a.py": "def f%d(xs: list[int]) -> int:\n    return sum(x for x in xs if x)\n", "b.ts": "export function f%d(a: number) { return eval(`${a}`); }\n",
-		"c.go": "func f%d(a int) int { return a + 1 }\n", "d.py": "def f%d(:\n",
+		"a.py": "def f%d(xs: list[int]) -> int:\n    return sum(x for x in xs if x)\n",
+		"b.ts": "export function f%d(a: number) { return eval(`${a}`); }\n",
+		"c.go": "func f%d(a int) int { return a + 1 }\n",
+		"d.py": "def f%d(:\n",
 	}
 	residentAfter := func(audits int) (pages int) {
 		var team sync.WaitGroup
@@ -206,7 +208,15 @@ func TestMemoryStaysFlat(t *testing.T) {
 		return pages * os.Getpagesize() >> 20
 	}
 	warm, late := residentAfter(*soakAudits/5), residentAfter(*soakAudits*4/5)
-	if t.Logf("%d MB after a fifth of %d audits, %d MB after all", warm, *soakAudits, late); late > warm+max(24, warm/4) {
+	if t.Logf(
+		"%d MB after a fifth of %d audits, %d MB after all",
+		warm,
+		*soakAudits,
+		late,
+	); late > warm+max(
+		24,
+		warm/4,
+	) {
 		t.Error("memory grew")
 	}
 }

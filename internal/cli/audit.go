@@ -38,7 +38,8 @@ func (a *app) auditCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.goal, "goal", "", "what the code must do")
 	command.Flags().StringArrayVar(&flags.rules, "rules", nil, "a `rule` of your own for the review; may be repeated")
 	command.Flags().StringVar(&flags.task, "task", "", "count attempts under this `id`")
-	command.Flags().StringVar(&flags.language, "language", "", "the code's language (default: from the name or the content)")
+	command.Flags().
+		StringVar(&flags.language, "language", "", "the code's language (default: from the name or the content)")
 	command.Flags().StringVar(&flags.mode, "mode", "auto", "auto, code or spec")
 	command.Flags().BoolVar(&flags.noModel, "no-model", false, "use the sentinel and the rules alone")
 	command.Flags().StringVar(&flags.format, "format", "text", "text, json or sarif")
@@ -94,7 +95,13 @@ func (a *app) audit(ctx context.Context, flags auditFlags, names []string) (err 
 	return cmp.Or(writer.Close(), exitFor(worst))
 }
 
-func (a *app) auditOne(ctx context.Context, g *gate.Gate, request gate.Request, input gate.Input, emit func(audit.Result) error) error {
+func (a *app) auditOne(
+	ctx context.Context,
+	g *gate.Gate,
+	request gate.Request,
+	input gate.Input,
+	emit func(audit.Result) error,
+) error {
 	content, err := input.Read()
 	if err != nil {
 		return err
@@ -133,7 +140,12 @@ func (a *app) auditTerms(flags auditFlags, first string) (terms gate.Request, er
 			project = other
 		}
 	}
-	terms.Goal, terms.Rules, terms.Language = flags.goal, strings.Join(flags.rules, "\n"), audit.Language(flags.language)
+	terms.Goal, terms.Rules, terms.Language = flags.goal, strings.Join(
+		flags.rules,
+		"\n",
+	), audit.Language(
+		flags.language,
+	)
 	terms.Task = audit.Task{Project: project, Name: flags.task}
 	terms.Policy, err = catalog.LoadPolicy(project)
 	return terms, err

@@ -65,7 +65,16 @@ func (a *app) demo(ctx context.Context) (err error) {
 		settings.Model = "none"
 		fmt.Fprintln(a.Stdout, "No model is loaded, so the sentinel and the rules alone judge this demo.")
 	}
-	server, err := mcpserver.New(ctx, mcpserver.Options{Settings: settings, Version: version(), Toolsets: []string{"gate"}, Root: scratch, Log: a.Stderr})
+	server, err := mcpserver.New(
+		ctx,
+		mcpserver.Options{
+			Settings: settings,
+			Version:  version(),
+			Toolsets: []string{"gate"},
+			Root:     scratch,
+			Log:      a.Stderr,
+		},
+	)
 	if err != nil {
 		return err
 	}
@@ -91,16 +100,23 @@ func (a *app) playAgent(ctx context.Context, agent *client.Client) error {
 	if err := agent.Start(ctx); err != nil {
 		return err
 	}
-	hello := mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "demo", Version: version()}}}
+	hello := mcp.InitializeRequest{
+		Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "demo", Version: version()}},
+	}
 	if _, err := agent.Initialize(ctx, hello); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.Stdout, "The agent's task: %s\n", demoGoal)
 	for _, code := range demoAttempts {
-		fmt.Fprintf(a.Stdout, "\nThe agent calls audit_code with size.py:\n\n    %s\n\n", strings.ReplaceAll(strings.TrimSpace(code), "\n", "\n    "))
+		fmt.Fprintf(
+			a.Stdout,
+			"\nThe agent calls audit_code with size.py:\n\n    %s\n\n",
+			strings.ReplaceAll(strings.TrimSpace(code), "\n", "\n    "),
+		)
 		for next := audit.Retry; next == audit.Retry; {
 			reply, err := agent.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{
-				Name: "audit_code", Arguments: map[string]string{"code": code, "path": "size.py", "task_goal": demoGoal},
+				Name:      "audit_code",
+				Arguments: map[string]string{"code": code, "path": "size.py", "task_goal": demoGoal},
 			}})
 			if err != nil {
 				return err

@@ -34,7 +34,8 @@ func (a *app) evalCommand() *cobra.Command {
 		RunE:    func(command *cobra.Command, args []string) error { return a.eval(command.Context(), flags, args) },
 	}
 	command.Flags().IntVar(&flags.limit, "limit", 0, "use only the first `N` pairs (0 is all)")
-	command.Flags().BoolVar(&flags.baseline, "baseline", false, "measure one plain prompt to the same model, in place of the gate")
+	command.Flags().
+		BoolVar(&flags.baseline, "baseline", false, "measure one plain prompt to the same model, in place of the gate")
 	command.Flags().StringVar(&flags.format, "format", "text", "text or json")
 	return command
 }
@@ -60,7 +61,11 @@ func (a *app) eval(ctx context.Context, flags evalFlags, args []string) error {
 		pairs = pairs[:min(flags.limit, len(pairs))]
 	}
 	progress, finish := a.evalProgress(2 * len(pairs))
-	measured, stopped := evaluate.Run(ctx, pairs, evaluate.Options{Model: gate.ModelFor(settings), Baseline: flags.baseline, Progress: progress})
+	measured, stopped := evaluate.Run(
+		ctx,
+		pairs,
+		evaluate.Options{Model: gate.ModelFor(settings), Baseline: flags.baseline, Progress: progress},
+	)
 	finish()
 	switch {
 	case measured.Pairs == 0:
@@ -83,8 +88,14 @@ func (a *app) evalProgress(verdicts int) (update func(done, total int), finish f
 	if !isTerminal(a.Stderr) {
 		return nil, func() {}
 	}
-	bar := progressbar.NewOptions(verdicts, progressbar.OptionSetWriter(a.Stderr), progressbar.OptionSetDescription("verdicts"),
-		progressbar.OptionShowCount(), progressbar.OptionSetWidth(20), progressbar.OptionSetRenderBlankState(true))
+	bar := progressbar.NewOptions(
+		verdicts,
+		progressbar.OptionSetWriter(a.Stderr),
+		progressbar.OptionSetDescription("verdicts"),
+		progressbar.OptionShowCount(),
+		progressbar.OptionSetWidth(20),
+		progressbar.OptionSetRenderBlankState(true),
+	)
 	// A bar that cannot be drawn stops nothing.
 	return func(done, _ int) { _ = bar.Set(done) }, func() { _ = bar.Clear() }
 }

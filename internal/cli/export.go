@@ -28,7 +28,8 @@ func (a *app) exportCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&format, "format", "", "the `kind` of row: sft, review, dpo or kto")
 	command.Flags().StringVarP(&output, "output", "o", "-", "the `file` to write; - is standard output")
-	command.Flags().Float64Var(&options.Validation, "validation", 0, "hold out this `share` of the tasks, in NAME.validation.jsonl beside the output")
+	command.Flags().
+		Float64Var(&options.Validation, "validation", 0, "hold out this `share` of the tasks, in NAME.validation.jsonl beside the output")
 	command.Flags().BoolVar(&options.Messages, "messages", false, "write sft or review rows as one list of messages")
 	a.filterFlags(command, &options.Filter)
 	command.RunE = func(command *cobra.Command, _ []string) error {

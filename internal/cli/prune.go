@@ -41,8 +41,17 @@ func (a *app) pruneCommand() *cobra.Command {
 			case *asJSON:
 				return report.JSON(a.Stdout, pruned)
 			}
-			_, err = fmt.Fprintf(a.Stdout, "%s %s and %s from before %s\n", verb,
-				report.Count(pruned.Audits, "audit"), report.Count(pruned.Reviews, "cached review"), before.Format(time.DateTime))
+			_, err = fmt.Fprintf(
+				a.Stdout,
+				"%s %s and %s from before %s\n",
+				verb,
+				report.Count(
+					pruned.Audits,
+					"audit",
+				),
+				report.Count(pruned.Reviews, "cached review"),
+				before.Format(time.DateTime),
+			)
 			return err
 		})
 	}

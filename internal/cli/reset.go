@@ -32,11 +32,17 @@ func (a *app) resetCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				_, err = fmt.Fprintf(a.Stdout, "%s reset in %s\n", report.Count(count, "task"), report.OneLine(task.Project))
+				_, err = fmt.Fprintf(
+					a.Stdout,
+					"%s reset in %s\n",
+					report.Count(count, "task"),
+					report.OneLine(task.Project),
+				)
 				return err
 			})
 		},
 	}
-	command.Flags().StringVar(&task.Project, "project", "", "the project's `name` as history shows it (default: the current one)")
+	command.Flags().
+		StringVar(&task.Project, "project", "", "the project's `name` as history shows it (default: the current one)")
 	return command
 }

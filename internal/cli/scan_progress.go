@@ -24,8 +24,16 @@ type stepProgress struct {
 func newScanProgress(out io.Writer) *scanProgress {
 	progress := &scanProgress{out: out}
 	if isTerminal(out) {
-		progress.bar = progressbar.NewOptions(100, progressbar.OptionSetWriter(out), progressbar.OptionSetWidth(20),
-			progressbar.OptionThrottle(80*time.Millisecond), progressbar.OptionSetPredictTime(false), progressbar.OptionShowDescriptionAtLineEnd())
+		progress.bar = progressbar.NewOptions(
+			100,
+			progressbar.OptionSetWriter(out),
+			progressbar.OptionSetWidth(20),
+			progressbar.OptionThrottle(
+				80*time.Millisecond,
+			),
+			progressbar.OptionSetPredictTime(false),
+			progressbar.OptionShowDescriptionAtLineEnd(),
+		)
 	}
 	return progress
 }

@@ -22,13 +22,16 @@ func (a *app) watchCommand() *cobra.Command {
 				return err
 			}
 			options.Destination = watcher.Destination{
-				WebhookURL: settings.DiscordWebhookURL, BotToken: settings.DiscordBotToken, ChannelID: settings.DiscordChannelID,
+				WebhookURL: settings.DiscordWebhookURL,
+				BotToken:   settings.DiscordBotToken,
+				ChannelID:  settings.DiscordChannelID,
 			}
 			return a.withRecords(command.Context(), func(records *store.Store) error {
 				return watcher.Run(command.Context(), records, options)
 			})
 		},
 	}
-	command.Flags().BoolVar(&options.All, "all", false, "start from the first record, leaving out what this channel already has")
+	command.Flags().
+		BoolVar(&options.All, "all", false, "start from the first record, leaving out what this channel already has")
 	return command
 }

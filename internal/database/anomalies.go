@@ -91,7 +91,8 @@ func (c *ColumnProfile) noteExtremes() {
 		low, high = c.low, c.high
 	}
 	for _, extreme := range []engine.Value{c.Min, c.Max} {
-		if f := extreme.Float(); extreme.IsNumber() && !(low <= f && f <= high) && !slices.Contains(d.Outliers, extreme) {
+		if f := extreme.Float(); extreme.IsNumber() && !(low <= f && f <= high) &&
+			!slices.Contains(d.Outliers, extreme) {
 			d.Outliers = append(d.Outliers, extreme)
 		}
 	}

@@ -37,7 +37,10 @@ func (a *Auditor) Demo(ctx context.Context) (*Demo, error) {
 	}
 	err := a.engine.Create(ctx, strings.Replace(demoSQL, " /*key*/", inline, 1)+afterwards)
 	if errors.Is(err, engine.ErrExists) {
-		return nil, fmt.Errorf("%w, and the demo never writes into one\ngive --url a new file, or a PostgreSQL database with no tables", err)
+		return nil, fmt.Errorf(
+			"%w, and the demo never writes into one\ngive --url a new file, or a PostgreSQL database with no tables",
+			err,
+		)
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot make the demo database: %w", err)
 	}

@@ -57,7 +57,15 @@ func TestCompositeKeys(t *testing.T) {
 
 		schema, err := db.Schema(t.Context(), "")
 		must(t, err)
-		equal(t, spell(schema.Relationships), []string{"extra (id) → served (id)", "served (n, r) → order (No., region)", "unserved (n, r) → order (No., region)"})
+		equal(
+			t,
+			spell(schema.Relationships),
+			[]string{
+				"extra (id) → served (id)",
+				"served (n, r) → order (No., region)",
+				"unserved (n, r) → order (No., region)",
+			},
+		)
 		equal(t, schema.Tables[1].PrimaryKey, []string{"No.", "region"})
 		equal(t, schema.Tables[2].Kind, engine.View)
 		contains(t, schema.Mermaid, `t2["order"] {`, " No_ PK\n", `t4 ||--o| t1 : "id"`, `t2 |o--o{ t4 : "n, r"`)
@@ -76,8 +84,11 @@ func TestCompositeKeys(t *testing.T) {
 }
 
 func TestSQLiteWithBrokenParts(t *testing.T) {
-	db := newSQLite(t, `CREATE TABLE Parent (id integer PRIMARY KEY); CREATE TABLE gone (a); CREATE VIEW broken AS SELECT a FROM gone; DROP TABLE gone;
-		CREATE TABLE child (id integer PRIMARY KEY, lost REFERENCES gone, p REFERENCES PARENT); INSERT INTO child VALUES (1, 1, 7)`)
+	db := newSQLite(
+		t,
+		`CREATE TABLE Parent (id integer PRIMARY KEY); CREATE TABLE gone (a); CREATE VIEW broken AS SELECT a FROM gone; DROP TABLE gone;
+		CREATE TABLE child (id integer PRIMARY KEY, lost REFERENCES gone, p REFERENCES PARENT); INSERT INTO child VALUES (1, 1, 7)`,
+	)
 	health := db.health()
 	equal(t, spell(health.Orphans), []string{"child (p) → Parent (id)"})
 	contains(t, strings.Join(health.NotChecked, "\n"), "orphans in child (lost): gone is missing")
@@ -93,13 +104,25 @@ func TestPostgresSchemasAndRights(t *testing.T) {
 		CREATE TABLE "Sales".early PARTITION OF "Sales".users DEFAULT; INSERT INTO "Sales".users VALUES (1, 1);
 		CREATE TABLE calls (id integer PRIMARY KEY REFERENCES "Sales".users);
 		ALTER TABLE users ENABLE ROW LEVEL SECURITY;`)
-	equal(t, []int64{owner.profile("users").Rows, owner.profile("sales.users").Rows, owner.profile(`"Sales".early`).Rows}, []int64{2, 1, 1})
+	equal(
+		t,
+		[]int64{owner.profile("users").Rows, owner.profile("sales.users").Rows, owner.profile(`"Sales".early`).Rows},
+		[]int64{2, 1, 1},
+	)
 	if _, err := owner.Profile(t.Context(), "notes"); err == nil || !strings.Contains(err.Error(), `"hr"."notes"`) {
 		t.Errorf("an ambiguous name gave %v", err)
 	}
 	schema, err := owner.Schema(t.Context(), "")
 	must(t, err)
-	equal(t, spell(schema.Relationships), []string{"Sales.users (owner) → users (id)", "calls (id) → Sales.users (id)", "invoices (user_id) → users (id)"})
+	equal(
+		t,
+		spell(schema.Relationships),
+		[]string{
+			"Sales.users (owner) → users (id)",
+			"calls (id) → Sales.users (id)",
+			"invoices (user_id) → users (id)",
+		},
+	)
 
 	health := owner.asRole("GRANT SELECT ON users, invoices TO ROLE_NAME").health()
 	equal(t, len(health.Orphans), 0)

@@ -148,7 +148,11 @@ func (m *measurement) askTotals(c *ColumnProfile) {
 	if c.unique {
 		m.columns.ask(func(v engine.Value) { c.Distinct = v.Int() }, "count(%s)", countable(c.column))
 	} else {
-		m.columns.ask(func(v engine.Value) { c.Distinct = v.Int() }, "count(DISTINCT %s)", m.session.Comparable(c.column))
+		m.columns.ask(
+			func(v engine.Value) { c.Distinct = v.Int() },
+			"count(DISTINCT %s)",
+			m.session.Comparable(c.column),
+		)
 	}
 	if c.has(PrimaryKey) || c.has(ForeignKey) || c.column.Class != engine.Numeric && c.column.Class != engine.Untyped {
 		return
@@ -168,7 +172,13 @@ func (m *measurement) askSpread(c *ColumnProfile) {
 	if c.numbers > 0 {
 		m.statement(func(rows []engine.Row) {
 			row := rows[0]
-			c.Numbers = &Distribution{Mean: c.mean, Q1: row[0].Float(), Median: row[1].Float(), Q3: row[2].Float(), StdDev: row[3].Float()}
+			c.Numbers = &Distribution{
+				Mean:   c.mean,
+				Q1:     row[0].Float(),
+				Median: row[1].Float(),
+				Q3:     row[2].Float(),
+				StdDev: row[3].Float(),
+			}
 		}, m.session.Spread(m.numbers(c), c.numbers, c.mean))
 	}
 	repeats := c.Distinct < m.profile.Rows-c.Nulls

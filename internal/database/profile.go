@@ -111,7 +111,10 @@ func (a *Auditor) Profile(ctx context.Context, name string) (*Profile, error) {
 		profile.Notes = append(profile.Notes, engine.MaskedNote)
 	}
 	if p.table.RowSecurity {
-		profile.Notes = append(profile.Notes, "Row-level security applies: the figures cover only the rows that this role may see.")
+		profile.Notes = append(
+			profile.Notes,
+			"Row-level security applies: the figures cover only the rows that this role may see.",
+		)
 	}
 	profile.Notes = append(profile.Notes, p.warnings...)
 	profile.ElapsedMS = millisecondsSince(began)
@@ -194,7 +197,9 @@ func (p *profiler) sample(ctx context.Context) (profile *Profile, err error) {
 		if spread {
 			which = "%d rows from across it"
 		}
-		profile.Notes = []string{fmt.Sprintf("The table is too large for the time limit, so it was sampled: "+which+".", profile.Rows)}
+		profile.Notes = []string{
+			fmt.Sprintf("The table is too large for the time limit, so it was sampled: "+which+".", profile.Rows),
+		}
 		profile.Sampled, profile.SampleRows = true, profile.Rows
 		profile.RowsEstimated, profile.Rows = true, max(p.estimate, profile.Rows)
 		return nil
@@ -227,7 +232,10 @@ func (p *profiler) sweep(ctx context.Context, profile *Profile) error {
 			column.noteExtremes()
 		}
 		profile.RowsEstimated = false
-		profile.Notes = append(profile.Notes, "The row count, nulls, minima and maxima are the whole table's; the other figures are the sample's.")
+		profile.Notes = append(
+			profile.Notes,
+			"The row count, nulls, minima and maxima are the whole table's; the other figures are the sample's.",
+		)
 		return nil
 	})
 }

@@ -88,7 +88,11 @@ func find(tables []*engine.Table, name string) (*engine.Table, error) {
 				return !equal(t.Label, name) && !equal(engine.Quote(t.Label), name)
 			})
 			if len(byLabel) != 1 {
-				return nil, fmt.Errorf("%q could be several tables\nname one of: %s", name, listOf(matches, (*engine.Table).SQL))
+				return nil, fmt.Errorf(
+					"%q could be several tables\nname one of: %s",
+					name,
+					listOf(matches, (*engine.Table).SQL),
+				)
 			}
 			matches = byLabel
 		}
@@ -99,12 +103,23 @@ func find(tables []*engine.Table, name string) (*engine.Table, error) {
 	if len(tables) == 0 {
 		return nil, fmt.Errorf("there is no table %q: the database is empty", name)
 	}
-	return nil, fmt.Errorf("there is no table %q\nname one of: %s", name, listOf(tables, func(t *engine.Table) string { return t.Label }))
+	return nil, fmt.Errorf(
+		"there is no table %q\nname one of: %s",
+		name,
+		listOf(tables, func(t *engine.Table) string { return t.Label }),
+	)
 }
 
 func spellings(t *engine.Table) []string {
 	quoted := engine.Quote(t.Name)
-	return []string{t.Name, quoted, t.Schema + "." + t.Name, t.Schema + "." + quoted, engine.Quote(t.Schema) + "." + t.Name, t.SQL()}
+	return []string{
+		t.Name,
+		quoted,
+		t.Schema + "." + t.Name,
+		t.Schema + "." + quoted,
+		engine.Quote(t.Schema) + "." + t.Name,
+		t.SQL(),
+	}
 }
 
 func listOf(tables []*engine.Table, spell func(*engine.Table) string) string {
@@ -136,7 +151,10 @@ func keysOf(table *engine.Table, column string) []Key {
 	} else if isUnique(table, []string{column}) {
 		keys = append(keys, UniqueKey)
 	}
-	if slices.ContainsFunc(table.ForeignKeys, func(key engine.ForeignKey) bool { return slices.Contains(key.Columns, column) }) {
+	if slices.ContainsFunc(
+		table.ForeignKeys,
+		func(key engine.ForeignKey) bool { return slices.Contains(key.Columns, column) },
+	) {
 		keys = append(keys, ForeignKey)
 	}
 	return keys

@@ -65,17 +65,29 @@ func advise(language audit.Language, text string, added audit.LineSet) []audit.F
 			// "=======" alone is also a heading's underline, so only the outer markers count.
 			opens, closes := isConflictMarker(lines[i], "<<<<<<<"), isConflictMarker(lines[i], ">>>>>>>")
 			if opens || closes && !inConflict {
-				report(&conflictMarker, "a merge conflict is not resolved", "keep the right lines and delete the markers")
+				report(
+					&conflictMarker,
+					"a merge conflict is not resolved",
+					"keep the right lines and delete the markers",
+				)
 			}
 			inConflict = opens || inConflict && !closes
 			if i >= len(code) {
 				continue
 			}
 			if call := debugCall(language, code[i]); call != "" {
-				report(&debugPrint, call+" may be left over from debugging", "remove it, or use a logger if the output is wanted")
+				report(
+					&debugPrint,
+					call+" may be left over from debugging",
+					"remove it, or use a logger if the output is wanted",
+				)
 			}
 			if comment := strings.TrimSpace(comments[i]); comment != "" && markerWord().MatchString(comment) {
-				report(&leftoverMarker, "a comment marks unfinished work", "finish the work, or track it elsewhere and remove the marker")
+				report(
+					&leftoverMarker,
+					"a comment marks unfinished work",
+					"finish the work, or track it elsewhere and remove the marker",
+				)
 			}
 		}
 	}

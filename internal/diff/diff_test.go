@@ -45,7 +45,10 @@ func committed(t *testing.T, content files) *repository {
 func (r *repository) write(content files) {
 	for name, text := range content {
 		file := filepath.Join(r.root.Dir(), name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644)); err != nil {
+		if err := errors.Join(
+			os.MkdirAll(filepath.Dir(file), 0o755),
+			os.WriteFile(file, []byte(text), 0o644),
+		); err != nil {
 			r.Fatal(err)
 		}
 	}
@@ -101,7 +104,10 @@ func TestSecretsAreFoundInAnyTextAndNeverKept(t *testing.T) {
 	})
 	review := r.workTree()
 	r.expect(review, audit.Rejected, "app.yaml:3 secret", "huge.log:400001 secret", "latin.txt:2 secret")
-	if text := fmt.Sprint(review); strings.Contains(text, old) || strings.Contains(text, fresh) || !strings.Contains(text, "-key: ") {
+	if text := fmt.Sprint(
+		review,
+	); strings.Contains(text, old) || strings.Contains(text, fresh) ||
+		!strings.Contains(text, "-key: ") {
 		t.Error("the review holds a secret, or lacks the change")
 	}
 }
@@ -131,7 +137,15 @@ func TestUncheckedSourceIsNeverApproved(t *testing.T) {
 }
 
 func TestWhatHoldsNoNewCodeIsApproved(t *testing.T) {
-	r := committed(t, files{"crlf.py": "A = eval(b)\n", "gone.py": "B = exec(c)\n", "kept.py": "C = eval(d)\n", "emptied.py": "D = 1\n"})
+	r := committed(
+		t,
+		files{
+			"crlf.py":    "A = eval(b)\n",
+			"gone.py":    "B = exec(c)\n",
+			"kept.py":    "C = eval(d)\n",
+			"emptied.py": "D = 1\n",
+		},
+	)
 	r.git("rm", "-q", "gone.py")
 	r.git("rm", "-q", "--cached", "kept.py")
 	r.write(files{
@@ -144,7 +158,16 @@ func TestWhatHoldsNoNewCodeIsApproved(t *testing.T) {
 	for _, file := range review.Files {
 		changed = append(changed, string(file.Kind)+" "+file.Path)
 	}
-	if want := []string{"added README.md", "added __init__.py", "modified emptied.py", "deleted gone.py", "added logo.png"}; !slices.Equal(changed, want) {
+	if want := []string{
+		"added README.md",
+		"added __init__.py",
+		"modified emptied.py",
+		"deleted gone.py",
+		"added logo.png",
+	}; !slices.Equal(
+		changed,
+		want,
+	) {
 		t.Errorf("files: %q", changed)
 	}
 }
@@ -166,7 +189,12 @@ func TestAPastedDiffAgreesWithItsRepository(t *testing.T) {
 	const filler = "A = 1\nB = 2\nC = 3\nD = 4\nE = 5\nF = 6\nG = 7\nH = 8\n"
 	r := committed(t, files{"café \"x\".py": "import os\r\n" + filler + "os.system('ls')\n", "old.py": filler})
 	r.git("mv", "old.py", "new.py")
-	r.write(files{"café \"x\".py": "import os, os as o\r\n" + filler + "os.system('ls')\no.popen('ls')", "new.py": filler + "exec(A)\n"})
+	r.write(
+		files{
+			"café \"x\".py": "import os, os as o\r\n" + filler + "os.system('ls')\no.popen('ls')",
+			"new.py":        filler + "exec(A)\n",
+		},
+	)
 	want := []string{"café \"x\".py:11 process", "new.py:9 dynamic-code"}
 	for _, flag := range []string{"-U3", "-U0", "--no-prefix", "--color"} {
 		text := r.git("diff", "HEAD", flag)
@@ -212,7 +240,13 @@ func TestTheModelSeesAndBlocksOnlyWhatChanged(t *testing.T) {
 
 	r.write(files{"calc.py": untouched + fmt.Sprintf(mean, "    count += 0\n"), "notes.md": "private prose\n"})
 	review := r.workTree()
-	if r.expect(review, audit.Approved); !slices.ContainsFunc(review.Findings, func(f audit.Finding) bool { return f.Source == audit.StageReview }) {
+	if r.expect(
+		review,
+		audit.Approved,
+	); !slices.ContainsFunc(
+		review.Findings,
+		func(f audit.Finding) bool { return f.Source == audit.StageReview },
+	) {
 		t.Error("a fault on an untouched line is not even advice")
 	}
 	if sent := fmt.Sprint(model.Chats()); strings.Contains(sent, "a + 100") || strings.Contains(sent, "private prose") {
@@ -242,7 +276,15 @@ func TestEachRulesExampleFires(t *testing.T) {
 
 func TestTheChecklistTicksOnlyWhatRan(t *testing.T) {
 	r := committed(t, nil)
-	r.write(files{"app.py": "print(1)\n", "lib.rs": "fn main() {}\n", "tests/test_app.py": "A = 1\n", "go.mod": "module x\n", "a|b.md": "x\n"})
+	r.write(
+		files{
+			"app.py":            "print(1)\n",
+			"lib.rs":            "fn main() {}\n",
+			"tests/test_app.py": "A = 1\n",
+			"go.mod":            "module x\n",
+			"a|b.md":            "x\n",
+		},
+	)
 	review := r.workTree()
 	summary := review.Summary()
 	text := summary.Markdown()
@@ -263,5 +305,10 @@ func TestADiffThatIsCutOffIsNotApproved(t *testing.T) {
 	r.expect(r.pasted(header+"@@ -1,5 +1,9 @@\n A = 1\n+B = 2\n"), audit.Incomplete)
 	r.expect(r.pasted(header+"@@ -1,5 +1,9 @@\n A = 1\n+B = eval(A)\n"), audit.Rejected, "x.py:2 dynamic-code")
 	r.expect(r.pasted(header+"@@ -1,3 +1,4 @@\n A = 1\n+B = 2"), audit.Approved)
-	r.expect(r.pasted("diff --git a/x.py b/x.py\nnew file mode 100644\nindex 0000000..2b3c4d5\n--- /dev/null\n+++ b/x.py\n@@ -0,0 +1,3 @@\n+A = [\n"), audit.Incomplete)
+	r.expect(
+		r.pasted(
+			"diff --git a/x.py b/x.py\nnew file mode 100644\nindex 0000000..2b3c4d5\n--- /dev/null\n+++ b/x.py\n@@ -0,0 +1,3 @@\n+A = [\n",
+		),
+		audit.Incomplete,
+	)
 }

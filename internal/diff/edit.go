@@ -120,7 +120,8 @@ func (e Edit) TouchesPolicy(dir string) bool {
 		}
 		path = absolute(dir, path)
 		target := workspace.Resolve(path)
-		return namesPolicy(path) || namesPolicy(target) || isPolicyOf(dir, target) || isPolicyOf(filepath.Dir(target), target)
+		return namesPolicy(path) || namesPolicy(target) || isPolicyOf(dir, target) ||
+			isPolicyOf(filepath.Dir(target), target)
 	})
 }
 
@@ -186,7 +187,8 @@ func (c *comparison) dangers(policy config.Policy) ([]audit.Finding, error) {
 	// In a half-written file, one quote turns untouched prose into code and back.
 	halfWritten := sync.OnceValue(func() bool { return c.isMalformed(c.before) || c.isMalformed(c.after) })
 	for _, f := range inspection.Findings {
-		if f.Blocking && isOneOf(f.Rule, audit.RuleDynamicCode, audit.RuleProcess) && (c.added.Touches(f.Line, f.Line) || !halfWritten()) {
+		if f.Blocking && isOneOf(f.Rule, audit.RuleDynamicCode, audit.RuleProcess) &&
+			(c.added.Touches(f.Line, f.Line) || !halfWritten()) {
 			findings = append(findings, f)
 		}
 	}
@@ -197,7 +199,8 @@ func (c *comparison) isMalformed(content string) bool {
 	request := c.request(config.Policy{})
 	request.Content, request.Before, request.SentinelOnly = content, nil, true
 	inspection, err := gate.Inspect(request)
-	return err == nil && slices.ContainsFunc(inspection.Findings, func(f audit.Finding) bool { return f.Rule == audit.RuleSyntax })
+	return err == nil &&
+		slices.ContainsFunc(inspection.Findings, func(f audit.Finding) bool { return f.Rule == audit.RuleSyntax })
 }
 
 // projectOf returns the root of the policy that governs a file, or else of the agent's own project.

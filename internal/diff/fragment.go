@@ -17,7 +17,11 @@ func fragmentOf(language audit.Language, hunks []patch.Hunk, above ...string) ve
 		before.add(language, hunk.Old(), hunk.OldStart)
 		after.add(language, hunk.New(), hunk.NewStart)
 	}
-	return versions{before: joinLines(before.lines), after: joinLines(after.lines), excerpt: &excerpt{before.numbers, after.numbers}}
+	return versions{
+		before:  joinLines(before.lines),
+		after:   joinLines(after.lines),
+		excerpt: &excerpt{before.numbers, after.numbers},
+	}
 }
 
 type fragment struct {

@@ -47,7 +47,10 @@ func FromGit(ctx context.Context, root *workspace.Root, source Source) (*Change,
 	reader := entryReader{root: root, blobs: root.Blobs(ctx)}
 	change := &Change{project: root.Dir(), blobs: reader.blobs}
 	for _, e := range reader.pairRenames(withUntracked(entries, untracked)) {
-		change.files = append(change.files, file{e.old.path, e.new.path, func() (versions, error) { return reader.read(e) }})
+		change.files = append(
+			change.files,
+			file{e.old.path, e.new.path, func() (versions, error) { return reader.read(e) }},
+		)
 	}
 	return change, nil
 }
@@ -100,7 +103,9 @@ func readSide(path, mode, blob string) side {
 func plumbingFor(ctx context.Context, root *workspace.Root, source Source) (command, trees []string, err error) {
 	if strings.Contains(source.Rev, "..") {
 		if source.Staged {
-			return nil, nil, errors.New("the index cannot be compared with a range: name one revision, or drop --staged")
+			return nil, nil, errors.New(
+				"the index cannot be compared with a range: name one revision, or drop --staged",
+			)
 		}
 		trees, err = rangeEnds(ctx, root, source.Rev)
 		return []string{"diff-tree", "-r"}, trees, err

@@ -16,7 +16,12 @@ const maxNamed = 5
 
 // merge makes one result of the files' own.
 func merge(files []FileReview) audit.Result {
-	merged := audit.Result{Mode: audit.ModeCode, MaxAttempts: protocol.MaxAttempts, CheckedBy: []audit.Stage{}, Findings: []audit.Finding{}}
+	merged := audit.Result{
+		Mode:        audit.ModeCode,
+		MaxAttempts: protocol.MaxAttempts,
+		CheckedBy:   []audit.Stage{},
+		Findings:    []audit.Finding{},
+	}
 	unfinished, running, asked := false, false, false
 	for _, file := range files {
 		result := &file.result
@@ -30,7 +35,8 @@ func merge(files []FileReview) audit.Result {
 	for _, stage := range []audit.Stage{audit.StageSentinel, audit.StageSecrets, audit.StageRules, audit.StageReview} {
 		// The sentinel includes the secret scan.
 		implied := stage == audit.StageSecrets && len(merged.CheckedBy) > 0
-		if !implied && slices.ContainsFunc(files, func(f FileReview) bool { return slices.Contains(f.result.CheckedBy, stage) }) {
+		if !implied &&
+			slices.ContainsFunc(files, func(f FileReview) bool { return slices.Contains(f.result.CheckedBy, stage) }) {
 			merged.CheckedBy = append(merged.CheckedBy, stage)
 		}
 	}

@@ -16,7 +16,10 @@ import (
 const MaxPatchBytes = 16 << 20
 
 // ErrPatchTooLarge is the error for a patch past MaxPatchBytes.
-var ErrPatchTooLarge = fmt.Errorf("the diff has over %d MiB: review it in parts, or from its repository", MaxPatchBytes>>20)
+var ErrPatchTooLarge = fmt.Errorf(
+	"the diff has over %d MiB: review it in parts, or from its repository",
+	MaxPatchBytes>>20,
+)
 
 // FromPatch reads a unified diff. Where the root holds a file that the diff
 // fits, applied already or not, the whole file is the context. Elsewhere the
@@ -71,7 +74,9 @@ func (r patchReader) read(f *patch.File) (versions, error) {
 	}
 	language := audit.LanguageOfPath(f.NewPath)
 	if len(f.Hunks) == 0 && language != "" && language != audit.LanguageOfPath(f.OldPath) {
-		return versions{}, errors.New("it became source code, and the diff does not show it: review the change in its repository")
+		return versions{}, errors.New(
+			"it became source code, and the diff does not show it: review the change in its repository",
+		)
 	}
 	return fragmentOf(language, f.Hunks), nil
 }

@@ -98,5 +98,8 @@ func (c *Committed) Changes(ctx context.Context) (*Change, error) {
 
 // TouchesPolicy reports whether the change adds, edits, moves or deletes a policy file.
 func (r *Review) TouchesPolicy() bool {
-	return slices.ContainsFunc(r.Files, func(f FileReview) bool { return namesPolicy(f.Path) || namesPolicy(f.OldPath) })
+	return slices.ContainsFunc(
+		r.Files,
+		func(f FileReview) bool { return namesPolicy(f.Path) || namesPolicy(f.OldPath) },
+	)
 }

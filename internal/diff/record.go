@@ -51,7 +51,12 @@ func (c *comparison) hunks() string {
 			break
 		}
 		oldFirst := edit.Line - grown
-		fmt.Fprintf(&out, "@@ -%s +%s @@\n", span(oldFirst, edit.Removed, c.excerpt.oldLine), span(edit.Line, edit.Added, c.excerpt.newLine))
+		fmt.Fprintf(
+			&out,
+			"@@ -%s +%s @@\n",
+			span(oldFirst, edit.Removed, c.excerpt.oldLine),
+			span(edit.Line, edit.Added, c.excerpt.newLine),
+		)
 		write("-", before, oldFirst, edit.Removed, c.excerpt.oldLine)
 		write("+", after, edit.Line, edit.Added, c.excerpt.newLine)
 		grown += edit.Added - edit.Removed

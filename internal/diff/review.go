@@ -109,7 +109,10 @@ func (r reviewer) review(ctx context.Context, f *file) FileReview {
 	}
 	review.language, review.patch = audit.LanguageOfPath(review.Path), patchHeader(f)
 	if ctx.Err() != nil {
-		review.result = audit.Result{Status: audit.Incomplete, Reason: "the time ran out; review the change in parts, or with `auditgate diff`"}
+		review.result = audit.Result{
+			Status: audit.Incomplete,
+			Reason: "the time ran out; review the change in parts, or with `auditgate diff`",
+		}
 		return review
 	}
 	v, err := f.read()

@@ -45,8 +45,22 @@ func roleOf(file *FileReview) Role {
 }
 
 func isSensitive(file FileReview) bool {
-	return hasWord(strings.ToLower(file.Path), "auth", "oauth", "authentication", "authorization", "login", "password", "permissions",
-		"crypto", "payment", "payments", "billing", "migration", "migrations")
+	return hasWord(
+		strings.ToLower(file.Path),
+		"auth",
+		"oauth",
+		"authentication",
+		"authorization",
+		"login",
+		"password",
+		"permissions",
+		"crypto",
+		"payment",
+		"payments",
+		"billing",
+		"migration",
+		"migrations",
+	)
 }
 
 func hasWord(text string, words ...string) bool {

@@ -49,7 +49,11 @@ func pythonStatements(code string) []string {
 	for line := range strings.Lines(code) {
 		line = strings.TrimRight(line, " \n")
 		// A quote alone is the end of a string that started above.
-		if bare := strings.TrimLeft(line, " \t"); depth == 0 && !continued && bare != "" && strings.Count(bare, `"`)+strings.Count(bare, `'`) != 1 {
+		if bare := strings.TrimLeft(
+			line,
+			" \t",
+		); depth == 0 && !continued && bare != "" &&
+			strings.Count(bare, `"`)+strings.Count(bare, `'`) != 1 {
 			statements = append(statements, line)
 		}
 		unopened, unclosed := unbalanced(line)

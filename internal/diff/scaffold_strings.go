@@ -14,14 +14,19 @@ import (
 func enclosingMark(language audit.Language, text string) string {
 	first, mark := len(text), ""
 	for _, kind := range delimitersOf(language) {
-		if at := strings.Index(text, kind.close); kind.multiline && at >= 0 && at < first && closes(language, kind, text, at) {
+		if at := strings.Index(
+			text,
+			kind.close,
+		); kind.multiline && at >= 0 && at < first &&
+			closes(language, kind, text, at) {
 			first, mark = at, kind.open
 		}
 	}
 	for found := range literals(language, text) {
 		// A mark that code quotes, or one inside a later literal, closes nothing.
 		properString := !found.isComment && strings.HasSuffix(text[found.start+1:found.end], found.close)
-		if found.start < first && first < found.end && (found.multiline || properString || found.isComment && mark == "`") {
+		if found.start < first && first < found.end &&
+			(found.multiline || properString || found.isComment && mark == "`") {
 			return ""
 		}
 	}
@@ -43,7 +48,8 @@ func closes(language audit.Language, kind delimiters, text string, at int) bool 
 	right = strings.TrimSpace(right)
 	endsHere := right == "" || strings.ContainsAny(right[:1], "),.;%#]}")
 	if strings.TrimSpace(left) != "" {
-		tagged := language != audit.Python && right == "" && strings.Contains(left, "=") && !strings.HasSuffix(left, " ")
+		tagged := language != audit.Python && right == "" && strings.Contains(left, "=") &&
+			!strings.HasSuffix(left, " ")
 		return endsHere && !beforeString().MatchString(left) && !tagged
 	}
 	if right != "" {

@@ -62,7 +62,10 @@ func (r *Review) groups() []Group {
 			}
 		}
 		if group.Count > 0 {
-			slices.SortStableFunc(group.Files, func(a, b FileReview) int { return cmp.Compare(b.Added+b.Removed, a.Added+a.Removed) })
+			slices.SortStableFunc(
+				group.Files,
+				func(a, b FileReview) int { return cmp.Compare(b.Added+b.Removed, a.Added+a.Removed) },
+			)
 			group.Files = group.Files[:min(group.Count, max(room/2, 3))]
 			groups, room = append(groups, group), room-len(group.Files)
 		}
@@ -88,9 +91,19 @@ func (r *Review) risk(groups []Group) (audit.Severity, []string) {
 	raise(blocking > 0, audit.High, report.Count(blocking, "blocking finding"))
 	raise(r.TouchesPolicy(), audit.High, "the gate's policy changed")
 	raise(r.Status == audit.Incomplete, audit.Medium, "part of the change was not checked")
-	raise(slices.ContainsFunc(r.Findings, func(f audit.Finding) bool { return !f.Blocking && f.Severity.Rank() <= audit.High.Rank() }),
-		audit.Medium, "there is advice of high severity")
-	raise(slices.ContainsFunc(r.Files, isSensitive), audit.Medium, "a path names authentication, payments, cryptography or migrations")
+	raise(
+		slices.ContainsFunc(
+			r.Findings,
+			func(f audit.Finding) bool { return !f.Blocking && f.Severity.Rank() <= audit.High.Rank() },
+		),
+		audit.Medium,
+		"there is advice of high severity",
+	)
+	raise(
+		slices.ContainsFunc(r.Files, isSensitive),
+		audit.Medium,
+		"a path names authentication, payments, cryptography or migrations",
+	)
 	raise(roles[Dependencies].Count > 0, audit.Medium, "dependencies changed")
 	raise(roles[Automation].Count > 0, audit.Medium, "the build or CI changed")
 	raise(lines > largeChange, audit.Medium, fmt.Sprintf("%d lines of source code changed", lines))
@@ -114,10 +127,20 @@ func (r *Review) checklist() []Check {
 	wasParsedWhole := func(f *FileReview) bool { return ran(audit.StageSentinel)(f) && !f.partial }
 	return []Check{
 		r.check("The syntax is valid", source, wasParsedWhole, named(audit.RuleSyntax)),
-		r.check("No new dynamic code or processes", source, ran(audit.StageSentinel), named(audit.RuleDynamicCode, audit.RuleProcess)),
+		r.check(
+			"No new dynamic code or processes",
+			source,
+			ran(audit.StageSentinel),
+			named(audit.RuleDynamicCode, audit.RuleProcess),
+		),
 		r.check("No new secrets", text, wasRead, named(audit.RuleSecret)),
 		r.check("No blocking rule findings", source, ran(audit.StageRules), blockingFrom(audit.StageRules)),
-		r.check("No debug prints or markers left", text, wasRead, named(debugPrint.Name, leftoverMarker.Name, conflictMarker.Name)),
+		r.check(
+			"No debug prints or markers left",
+			text,
+			wasRead,
+			named(debugPrint.Name, leftoverMarker.Name, conflictMarker.Name),
+		),
 		r.check("The model's review finds no fault", source, ran(audit.StageReview), blockingFrom(audit.StageReview)),
 		{Name: "The tests pass", State: "not run", Detail: "auditgate never runs a change's code"},
 	}

@@ -27,7 +27,10 @@ func Baseline(client *llm.Client) Judge {
 		}
 		answer, err := model.Text(ctx, baselineQuestion(submission))
 		if err != nil {
-			return audit.Result{Status: audit.Incomplete, Reason: err.Error()}, nil //nolint:nilerr // a fault is a verdict, as it is for the gate
+			return audit.Result{
+				Status: audit.Incomplete,
+				Reason: err.Error(),
+			}, nil //nolint:nilerr // a fault is a verdict, as it is for the gate
 		}
 		return audit.Result{Status: statusIn(answer), Reason: report.Shorten(report.OneLine(answer), 200)}, nil
 	}
@@ -39,7 +42,9 @@ func baselineQuestion(submission audit.Submission) llm.Question {
 		fmt.Fprintf(&user, "Task: %s\n\n", submission.Goal)
 	}
 	user.WriteString("Code:\n" + report.Fence(string(audit.LanguageOfPath(submission.Path)), submission.Content))
-	user.WriteString("\nReview the code. Start your answer with APPROVED or REJECTED, then give the issues that you found and your feedback.")
+	user.WriteString(
+		"\nReview the code. Start your answer with APPROVED or REJECTED, then give the issues that you found and your feedback.",
+	)
 	return llm.Question{
 		System:    "You review code. Approve it if it does its task and has none of these faults:\n" + review.Checklist(),
 		User:      secrets.Hide(user.String()),

@@ -39,7 +39,8 @@ func TestRunCountsVerdicts(t *testing.T) {
 		server := llmtest.New(t, test.answer)
 		got, err := Run(t.Context(), doubling(6), Options{Model: server.Client(), Baseline: test.baseline})
 		counts := [4]int{got.Caught, got.FalseRejections, got.BothRight, got.Incomplete}
-		if err != nil || counts != test.counts || !strings.Contains(got.Text(), test.conclusion) || got.Usage.Requests != len(server.Chats()) {
+		if err != nil || counts != test.counts || !strings.Contains(got.Text(), test.conclusion) ||
+			got.Usage.Requests != len(server.Chats()) {
 			t.Errorf("%s: %v\n%s", name, err, got.Text())
 		}
 	}
@@ -53,7 +54,12 @@ func TestASwapEndsTheRunWithWhatIsDone(t *testing.T) {
 		}
 		return reviewtest.Clean(chat)
 	})
-	if got, err := Run(t.Context(), doubling(3), Options{Model: server.Client()}); !errors.Is(err, llm.ErrSwapped) || got.Pairs != 1 {
+	if got, err := Run(
+		t.Context(),
+		doubling(3),
+		Options{Model: server.Client()},
+	); !errors.Is(err, llm.ErrSwapped) ||
+		got.Pairs != 1 {
 		t.Fatal(got, err)
 	}
 }

@@ -49,10 +49,17 @@ func TestEachBuiltInPairIsWhatItClaims(t *testing.T) {
 			t.Parallel()
 			run := func(code string) (string, error) {
 				dir, name := t.TempDir(), "pair"+filepath.Ext(pair.Path)
-				if err := os.WriteFile(filepath.Join(dir, name), []byte(runner.program(code, string(archive.Files[i].Data))), 0o600); err != nil {
+				if err := os.WriteFile(
+					filepath.Join(dir, name),
+					[]byte(runner.program(code, string(archive.Files[i].Data))),
+					0o600,
+				); err != nil {
 					t.Fatal(err)
 				}
-				command := exec.CommandContext(t.Context(), runner.command[0], append(runner.command[1:len(runner.command):len(runner.command)], name)...)
+				command := exec.CommandContext(
+					t.Context(),
+					runner.command[0],
+					append(runner.command[1:len(runner.command):len(runner.command)], name)...)
 				command.Dir = dir
 				output, err := command.CombinedOutput()
 				return string(output), err
@@ -60,7 +67,10 @@ func TestEachBuiltInPairIsWhatItClaims(t *testing.T) {
 			if output, err := run(pair.Correct); err != nil {
 				t.Errorf("the correct code fails:\n%s", output)
 			}
-			if output, err := run(pair.Buggy); err == nil || (!strings.Contains(output, "AssertionError") && !strings.Contains(output, "panic:")) {
+			if output, err := run(
+				pair.Buggy,
+			); err == nil ||
+				(!strings.Contains(output, "AssertionError") && !strings.Contains(output, "panic:")) {
 				t.Errorf("the faulty code does not fail its proof:\n%s", output)
 			}
 		})
@@ -70,7 +80,8 @@ func TestEachBuiltInPairIsWhatItClaims(t *testing.T) {
 func TestReadPairs(t *testing.T) {
 	const pair = `{"correct": "a", "buggy": "b"`
 	pairs, err := ReadPairs(strings.NewReader("\ufeff" + pair + `, "ID": 7, "more": 1}` + "\r\n\r\n" + pair + "}"))
-	if err != nil || len(pairs) != 2 || pairs[0] != (Pair{ID: "7", Correct: "a", Buggy: "b"}) || pairs[1].ID != "line 3" {
+	if err != nil || len(pairs) != 2 || pairs[0] != (Pair{ID: "7", Correct: "a", Buggy: "b"}) ||
+		pairs[1].ID != "line 3" {
 		t.Fatal(pairs, err)
 	}
 	for text, want := range map[string]string{

@@ -128,7 +128,10 @@ func (r *Report) conclusion() string {
 	case r.Pairs < leastPairs:
 		return "These are too few pairs to judge by."
 	case r.PValue >= 0.05:
-		return fmt.Sprintf("This does not tell faulty code from correct code better than chance (p = %.2f). Use a stronger model.", r.PValue)
+		return fmt.Sprintf(
+			"This does not tell faulty code from correct code better than chance (p = %.2f). Use a stronger model.",
+			r.PValue,
+		)
 	case r.Method == methodGate && r.Caught-r.CaughtWithoutModel < leastPairs:
 		return "The model adds little to the rules. Use a stronger model."
 	case 20*r.FalseRejections > r.Pairs:

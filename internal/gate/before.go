@@ -58,7 +58,10 @@ func (in *Inspection) mayShareFindings(before string) bool {
 		return true
 	}
 	earlier := unformatted(before, len(before))
-	return slices.ContainsFunc(in.identified(), func(f audit.Finding) bool { return strings.Contains(earlier, strings.TrimSuffix(f.Identity, ",")) })
+	return slices.ContainsFunc(
+		in.identified(),
+		func(f audit.Finding) bool { return strings.Contains(earlier, strings.TrimSuffix(f.Identity, ",")) },
+	)
 }
 
 // identified returns the findings, each known by the code that it points at.

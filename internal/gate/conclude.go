@@ -14,7 +14,12 @@ import (
 )
 
 // Conclude counts and records a result that was merged from several calls of Judge.
-func (g *Gate) Conclude(ctx context.Context, category string, submission audit.Submission, result audit.Result) (audit.Result, error) {
+func (g *Gate) Conclude(
+	ctx context.Context,
+	category string,
+	submission audit.Submission,
+	result audit.Result,
+) (audit.Result, error) {
 	record := newRecord(category, submission)
 	record.Result, record.SubmittedContent = result, secrets.Hide(submission.Content)
 	record.MaxAttempts = protocol.MaxAttempts

@@ -47,7 +47,14 @@ func (g *Gate) consult(ctx context.Context, request Request, in *Inspection) ans
 		if in.Mode == audit.ModeSpec {
 			return g.plan(ctx, model, architect.Request{Specification: in.Text, Goal: request.Goal, Rules: rules})
 		}
-		asked := review.Request{Path: request.Path, Pieces: in.Pieces, Goal: request.Goal, Rules: rules, Task: request.Task, Progress: progress}
+		asked := review.Request{
+			Path:     request.Path,
+			Pieces:   in.Pieces,
+			Goal:     request.Goal,
+			Rules:    rules,
+			Task:     request.Task,
+			Progress: progress,
+		}
 		if in.routed[0].Lines == nil {
 			asked.Changed = in.changed
 		}

@@ -50,7 +50,14 @@ func ModelFor(settings config.Settings) *llm.Client {
 	if settings.NoModel() {
 		return nil
 	}
-	return llm.New(llm.Options{URL: settings.ModelURL, Model: settings.Model, APIKey: settings.APIKey, Parallel: settings.Parallel})
+	return llm.New(
+		llm.Options{
+			URL:      settings.ModelURL,
+			Model:    settings.Model,
+			APIKey:   settings.APIKey,
+			Parallel: settings.Parallel,
+		},
+	)
 }
 
 // Request is a submission, and the terms on which to judge it.

@@ -82,7 +82,12 @@ func TestPastTheLimitOfFindingsWhatBlocksIsKept(t *testing.T) {
 	if kept := withinLimit(findings); len(kept) != maxFindings || audit.CountBlocking(kept) != 1 {
 		t.Errorf("kept %d, of which %d block", len(kept), audit.CountBlocking(kept))
 	}
-	result := submit(t.Context(), t, New(Options{}), audit.Submission{Content: strings.Repeat("eval(__doc__)\n", maxFindings+5)})
+	result := submit(
+		t.Context(),
+		t,
+		New(Options{}),
+		audit.Submission{Content: strings.Repeat("eval(__doc__)\n", maxFindings+5)},
+	)
 	if result.Status != audit.Rejected || len(result.Findings) != maxFindings || result.Omitted != 5 {
 		t.Errorf("%s with %d findings and %d omitted", result.Status, len(result.Findings), result.Omitted)
 	}
@@ -105,7 +110,9 @@ func TestOnlyWhatIsNewIsFound(t *testing.T) {
 		"the same secret":      {"T = '" + token + "'\n", "x = 1\nT = '" + token + "'\n", nil},
 		"another secret":       {"T = '" + token + "'\n", "T = '" + strings.Replace(token, "k", "K", 1) + "'\n", []int{1}},
 	} {
-		in, err := Inspect(Request{Submission: audit.Submission{Path: "a.py", Content: test.after}, Before: &test.before})
+		in, err := Inspect(
+			Request{Submission: audit.Submission{Path: "a.py", Content: test.after}, Before: &test.before},
+		)
 		if err != nil || !slices.Equal(sentinelLines(in.Findings), test.lines) {
 			t.Errorf("%s: got %+v, %v; want lines %v", name, in, err, test.lines)
 		}
@@ -125,7 +132,8 @@ func TestAReviewsFindingIsPlacedInTheTextAsSubmitted(t *testing.T) {
 	g, _ := gateWith(t, reviewtest.Faulty("return number * 2"))
 	text := "First:\n```js\nconst a = 1;\n```\nThen:\n```python\n" + good + "```\n"
 	result := submit(t.Context(), t, g, audit.Submission{Content: text})
-	if result.Status != audit.Rejected || result.Findings[0].Line != 8 || !slices.Contains(result.CheckedBy, audit.StageReview) {
+	if result.Status != audit.Rejected || result.Findings[0].Line != 8 ||
+		!slices.Contains(result.CheckedBy, audit.StageReview) {
 		t.Errorf("got %+v", result)
 	}
 }
@@ -133,7 +141,11 @@ func TestAReviewsFindingIsPlacedInTheTextAsSubmitted(t *testing.T) {
 func TestASecretReachesNoModelAndNoRecord(t *testing.T) {
 	g, server := gateWith(t, reviewtest.Clean)
 	result := submit(t.Context(), t, g, audit.Submission{
-		Content: good, Goal: "Use " + token, Rules: "Never log " + token, Path: token + ".py", Task: audit.Task{Name: "Use " + token},
+		Content: good,
+		Goal:    "Use " + token,
+		Rules:   "Never log " + token,
+		Path:    token + ".py",
+		Task:    audit.Task{Name: "Use " + token},
 	})
 	record, err := g.store.Get(t.Context(), result.ID)
 	if err != nil || result.Status != audit.Approved || len(result.Findings) != 2 {
@@ -179,7 +191,12 @@ func TestIdenticalCallsShareARunThatOutlivesThem(t *testing.T) {
 	var callers sync.WaitGroup
 	for n := range 8 {
 		callers.Go(func() {
-			result := submit(WithPatience(t.Context(), 20*time.Millisecond), t, g, audit.Submission{Content: good, Task: audit.Task{Name: fmt.Sprint(n)}})
+			result := submit(
+				WithPatience(t.Context(), 20*time.Millisecond),
+				t,
+				g,
+				audit.Submission{Content: good, Task: audit.Task{Name: fmt.Sprint(n)}},
+			)
 			if result.Status != audit.Incomplete || result.Next != audit.Retry {
 				t.Errorf("got %+v", result)
 			}
@@ -216,7 +233,8 @@ func TestAFloodOfFindingsSparesTheRulesUnlessItCouldBeLifted(t *testing.T) {
 			request.Policy.Allow = []config.Allow{{Rule: audit.RuleDynamicCode}}
 		}
 		result, err := New(Options{}).Judge(t.Context(), request)
-		if err != nil || result.Status != audit.Rejected || slices.Contains(result.CheckedBy, audit.StageRules) != lifted {
+		if err != nil || result.Status != audit.Rejected ||
+			slices.Contains(result.CheckedBy, audit.StageRules) != lifted {
 			t.Errorf("lifted %t: %s by %v, %v", lifted, result.Status, result.CheckedBy, err)
 		}
 	}

@@ -52,7 +52,11 @@ func InputsAt(ctx context.Context, project, name string) ([]Input, error) {
 	files, err := root.Files(ctx, below)
 	var inputs []Input
 	for _, file := range files {
-		if onDisk := filepath.Join(top, file); audit.LanguageOfPath(file) != "" || path.Ext(file) == "" && isScript(onDisk) {
+		if onDisk := filepath.Join(
+			top,
+			file,
+		); audit.LanguageOfPath(file) != "" ||
+			path.Ext(file) == "" && isScript(onDisk) {
 			inputs = append(inputs, fileInput(path.Join(shownTop, file), onDisk))
 		}
 	}

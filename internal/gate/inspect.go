@@ -21,7 +21,10 @@ import (
 var ErrEmpty = errors.New("the input is empty; give code or a specification")
 
 // ErrTooLarge is the error for a submission past the size limit.
-var ErrTooLarge = fmt.Errorf("the input is larger than %d MiB; split it into smaller files", audit.MaxSubmissionBytes>>20)
+var ErrTooLarge = fmt.Errorf(
+	"the input is larger than %d MiB; split it into smaller files",
+	audit.MaxSubmissionBytes>>20,
+)
 
 // Inspection is what the stages that need no model found.
 type Inspection struct {
@@ -72,7 +75,15 @@ func inspect(request Request) (*Inspection, error) {
 	in.recorded, in.Findings = secrets.Mask(decoded)
 	secrets.HideCopies(request.Goal+"\n"+request.Rules, &in.recorded)
 	in.Text = audit.LineFeeds(in.recorded)
-	way, err := route.Find(route.Input{Text: in.Text, Path: request.Path, Language: request.Language, Mode: request.Mode, Pasted: request.Pasted})
+	way, err := route.Find(
+		route.Input{
+			Text:     in.Text,
+			Path:     request.Path,
+			Language: request.Language,
+			Mode:     request.Mode,
+			Pasted:   request.Pasted,
+		},
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +96,10 @@ func inspect(request Request) (*Inspection, error) {
 func (in *Inspection) check(request Request) {
 	parsed, valid, firstLine := in.Mode == audit.ModeSpec, false, 1
 	for _, piece := range in.routed {
-		in.Pieces = append(in.Pieces, review.Piece{Language: piece.Language, Source: piece.Source, File: piece.File, FirstLine: firstLine})
+		in.Pieces = append(
+			in.Pieces,
+			review.Piece{Language: piece.Language, Source: piece.Source, File: piece.File, FirstLine: firstLine},
+		)
 		firstLine += len(piece.Lines)
 		if piece.File == nil {
 			continue
@@ -94,9 +108,13 @@ func (in *Inspection) check(request Request) {
 		found := slices.DeleteFunc(sentinel.Check(piece.File), func(f audit.Finding) bool {
 			return isSyntax(f) && (request.Fragment || in.Language == audit.Notebook && isFineInACell(f))
 		})
-		if in.Mode == audit.ModeCode && !request.SentinelOnly && !slices.ContainsFunc(found, isSyntax) && !fillsResult(request, found) {
+		if in.Mode == audit.ModeCode && !request.SentinelOnly && !slices.ContainsFunc(found, isSyntax) &&
+			!fillsResult(request, found) {
 			valid = true
-			found = joined(found, rules.Check(piece.File, rules.Options{Path: request.Path, Fragment: request.Fragment}))
+			found = joined(
+				found,
+				rules.Check(piece.File, rules.Options{Path: request.Path, Fragment: request.Fragment}),
+			)
 		}
 		for i := range found {
 			found[i].Line = piece.SubmittedLine(found[i].Line)

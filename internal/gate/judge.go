@@ -125,7 +125,10 @@ func decide(result *audit.Result, unfinished error) {
 			result.Next = audit.Retry
 		}
 	case result.Status == audit.Approved && slices.Equal(result.CheckedBy, []audit.Stage{audit.StageSecrets}):
-		result.Reason = fmt.Sprintf("only the secret scan ran: there is no parser for %s, and the model is turned off", result.Language)
+		result.Reason = fmt.Sprintf(
+			"only the secret scan ran: there is no parser for %s, and the model is turned off",
+			result.Language,
+		)
 		if result.Language == audit.Notebook {
 			result.Reason = "only the secret scan ran: the notebook has no cell of Python or shell"
 		}

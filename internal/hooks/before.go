@@ -91,14 +91,22 @@ func (e *event) edits() ([]diff.Edit, error) {
 		return []diff.Edit{diff.Write(path, *content)}, nil
 	}
 	// Whatever it does, it must not be done to the policy.
-	return []diff.Edit{diff.Delete(path)}, fmt.Errorf("the edit of %s was not checked: %s gives no content", path, e.ToolName)
+	return []diff.Edit{
+			diff.Delete(path),
+		}, fmt.Errorf(
+			"the edit of %s was not checked: %s gives no content",
+			path,
+			e.ToolName,
+		)
 }
 
 func replacementsOf(edits []replacement) []diff.Replacement {
 	replacements := make([]diff.Replacement, len(edits))
 	for i, edit := range edits {
 		replacements[i] = diff.Replacement{
-			Old: *cmp.Or(edit.Old, new("")), New: edit.New, All: edit.ReplaceAll || edit.AllowMultiple || edit.Expected > 1,
+			Old: *cmp.Or(edit.Old, new("")),
+			New: edit.New,
+			All: edit.ReplaceAll || edit.AllowMultiple || edit.Expected > 1,
 		}
 	}
 	return replacements

@@ -53,7 +53,10 @@ func readEvent(in io.Reader) (event, error) {
 	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &e)
 	// A field that some client gives another type must not turn the checks off.
 	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && (!mistyped || e.Name == "") {
-		return e, fmt.Errorf("standard input is not a hook's JSON event (%w); `auditgate setup CLIENT` registers the hook", err)
+		return e, fmt.Errorf(
+			"standard input is not a hook's JSON event (%w); `auditgate setup CLIENT` registers the hook",
+			err,
+		)
 	}
 	return e, nil
 }

@@ -92,13 +92,19 @@ func (t *turn) review(ctx context.Context, folder string) error {
 		return err
 	}
 	if review.TouchesPolicy() || project.HasUncommittedPolicy {
-		t.notices = append(t.notices, config.PolicyFile+" has changed. If you changed it, commit it: the end of a turn uses the policy that was committed before the turn.")
+		t.notices = append(
+			t.notices,
+			config.PolicyFile+" has changed. If you changed it, commit it: the end of a turn uses the policy that was committed before the turn.",
+		)
 	}
 	switch {
 	case review.Status == audit.Rejected:
 		t.rejections = append(t.rejections, review.Result)
 	case review.Next == audit.Retry:
-		t.notices = append(t.notices, "this turn's changes were not approved: the model ran out of time; `auditgate diff` goes on from where it stopped")
+		t.notices = append(
+			t.notices,
+			"this turn's changes were not approved: the model ran out of time; `auditgate diff` goes on from where it stopped",
+		)
 	case review.Status == audit.Incomplete:
 		t.notices = append(t.notices, "this turn's changes were not approved: "+review.Reason)
 	}
@@ -137,11 +143,17 @@ func (t *turn) settle() answer {
 		said.objection = "auditgate reviewed what the work tree changed.\n" + t.verdicts() +
 			"NEXT: fix these, then finish; the change is reviewed again. If one cannot be fixed, tell the user: " + ownerOnly + "."
 	default:
-		t.notices = append(t.notices, fmt.Sprintf("the agent was sent back %d times and these are not fixed; `auditgate diff` shows them.\n%s",
-			protocol.MaxAttempts, t.verdicts()))
+		t.notices = append(
+			t.notices,
+			fmt.Sprintf("the agent was sent back %d times and these are not fixed; `auditgate diff` shows them.\n%s",
+				protocol.MaxAttempts, t.verdicts()),
+		)
 	}
 	if err := t.rounds.save(); err != nil {
-		t.notices = append(t.notices, fmt.Sprintf("the rounds cannot be counted, so the agent is sent back once at most: %v", err))
+		t.notices = append(
+			t.notices,
+			fmt.Sprintf("the rounds cannot be counted, so the agent is sent back once at most: %v", err),
+		)
 		if t.rounds.continued {
 			said.objection = ""
 		}
@@ -157,7 +169,10 @@ func (t *turn) verdicts() string {
 	var text strings.Builder
 	for _, result := range t.rejections {
 		result.Attempt = t.rounds.Spent
-		result.Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(f audit.Finding) bool { return !f.Blocking })
+		result.Findings = slices.DeleteFunc(
+			slices.Clone(result.Findings),
+			func(f audit.Finding) bool { return !f.Blocking },
+		)
 		text.WriteString(report.Verdict(result))
 	}
 	return text.String()

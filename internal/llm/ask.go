@@ -63,7 +63,13 @@ func (m *Model) cutOff(got completion) error {
 	if got.thoughts != "" {
 		remedy = "turn the model's thinking off, or load it with a larger context window"
 	}
-	return fmt.Errorf("%w: %s stopped early (%s)\n%s", ErrCutOff, m.Name, cmp.Or(m.at.excerpt(got.finish), "no reason given"), remedy)
+	return fmt.Errorf(
+		"%w: %s stopped early (%s)\n%s",
+		ErrCutOff,
+		m.Name,
+		cmp.Or(m.at.excerpt(got.finish), "no reason given"),
+		remedy,
+	)
 }
 
 // converse sends the question, and sends it again for each fault that another

@@ -25,7 +25,13 @@ const (
 )
 
 func question(user string) llm.Question {
-	return llm.Question{System: "Answer.", User: user, SchemaName: "word", Schema: json.RawMessage(schema), MaxTokens: 50}
+	return llm.Question{
+		System:     "Answer.",
+		User:       user,
+		SchemaName: "word",
+		Schema:     json.RawMessage(schema),
+		MaxTokens:  50,
+	}
 }
 
 func ask(ctx context.Context, model *llm.Model, user string) (string, error) {
@@ -224,7 +230,10 @@ func TestRequestsInFlightFollowSlotsAndSharedContext(t *testing.T) {
 
 func TestOllamasSilentCutIsNoticed(t *testing.T) {
 	server := ollama(`{"name":"coder:latest","context_length":4096}`)
-	server["/v1/chat/completions"] = fmt.Sprintf(`{"choices":[{"finish_reason":"stop","message":{"content":%q}}],"usage":{"prompt_tokens":2050}}`, good)
+	server["/v1/chat/completions"] = fmt.Sprintf(
+		`{"choices":[{"finish_reason":"stop","message":{"content":%q}}],"usage":{"prompt_tokens":2050}}`,
+		good,
+	)
 	model, err := llm.New(llm.Options{URL: serve(t, server)}).Loaded(t.Context())
 	if err != nil {
 		t.Fatal(err)

@@ -32,8 +32,12 @@ func (m *Model) complete(ctx context.Context, q Question, thinkingOff bool) (com
 		return completion{}, wire.fault
 	}
 	if err != nil || len(response.Choices) == 0 {
-		return completion{}, fmt.Errorf("%w: %s sent %q in place of a chat completion\ncheck AUDITGATE_MODEL_URL, and the server's log",
-			ErrNonsense, m.at, m.at.excerpt(string(wire.reply)))
+		return completion{}, fmt.Errorf(
+			"%w: %s sent %q in place of a chat completion\ncheck AUDITGATE_MODEL_URL, and the server's log",
+			ErrNonsense,
+			m.at,
+			m.at.excerpt(string(wire.reply)),
+		)
 	}
 	usage := response.Usage
 	m.at.client.spend(usage.PromptTokens, usage.CompletionTokens)
@@ -71,13 +75,23 @@ func defuse(text string) string { return controlToken().ReplaceAllString(text, "
 func chatRequest(q Question, thinkingOff bool) openai.ChatCompletionRequest {
 	request := openai.ChatCompletionRequest{MaxTokens: q.replyTokens(), Seed: new(1)}
 	if q.System != "" {
-		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: q.System})
+		request.Messages = append(
+			request.Messages,
+			openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: q.System},
+		)
 	}
-	request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: defuse(q.User)})
+	request.Messages = append(
+		request.Messages,
+		openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: defuse(q.User)},
+	)
 	if q.Schema != nil {
 		request.ResponseFormat = &openai.ChatCompletionResponseFormat{
-			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: cmp.Or(q.SchemaName, "answer"), Schema: q.Schema, Strict: true},
+			Type: openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{
+				Name:   cmp.Or(q.SchemaName, "answer"),
+				Schema: q.Schema,
+				Strict: true,
+			},
 		}
 	}
 	if thinkingOff {

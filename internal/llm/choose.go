@@ -72,9 +72,16 @@ func (c *Client) loadedAt(ctx context.Context, address string) (*Model, error) {
 		return nil, err
 	}
 	return &Model{
-		Name: chosen.name, Server: found.server,
-		ContextTokens: cmp.Or(max(chosen.context, 0), assumedContext), Parallel: max(cmp.Or(c.options.Parallel, chosen.parallel), 1),
-		at: at, offer: chosen, list: list,
+		Name:   chosen.name,
+		Server: found.server,
+		ContextTokens: cmp.Or(
+			max(chosen.context, 0),
+			assumedContext,
+		),
+		Parallel: max(cmp.Or(c.options.Parallel, chosen.parallel), 1),
+		at:       at,
+		offer:    chosen,
+		list:     list,
 	}, nil
 }
 
@@ -128,7 +135,13 @@ func (e endpoint) chooseNamed(found catalogue, name string) (offer, error) {
 	default:
 		return found.offers[i], nil
 	}
-	return offer{}, fmt.Errorf("%w: %q %s\nunset AUDITGATE_MODEL, or name a local chat model%s", ErrNoModel, name, fault, e.choices(found))
+	return offer{}, fmt.Errorf(
+		"%w: %q %s\nunset AUDITGATE_MODEL, or name a local chat model%s",
+		ErrNoModel,
+		name,
+		fault,
+		e.choices(found),
+	)
 }
 
 func (e endpoint) choices(found catalogue) string {

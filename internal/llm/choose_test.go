@@ -54,8 +54,11 @@ func TestLoadedChoosesOnEveryKindOfServer(t *testing.T) {
 	oldStudio := routes{"/api/v1/models": `{"error":"Unexpected endpoint"}`, "/api/v0/models": `{"data":[
 		{"id":"e","type":"embeddings","state":"loaded"},{"id":"idle","type":"llm","state":"not-loaded"},
 		{"id":"v","type":"vlm","state":"loaded","max_context_length":99999}]}`}
-	router := routes{"/props": `{"default_generation_settings":{"n_ctx":2048},"total_slots":2}`, "/v1/models": `{"data":[
-		{"id":"a","owned_by":"llamacpp","status":{"value":"unloaded"}},{"id":"b","owned_by":"llamacpp","status":{"value":"loaded"}}]}`}
+	router := routes{
+		"/props": `{"default_generation_settings":{"n_ctx":2048},"total_slots":2}`,
+		"/v1/models": `{"data":[
+		{"id":"a","owned_by":"llamacpp","status":{"value":"unloaded"}},{"id":"b","owned_by":"llamacpp","status":{"value":"loaded"}}]}`,
+	}
 	several := routes{"/v1/models": `{"data":[{"id":"a"},{"id":"b"}]}`}
 	for _, test := range []struct {
 		server      routes
@@ -98,20 +101,30 @@ func TestTheUsualAddressesAreTriedInOrder(t *testing.T) {
 	relay := serve(t, routes{"/v1/models": `{"data":[{"id":"hosted"}]}`})
 	loaded := serve(t, ollama(`{"name":"coder:latest"}`))
 
-	model, err := llm.WithUsualAddresses(llm.Options{}, relay, empty.URL, loaded, llmtest.New(t, nil).URL).Loaded(t.Context())
+	model, err := llm.WithUsualAddresses(llm.Options{}, relay, empty.URL, loaded, llmtest.New(t, nil).URL).
+		Loaded(t.Context())
 	if err != nil || model.Server != llm.Ollama {
 		t.Fatal(model, err)
 	}
-	if _, err = llm.WithUsualAddresses(llm.Options{}, relay, empty.URL).Loaded(t.Context()); !errors.Is(err, llm.ErrNoModel) {
+	if _, err = llm.WithUsualAddresses(llm.Options{}, relay, empty.URL).
+		Loaded(t.Context()); !errors.Is(
+		err,
+		llm.ErrNoModel,
+	) {
 		t.Errorf("with nothing loaded: %v", err)
 	}
-	if _, err = llm.WithUsualAddresses(llm.Options{}, closedAddress(), relay).Loaded(t.Context()); !errors.Is(err, llm.ErrNoServer) {
+	if _, err = llm.WithUsualAddresses(llm.Options{}, closedAddress(), relay).
+		Loaded(t.Context()); !errors.Is(
+		err,
+		llm.ErrNoServer,
+	) {
 		t.Errorf("with no server: %v", err)
 	}
 }
 
 func TestParallelOutranksTheServer(t *testing.T) {
-	model, err := llm.New(llm.Options{URL: serve(t, ollama(`{"name":"coder:latest"}`)), Parallel: 6}).Loaded(t.Context())
+	model, err := llm.New(llm.Options{URL: serve(t, ollama(`{"name":"coder:latest"}`)), Parallel: 6}).
+		Loaded(t.Context())
 	if err != nil || model.Parallel != 6 {
 		t.Fatal(model, err)
 	}
@@ -126,7 +139,8 @@ func TestAddresses(t *testing.T) {
 	}
 	for _, address := range []string{"user:hunter2@host", "ftp://user:hunter2@host", strings.Replace(closedAddress(), "//", "//user:hunter2@", 1)} {
 		_, err := llm.New(llm.Options{URL: address}).Loaded(t.Context())
-		if err == nil || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), "AUDITGATE_MODEL_URL") {
+		if err == nil || strings.Contains(err.Error(), "hunter2") ||
+			!strings.Contains(err.Error(), "AUDITGATE_MODEL_URL") {
 			t.Errorf("%s: %v", address, err)
 		}
 	}
@@ -143,7 +157,9 @@ func TestTheKeyIsSentAndAskedFor(t *testing.T) {
 	if _, err := llm.New(llm.Options{URL: address, APIKey: "right"}).Loaded(t.Context()); err != nil {
 		t.Error(err)
 	}
-	if _, err := llm.New(llm.Options{URL: address}).Loaded(t.Context()); err == nil || !strings.Contains(err.Error(), "AUDITGATE_API_KEY") {
+	if _, err := llm.New(llm.Options{URL: address}).
+		Loaded(t.Context()); err == nil ||
+		!strings.Contains(err.Error(), "AUDITGATE_API_KEY") {
 		t.Error(err)
 	}
 }

@@ -51,7 +51,11 @@ func (e endpoint) exchange(ctx context.Context, timeout time.Duration, path stri
 	var network *net.OpError
 	switch {
 	case err == nil && len(reply) > maxReplyBytes:
-		return 0, nil, fmt.Errorf("the model server at %s sent over %d MiB in one reply\nreload the model", e, maxReplyBytes>>20)
+		return 0, nil, fmt.Errorf(
+			"the model server at %s sent over %d MiB in one reply\nreload the model",
+			e,
+			maxReplyBytes>>20,
+		)
 	case err == nil:
 		return status, reply, nil
 	case ctx.Err() != nil:
@@ -60,11 +64,17 @@ func (e endpoint) exchange(ctx context.Context, timeout time.Duration, path stri
 		return 0, nil, fmt.Errorf("%w at %s: %w\nstart it, or set AUDITGATE_MODEL_URL to the address it listens on",
 			ErrNoServer, e, network.Err)
 	case bounded.Err() != nil:
-		return 0, nil, fmt.Errorf("the model server at %s did not answer within %s\nrestart it, or load a smaller model",
-			e, timeout.Round(time.Second))
+		return 0, nil, fmt.Errorf(
+			"the model server at %s did not answer within %s\nrestart it, or load a smaller model",
+			e,
+			timeout.Round(time.Second),
+		)
 	case errors.Is(err, errRedirect):
-		return 0, nil, fmt.Errorf("the model server at %s cannot be used: %w\nset AUDITGATE_MODEL_URL to its final address",
-			e, errRedirect)
+		return 0, nil, fmt.Errorf(
+			"the model server at %s cannot be used: %w\nset AUDITGATE_MODEL_URL to its final address",
+			e,
+			errRedirect,
+		)
 	}
 	var wrapped *url.Error
 	if errors.As(err, &wrapped) {

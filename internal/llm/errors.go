@@ -68,7 +68,11 @@ func (e endpoint) refusal(status int, body []byte) error {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		return fmt.Errorf("%w: %s answered %d\nset AUDITGATE_API_KEY to its key", errDenied, e, status)
 	case mentions("context size has been exceeded"):
-		return fmt.Errorf("%w: %s\nload the model with a larger context, or fewer parallel requests", errCrowded, quoted)
+		return fmt.Errorf(
+			"%w: %s\nload the model with a larger context, or fewer parallel requests",
+			errCrowded,
+			quoted,
+		)
 	case mentions("context length", "context size", "n_keep", "trying to keep the first"):
 		return fmt.Errorf("%w: %s\n%s", ErrTooLong, quoted, largerContext)
 	case status < 500 && mentions("reasoning", "chat_template_kwargs", "thinking"):

@@ -62,7 +62,12 @@ func (e endpoint) listStudio(ctx context.Context) (catalogue, error) {
 		if model.Key == "" {
 			return catalogue{}, nil
 		}
-		one := offer{name: model.Key, alias: model.Key, weights: model.Key + model.Variant, embedding: isEmbeddingType(model.Type)}
+		one := offer{
+			name:      model.Key,
+			alias:     model.Key,
+			weights:   model.Key + model.Variant,
+			embedding: isEmbeddingType(model.Type),
+		}
 		if len(model.Instances) == 0 {
 			found.offers = append(found.offers, one)
 		}
@@ -85,7 +90,13 @@ func (e endpoint) listOldStudio(ctx context.Context) (catalogue, error) {
 			Context      int    `json:"loaded_context_length"`
 		} `json:"data"`
 	}
-	if err := e.probe(ctx, "/api/v0/models", nil, &reply); err != nil || len(reply.Data) == 0 || reply.Data[0].State == "" {
+	if err := e.probe(
+		ctx,
+		"/api/v0/models",
+		nil,
+		&reply,
+	); err != nil || len(reply.Data) == 0 ||
+		reply.Data[0].State == "" {
 		return catalogue{}, err
 	}
 	found := catalogue{server: LMStudio}

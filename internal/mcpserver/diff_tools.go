@@ -19,21 +19,43 @@ import (
 const changeTime = 30 * time.Second
 
 func (s *Server) addDiffTools() {
-	text := mcp.WithString("diff_text", mcp.Description("A unified diff. Omit it to take the change from the project's git repository"))
-	rev := mcp.WithString("rev", mcp.Description("What the work tree is compared with (default HEAD), or a range such as main...HEAD"))
+	text := mcp.WithString(
+		"diff_text",
+		mcp.Description("A unified diff. Omit it to take the change from the project's git repository"),
+	)
+	rev := mcp.WithString(
+		"rev",
+		mcp.Description("What the work tree is compared with (default HEAD), or a range such as main...HEAD"),
+	)
 	staged := mcp.WithBoolean("staged", mcp.Description("Take the index, not the work tree"))
-	addTool(s, mcp.NewTool("analyze_diff", localTool(false),
-		mcp.WithDescription("Review what a change introduces, at the new files' lines. Answers APPROVED, REJECTED with fixes, "+
-			"or INCOMPLETE (not checked). Do what NEXT says."),
-		text, rev, staged,
+	addTool(s, mcp.NewTool(
+		"analyze_diff",
+		localTool(false),
+		mcp.WithDescription(
+			"Review what a change introduces, at the new files' lines. Answers APPROVED, REJECTED with fixes, "+
+				"or INCOMPLETE (not checked). Do what NEXT says.",
+		),
+		text,
+		rev,
+		staged,
 	), s.analyzeDiff)
-	addTool(s, mcp.NewTool("summarize_pr", localTool(true),
-		mcp.WithDescription("Summarize a change for its reviewers: files by kind, risk, and a checklist of what was and was not checked."),
-		text, rev, staged,
+	addTool(s, mcp.NewTool(
+		"summarize_pr",
+		localTool(true),
+		mcp.WithDescription(
+			"Summarize a change for its reviewers: files by kind, risk, and a checklist of what was and was not checked.",
+		),
+		text,
+		rev,
+		staged,
 	), s.summarizePR)
-	addTool(s, mcp.NewTool("lint_file", localTool(true),
-		mcp.WithDescription("List a saved file's findings at once, with no model: the sentinel, the rules, and ruff where it is installed. "+
-			"It is not a verdict."),
+	addTool(s, mcp.NewTool(
+		"lint_file",
+		localTool(true),
+		mcp.WithDescription(
+			"List a saved file's findings at once, with no model: the sentinel, the rules, and ruff where it is installed. "+
+				"It is not a verdict.",
+		),
 		mcp.WithString("path", mcp.Required(), mcp.Description("The file, inside the project")),
 		mcp.WithNumber("offset", mcp.Description("Where to go on, from the previous page")),
 	), lintFile)
@@ -64,7 +86,13 @@ func (s *Server) summarizePR(ctx context.Context, call toolCall, args changeArgu
 	if err != nil {
 		return nil, err
 	}
-	review, err := s.reviewChange(gate.WithPatience(ctx, s.options.Settings.Wait), g, call, args, s.progressOf(ctx, call))
+	review, err := s.reviewChange(
+		gate.WithPatience(ctx, s.options.Settings.Wait),
+		g,
+		call,
+		args,
+		s.progressOf(ctx, call),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +100,13 @@ func (s *Server) summarizePR(ctx context.Context, call toolCall, args changeArgu
 	return mcp.NewToolResultStructured(summary, summary.Markdown()), nil
 }
 
-func (s *Server) reviewChange(ctx context.Context, g *gate.Gate, call toolCall, args changeArguments, progress func(done, total int)) (diff.Review, error) {
+func (s *Server) reviewChange(
+	ctx context.Context,
+	g *gate.Gate,
+	call toolCall,
+	args changeArguments,
+	progress func(done, total int),
+) (diff.Review, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.options.Settings.Wait+changeTime)
 	defer cancel()
 	root, policy, err := openWithPolicy(call.root)

@@ -30,15 +30,24 @@ const (
 // ends, and then lets the calls in flight finish.
 func (s *Server) ListenHTTP(ctx context.Context, address string) error {
 	if s.options.Settings.Token == "" {
-		return errors.New("--http needs a bearer token; set AUDITGATE_TOKEN to a long random string, and give it to the clients")
+		return errors.New(
+			"--http needs a bearer token; set AUDITGATE_TOKEN to a long random string, and give it to the clients",
+		)
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return err
 	}
 	// The token, not the Host header, is what stops DNS rebinding; a proxy may set any host.
-	streamable := server.NewStreamableHTTPServer(s.mcp, server.WithMaxRequestBodyBytes(maxMessageBytes),
-		server.WithDisableLocalhostProtection(true), server.WithSessionIdleTTL(sessionIdle), server.WithHeartbeatInterval(keepAlive))
+	streamable := server.NewStreamableHTTPServer(
+		s.mcp,
+		server.WithMaxRequestBodyBytes(maxMessageBytes),
+		server.WithDisableLocalhostProtection(
+			true,
+		),
+		server.WithSessionIdleTTL(sessionIdle),
+		server.WithHeartbeatInterval(keepAlive),
+	)
 	events := server.NewSSEServer(s.mcp, server.WithSSEMaxRequestBodyBytes(maxMessageBytes),
 		server.WithSSEDisableLocalhostProtection(true), server.WithKeepAliveInterval(keepAlive))
 	routes := http.NewServeMux()
@@ -48,7 +57,13 @@ func (s *Server) ListenHTTP(ctx context.Context, address string) error {
 	routes.Handle("/message", s.guarded(ctx, events.MessageHandler()))
 
 	logger := log.New(s.options.Log, "auditgate: ", 0)
-	web := &http.Server{Handler: routes, ReadHeaderTimeout: headerTimeout, ReadTimeout: bodyTimeout, IdleTimeout: idleTimeout, ErrorLog: logger}
+	web := &http.Server{
+		Handler:           routes,
+		ReadHeaderTimeout: headerTimeout,
+		ReadTimeout:       bodyTimeout,
+		IdleTimeout:       idleTimeout,
+		ErrorLog:          logger,
+	}
 	logger.Printf("serving MCP at http://%s/mcp", listener.Addr())
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()
@@ -76,7 +91,8 @@ func (s *Server) guarded(serving context.Context, next http.Handler) http.Handle
 			return
 		}
 		scheme, token, _ := strings.Cut(request.Header.Get("Authorization"), " ")
-		if !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(token), []byte(s.options.Settings.Token)) != 1 {
+		if !strings.EqualFold(scheme, "Bearer") ||
+			subtle.ConstantTimeCompare([]byte(token), []byte(s.options.Settings.Token)) != 1 {
 			w.Header().Set("WWW-Authenticate", `Bearer realm="auditgate"`)
 			http.Error(w, "send the server's AUDITGATE_TOKEN as a bearer token", http.StatusUnauthorized)
 			return

@@ -22,7 +22,10 @@ const (
 // projectRoot returns the root that the user named, else the client's, else the
 // current folder's. A client of the handshake-free protocol is asked by a reply:
 // then question is set, and the client repeats its call with the answer.
-func (s *Server) projectRoot(ctx context.Context, request mcp.CallToolRequest) (root string, question *mcp.CallToolResult) {
+func (s *Server) projectRoot(
+	ctx context.Context,
+	request mcp.CallToolRequest,
+) (root string, question *mcp.CallToolResult) {
 	if known := s.root.Load(); known != nil {
 		return *known, nil
 	}

@@ -62,7 +62,11 @@ type Server struct {
 func New(ctx context.Context, options Options) (*Server, error) {
 	s := &Server{options: options, instance: strings.ToLower(rand.Text()[:10])}
 	s.lifetime, s.stop = context.WithCancel(context.WithoutCancel(ctx))
-	serverOptions := []server.ServerOption{server.WithToolCapabilities(false), server.WithRecovery(), server.WithResourceRecovery()}
+	serverOptions := []server.ServerOption{
+		server.WithToolCapabilities(false),
+		server.WithRecovery(),
+		server.WithResourceRecovery(),
+	}
 	if slices.Contains(options.Toolsets, "gate") {
 		serverOptions = append(serverOptions, server.WithInstructions(protocol.Instructions))
 	}
@@ -70,9 +74,12 @@ func New(ctx context.Context, options Options) (*Server, error) {
 	if options.Root != "" {
 		s.root.Store(&options.Root)
 	} else {
-		s.mcp.AddNotificationHandler(mcp.MethodNotificationRootsListChanged, func(context.Context, mcp.JSONRPCNotification) {
-			s.root.Store(nil)
-		})
+		s.mcp.AddNotificationHandler(
+			mcp.MethodNotificationRootsListChanged,
+			func(context.Context, mcp.JSONRPCNotification) {
+				s.root.Store(nil)
+			},
+		)
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(options.Toolsets))) {
 		if err := s.addToolset(strings.TrimSpace(name)); err != nil {

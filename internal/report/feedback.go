@@ -30,7 +30,16 @@ func Brief(result audit.Result) audit.Result {
 	kept := ranked[:min(len(ranked), maxBriefFindings, audit.CountBlocking(ranked)+maxBriefAdvice)]
 	for i := range kept {
 		f := &kept[i]
-		f.Message, f.Fix, f.Evidence = Shorten(f.Message, maxBriefText), Shorten(f.Fix, maxBriefText), Shorten(f.Evidence, maxBriefText/2)
+		f.Message, f.Fix, f.Evidence = Shorten(
+			f.Message,
+			maxBriefText,
+		), Shorten(
+			f.Fix,
+			maxBriefText,
+		), Shorten(
+			f.Evidence,
+			maxBriefText/2,
+		)
 	}
 	result.Omitted += len(ranked) - len(kept)
 	result.Findings = kept

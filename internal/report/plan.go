@@ -17,7 +17,12 @@ func PlanMarkdown(plan *audit.Plan) string {
 	for _, c := range plan.Components {
 		fmt.Fprintf(&out, "- **%s**: %s\n", MarkdownText(c.Name), MarkdownText(c.Responsibility))
 	}
-	fmt.Fprintf(&out, "\n%s\n## Directories\n\n%s", Fence("mermaid", diagram(plan)), Fence("text", directoryTree(plan.Directories)))
+	fmt.Fprintf(
+		&out,
+		"\n%s\n## Directories\n\n%s",
+		Fence("mermaid", diagram(plan)),
+		Fence("text", directoryTree(plan.Directories)),
+	)
 	out.WriteString("\n## Risks\n\n| Kind | Risk | Mitigation |\n|---|---|---|\n")
 	for _, r := range plan.Risks {
 		fmt.Fprintf(&out, "| %s | %s | %s |\n", MarkdownText(r.Kind), MarkdownText(r.Risk), MarkdownText(r.Mitigation))
@@ -82,7 +87,9 @@ func directoryTree(directories []audit.Directory) string {
 	var out strings.Builder
 	for _, parts := range slices.CompactFunc(all, slices.Equal) {
 		entry := strings.Repeat("  ", len(parts)-1) + path.Clean(parts[len(parts)-1]) + "/"
-		out.WriteString(strings.TrimRight(fmt.Sprintf("%-24s %s", entry, purposes[strings.Join(parts, "/")]), " ") + "\n")
+		out.WriteString(
+			strings.TrimRight(fmt.Sprintf("%-24s %s", entry, purposes[strings.Join(parts, "/")]), " ") + "\n",
+		)
 	}
 	return out.String()
 }

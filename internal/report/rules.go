@@ -15,7 +15,16 @@ func RuleTable(rules []audit.RuleInfo) string {
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "RULE\tSTAGE\tCATEGORY\tSEVERITY\tEFFECT\tWHAT")
 	for _, r := range rules {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", r.Name, r.Stage, r.Category, r.Severity, effect(r.Blocking), Shorten(r.What, 80))
+		fmt.Fprintf(
+			table,
+			"%s\t%s\t%s\t%s\t%s\t%s\n",
+			r.Name,
+			r.Stage,
+			r.Category,
+			r.Severity,
+			effect(r.Blocking),
+			Shorten(r.What, 80),
+		)
 	}
 	_ = table.Flush() // a Builder does not fail
 	return out.String()
@@ -31,7 +40,12 @@ func RuleDocs(rules []audit.RuleInfo) string {
 		}
 		fmt.Fprintf(&out, "\nLanguages: %s\n\n%s\n%s\n", cmp.Or(commaList(r.Languages), "any"), r.What, r.Why)
 		if r.Example != "" {
-			fmt.Fprintf(&out, "\nExample:\n  %s\n\nInstead:\n  %s\n", indented(strings.TrimSpace(r.Example)), indented(strings.TrimSpace(r.Instead)))
+			fmt.Fprintf(
+				&out,
+				"\nExample:\n  %s\n\nInstead:\n  %s\n",
+				indented(strings.TrimSpace(r.Example)),
+				indented(strings.TrimSpace(r.Instead)),
+			)
 		}
 	}
 	return out.String()

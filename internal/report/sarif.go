@@ -28,7 +28,8 @@ func newSARIFWriter(out io.Writer, rules []audit.RuleInfo) *sarifWriter {
 		out: out, known: map[string]audit.RuleInfo{}, ruleIndex: map[string]int{}, repeats: map[string]int{},
 		run: sarif.NewRun(), invocation: sarif.NewInvocation().WithExecutionSuccessful(true),
 	}
-	s.run.WithTool(sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("auditgate"))).AddInvocation(s.invocation)
+	s.run.WithTool(sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("auditgate"))).
+		AddInvocation(s.invocation)
 	for _, rule := range rules {
 		s.known[rule.Name] = rule
 	}
@@ -88,7 +89,8 @@ func (s *sarifWriter) declare(f audit.Finding) int {
 		return sarif.NewMultiformatMessageString().WithText(Shorten(s, 1024))
 	}
 	s.run.Tool.Driver.AddRule(sarif.NewReportingDescriptor().WithID(f.Rule).WithShortDescription(text(what)).
-		WithFullDescription(text(cmp.Or(rule.Why, what))).WithHelp(text(cmp.Or(rule.Instead, f.Fix, what))).WithProperties(properties))
+		WithFullDescription(text(cmp.Or(rule.Why, what))).
+		WithHelp(text(cmp.Or(rule.Instead, f.Fix, what))).WithProperties(properties))
 	s.ruleIndex[f.Rule] = len(s.ruleIndex)
 	return s.ruleIndex[f.Rule]
 }

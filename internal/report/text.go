@@ -39,7 +39,13 @@ func (t *textWriter) Write(result audit.Result) error {
 		out.WriteString(PlanMarkdown(result.Plan) + "\n")
 	}
 	if result.Reason != "" {
-		fmt.Fprintf(&out, "%s: %s\n  %s\n\n", cmp.Or(OneLine(result.Path), "submission"), result.Status, indented(result.Reason))
+		fmt.Fprintf(
+			&out,
+			"%s: %s\n  %s\n\n",
+			cmp.Or(OneLine(result.Path), "submission"),
+			result.Status,
+			indented(result.Reason),
+		)
 	}
 	_, err := io.WriteString(t.out, out.String())
 	return err
@@ -83,7 +89,16 @@ func checkedBy(result audit.Result) string {
 // Diagnostic is one finding as a terminal shows it, with a blank line after.
 func Diagnostic(finding audit.Finding) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s %s [%s] %s\n  %s\n", Place(finding), finding.Severity, finding.Category, finding.Rule, effect(finding.Blocking), OneLine(finding.Message))
+	fmt.Fprintf(
+		&out,
+		"%s: %s %s [%s] %s\n  %s\n",
+		Place(finding),
+		finding.Severity,
+		finding.Category,
+		finding.Rule,
+		effect(finding.Blocking),
+		OneLine(finding.Message),
+	)
 	if quote, _, _ := strings.Cut(finding.Evidence, "\n"); quote != "" {
 		fmt.Fprintf(&out, "\n  %d | %s\n", finding.Line, Shorten(Printable(quote), 160))
 	}

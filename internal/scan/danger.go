@@ -44,7 +44,10 @@ func reweigh(findings []audit.Finding, tree *syntax.File) {
 // isTemplate reports whether a file that does not parse was probably never meant to.
 func isTemplate(finding *audit.Finding) bool {
 	file := strings.ToLower(finding.Path)
-	return slices.ContainsFunc([]string{"templates/", "template/", ".tpl.", ".tmpl.", ".template.", "{{"}, func(sign string) bool { return strings.Contains(file, sign) }) ||
+	return slices.ContainsFunc(
+		[]string{"templates/", "template/", ".tpl.", ".tmpl.", ".template.", "{{"},
+		func(sign string) bool { return strings.Contains(file, sign) },
+	) ||
 		slices.ContainsFunc([]string{"{%", "<%", "{{"}, func(mark string) bool { return strings.Contains(finding.Evidence, mark) })
 }
 
@@ -102,7 +105,10 @@ func shellScript(call syntax.Call) syntax.Node {
 		command = call.Callee // given under another keyword or spread, and so not fixed
 	}
 	// shell=(os.name == "nt") is how a list finds a batch file on Windows.
-	if shell := call.Keyword("shell"); shell.Is(kind.True, kind.String) || shell.Exists() && !shell.Is(kind.False) && command.IsText() && call.File().Language == audit.Python {
+	if shell := call.Keyword(
+		"shell",
+	); shell.Is(kind.True, kind.String) ||
+		shell.Exists() && !shell.Is(kind.False) && command.IsText() && call.File().Language == audit.Python {
 		if list := call.Arg(1); list.Is(kind.Array) && list.ChildCount() > 0 {
 			return firstUnfixed(command, list)
 		}
@@ -182,7 +188,8 @@ func weighDynamicCode(finding *audit.Finding, call syntax.Call) {
 
 // valueOf follows a variable that can hold only one value here.
 func valueOf(node syntax.Node) syntax.Node {
-	if bindings := node.Reaching(); len(bindings) == 1 && bindings[0].Kind == syntax.BindAssignment && !bindings[0].Unpacked() {
+	if bindings := node.Reaching(); len(bindings) == 1 && bindings[0].Kind == syntax.BindAssignment &&
+		!bindings[0].Unpacked() {
 		return bindings[0].Value
 	}
 	return node
@@ -198,5 +205,11 @@ func readsLocalFile(code syntax.Node) bool {
 		return readsLocalFile(object)
 	}
 	return method.Text() == "read_text" || method.Text() == "read_bytes" ||
-		call.Callee.Refers("open().read", "io.open().read", "codecs.open().read", "tokenize.open().read", "fs.readFileSync")
+		call.Callee.Refers(
+			"open().read",
+			"io.open().read",
+			"codecs.open().read",
+			"tokenize.open().read",
+			"fs.readFileSync",
+		)
 }

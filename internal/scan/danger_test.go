@@ -10,8 +10,9 @@ import (
 
 func TestSeverityFollowsWhetherDataCanBecomeCode(t *testing.T) {
 	heads := map[audit.Language]string{
-		audit.Python: "import os, subprocess, sys, urllib.request\n", audit.JavaScript: "const cp = require('child_process');\n",
-		audit.Go: "package p\nimport \"os/exec\"\nvar _ = ",
+		audit.Python:     "import os, subprocess, sys, urllib.request\n",
+		audit.JavaScript: "const cp = require('child_process');\n",
+		audit.Go:         "package p\nimport \"os/exec\"\nvar _ = ",
 	}
 	for language, cases := range map[audit.Language]map[string]audit.Severity{
 		audit.Python: {

@@ -62,7 +62,13 @@ func (s *scanner) inspectFiles(ctx context.Context) {
 	s.claim(index.Findings()...)
 	for _, language := range s.report.Survey.Languages {
 		if !language.Name.Parsed() && language.Name != audit.Notebook {
-			s.gap(string(language.Name), fmt.Sprintf("there is no parser, so %s got only the scan for secrets and markers", report.Count(language.Files, "file")))
+			s.gap(
+				string(language.Name),
+				fmt.Sprintf(
+					"there is no parser, so %s got only the scan for secrets and markers",
+					report.Count(language.Files, "file"),
+				),
+			)
 		}
 	}
 }
@@ -131,7 +137,12 @@ func (s *scanner) inspectCode(ctx context.Context, file, content string, index *
 		return err
 	}
 	defer s.parsing.Release(size)
-	inspection, err := gate.Inspect(gate.Request{Submission: audit.Submission{Content: content, Path: file, Mode: audit.ModeCode}, Policy: s.policy})
+	inspection, err := gate.Inspect(
+		gate.Request{
+			Submission: audit.Submission{Content: content, Path: file, Mode: audit.ModeCode},
+			Policy:     s.policy,
+		},
+	)
 	if err != nil {
 		return err
 	}
@@ -151,7 +162,13 @@ func (s *scanner) inspectCode(ctx context.Context, file, content string, index *
 	}
 	for i := range findings {
 		if findings[i].Rule == audit.RuleSyntax {
-			s.gap(file, fmt.Sprintf("line %d has a syntax error, so the rules and the search for dead code left the file out", findings[i].Line))
+			s.gap(
+				file,
+				fmt.Sprintf(
+					"line %d has a syntax error, so the rules and the search for dead code left the file out",
+					findings[i].Line,
+				),
+			)
 			break
 		}
 	}
@@ -177,7 +194,10 @@ func (s *scanner) inspectText(file string, language audit.Language, text string,
 	if language != "" {
 		findings = append(findings, deadcode.MarkersInText(masked)...)
 	}
-	if extension := strings.ToLower(path.Ext(file)); (extension == ".html" || extension == ".htm") && strings.Contains(masked, "</script>") {
+	if extension := strings.ToLower(
+		path.Ext(file),
+	); (extension == ".html" || extension == ".htm") &&
+		strings.Contains(masked, "</script>") {
 		s.gap("html", "scripts inside pages got only the scan for secrets")
 	}
 	if path.Base(file) == ".gitmodules" {
@@ -195,7 +215,11 @@ func (s *scanner) nameAbsentSubmodules(folder, settings string) {
 	for line := range strings.Lines(settings) {
 		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "path" {
 			submodule := path.Join(folder, strings.Trim(value, " \t\n\""))
-			if at, _ := slices.BinarySearch(s.files, submodule+"/"); at == len(s.files) || !strings.HasPrefix(s.files[at], submodule+"/") {
+			if at, _ := slices.BinarySearch(
+				s.files,
+				submodule+"/",
+			); at == len(s.files) ||
+				!strings.HasPrefix(s.files[at], submodule+"/") {
 				s.gap(submodule, "this submodule's files are not here; scan its own repository")
 			}
 		}
@@ -203,9 +227,22 @@ func (s *scanner) nameAbsentSubmodules(folder, settings string) {
 }
 
 // record adds a file to the survey, and its findings to the report.
-func (s *scanner) record(file string, role survey.Role, language audit.Language, masked string, findings []audit.Finding) {
+func (s *scanner) record(
+	file string,
+	role survey.Role,
+	language audit.Language,
+	masked string,
+	findings []audit.Finding,
+) {
 	if language != "" {
-		lines, framework := strings.Count(strings.TrimSuffix(masked, "\n"), "\n")+1, survey.FrameworkOfSource(file, language, masked)
+		lines, framework := strings.Count(
+			strings.TrimSuffix(masked, "\n"),
+			"\n",
+		)+1, survey.FrameworkOfSource(
+			file,
+			language,
+			masked,
+		)
 		s.update(func() {
 			s.report.Survey.Lines += lines
 			s.report.Survey.AddFramework(framework)

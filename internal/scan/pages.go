@@ -76,7 +76,8 @@ func (s *Service) Report(ctx context.Context, project string, query ReportQuery)
 		return Page{}, err
 	}
 	findings := slices.DeleteFunc(slices.Clone(r.Findings), func(f health.Finding) bool {
-		return f.Severity.Rank() > mildest || query.Category != "" && !strings.EqualFold(string(f.Category), string(query.Category))
+		return f.Severity.Rank() > mildest ||
+			query.Category != "" && !strings.EqualFold(string(f.Category), string(query.Category))
 	})
 	head := fmt.Sprintf("scan %s: done\n%s\nFor people: %s\n\n", r.ID, render.Scorecard(r), html)
 	if len(findings) == 0 && len(r.Findings) > 0 {
@@ -102,11 +103,20 @@ type FolderQuery struct {
 }
 
 // look runs a part of a scan on a folder of the project.
-func (s *Service) look(ctx context.Context, project string, query FolderQuery, work func(*scanner)) (*health.Report, error) {
+func (s *Service) look(
+	ctx context.Context,
+	project string,
+	query FolderQuery,
+	work func(*scanner),
+) (*health.Report, error) {
 	if deps.IsManifest(query.Path) || deps.IsLock(query.Path) {
 		query.Path = filepath.Dir(query.Path)
 	}
-	return withScanner(ctx, Options{Settings: s.settings, Target: project, Subdir: query.Path, Offline: query.Offline}, work)
+	return withScanner(
+		ctx,
+		Options{Settings: s.settings, Target: project, Subdir: query.Path, Offline: query.Offline},
+		work,
+	)
 }
 
 func gapEntries(r *health.Report) []string {
@@ -141,7 +151,12 @@ func (s *Service) Dependencies(ctx context.Context, project string, query Folder
 			return Page{}, err
 		}
 	}
-	head := fmt.Sprintf("%s, %d checked against OSV; %s\n", report.Count(len(r.Dependencies), "package"), r.DependenciesChecked, report.Count(len(r.Findings), "finding"))
+	head := fmt.Sprintf(
+		"%s, %d checked against OSV; %s\n",
+		report.Count(len(r.Dependencies), "package"),
+		r.DependenciesChecked,
+		report.Count(len(r.Findings), "finding"),
+	)
 	return Page{head, append(gapEntries(r), findingEntries(r.Findings)...), query.Offset}, nil
 }
 
@@ -180,7 +195,16 @@ func (s *Service) Coverage(ctx context.Context, project string, query FolderQuer
 	gaps := len(entries)
 	for _, file := range r.Coverage.Files {
 		if under == "." || strings.HasPrefix(file.Path+"/", under+"/") {
-			entries = append(entries, fmt.Sprintf("%s: %d of %d lines run; uncovered: %s", report.OneLine(file.Path), file.Covered, file.Lines, cmp.Or(file.Uncovered, "none")))
+			entries = append(
+				entries,
+				fmt.Sprintf(
+					"%s: %d of %d lines run; uncovered: %s",
+					report.OneLine(file.Path),
+					file.Covered,
+					file.Lines,
+					cmp.Or(file.Uncovered, "none"),
+				),
+			)
 		}
 	}
 	if len(entries) == gaps {

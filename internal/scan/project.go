@@ -71,7 +71,11 @@ func (p *project) fetch(ctx context.Context, options Options) (err error) {
 	if p.clone, err = os.MkdirTemp("", "auditgate-clone-"); err != nil {
 		return err
 	}
-	if p.root, err = workspace.Clone(ctx, workspace.Remote{URL: address, Commit: options.Commit, AllowLocal: true}, p.clone); err != nil {
+	if p.root, err = workspace.Clone(
+		ctx,
+		workspace.Remote{URL: address, Commit: options.Commit, AllowLocal: true},
+		p.clone,
+	); err != nil {
 		return err
 	}
 	p.summary.Commit, err = p.root.Commit(ctx, "HEAD")
@@ -130,7 +134,10 @@ func (p *project) list(ctx context.Context, named string) error {
 		}
 	}
 	if len(p.files) == 0 {
-		return errors.Join(fmt.Errorf("%s has no files to scan; check the path and its .gitignore", p.summary.Target), errors.Join(p.unreadable...))
+		return errors.Join(
+			fmt.Errorf("%s has no files to scan; check the path and its .gitignore", p.summary.Target),
+			errors.Join(p.unreadable...),
+		)
 	}
 	return nil
 }

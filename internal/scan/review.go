@@ -26,7 +26,11 @@ func (s *scanner) reviewStep() step {
 	if s.Backend != explore.BackendClaude && s.model == nil {
 		return skips("review", true, "the agentic OWASP review needs a model, and none is in use")
 	}
-	return runs("review", s.review, fmt.Sprintf("the agentic OWASP review through %s, for at most %s", s.Backend, report.Count(s.MaxTurns, "turn")))
+	return runs(
+		"review",
+		s.review,
+		fmt.Sprintf("the agentic OWASP review through %s, for at most %s", s.Backend, report.Count(s.MaxTurns, "turn")),
+	)
 }
 
 // refinePlan lets the model choose where the review starts. The plan stands without it.
@@ -52,18 +56,33 @@ func (s *scanner) review(ctx context.Context) {
 	s.progress("review", 0, s.MaxTurns)
 	defer s.progress("review", s.MaxTurns, s.MaxTurns)
 	outcome, err := explore.Review(ctx, s.root, explore.Options{
-		Backend: s.Backend, Model: s.model, MaxTurns: s.MaxTurns, MaxBudgetUSD: s.MaxBudgetUSD, Focus: s.refinePlan(ctx),
-		Progress: func(turn int) { s.progress("review", min(turn, s.MaxTurns)-1, s.MaxTurns) },
+		Backend:      s.Backend,
+		Model:        s.model,
+		MaxTurns:     s.MaxTurns,
+		MaxBudgetUSD: s.MaxBudgetUSD,
+		Focus:        s.refinePlan(ctx),
+		Progress:     func(turn int) { s.progress("review", min(turn, s.MaxTurns)-1, s.MaxTurns) },
 	})
 	switch {
 	case err != nil:
 		s.gap("review", err)
 	case !outcome.Finished:
-		s.gap("review", fmt.Sprintf("the model stopped unfinished after %s; raise --max-turns, or load a stronger model", report.Count(outcome.Turns, "turn")))
+		s.gap(
+			"review",
+			fmt.Sprintf(
+				"the model stopped unfinished after %s; raise --max-turns, or load a stronger model",
+				report.Count(outcome.Turns, "turn"),
+			),
+		)
 	}
 	s.update(func() {
 		if outcome.Turns > 0 {
-			s.report.Review = &health.Review{Backend: s.Backend, Model: outcome.Model, Turns: outcome.Turns, Finished: outcome.Finished}
+			s.report.Review = &health.Review{
+				Backend:  s.Backend,
+				Model:    outcome.Model,
+				Turns:    outcome.Turns,
+				Finished: outcome.Finished,
+			}
 		}
 		for _, proposed := range outcome.Findings {
 			finding := proposed.Finding

@@ -80,7 +80,12 @@ func securityName(folder string) string {
 		return name
 	}
 	if err == nil && info.Mode().IsRegular() {
-		if content, _ := os.ReadFile(filepath.Join(folder, name)); strings.HasPrefix(string(content), render.Signature) {
+		if content, _ := os.ReadFile(
+			filepath.Join(folder, name),
+		); strings.HasPrefix(
+			string(content),
+			render.Signature,
+		) {
 			return name
 		}
 	}

@@ -65,7 +65,11 @@ func Rules() []audit.RuleInfo { return slices.Concat(gate.Rules(), OwnRules()) }
 
 // OwnRules describes the rules that only a scan applies.
 func OwnRules() []audit.RuleInfo {
-	return slices.Concat(deadcode.Rules(), survey.Rules(), []audit.RuleInfo{deps.Unpinned, osv.Rule, coverage.Rule, build.Rule, reviewRule})
+	return slices.Concat(
+		deadcode.Rules(),
+		survey.Rules(),
+		[]audit.RuleInfo{deps.Unpinned, osv.Rule, coverage.Rule, build.Rule, reviewRule},
+	)
 }
 
 // scanner is the state of one scan. Its steps run side by side.
@@ -136,10 +140,20 @@ func withScanner(ctx context.Context, options Options, work func(*scanner)) (*he
 }
 
 func newScanner(options Options, project *project) (*scanner, error) {
-	s := &scanner{Options: options, project: project, parsing: semaphore.NewWeighted(maxParsingBytes), cwes: map[string]int{}, patches: map[patch]bool{}, report: &health.Report{
-		Summary: project.summary, Findings: []health.Finding{}, NotChecked: []string{}, Dependencies: []deps.Dependency{},
-		Verification: health.Verification{Trail: []health.Correction{}},
-	}}
+	s := &scanner{
+		Options: options,
+		project: project,
+		parsing: semaphore.NewWeighted(maxParsingBytes),
+		cwes:    map[string]int{},
+		patches: map[patch]bool{},
+		report: &health.Report{
+			Summary:      project.summary,
+			Findings:     []health.Finding{},
+			NotChecked:   []string{},
+			Dependencies: []deps.Dependency{},
+			Verification: health.Verification{Trail: []health.Correction{}},
+		},
+	}
 	s.report.ID = uuid.Must(uuid.NewV7()).String()
 	if options.Backend == explore.BackendOpenAI {
 		s.model = gate.ModelFor(options.Settings)

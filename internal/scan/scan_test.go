@@ -51,15 +51,31 @@ func TestAModelsClaimsAreVerified(t *testing.T) {
 		return llmtest.Reply{Content: claims}
 	})
 	options := Options{
-		Target:   writeProject(t, map[string]string{"app.py": "def show(orders, number):\n    return orders[number]\n"}),
-		Settings: config.Settings{ModelURL: server.URL}, Backend: explore.BackendOpenAI, MaxTurns: 3, Offline: true,
+		Target: writeProject(
+			t,
+			map[string]string{"app.py": "def show(orders, number):\n    return orders[number]\n"},
+		),
+		Settings: config.Settings{ModelURL: server.URL},
+		Backend:  explore.BackendOpenAI,
+		MaxTurns: 3,
+		Offline:  true,
 	}
 	r := mustRun(t, options)
-	if diff := cmp.Diff([]string{"app.py:2 high source near"}, outline(r, reviewRule.Name)); diff != "" || r.Verification.Dropped != 1 || len(r.Plan.Focus) != 1 {
+	if diff := cmp.Diff(
+		[]string{"app.py:2 high source near"},
+		outline(r, reviewRule.Name),
+	); diff != "" || r.Verification.Dropped != 1 ||
+		len(r.Plan.Focus) != 1 {
 		t.Errorf("%s%+v\n%v", diff, r.Verification, r.NotChecked)
 	}
 	server.Close()
-	if r = mustRun(t, options); !slices.ContainsFunc(r.NotChecked, func(gap string) bool { return strings.HasPrefix(gap, "review: ") }) {
+	if r = mustRun(
+		t,
+		options,
+	); !slices.ContainsFunc(
+		r.NotChecked,
+		func(gap string) bool { return strings.HasPrefix(gap, "review: ") },
+	) {
 		t.Errorf("with the model down, not checked: %v", r.NotChecked)
 	}
 }
@@ -84,14 +100,25 @@ func TestVulnerabilitiesAreReportedWhereTheyAreDeclared(t *testing.T) {
 
 func TestByteOrderMarksAndLineEndsChangeNothing(t *testing.T) {
 	scanWith := func(start, lineEnd string) []string {
-		files := map[string]string{"app.py": "import json\n# TODO: parse\neval(input())\n", "requirements.txt": "flask\nsix\n", "lcov.info": "SF:app.py\nDA:3,0\n"}
+		files := map[string]string{
+			"app.py":           "import json\n# TODO: parse\neval(input())\n",
+			"requirements.txt": "flask\nsix\n",
+			"lcov.info":        "SF:app.py\nDA:3,0\n",
+		}
 		for name, text := range files {
 			files[name] = start + strings.ReplaceAll(text, "\n", lineEnd)
 		}
 		return outline(mustRun(t, Options{Target: writeProject(t, files), Offline: true}), "")
 	}
 	clean := scanWith("", "\n")
-	if diff := cmp.Diff(clean, scanWith("\ufeff", "\r\n")) + cmp.Diff(clean, scanWith("", "\r")); diff != "" || len(clean) != 8 {
+	if diff := cmp.Diff(
+		clean,
+		scanWith("\ufeff", "\r\n"),
+	) + cmp.Diff(
+		clean,
+		scanWith("", "\r"),
+	); diff != "" ||
+		len(clean) != 8 {
 		t.Error(diff, clean)
 	}
 }
@@ -112,7 +139,12 @@ func TestOnlyAnIssuedTokenIsSeriousInTests(t *testing.T) {
 	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
 		"app.py": keys, "tests/test_app.py": keys, "go.sum": "example.test/api v1.0.0 h1:" + random[:43] + "=\n",
 	})})
-	want := []string{"app.py:1 critical source exact", "app.py:2 critical source exact", "tests/test_app.py:1 critical test exact", "tests/test_app.py:2 low test exact"}
+	want := []string{
+		"app.py:1 critical source exact",
+		"app.py:2 critical source exact",
+		"tests/test_app.py:1 critical test exact",
+		"tests/test_app.py:2 low test exact",
+	}
 	if diff := cmp.Diff(want, outline(r, "secret")); diff != "" {
 		t.Error(diff)
 	}
@@ -120,8 +152,10 @@ func TestOnlyAnIssuedTokenIsSeriousInTests(t *testing.T) {
 
 func TestCodeThatWasNotReadIsNamed(t *testing.T) {
 	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
-		".gitmodules": "[submodule \"a\"]\n\tpath = lib/absent\n[submodule \"b\"]\n\tpath = lib/here\n", "lib/here/a.txt": "a\n",
-		"page.html": "<script>eval(location.hash)</script>\n", "odd.rb": "a\x00b\x00\x00",
+		".gitmodules":    "[submodule \"a\"]\n\tpath = lib/absent\n[submodule \"b\"]\n\tpath = lib/here\n",
+		"lib/here/a.txt": "a\n",
+		"page.html":      "<script>eval(location.hash)</script>\n",
+		"odd.rb":         "a\x00b\x00\x00",
 	})})
 	gaps := "\n" + strings.Join(r.NotChecked, "\n")
 	for name, want := range map[string]bool{"lib/absent": true, "lib/here": false, "html": true, "odd.rb": true} {

@@ -38,7 +38,11 @@ func skips(name string, isGap bool, reason string) step {
 
 func (s *scanner) steps() []step {
 	return []step{
-		runs("security", s.inspectFiles, "the sentinel, the rules and the secret scan, on "+report.Count(len(s.files), "file")),
+		runs(
+			"security",
+			s.inspectFiles,
+			"the sentinel, the rules and the secret scan, on "+report.Count(len(s.files), "file"),
+		),
 		runs("dead-code", nil, "unused functions and imports, and TODO and FIXME markers"),
 		s.dependencyStep(),
 		runs("tests", s.readCoverage, "frameworks, and the uncovered lines in any coverage report"),
@@ -63,7 +67,11 @@ func (s *scanner) checkDependencies(ctx context.Context) {
 	s.progress("dependencies", 0, 1)
 	defer s.progress("dependencies", 1, 1)
 	s.claim(deps.FindUnpinned(s.report.Dependencies)...)
-	database := osv.Database{URL: s.Settings.OSVURL, CacheDir: filepath.Join(s.Settings.Home, "osv"), Offline: s.Offline}
+	database := osv.Database{
+		URL:      s.Settings.OSVURL,
+		CacheDir: filepath.Join(s.Settings.Home, "osv"),
+		Offline:  s.Offline,
+	}
 	outcome := database.Check(ctx, s.report.Dependencies)
 	for _, gap := range outcome.Gaps {
 		s.gap("known vulnerabilities", gap)
@@ -94,14 +102,21 @@ func (s *scanner) readCoverage(context.Context) {
 }
 
 func (s *scanner) banditStep() step {
-	files := slices.DeleteFunc(slices.Clone(s.files), func(file string) bool { return audit.LanguageOfPath(file) != audit.Python })
+	files := slices.DeleteFunc(
+		slices.Clone(s.files),
+		func(file string) bool { return audit.LanguageOfPath(file) != audit.Python },
+	)
 	switch {
 	case len(files) == 0:
 		return skips("bandit", false, "there is no Python")
 	case !s.Bandit:
 		return skips("bandit", false, "ask for it with --bandit")
 	}
-	return runs("bandit", func(ctx context.Context) { s.runBandit(ctx, files) }, report.Count(len(files), "Python file"))
+	return runs(
+		"bandit",
+		func(ctx context.Context) { s.runBandit(ctx, files) },
+		report.Count(len(files), "Python file"),
+	)
 }
 
 func (s *scanner) runBandit(ctx context.Context, files []string) {
@@ -135,13 +150,23 @@ func (s *scanner) buildStep() step {
 	case !s.Build:
 		return skips("build", true, "it runs the project's code, so ask for it with --build")
 	}
-	return runs("build", func(ctx context.Context) { s.runBuilds(ctx, targets) }, "in a copy: "+strings.Join(manifests, ", "))
+	return runs(
+		"build",
+		func(ctx context.Context) { s.runBuilds(ctx, targets) },
+		"in a copy: "+strings.Join(manifests, ", "),
+	)
 }
 
 func (s *scanner) runBuilds(ctx context.Context, targets []build.Target) {
 	s.progress("build", 0, 1)
 	defer s.progress("build", 1, 1)
-	results, err := build.Run(ctx, s.root, s.files, targets, build.Options{Limit: cmp.Or(s.BuildLimit, DefaultBuildLimit), Offline: s.Offline})
+	results, err := build.Run(
+		ctx,
+		s.root,
+		s.files,
+		targets,
+		build.Options{Limit: cmp.Or(s.BuildLimit, DefaultBuildLimit), Offline: s.Offline},
+	)
 	if err != nil {
 		s.gap("build", err)
 	}

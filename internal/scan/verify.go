@@ -92,7 +92,8 @@ func locate(finding *health.Finding, masked string, lines []string) {
 	line, match := finding.Line, health.Exact
 	quoted, _, _ := strings.Cut(finding.Evidence, "\n")
 	// A tool may name a line without quoting it. A model has to prove that it read the file.
-	if finding.Source != audit.StageReview && line > 0 && line <= len(lines) && strings.Contains(lines[line-1], quoted) {
+	if finding.Source != audit.StageReview && line > 0 && line <= len(lines) &&
+		strings.Contains(lines[line-1], quoted) {
 		finding.Evidence = cmp.Or(finding.Evidence, report.Shorten(strings.TrimSpace(lines[line-1]), maxExcerptLine))
 	} else {
 		line, match = findQuote(masked, finding.Evidence, line)
@@ -103,10 +104,17 @@ func locate(finding *health.Finding, masked string, lines []string) {
 	if match == health.Missing {
 		return
 	}
-	finding.Line, finding.Evidence, finding.Program = line, strings.Clone(finding.Evidence), strings.Clone(finding.Program)
+	finding.Line, finding.Evidence, finding.Program = line, strings.Clone(
+		finding.Evidence,
+	), strings.Clone(
+		finding.Program,
+	)
 	finding.Excerpt = &health.Excerpt{FirstLine: max(1, line-excerptReach)}
 	for _, text := range lines[min(len(lines), finding.Excerpt.FirstLine-1):min(len(lines), line+excerptReach)] {
-		finding.Excerpt.Lines = append(finding.Excerpt.Lines, strings.Clone(report.Shorten(strings.TrimSuffix(text, "\n"), maxExcerptLine)))
+		finding.Excerpt.Lines = append(
+			finding.Excerpt.Lines,
+			strings.Clone(report.Shorten(strings.TrimSuffix(text, "\n"), maxExcerptLine)),
+		)
 	}
 }
 

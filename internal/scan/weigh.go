@@ -26,7 +26,8 @@ func bearsOnSecurity(finding *health.Finding) bool {
 // isGenerated goes by the mark that generators leave, or by lines that no person would write.
 func isGenerated(tree *syntax.File) bool {
 	const minifiedLineBytes = 500
-	return tree.Language != audit.Python && len(tree.Source) > 4*minifiedLineBytes && len(tree.Source)/tree.LineCount() > minifiedLineBytes ||
+	return tree.Language != audit.Python && len(tree.Source) > 4*minifiedLineBytes &&
+		len(tree.Source)/tree.LineCount() > minifiedLineBytes ||
 		slices.ContainsFunc(tree.Comments[:min(len(tree.Comments), 5)], func(comment syntax.Comment) bool {
 			return strings.Contains(comment.Text, "DO NOT EDIT") || strings.Contains(comment.Text, "@generated")
 		})
@@ -55,7 +56,10 @@ func isHarmlessAside(finding *health.Finding) bool {
 	case audit.RuleDynamicCode: // bundles look for the global object and compile templates with it
 		return finding.Role == survey.Foreign
 	case audit.RuleSecret: // anyone can make these up, unlike a token that a service issued
-		return slices.ContainsFunc([]string{"generic", "private-key", "password", "jwt"}, func(kind string) bool { return strings.Contains(finding.Message, kind) })
+		return slices.ContainsFunc(
+			[]string{"generic", "private-key", "password", "jwt"},
+			func(kind string) bool { return strings.Contains(finding.Message, kind) },
+		)
 	case "hardcoded-password":
 		return true
 	}

@@ -45,7 +45,11 @@ package secrets
 var reaches = map[string]int{privateKey: 32 << 10, "curl-auth-header": 600, "curl-auth-user": 600}
 
 // A search with these patterns is long, and worth making only near a clue.
-var clues = map[string][]string{privateKey: {"PRIVATE KEY"}, "curl-auth-header": {"-H", "--header"}, "curl-auth-user": {"-u"}}
+var clues = map[string][]string{
+	privateKey:         {"PRIVATE KEY"},
+	"curl-auth-header": {"-H", "--header"},
+	"curl-auth-user":   {"-u"},
+}
 
 func (a gitleaksAllowlist) literal() string {
 	var either []string
@@ -60,7 +64,12 @@ func (a gitleaksAllowlist) literal() string {
 func adapted(id, regex string) string {
 	if strings.HasPrefix(strings.TrimPrefix(regex, "(?i)"), `\b(`) {
 		// A token that is known by its prefix may also end a clause, or stand in a URL or a tag.
-		regex = strings.Replace(regex, `(?:[\x60'"\s;]|\\[nr]|$)`, `(?:[\x60'"\s;,)\]}<>&*|!?]|[.:](?:\W|$)|\\[nr]|[^\x00-\x7f]|$)`, 1)
+		regex = strings.Replace(
+			regex,
+			`(?:[\x60'"\s;]|\\[nr]|$)`,
+			`(?:[\x60'"\s;,)\]}<>&*|!?]|[.:](?:\W|$)|\\[nr]|[^\x00-\x7f]|$)`,
+			1,
+		)
 	}
 	if id == genericKey {
 		// Also env["KEY"] = "...", key: str = "..." and KEY = b"...".
@@ -73,7 +82,12 @@ func adapted(id, regex string) string {
 
 func (c gitleaksConfig) table() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\nvar gitleaksAllowed = &allowlist%s\n\nvar gitleaksPatterns = []*pattern{\n", tableHeader, c.Allowlist.literal())
+	fmt.Fprintf(
+		&out,
+		"%s\nvar gitleaksAllowed = &allowlist%s\n\nvar gitleaksPatterns = []*pattern{\n",
+		tableHeader,
+		c.Allowlist.literal(),
+	)
 	for _, rule := range c.Rules {
 		if rule.Path != "" { // text is masked whatever its file's name
 			continue
@@ -85,8 +99,18 @@ func (c gitleaksConfig) table() string {
 			}
 		}
 		regex := adapted(rule.ID, rule.Regex)
-		fmt.Fprintf(&out, "{id: %q, regex: lazyRegexp{source: %q}, keywords: %#v, group: %d, entropy: %v, reach: %d, clues: %#v, allowed: []*allowlist{%s}},\n",
-			rule.ID, regex, rule.Keywords, rule.SecretGroup, rule.Entropy, reaches[rule.ID], clues[rule.ID], strings.Join(allowed, ", "))
+		fmt.Fprintf(
+			&out,
+			"{id: %q, regex: lazyRegexp{source: %q}, keywords: %#v, group: %d, entropy: %v, reach: %d, clues: %#v, allowed: []*allowlist{%s}},\n",
+			rule.ID,
+			regex,
+			rule.Keywords,
+			rule.SecretGroup,
+			rule.Entropy,
+			reaches[rule.ID],
+			clues[rule.ID],
+			strings.Join(allowed, ", "),
+		)
 	}
 	return out.String() + "}\n"
 }

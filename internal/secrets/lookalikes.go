@@ -6,15 +6,37 @@ import (
 )
 
 var placeholderWords = []string{
-	"xxxxxx", "masked", "redacted", "example", "placeholder", "changeme", "change_me", "change-me", "replace",
-	"your_", "your-", "_here", "-here", "dummy", "sample", "0000000000", "123456789", "abcdefgh", "...", "***", "${", "{{",
+	"xxxxxx",
+	"masked",
+	"redacted",
+	"example",
+	"placeholder",
+	"changeme",
+	"change_me",
+	"change-me",
+	"replace",
+	"your_",
+	"your-",
+	"_here",
+	"-here",
+	"dummy",
+	"sample",
+	"0000000000",
+	"123456789",
+	"abcdefgh",
+	"...",
+	"***",
+	"${",
+	"{{",
 }
 
 func isPlaceholder(value string) bool {
 	return containsAny(strings.ToLower(value), placeholderWords)
 }
 
-var wordsAndNumbers = lazyRegexp{source: `^(?:[_.=/-]*(?:[A-Za-z]+(?:\d{1,5}(?:[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|[A-Z]{2,4})*){0,2}|\d{1,4}[a-z]?)(?:[_.=/-]+|$))+$`}
+var wordsAndNumbers = lazyRegexp{
+	source: `^(?:[_.=/-]*(?:[A-Za-z]+(?:\d{1,5}(?:[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|[A-Z]{2,4})*){0,2}|\d{1,4}[a-z]?)(?:[_.=/-]+|$))+$`,
+}
 
 // isHarmless reports whether the value of "key = value" is a go.sum's checksum, or
 // names something, as self.sha256_digest and "user-42-profile" do.

@@ -5,8 +5,10 @@ package secrets
 var ownPatterns = []*pattern{
 	{
 		id: providerKey,
-		regex: lazyRegexp{source: `\b(sk-(?:ant|proj|svcacct|or)-[\w-]{32,}|(?:sk-|gsk_|xai-|hf_|r8_|whsec_)[A-Za-z0-9]{32,}|` +
-			`GOCSPX-[\w-]{28}|AKIA[A-Z0-9]{16}\b|\d{8,10}:AA[\w-]{33})`},
+		regex: lazyRegexp{
+			source: `\b(sk-(?:ant|proj|svcacct|or)-[\w-]{32,}|(?:sk-|gsk_|xai-|hf_|r8_|whsec_)[A-Za-z0-9]{32,}|` +
+				`GOCSPX-[\w-]{28}|AKIA[A-Z0-9]{16}\b|\d{8,10}:AA[\w-]{33})`,
+		},
 		keywords: []string{"sk-", "gsk_", "xai-", "hf_", "r8_", "whsec_", "gocspx-", "akia", ":aa"},
 		entropy:  3.3,
 		allowed:  []*allowlist{onlyWords},
@@ -25,8 +27,10 @@ var ownPatterns = []*pattern{
 		entropy:  4,
 	},
 	{
-		id:       passwordLiteral,
-		regex:    lazyRegexp{source: `(?i)passw(?:or)?d["']?(?:: ?\w+)? ?:?[=:] ?["']{1,2}([^"'\s\\,;)}\]+.][^"'\s\\]{9,79})["']`},
+		id: passwordLiteral,
+		regex: lazyRegexp{
+			source: `(?i)passw(?:or)?d["']?(?:: ?\w+)? ?:?[=:] ?["']{1,2}([^"'\s\\,;)}\]+.][^"'\s\\]{9,79})["']`,
+		},
 		keywords: []string{"passwd", "password"},
 		entropy:  3.4,
 		reach:    120,
@@ -42,7 +46,12 @@ var ownPatterns = []*pattern{
 		clues:    []string{"@"},
 		allowed: []*allowlist{
 			notAPassword,
-			{target: "match", regex: lazyRegexp{source: `@(?:localhost|127\.0\.0\.1|(?:.*\.)?example\.\w+|.*\.(?:example|test|invalid))$`}},
+			{
+				target: "match",
+				regex: lazyRegexp{
+					source: `@(?:localhost|127\.0\.0\.1|(?:.*\.)?example\.\w+|.*\.(?:example|test|invalid))$`,
+				},
+			},
 		},
 	},
 }

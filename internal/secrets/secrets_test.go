@@ -54,7 +54,8 @@ func TestSecretsAreFoundAndMasked(t *testing.T) {
 			if strings.Contains(masked+findings[0].Evidence, test.value[:10]) {
 				t.Errorf("the secret is still in %q", masked)
 			}
-			if len(masked) != len(text) || strings.Count(masked, `\n`) != strings.Count(text, `\n`) || audit.CountLineEnds(masked) != audit.CountLineEnds(text) {
+			if len(masked) != len(text) || strings.Count(masked, `\n`) != strings.Count(text, `\n`) ||
+				audit.CountLineEnds(masked) != audit.CountLineEnds(text) {
 				t.Errorf("masking moved the text: %q", masked)
 			}
 			if again, findings := Mask(masked); again != masked || findings != nil {

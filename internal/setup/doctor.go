@@ -77,7 +77,14 @@ func (d *doctor) say(name string, status Status, remedy, format string, args ...
 	if status == Fault {
 		d.faults++
 	}
-	d.tell(Check{Name: name, Status: status, Detail: secrets.Hide(fmt.Sprintf(format, args...)), Remedy: secrets.Hide(remedy)})
+	d.tell(
+		Check{
+			Name:   name,
+			Status: status,
+			Detail: secrets.Hide(fmt.Sprintf(format, args...)),
+			Remedy: secrets.Hide(remedy),
+		},
+	)
 }
 
 // fault prefers the remedy that the error gives on its second line.
@@ -94,7 +101,14 @@ func (d *doctor) checkRecords(ctx context.Context) {
 	case len(latest) == 0:
 		d.say("records", OK, "", "in %s; no audits yet", d.settings.Home)
 	default:
-		d.say("records", OK, "", "in %s; the last audit was at %s", d.settings.Home, latest[0].Timestamp.Local().Format(time.DateTime))
+		d.say(
+			"records",
+			OK,
+			"",
+			"in %s; the last audit was at %s",
+			d.settings.Home,
+			latest[0].Timestamp.Local().Format(time.DateTime),
+		)
 	}
 }
 
@@ -109,7 +123,11 @@ func latestRecord(ctx context.Context, home string) ([]store.Summary, error) {
 }
 
 func (d *doctor) checkWebhook(ctx context.Context) {
-	destination := watcher.Destination{WebhookURL: d.settings.DiscordWebhookURL, BotToken: d.settings.DiscordBotToken, ChannelID: d.settings.DiscordChannelID}
+	destination := watcher.Destination{
+		WebhookURL: d.settings.DiscordWebhookURL,
+		BotToken:   d.settings.DiscordBotToken,
+		ChannelID:  d.settings.DiscordChannelID,
+	}
 	if destination == (watcher.Destination{}) {
 		d.say("webhook", Skipped, "", "no Discord feed is set")
 		return

@@ -17,7 +17,12 @@ func (d *doctor) checkClients() {
 		}
 	}
 	if !found {
-		d.say("clients", Warning, "run `auditgate setup CLIENT` with one of "+strings.Join(Clients(), ", "), "no client is set up, here or for this user")
+		d.say(
+			"clients",
+			Warning,
+			"run `auditgate setup CLIENT` with one of "+strings.Join(Clients(), ", "),
+			"no client is set up, here or for this user",
+		)
 	}
 }
 

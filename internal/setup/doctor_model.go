@@ -57,8 +57,10 @@ func (d *doctor) checkReply(ctx context.Context, model *llm.Model) {
 		System:     `Answer with one JSON object: {"line": the line's number}.`,
 		User:       "Which line divides by zero?\n1: total = 10\n2: share = total / 0\n3: print(share)",
 		SchemaName: "probe",
-		Schema:     json.RawMessage(`{"type":"object","properties":{"line":{"type":"integer"}},"required":["line"],"additionalProperties":false}`),
-		MaxTokens:  32,
+		Schema: json.RawMessage(
+			`{"type":"object","properties":{"line":{"type":"integer"}},"required":["line"],"additionalProperties":false}`,
+		),
+		MaxTokens: 32,
 	}, &answer)
 	if err != nil {
 		d.fault("structured reply", err, "use a server and a model that follow a JSON schema")

@@ -20,7 +20,8 @@ func (b *box) diagnose(want map[string]Status) {
 		if check.Status == Fault {
 			faults++
 		}
-		if (check.Status == Fault || check.Status == Warning) != (check.Remedy != "") || strings.Contains(check.Text(), "hush") {
+		if (check.Status == Fault || check.Status == Warning) != (check.Remedy != "") ||
+			strings.Contains(check.Text(), "hush") {
 			b.t.Error(check.Text())
 		}
 	})
@@ -99,7 +100,16 @@ func TestDoctorOnClients(t *testing.T) {
 	}
 	must(t, os.Remove(filepath.Join(b.Root, ".cursor", "hooks.json")))
 	b.write("project/.vscode/mcp.json", `{"servers": {"auditgate": `)
-	b.diagnose(map[string]Status{"codex": Fault, "cursor": Warning, "gemini": OK, "claude-code": OK, "vscode": Fault, "clients": ""})
+	b.diagnose(
+		map[string]Status{
+			"codex":       Fault,
+			"cursor":      Warning,
+			"gemini":      OK,
+			"claude-code": OK,
+			"vscode":      Fault,
+			"clients":     "",
+		},
+	)
 
 	b.write("project/.claude/settings.json", `{"disableAllHooks": true}`)
 	b.setup("claude-code")

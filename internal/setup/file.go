@@ -44,7 +44,10 @@ func (j *job) open(p place) (*File, error) {
 	if !j.User {
 		file.Name, _ = filepath.Rel(j.Root, path)
 		if inside, err := filepath.Rel(workspace.Resolve(j.Root), file.path); err != nil || !filepath.IsLocal(inside) {
-			return nil, fmt.Errorf("%s is a link that leads out of the project\nreplace the link, or use --user", file.Name)
+			return nil, fmt.Errorf(
+				"%s is a link that leads out of the project\nreplace the link, or use --user",
+				file.Name,
+			)
 		}
 	}
 	for _, known := range j.plan.Files {
@@ -109,7 +112,13 @@ func (f *File) Action() Action {
 
 // Diff shows the change without context, since the lines around it may hold keys.
 func (f *File) Diff() string {
-	diff, _ := udiff.ToUnified(f.Name, f.Name, f.before, udiff.Lines(f.before, f.text), 0) // fails only for another text's edits
+	diff, _ := udiff.ToUnified(
+		f.Name,
+		f.Name,
+		f.before,
+		udiff.Lines(f.before, f.text),
+		0,
+	) // fails only for another text's edits
 	return diff
 }
 

@@ -59,10 +59,18 @@ func (j *job) addHooks(doc *jsonDocument) error {
 		}
 	}
 	command := program + " hook " + j.name
-	if err := j.addHook(doc, j.hooks.beforeEdit, hookHandler{Command: command, Matcher: j.hooks.matcher, Timeout: beforeEditTimeout}); err != nil {
+	if err := j.addHook(
+		doc,
+		j.hooks.beforeEdit,
+		hookHandler{Command: command, Matcher: j.hooks.matcher, Timeout: beforeEditTimeout},
+	); err != nil {
 		return err
 	}
-	return j.addHook(doc, j.hooks.endOfTurn, hookHandler{Command: command, Timeout: endOfTurnTimeout, LoopLimit: protocol.MaxAttempts})
+	return j.addHook(
+		doc,
+		j.hooks.endOfTurn,
+		hookHandler{Command: command, Timeout: endOfTurnTimeout, LoopLimit: protocol.MaxAttempts},
+	)
 }
 
 // addHook only repoints a hook that is there, so the user's matcher, timeout and variables stay.

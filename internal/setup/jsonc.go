@@ -60,9 +60,10 @@ func (d *jsonDocument) text() (string, error) {
 
 // isHollow reports what is left of a file that setup made. An empty file in any other layout is the user's.
 func isHollow(text string) bool {
-	return text == "{}\n" || slices.ContainsFunc([]string{`"mcpServers": {}`, `"servers": {}`, `"version": 1`}, func(member string) bool {
-		return text == "{\n  "+member+"\n}\n"
-	})
+	return text == "{}\n" ||
+		slices.ContainsFunc([]string{`"mcpServers": {}`, `"servers": {}`, `"version": 1`}, func(member string) bool {
+			return text == "{\n  "+member+"\n}\n"
+		})
 }
 
 // indexOf finds a step in a container. Of repeated keys the last one counts, as it does for clients.

@@ -33,7 +33,8 @@ func sameFile(a, b string) bool {
 func isTemporary(program string) bool {
 	const hashLength = 64
 	folder := filepath.Base(filepath.Dir(program))
-	return folder == "exe" && strings.Contains(program, "go-build") || len(strings.TrimSuffix(folder, "-d")) == hashLength && strings.HasSuffix(folder, "-d")
+	return folder == "exe" && strings.Contains(program, "go-build") ||
+		len(strings.TrimSuffix(folder, "-d")) == hashLength && strings.HasSuffix(folder, "-d")
 }
 
 // shellWord is the program as the first word of a hook's command.

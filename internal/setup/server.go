@@ -56,7 +56,8 @@ func isRemote(doc document, path []string) bool {
 func (j *job) removeEntry(doc document, path []string) {
 	settings, isJSON := doc.(*jsonDocument)
 	doc.remove(path)
-	if isJSON && settings.edited && settings.isEmpty(path[:1]) && !strings.Contains(filepath.Base(j.within(j.mcp)), "mcp") {
+	if isJSON && settings.edited && settings.isEmpty(path[:1]) &&
+		!strings.Contains(filepath.Base(j.within(j.mcp)), "mcp") {
 		settings.remove(path[:1])
 	}
 }
@@ -121,7 +122,10 @@ func passedOn(getenv func(string) string) (env []variable, notes []string) {
 		case value == "":
 			continue
 		case name == "AUDITGATE_API_KEY", strings.HasSuffix(name, "_URL") && !isPlainURL(value):
-			notes = append(notes, name+" may hold a secret, so it was not written. Put it in config.toml in auditgate's home, which doctor names.")
+			notes = append(
+				notes,
+				name+" may hold a secret, so it was not written. Put it in config.toml in auditgate's home, which doctor names.",
+			)
 			continue
 		case name == "AUDITGATE_HOME":
 			value, _ = filepath.Abs(value) // fails only without a current folder, which Root rules out

@@ -155,7 +155,13 @@ func TestHooksRunTheProgram(t *testing.T) {
 	words, err := shell.Fields(end.Hooks[0].Command, nil)
 	must(t, err)
 	got := []any{words, before.Matcher, end.Matcher, end.Hooks[0].Timeout, settings.McpServers["auditgate"]}
-	want := []any{[]string{b.Program, "hook", "gemini"}, "write_file|replace", "", 600_000, entry{b.Program, []string{"serve", "--root", b.Root}}}
+	want := []any{
+		[]string{b.Program, "hook", "gemini"},
+		"write_file|replace",
+		"",
+		600_000,
+		entry{b.Program, []string{"serve", "--root", b.Root}},
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -199,7 +205,8 @@ func TestFilesComeBackByteForByte(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			for file, content := range newBox(t, files).roundTrip(name) {
-				if strings.Contains(files[file], "\r") && strings.Count(content, "\n") != strings.Count(content, "\r\n") {
+				if strings.Contains(files[file], "\r") &&
+					strings.Count(content, "\n") != strings.Count(content, "\r\n") {
 					t.Errorf("%s has mixed line ends", file)
 				}
 				if files[file] != "" && !strings.Contains(content, "auditgate") {
@@ -222,7 +229,10 @@ func TestAMovedProgramIsFollowedAndTheUsersChangesStay(t *testing.T) {
 	files := b.setup("claude-code")
 	args := decode[settingsFile](t, files["project/.mcp.json"]).McpServers["auditgate"].Args
 	stop := decode[settingsFile](t, files["project/.claude/settings.json"]).Hooks["Stop"]
-	if diff := cmp.Diff([]any{[]string{"serve", "--root", b.Root, "--toolsets", "gate,db"}, 1, 99}, []any{args, len(stop), stop[0].Hooks[1].Timeout}); diff != "" {
+	if diff := cmp.Diff(
+		[]any{[]string{"serve", "--root", b.Root, "--toolsets", "gate,db"}, 1, 99},
+		[]any{args, len(stop), stop[0].Hooks[1].Timeout},
+	); diff != "" {
 		t.Error(diff)
 	}
 	must(t, toml.Unmarshal([]byte(files["project/.codex/config.toml"]), &tomlTable{}))
@@ -232,7 +242,8 @@ func TestAMovedProgramIsFollowedAndTheUsersChangesStay(t *testing.T) {
 		".codex/config.toml": {"# one", "# two", "# three", "# four", "# five\n[other]\nx = 1\n", "tool_timeout_sec = 7", "MINE", "--root"},
 	} {
 		for _, part := range parts {
-			if content := files["project/"+name]; !strings.Contains(content, part) || strings.Contains(content, "/old") {
+			if content := files["project/"+name]; !strings.Contains(content, part) ||
+				strings.Contains(content, "/old") {
 				t.Errorf("want %q and no old path in:\n%s", part, content)
 			}
 		}
@@ -247,7 +258,8 @@ func TestTheUsersVariablesStay(t *testing.T) {
 	once := b.setup("gemini")
 	settings := once["project/.gemini/settings.json"]
 	for _, part := range []string{`"AUDITGATE_MODEL": "mine"`, `"AUDITGATE_WAIT": "5s"`, `"cd . && AUDITGATE_WAIT=9s `} {
-		if !strings.Contains(settings, part) || strings.Contains(settings, "/old") || strings.Contains(settings, "go run") {
+		if !strings.Contains(settings, part) || strings.Contains(settings, "/old") ||
+			strings.Contains(settings, "go run") {
 			t.Errorf("want %s and no old path in:\n%s", part, settings)
 		}
 	}
@@ -351,7 +363,8 @@ func TestJSONLayouts(t *testing.T) {
 			text, _ = doc.text()
 		}
 		type shape map[string]map[string]int
-		if !cmp.Equal(decode[shape](t, text), decode[shape](t, original)) || strings.Count(text, " c") != strings.Count(original, " c") {
+		if !cmp.Equal(decode[shape](t, text), decode[shape](t, original)) ||
+			strings.Count(text, " c") != strings.Count(original, " c") {
 			r.Fatalf("%q became %q", original, text)
 		}
 	})

@@ -156,7 +156,9 @@ func expressions(text string) []expression {
 	var table []string
 	for parser.NextExpression() {
 		node := parser.Expression()
-		next, offset := expression{header: node.Kind == unstable.Table || node.Kind == unstable.ArrayTable}, node.Raw.Offset
+		next, offset := expression{
+			header: node.Kind == unstable.Table || node.Kind == unstable.ArrayTable,
+		}, node.Raw.Offset
 		if node.Kind != unstable.Comment {
 			var parts []string
 			for keys := node.Key(); keys.Next(); {

@@ -173,7 +173,13 @@ func (b *binder) declare(scope *Scope, target Node, binding Binding) {
 		b.declare(scope, target.Field(field.Left), binding)
 	case kind.ObjectPattern:
 		b.declareProperties(scope, target, binding)
-	case kind.TuplePattern, kind.PatternList, kind.ListPattern, kind.Tuple, kind.List, kind.ExpressionList, kind.ArrayPattern:
+	case kind.TuplePattern,
+		kind.PatternList,
+		kind.ListPattern,
+		kind.Tuple,
+		kind.List,
+		kind.ExpressionList,
+		kind.ArrayPattern:
 		b.declareElements(scope, target, binding)
 	}
 }

@@ -71,7 +71,11 @@ func (b *binder) goFunction(n Node) {
 	b.place(n.Field(field.Body), inner)
 	for _, list := range [...]field.ID{field.Receiver, field.Parameters, field.Result} {
 		for p := range parametersIn(n.Field(list)) {
-			b.declare(b.scopes[inner], p.Target, Binding{Kind: BindParameter, Declaration: p.Node, Type: p.Type}.holding(n, 0))
+			b.declare(
+				b.scopes[inner],
+				p.Target,
+				Binding{Kind: BindParameter, Declaration: p.Node, Type: p.Type}.holding(n, 0),
+			)
 		}
 	}
 }
@@ -92,7 +96,14 @@ func (b *binder) goAssignment(n Node) {
 }
 
 func (b *binder) goSpec(n Node) {
-	binding := Binding{Declaration: n, Value: n.Field(field.Value), Type: n.Field(field.Type)}.holding(blockOf(n), n.End())
+	binding := Binding{
+		Declaration: n,
+		Value:       n.Field(field.Value),
+		Type:        n.Field(field.Type),
+	}.holding(
+		blockOf(n),
+		n.End(),
+	)
 	if n.Scope() == b.module {
 		binding.from = 0
 	}

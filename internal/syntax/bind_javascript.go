@@ -28,9 +28,17 @@ func bindJavaScript(b *binder, n Node) {
 	case kind.VariableDeclarator:
 		b.scriptVariable(n)
 	case kind.AssignmentExpression:
-		b.declare(nil, n.Field(field.Left), Binding{Declaration: n, Value: n.Field(field.Right)}.holding(blockOf(n), n.End()))
+		b.declare(
+			nil,
+			n.Field(field.Left),
+			Binding{Declaration: n, Value: n.Field(field.Right)}.holding(blockOf(n), n.End()),
+		)
 	case kind.AugmentedAssignmentExpression, kind.UpdateExpression:
-		b.declare(nil, n.Child(0), Binding{Kind: BindAugmented, Declaration: n, Value: n.Field(field.Right)}.holding(Node{}, n.End()))
+		b.declare(
+			nil,
+			n.Child(0),
+			Binding{Kind: BindAugmented, Declaration: n, Value: n.Field(field.Right)}.holding(Node{}, n.End()),
+		)
 	case kind.FunctionDeclaration, kind.GeneratorFunctionDeclaration, kind.FunctionExpression, kind.GeneratorFunction,
 		kind.ArrowFunction, kind.MethodDefinition:
 		b.scriptFunction(n)
@@ -40,7 +48,11 @@ func bindJavaScript(b *binder, n Node) {
 	case kind.ClassDeclaration, kind.AbstractClassDeclaration:
 		b.declare(n.Scope(), n.Field(field.Name), Binding{Kind: BindClass, Declaration: n}.holding(blockOf(n), 0))
 	case kind.Class:
-		b.declare(b.scopes[b.enclose(BlockScope, n)], n.Field(field.Name), Binding{Kind: BindClass, Declaration: n}.holding(n, 0))
+		b.declare(
+			b.scopes[b.enclose(BlockScope, n)],
+			n.Field(field.Name),
+			Binding{Kind: BindClass, Declaration: n}.holding(n, 0),
+		)
 	case kind.EnumDeclaration, kind.InternalModule:
 		b.declare(n.Scope(), n.Field(field.Name), ambient(Binding{Declaration: n}))
 	case kind.InterfaceDeclaration, kind.TypeAliasDeclaration:
@@ -82,7 +94,8 @@ func (b *binder) scriptIdentifier(n Node) {
 
 // ambient marks what TypeScript's declare says is defined elsewhere.
 func ambient(binding Binding) Binding {
-	if parent := binding.Declaration.Parent(); parent.Kind() == kind.AmbientDeclaration || parent.Parent().Kind() == kind.AmbientDeclaration {
+	if parent := binding.Declaration.Parent(); parent.Kind() == kind.AmbientDeclaration ||
+		parent.Parent().Kind() == kind.AmbientDeclaration {
 		binding.Kind = BindDeclaration
 	}
 	return binding
@@ -149,7 +162,8 @@ func (b *binder) scriptField(n Node) {
 
 // isParameterProperty holds for TypeScript's constructor(private name), which sets this.name.
 func isParameterProperty(n Node) bool {
-	return n.Is(kind.RequiredParameter, kind.OptionalParameter) && (n.ChildOfKind(kind.AccessibilityModifier).Exists() || n.HasToken("readonly"))
+	return n.Is(kind.RequiredParameter, kind.OptionalParameter) &&
+		(n.ChildOfKind(kind.AccessibilityModifier).Exists() || n.HasToken("readonly"))
 }
 
 func (b *binder) scriptImport(n Node) {

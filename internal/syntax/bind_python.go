@@ -11,7 +11,8 @@ import (
 func bindPython(b *binder, n Node) {
 	switch n.Kind() {
 	case kind.Identifier:
-		if role := n.Role(); role != field.Attribute && (role != field.Name || n.Parent().Kind() != kind.KeywordArgument) {
+		if role := n.Role(); role != field.Attribute &&
+			(role != field.Name || n.Parent().Kind() != kind.KeywordArgument) {
 			b.use(n)
 		}
 	case kind.Assignment, kind.AugmentedAssignment:
@@ -58,7 +59,12 @@ func returnedBy(n Node) Node {
 }
 
 func loopBinding(loop Node) Binding {
-	return Binding{Kind: BindLoop, Declaration: loop, Value: loop.Field(field.Right), path: &step{position: anyPosition}}
+	return Binding{
+		Kind:        BindLoop,
+		Declaration: loop,
+		Value:       loop.Field(field.Right),
+		path:        &step{position: anyPosition},
+	}
 }
 
 func (b *binder) pythonAssignment(n Node) {
@@ -73,7 +79,11 @@ func (b *binder) pythonAssignment(n Node) {
 	case n.Kind() == kind.AugmentedAssignment:
 		binding.Kind = BindAugmented
 	case !binding.Value.Exists():
-		b.declare(n.Scope(), target, Binding{Kind: BindDeclaration, Declaration: n, Type: binding.Type}.holding(Node{}, n.End()))
+		b.declare(
+			n.Scope(),
+			target,
+			Binding{Kind: BindDeclaration, Declaration: n, Type: binding.Type}.holding(Node{}, n.End()),
+		)
 		return
 	}
 	b.declare(n.Scope(), target, binding.holding(blockOf(n), n.End()))
@@ -160,7 +170,11 @@ func (b *binder) pythonAs(n Node) {
 		b.declare(n.Scope(), target, Binding{Kind: BindException, Declaration: clause}.holding(clause, n.End()))
 		return
 	}
-	b.declare(n.Scope(), target, Binding{Kind: BindContext, Declaration: n, Value: n.Child(0)}.holding(blockOf(n), n.End()))
+	b.declare(
+		n.Scope(),
+		target,
+		Binding{Kind: BindContext, Declaration: n, Value: n.Child(0)}.holding(blockOf(n), n.End()),
+	)
 }
 
 func (b *binder) pythonCase(clause Node) {
@@ -180,7 +194,11 @@ func (b *binder) pythonCase(clause Node) {
 			case dotted && (name.Next().Exists() || parent.Parent().Kind() == kind.ClassPattern):
 				// A value or a class to compare with: a use.
 			default:
-				b.declare(clause.Scope(), name, Binding{Kind: BindPattern, Declaration: clause}.holding(clause, pattern.End()))
+				b.declare(
+					clause.Scope(),
+					name,
+					Binding{Kind: BindPattern, Declaration: clause}.holding(clause, pattern.End()),
+				)
 			}
 		}
 	}

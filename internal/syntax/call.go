@@ -78,7 +78,8 @@ func (c Call) Arg(i int) Node {
 func (c Call) Keywords() iter.Seq2[string, Node] {
 	return func(yield func(string, Node) bool) {
 		for argument := range c.arguments.Children() {
-			if argument.Kind() == kind.KeywordArgument && !yield(argument.Field(field.Name).Identifier(), argument.Field(field.Value)) {
+			if argument.Kind() == kind.KeywordArgument &&
+				!yield(argument.Field(field.Name).Identifier(), argument.Field(field.Value)) {
 				return
 			}
 			if argument = argument.Unwrap(); argument.Kind() != kind.Object {

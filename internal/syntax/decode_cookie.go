@@ -72,7 +72,8 @@ func codecNamed(name string) (codec encoding.Encoding, known bool) {
 	if strings.HasPrefix(name, "utf-8-") {
 		return nil, true
 	}
-	if strings.HasPrefix(name, "latin-1-") || strings.HasPrefix(name, "iso-8859-1-") || strings.HasPrefix(name, "iso-latin-1") {
+	if strings.HasPrefix(name, "latin-1-") || strings.HasPrefix(name, "iso-8859-1-") ||
+		strings.HasPrefix(name, "iso-latin-1") {
 		return charmap.ISO8859_1, true
 	}
 	switch name = codecKey(name); name {
@@ -117,7 +118,20 @@ func codePageNamed(key string) (encoding.Encoding, bool) {
 }
 
 var codecSpellings = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("ibm code page", "cp", "windows code page", "cp", "windows", "cp", "ibm", "cp", "-", "", " ", "")
+	return strings.NewReplacer(
+		"ibm code page",
+		"cp",
+		"windows code page",
+		"cp",
+		"windows",
+		"cp",
+		"ibm",
+		"cp",
+		"-",
+		"",
+		" ",
+		"",
+	)
 })
 
 // codecKey gives one spelling to Python's and x/text's names for a codec.

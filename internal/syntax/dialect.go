@@ -41,7 +41,11 @@ func dialectOf(language audit.Language) (dialect, bool) {
 	case audit.Python:
 		return dialect{
 			grammar: treesitter.Python,
-			bind:    bindPython, global: pythonGlobal, member: pythonMember, called: pythonCalled, indexed: pythonIndexed,
+			bind:    bindPython,
+			global:  pythonGlobal,
+			member:  pythonMember,
+			called:  pythonCalled,
+			indexed: pythonIndexed,
 		}, true
 	case audit.JavaScript:
 		script.grammar = treesitter.JavaScript

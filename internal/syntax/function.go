@@ -96,10 +96,17 @@ func newFunction(n Node, parent *Function) *Function {
 
 func declarationOf(function Node) (whole, name Node) {
 	whole, name = function, function.Field(field.Name)
-	if holder := function.Parent(); function.Role() == field.Value && holder.Is(kind.VariableDeclarator, kind.Pair, kind.FieldDefinition, kind.PublicFieldDefinition) {
-		whole, name = holder, cmp.Or(name, holder.Field(field.Name), holder.Field(field.Key), holder.Field(field.Property))
+	if holder := function.Parent(); function.Role() == field.Value &&
+		holder.Is(kind.VariableDeclarator, kind.Pair, kind.FieldDefinition, kind.PublicFieldDefinition) {
+		whole, name = holder, cmp.Or(
+			name,
+			holder.Field(field.Name),
+			holder.Field(field.Key),
+			holder.Field(field.Property),
+		)
 	}
-	if list := whole.Parent(); whole.Kind() == kind.VariableDeclarator && !whole.Prev().Exists() && !whole.Next().Exists() {
+	if list := whole.Parent(); whole.Kind() == kind.VariableDeclarator && !whole.Prev().Exists() &&
+		!whole.Next().Exists() {
 		whole = list
 	}
 	if outer := whole.Parent(); outer.Is(kind.DecoratedDefinition, kind.ExportStatement) {
@@ -142,7 +149,10 @@ func newParameter(n Node) Parameter {
 	switch n.Kind() {
 	case kind.TypedParameter:
 		p.Target, p.Type = n.Child(0), n.Field(field.Type)
-	case kind.DefaultParameter, kind.TypedDefaultParameter, kind.ParameterDeclaration, kind.VariadicParameterDeclaration:
+	case kind.DefaultParameter,
+		kind.TypedDefaultParameter,
+		kind.ParameterDeclaration,
+		kind.VariadicParameterDeclaration:
 		p.Target, p.Type, p.Default = n.Field(field.Name), n.Field(field.Type), n.Field(field.Value)
 	case kind.RequiredParameter, kind.OptionalParameter:
 		p.Target, p.Type, p.Default = n.Field(field.Pattern), n.Field(field.Type), n.Field(field.Value)

@@ -36,7 +36,11 @@ type stringStyle struct {
 func styleOf(literal Node) stringStyle {
 	if start := literal.Child(0); start.Kind() == kind.StringStart {
 		prefix := start.Text()
-		return stringStyle{raw: strings.ContainsAny(prefix, "rR"), braces: strings.ContainsAny(prefix, "fFtT"), keepUnknown: true}
+		return stringStyle{
+			raw:         strings.ContainsAny(prefix, "rR"),
+			braces:      strings.ContainsAny(prefix, "fFtT"),
+			keepUnknown: true,
+		}
 	}
 	return stringStyle{raw: literal.Kind() == kind.RawStringLiteral}
 }

@@ -84,7 +84,10 @@ func (f *File) buildPython() error {
 		f.addComment(comment.Start, comment.End)
 	}
 	cuts := splitPython(prepared.Text)
-	err := f.buildTree(len(cuts)-1, func(i int) piece { return abridge(prepared.Text[:cuts[i+1]], cuts[i], len(f.Errors) == 0) })
+	err := f.buildTree(
+		len(cuts)-1,
+		func(i int) piece { return abridge(prepared.Text[:cuts[i+1]], cuts[i], len(f.Errors) == 0) },
+	)
 	if err != nil && len(f.Errors) > 0 {
 		return fmt.Errorf("%w, and mend line %d: %s", err, f.LineAt(f.Errors[0].Offset), f.Errors[0].Message)
 	}
@@ -123,7 +126,12 @@ func (f *File) checkBrackets() error {
 }
 
 func (f *File) tooDeep(fault Error) error {
-	return fmt.Errorf("%w: line %d: %s\nmove the inner parts into names of their own", ErrLimit, f.LineAt(fault.Offset), fault.Message)
+	return fmt.Errorf(
+		"%w: line %d: %s\nmove the inner parts into names of their own",
+		ErrLimit,
+		f.LineAt(fault.Offset),
+		fault.Message,
+	)
 }
 
 func (f *File) addError(offset int, message string) {

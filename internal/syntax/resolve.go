@@ -31,7 +31,10 @@ func namesOf(values []value) []string {
 
 // Refers reports whether the expression may stand for one of the qualified names.
 func (n Node) Refers(names ...string) bool {
-	return slices.ContainsFunc(n.values(), func(v value) bool { return v.kind == aName && slices.Contains(names, v.text) })
+	return slices.ContainsFunc(
+		n.values(),
+		func(v value) bool { return v.kind == aName && slices.Contains(names, v.text) },
+	)
 }
 
 // Name returns the qualified name that the expression is sure to stand for, or "".
@@ -88,7 +91,14 @@ func (r *resolver) values(n Node) []value {
 		return unknown
 	}
 	if r.memo == nil {
-		r.memo, r.sets = make([]uint32, len(r.file.nodes)), append(make([][]value, 0, len(r.file.nodes)/12), nil, unknown)
+		r.memo, r.sets = make(
+			[]uint32,
+			len(r.file.nodes),
+		), append(
+			make([][]value, 0, len(r.file.nodes)/12),
+			nil,
+			unknown,
+		)
 	}
 	if set := r.memo[n.index]; set != 0 {
 		return r.sets[set]
@@ -122,7 +132,11 @@ func (r *resolver) evaluate(n Node) []value {
 	case kind.Call, kind.CallExpression, kind.NewExpression:
 		call, _ := n.AsCall()
 		return r.result(call)
-	case kind.String, kind.TemplateString, kind.ConcatenatedString, kind.InterpretedStringLiteral, kind.RawStringLiteral:
+	case kind.String,
+		kind.TemplateString,
+		kind.ConcatenatedString,
+		kind.InterpretedStringLiteral,
+		kind.RawStringLiteral:
 		return r.literal(n)
 	case kind.BinaryOperator, kind.BinaryExpression, kind.BooleanOperator:
 		return r.binary(n)
@@ -189,7 +203,10 @@ func (r *resolver) result(call Call) []value {
 	}
 	var found []value
 	if container, method := call.Callee.Member(); method.Text() == "get" {
-		found = r.each(ofKind(r.values(container), aNode), func(v value) []value { return r.item(Node{r.file, v.node}, call.Arg(0)) })
+		found = r.each(
+			ofKind(r.values(container), aNode),
+			func(v value) []value { return r.item(Node{r.file, v.node}, call.Arg(0)) },
+		)
 	}
 	for _, callee := range r.values(call.Callee) {
 		found = r.union(found, r.resultOf(callee, call))

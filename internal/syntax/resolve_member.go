@@ -83,7 +83,8 @@ func (r *resolver) this(n Node) []value {
 func (r *resolver) attribute(n Node) []value {
 	object, name := n.Member()
 	key := name.Identifier()
-	if _, before := object.Member(); key == "constructor" && (before.Text() == key || object.Child(0).Kind() == kind.Array) {
+	if _, before := object.Member(); key == "constructor" &&
+		(before.Text() == key || object.Child(0).Kind() == kind.Array) {
 		return r.named("Function") // every object's constructor is a function, as is [].map
 	}
 	found := r.member(r.values(object), key)
@@ -154,7 +155,8 @@ func (r *resolver) classMember(class Node, name string) []value {
 
 // property returns what a Python method yields if it is read as an attribute.
 func (r *resolver) property(method Node) []value {
-	if decorator := method.Prev(); decorator.Kind() == kind.Decorator && strings.HasSuffix(decorator.Text(), "property") {
+	if decorator := method.Prev(); decorator.Kind() == kind.Decorator &&
+		strings.HasSuffix(decorator.Text(), "property") {
 		return r.returned(method)
 	}
 	return nil

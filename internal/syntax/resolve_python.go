@@ -42,7 +42,20 @@ func isDictionaryMethod(name string) bool {
 
 func isBuiltinFunction(name string) bool {
 	switch name {
-	case "print", "len", "abs", "repr", "sorted", "getattr", "isinstance", "id", "dir", "min", "max", "sum", "chr", "ord":
+	case "print",
+		"len",
+		"abs",
+		"repr",
+		"sorted",
+		"getattr",
+		"isinstance",
+		"id",
+		"dir",
+		"min",
+		"max",
+		"sum",
+		"chr",
+		"ord":
 		return true
 	}
 	return false
@@ -79,14 +92,21 @@ func pythonCalled(r *resolver, name string, call Call) []value {
 			return strings.TrimPrefix(strings.Replace(path, ":", ".", 1), "builtins.")
 		})
 	case "importlib.util.module_from_spec":
-		if spec, ok := call.Arg(0).Maker(); ok && slices.Contains(r.values(spec.Callee), nameValue("importlib.util.find_spec")) {
+		if spec, ok := call.Arg(0).
+			Maker(); ok &&
+			slices.Contains(r.values(spec.Callee), nameValue("importlib.util.find_spec")) {
 			return r.modules(spec.Argument(0, "name"), func(module string) string { return module })
 		}
 	case "vars":
 		if object := call.Arg(0); object.Exists() {
 			return r.member(r.values(object), "__dict__")
 		}
-	case "staticmethod", "importlib.reload", "copy.copy", "copy.deepcopy", "contextlib.closing", "contextlib.nullcontext":
+	case "staticmethod",
+		"importlib.reload",
+		"copy.copy",
+		"copy.deepcopy",
+		"contextlib.closing",
+		"contextlib.nullcontext":
 		return r.values(call.Arg(0))
 	case "typing.cast":
 		return r.values(call.Arg(1))

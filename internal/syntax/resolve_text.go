@@ -153,7 +153,8 @@ func (r *resolver) joined(separator, list Node) []value {
 	if !allText(between) {
 		return nil
 	}
-	if symbol := list.Symbol(); symbol != nil && len(symbol.Bindings) == 1 && symbol.Bindings[0].Value.Is(kind.List, kind.Tuple) {
+	if symbol := list.Symbol(); symbol != nil && len(symbol.Bindings) == 1 &&
+		symbol.Bindings[0].Value.Is(kind.List, kind.Tuple) {
 		return r.union(unknownText, r.joined(separator, symbol.Bindings[0].Value)) // the list may have changed
 	}
 	if !list.Is(kind.List, kind.Tuple, kind.Array) {

@@ -55,7 +55,8 @@ func (b *Binding) frame(s *Symbol) *Scope {
 func (s *Symbol) lastSure(use Node) *Binding {
 	after := sort.Search(len(s.Bindings), func(i int) bool { return s.Bindings[i].from > uint32(use.Start()) })
 	for i := after - 1; i >= max(0, after-manyBindings); i-- {
-		if b := &s.Bindings[i]; b.region != 0 && b.Kind != BindDeclaration && (Node{use.file, b.region - 1}).Contains(use) {
+		if b := &s.Bindings[i]; b.region != 0 && b.Kind != BindDeclaration &&
+			(Node{use.file, b.region - 1}).Contains(use) {
 			return b
 		}
 	}
@@ -116,7 +117,8 @@ func leavesUnbound(bindings []*Binding, sure bool) bool {
 	// Two conditional bindings are mostly the two arms of one choice.
 	only := bindings[0]
 	block := blockOf(only.Declaration)
-	return only.Kind == BindType || only.Kind == BindException || only.Kind != BindImport && block.Parent().Kind() == kind.IfStatement
+	return only.Kind == BindType || only.Kind == BindException ||
+		only.Kind != BindImport && block.Parent().Kind() == kind.IfStatement
 }
 
 func (r *resolver) global(name string, use Node) []value {

@@ -46,10 +46,20 @@ func TestNavigation(t *testing.T) {
 	file := mustParse(t, audit.JavaScript, "// first\nsum(a, /* second */\n  b);\n")
 	call := file.Root().Child(0).Child(0)
 	a := call.Field(field.Arguments).Child(0)
-	same(t, "tree", call.String(), "(call_expression function:(identifier sum) arguments:(arguments '(' (identifier a) ',' (identifier b) ')'))")
+	same(
+		t,
+		"tree",
+		call.String(),
+		"(call_expression function:(identifier sum) arguments:(arguments '(' (identifier a) ',' (identifier b) ')'))",
+	)
 	same(t, "comments", file.Comments, []Comment{{0, 8, "// first"}, {16, 28, "/* second */"}})
 	same(t, "lines", []int{call.Line(), call.EndLine(), file.LineCount()}, []int{2, 3, 3})
-	same(t, "siblings", []string{a.Next().Text(), a.NextPart().Text(), a.Next().Prev().Text(), a.Prev().Text()}, []string{"b", ",", "a", ""})
+	same(
+		t,
+		"siblings",
+		[]string{a.Next().Text(), a.NextPart().Text(), a.Next().Prev().Text(), a.Prev().Text()},
+		[]string{"b", ",", "a", ""},
+	)
 	same(t, "enclosing", a.Enclosing(kind.CallExpression).Quote(), "sum(a, /* second */")
 	same(t, "absent", a.Field(field.Body).Child(3).Parent().Next().Prev().Exists(), false)
 }
@@ -150,7 +160,10 @@ func TestFunctions(t *testing.T) {
 			for _, p := range f.Parameters {
 				names = append(names, p.Target.Text())
 			}
-			got = append(got, fmt.Sprintf("%s.%s(%s) %d-%d", f.Class, f.Name, strings.Join(names, " "), f.FirstLine(), f.LastLine()))
+			got = append(
+				got,
+				fmt.Sprintf("%s.%s(%s) %d-%d", f.Class, f.Name, strings.Join(names, " "), f.FirstLine(), f.LastLine()),
+			)
 		}
 		same(t, c.source, got, c.want)
 	}
@@ -158,7 +171,12 @@ func TestFunctions(t *testing.T) {
 
 func TestCallArguments(t *testing.T) {
 	call := slices.Collect(mustParse(t, audit.Python, "f(a, *b, c, key=d)").Calls())[0]
-	same(t, "arguments", []string{call.Arg(0).Text(), call.Arg(1).Text(), call.Arg(2).Text(), call.Argument(0, "key").Text()}, []string{"a", "", "", "d"})
+	same(
+		t,
+		"arguments",
+		[]string{call.Arg(0).Text(), call.Arg(1).Text(), call.Arg(2).Text(), call.Argument(0, "key").Text()},
+		[]string{"a", "", "", "d"},
+	)
 	same(t, "spreads", call.Spreads(), true)
 }
 
@@ -196,7 +214,12 @@ func TestLimits(t *testing.T) {
 func TestShellScannerStaysInBounds(t *testing.T) {
 	for length := 980; length < 1030; length++ {
 		word := strings.Repeat("A", length)
-		same(t, "errors", len(mustParse(t, audit.Shell, "cat <<"+word+"\ntext\n"+word+"\necho {\U0010FFFF..1}\n").Errors), 0)
+		same(
+			t,
+			"errors",
+			len(mustParse(t, audit.Shell, "cat <<"+word+"\ntext\n"+word+"\necho {\U0010FFFF..1}\n").Errors),
+			0,
+		)
 	}
 }
 
@@ -204,7 +227,8 @@ func TestShellScannerStaysInBounds(t *testing.T) {
 func checkShape(t *testing.T, file *File) {
 	for i := 1; i < file.NodeCount(); i++ {
 		n := file.NodeAt(i)
-		if prev := n.PrevPart(); !n.Parent().Contains(n) || n.Start() > n.End() || prev.Exists() && prev.NextPart() != n {
+		if prev := n.PrevPart(); !n.Parent().Contains(n) || n.Start() > n.End() ||
+			prev.Exists() && prev.NextPart() != n {
 			t.Fatalf("node %d is out of place in %.200q", i, file.Source)
 		}
 	}

@@ -50,7 +50,8 @@ func ofKind(values []value, wanted valueKind) []value {
 }
 
 func allText(values []value) bool {
-	return len(values) > 0 && !slices.ContainsFunc(values, func(v value) bool { return v.kind != aText && v.kind != someText })
+	return len(values) > 0 &&
+		!slices.ContainsFunc(values, func(v value) bool { return v.kind != aText && v.kind != someText })
 }
 
 func (r *resolver) constant(n Node) (string, bool) { return onlyText(r.values(n)) }

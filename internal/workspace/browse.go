@@ -100,7 +100,8 @@ func (r *Root) matching(ctx context.Context, sub, glob string) ([]string, error)
 		if !strings.Contains(glob, "/") {
 			file = path.Base(file)
 		}
-		return !doublestar.MatchUnvalidated(glob, file) && !doublestar.MatchUnvalidated(glob, strings.TrimPrefix(file, sub+"/"))
+		return !doublestar.MatchUnvalidated(glob, file) &&
+			!doublestar.MatchUnvalidated(glob, strings.TrimPrefix(file, sub+"/"))
 	}), nil
 }
 
@@ -145,7 +146,11 @@ type ReadPage struct {
 // Read returns as many of the lines asked for as fit on a page.
 func (r *Root) Read(query ReadQuery) (ReadPage, error) {
 	if query.StartLine < 0 || query.EndLine < 0 || query.EndLine > 0 && query.EndLine < query.StartLine {
-		return ReadPage{}, fmt.Errorf("lines %d to %d are no range: count from 1, start first", query.StartLine, query.EndLine)
+		return ReadPage{}, fmt.Errorf(
+			"lines %d to %d are no range: count from 1, start first",
+			query.StartLine,
+			query.EndLine,
+		)
 	}
 	rel, err := r.browsable(query.Path)
 	if err != nil {

@@ -46,7 +46,10 @@ func Clone(ctx context.Context, remote Remote, dir string) (*Root, error) {
 	if err := root.checkOut(ctx, remote); err != nil {
 		root.Close()
 		return nil, errors.New(hideCredentials(remote.URL, fmt.Sprintf(
-			"cannot clone %s: %v\ncheck the address, the commit and your access; only https and ssh are used", remote.URL, err)))
+			"cannot clone %s: %v\ncheck the address, the commit and your access; only https and ssh are used",
+			remote.URL,
+			err,
+		)))
 	}
 	return root, nil
 }

@@ -20,8 +20,34 @@ func TestRandomIgnoreFilesAgreeWithGit(t *testing.T) {
 		return strings.Join(parts, separator)
 	}
 	glob := func() string {
-		return pick("a", "b", "a.py", "c d", "*", "*", "**", "**", "*.py", "?", "a*", "**.py", "***", "[ab]", "[!a]", "[^b]*", "[a-c].py",
-			"[", "{a,b}", `\a`, `c\ d`, `\{a,b\}`, "[a-]", "#c", `\#c`, "")
+		return pick(
+			"a",
+			"b",
+			"a.py",
+			"c d",
+			"*",
+			"*",
+			"**",
+			"**",
+			"*.py",
+			"?",
+			"a*",
+			"**.py",
+			"***",
+			"[ab]",
+			"[!a]",
+			"[^b]*",
+			"[a-c].py",
+			"[",
+			"{a,b}",
+			`\a`,
+			`c\ d`,
+			`\{a,b\}`,
+			"[a-]",
+			"#c",
+			`\#c`,
+			"",
+		)
 	}
 	rule := func() string {
 		return pick("", "", "!") + pick("", "", "/") + join(3, "/", glob) + pick("", "", "/", " ", "\r")
@@ -46,7 +72,13 @@ func TestRandomIgnoreFilesAgreeWithGit(t *testing.T) {
 	for file := range files {
 		if listed := slices.Contains(theirs, file); listed != slices.Contains(ours, file) {
 			top, _, _ := strings.Cut(file, "/")
-			t.Errorf("%s: git lists it: %t, under %q and a/ %q", file, listed, files[top+"/.gitignore"], files[top+"/a/.gitignore"])
+			t.Errorf(
+				"%s: git lists it: %t, under %q and a/ %q",
+				file,
+				listed,
+				files[top+"/.gitignore"],
+				files[top+"/a/.gitignore"],
+			)
 		}
 	}
 }

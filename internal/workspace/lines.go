@@ -54,7 +54,14 @@ func Edits(before, after string) []Edit {
 	for _, to := range append(anchors(a, b), match{len(a), len(b)}) {
 		if to.a > from.a || to.b > from.b {
 			for _, d := range lcs.DiffLines(a[from.a:to.a], b[from.b:to.b]) {
-				edits = append(edits, Edit{Line: skipped + from.b + d.ReplStart + 1, Added: d.ReplEnd - d.ReplStart, Removed: d.End - d.Start})
+				edits = append(
+					edits,
+					Edit{
+						Line:    skipped + from.b + d.ReplStart + 1,
+						Added:   d.ReplEnd - d.ReplStart,
+						Removed: d.End - d.Start,
+					},
+				)
 			}
 		}
 		from = match{to.a + 1, to.b + 1}

@@ -28,7 +28,10 @@ func project(t *testing.T, files map[string]string) *Root {
 
 func write(t *testing.T, file, content string) {
 	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(content), 0o644)); err != nil {
+	if err := errors.Join(
+		os.MkdirAll(filepath.Dir(file), 0o755),
+		os.WriteFile(file, []byte(content), 0o644),
+	); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -42,7 +45,9 @@ func link(t *testing.T, root *Root, name, target string) {
 
 func git(t *testing.T, root *Root, args ...string) string {
 	t.Helper()
-	cmd := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.test"}, args...)...)
+	cmd := exec.Command(
+		"git",
+		append([]string{"-c", "user.name=test", "-c", "user.email=test@example.test"}, args...)...)
 	cmd.Dir = root.Dir()
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), steersGit), "GIT_CONFIG_GLOBAL="+os.DevNull)
 	out, err := cmd.Output()
@@ -61,7 +66,13 @@ func commit(t *testing.T, root *Root) string {
 }
 
 func TestNoPathLeavesTheRoot(t *testing.T) {
-	root, outside := project(t, map[string]string{"a/b.txt": "inside"}), project(t, map[string]string{"x.txt": "outside"})
+	root, outside := project(
+		t,
+		map[string]string{"a/b.txt": "inside"},
+	), project(
+		t,
+		map[string]string{"x.txt": "outside"},
+	)
 	link(t, root, "file", filepath.Join(outside.Dir(), "x.txt"))
 	link(t, root, "folder", outside.Dir())
 	link(t, root, "dangling", filepath.Join(outside.Dir(), "later.txt"))
@@ -111,7 +122,10 @@ func TestFilesAgreesWithGit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(strings.Fields(git(t, root, "ls-files", "--others", "--exclude-standard", sub)), got); diff != "" {
+		if diff := cmp.Diff(
+			strings.Fields(git(t, root, "ls-files", "--others", "--exclude-standard", sub)),
+			got,
+		); diff != "" {
 			t.Errorf("under %s (-git +ours):\n%s", sub, diff)
 		}
 	}
@@ -156,7 +170,12 @@ func TestHistory(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer sub.Close()
-	if content, existed, err := sub.FileAt(t.Context(), "HEAD", "my [file].txt"); string(content) != "old\n" || !existed || err != nil {
+	if content, existed, err := sub.FileAt(
+		t.Context(),
+		"HEAD",
+		"my [file].txt",
+	); string(content) != "old\n" || !existed ||
+		err != nil {
 		t.Errorf("from a subfolder: %q, %v, %v", content, existed, err)
 	}
 	for _, path := range []string{"absent", "sub"} {

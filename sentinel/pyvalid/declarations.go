@@ -64,7 +64,11 @@ func (c *checker) checkNonlocal(statement syntax.Node, key declared, all declara
 				return
 			}
 		case all[declared{scope, key.name}].Kind() == kind.GlobalStatement:
-			c.refuse(statement, "no binding for nonlocal '%s' found: the enclosing function declares it global", key.name)
+			c.refuse(
+				statement,
+				"no binding for nonlocal '%s' found: the enclosing function declares it global",
+				key.name,
+			)
 			return
 		case scope.Own(key.name) != nil:
 			if scope.Kind == syntax.TypeParameterScope {
@@ -88,7 +92,8 @@ func (c *checker) checkOccurrences(all declarations) {
 			return false // an annotation has its own scope, and CPython lets an import come first
 		case kind.Identifier:
 			// A parameter is written in the scope around its function, but is no part of it.
-			if symbol := n.Symbol(); n.IsUse() || symbol != nil && (!isParameter(symbol) || symbol.Bindings[0].Name != n) {
+			if symbol := n.Symbol(); n.IsUse() ||
+				symbol != nil && (!isParameter(symbol) || symbol.Bindings[0].Name != n) {
 				c.checkOccurrence(n, all)
 			}
 		}

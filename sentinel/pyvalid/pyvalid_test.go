@@ -77,7 +77,8 @@ func TestInvalidScopesAreRefusedAtTheirLine(t *testing.T) {
 	} {
 		file := parse(t, test.source)
 		faults := Check(file)
-		if len(faults) != 1 || file.LineAt(faults[0].Offset) != test.line || !strings.Contains(faults[0].Message, test.message) {
+		if len(faults) != 1 || file.LineAt(faults[0].Offset) != test.line ||
+			!strings.Contains(faults[0].Message, test.message) {
 			t.Errorf("%q: got %v, want line %d and %q", test.source, faults, test.line, test.message)
 		}
 	}

@@ -28,7 +28,14 @@ func (r *Report) Text() string {
 	}
 	var out strings.Builder
 	first, last := r.Days[0].Date, r.Days[len(r.Days)-1].Date
-	fmt.Fprintf(&out, "%s from %s to %s%s\n", report.Count(r.Audits, "audit"), first, last, r.rateNote(", %.0f%% of code verdicts approved"))
+	fmt.Fprintf(
+		&out,
+		"%s from %s to %s%s\n",
+		report.Count(r.Audits, "audit"),
+		first,
+		last,
+		r.rateNote(", %.0f%% of code verdicts approved"),
+	)
 	drawChart(&out, "Verdicts", []bar{
 		plainBar("APPROVED", r.Approved), plainBar("REJECTED", r.Rejected),
 		plainBar("PLANNING", r.Planning), plainBar("INCOMPLETE", r.Incomplete),
@@ -42,8 +49,16 @@ func (r *Report) Text() string {
 		rules = append(rules, plainBar(report.Printable(rule.Rule), rule.Audits))
 	}
 	drawChart(&out, "Commonest rules (audits in which each fired)", rules)
-	fmt.Fprintf(&out, "\nLatency\n  p50 %s   p90 %s   p99 %s   max %s\n",
-		report.Duration(r.Latency.P50), report.Duration(r.Latency.P90), report.Duration(r.Latency.P99), report.Duration(r.Latency.Max))
+	fmt.Fprintf(
+		&out,
+		"\nLatency\n  p50 %s   p90 %s   p99 %s   max %s\n",
+		report.Duration(
+			r.Latency.P50,
+		),
+		report.Duration(r.Latency.P90),
+		report.Duration(r.Latency.P99),
+		report.Duration(r.Latency.Max),
+	)
 	for _, day := range r.Days[max(0, len(r.Days)-daysShown):] {
 		days = append(days, bar{day.Date, day.Audits, day.Approved, day.rateNote("  %3.0f%% approved")})
 	}

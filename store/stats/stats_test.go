@@ -27,7 +27,10 @@ func TestReport(t *testing.T) {
 		{Status: audit.Incomplete, Attempt: 1, DurationMS: 6},
 	} {
 		result.ID = fmt.Sprint(n)
-		if err := records.Save(t.Context(), audit.Record{Result: result, Timestamp: time.Date(2026, 3, 1, 19+n, 0, 0, 0, time.UTC)}); err != nil {
+		if err := records.Save(
+			t.Context(),
+			audit.Record{Result: result, Timestamp: time.Date(2026, 3, 1, 19+n, 0, 0, 0, time.UTC)},
+		); err != nil {
 			t.Fatal(err)
 		}
 	}

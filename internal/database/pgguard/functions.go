@@ -14,7 +14,11 @@ func Allowed(name string) bool {
 }
 
 var allowedFunctions = sync.OnceValue(func() []string {
-	return slices.Sorted(strings.FieldsSeq(aggregates + mathematics + text + dates + collections + documents + others + catalog + extensions))
+	return slices.Sorted(
+		strings.FieldsSeq(
+			aggregates + mathematics + text + dates + collections + documents + others + catalog + extensions,
+		),
+	)
 })
 
 const aggregates = `

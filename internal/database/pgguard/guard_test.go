@@ -9,15 +9,23 @@ import (
 )
 
 func TestNames(t *testing.T) {
-	statement, err := Check(`; SELECT lower(u.name), pg_catalog.abs(1 OPERATOR(ops.+) 2)::kinds.cents FROM "a""\b".users u LIMIT 1; -- end`)
+	statement, err := Check(
+		`; SELECT lower(u.name), pg_catalog.abs(1 OPERATOR(ops.+) 2)::kinds.cents FROM "a""\b".users u LIMIT 1; -- end`,
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := &Statement{
 		SQL:      ` SELECT lower(u.name), pg_catalog.abs(1 OPERATOR(ops.+) 2)::kinds.cents FROM "a""\b".users u LIMIT 1`,
 		HasLimit: true,
-		Names: Names{Functions: []string{"lower"}, Operators: []string{"+"}, Relations: []string{"users"}, Types: []string{"cents"},
-			Fields: []string{"name"}, Schemas: []string{"ops", "kinds", `a"\b`}},
+		Names: Names{
+			Functions: []string{"lower"},
+			Operators: []string{"+"},
+			Relations: []string{"users"},
+			Types:     []string{"cents"},
+			Fields:    []string{"name"},
+			Schemas:   []string{"ops", "kinds", `a"\b`},
+		},
 	}
 	if diff := cmp.Diff(want, statement); diff != "" {
 		t.Error(diff)
@@ -26,10 +34,20 @@ func TestNames(t *testing.T) {
 
 // Text that looks like the parser's own JSON must neither hide a call nor pass for one.
 func TestQuotedTextIsOnlyText(t *testing.T) {
-	piece := rapid.SampledFrom([]string{`"`, `\`, `'`, `":`, `}`, `]`, `,`, `{"funcname":[`, "DeleteStmt", "\n", "\x01", "é", "<", ";", "--"})
+	piece := rapid.SampledFrom(
+		[]string{`"`, `\`, `'`, `":`, `}`, `]`, `,`, `{"funcname":[`, "DeleteStmt", "\n", "\x01", "é", "<", ";", "--"},
+	)
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(piece, 1, 8).Draw(t, "text"), "")
-		harmless := "SELECT '" + strings.ReplaceAll(text, "'", "''") + `' AS "` + strings.ReplaceAll(text, `"`, `""`) + `"`
+		harmless := "SELECT '" + strings.ReplaceAll(
+			text,
+			"'",
+			"''",
+		) + `' AS "` + strings.ReplaceAll(
+			text,
+			`"`,
+			`""`,
+		) + `"`
 		if _, err := Check(harmless); err != nil {
 			t.Fatal(err)
 		}

@@ -25,7 +25,13 @@ func (s *session) List(ctx context.Context) ([]*engine.Table, error) {
 	tables := make([]*engine.Table, len(rows))
 	for i, row := range rows {
 		schema, name := row[1].Text, row[2].Text
-		tables[i] = &engine.Table{ID: row[0].Text, Label: s.label(schema, name), Schema: schema, Name: name, Kind: engine.TableKind(row[3].Text)}
+		tables[i] = &engine.Table{
+			ID:     row[0].Text,
+			Label:  s.label(schema, name),
+			Schema: schema,
+			Name:   name,
+			Kind:   engine.TableKind(row[3].Text),
+		}
 	}
 	return tables, err
 }

@@ -38,7 +38,13 @@ func (s *session) run(ctx context.Context, statement *pgguard.Statement, maxByte
 	var batch pgconn.Batch
 	batch.ExecParams("SET LOCAL search_path = "+path, nil, nil, nil, nil)
 	// One row more than is wanted shows whether any were left out.
-	batch.ExecParams(fmt.Sprintf("SELECT * FROM (\n%s\n) AS query LIMIT %d", statement.SQL, maxRows+1), nil, nil, nil, nil)
+	batch.ExecParams(
+		fmt.Sprintf("SELECT * FROM (\n%s\n) AS query LIMIT %d", statement.SQL, maxRows+1),
+		nil,
+		nil,
+		nil,
+		nil,
+	)
 	addRollBack(&batch)
 
 	results := s.conn.ExecBatch(ctx, &batch)

@@ -122,7 +122,12 @@ func (s *session) lookUp(ctx context.Context, sql string, args ...string) ([]eng
 	return s.lookUpAfter(ctx, &pgconn.Batch{}, sql, args...)
 }
 
-func (s *session) lookUpAfter(ctx context.Context, batch *pgconn.Batch, sql string, args ...string) ([]engine.Row, error) {
+func (s *session) lookUpAfter(
+	ctx context.Context,
+	batch *pgconn.Batch,
+	sql string,
+	args ...string,
+) ([]engine.Row, error) {
 	if err := s.addPrepared(ctx, batch, sql, args...); err != nil {
 		return nil, err
 	}

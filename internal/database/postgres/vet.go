@@ -26,9 +26,14 @@ func refuseSuspects(suspects []engine.Row) error {
 	for _, suspect := range suspects {
 		function, builtIn, way := suspect[0].Text, suspect[1].Text == "true", suspect[2].Text
 		if !builtIn || !pgguard.Allowed(function) {
-			return engine.Refuse(engine.Unsafe, "%s may call the function %q, which is not known to be free of side effects\n"+
-				"write the query without it: name a column without its table, or a built-in function as pg_catalog.NAME; "+
-				"a harmless function behind a view or an operator can be marked STABLE", way, function)
+			return engine.Refuse(
+				engine.Unsafe,
+				"%s may call the function %q, which is not known to be free of side effects\n"+
+					"write the query without it: name a column without its table, or a built-in function as pg_catalog.NAME; "+
+					"a harmless function behind a view or an operator can be marked STABLE",
+				way,
+				function,
+			)
 		}
 	}
 	return nil
@@ -38,7 +43,10 @@ func (s *session) Admit(ctx context.Context, table *engine.Table) error {
 	if table.Kind != engine.View {
 		return nil
 	}
-	suspects, err := s.lookUp(ctx, vetSQL, s.vetArguments(&pgguard.Names{Relations: []string{table.Name}, Schemas: []string{table.Schema}})...)
+	suspects, err := s.lookUp(
+		ctx,
+		vetSQL,
+		s.vetArguments(&pgguard.Names{Relations: []string{table.Name}, Schemas: []string{table.Schema}})...)
 	if err != nil {
 		return err
 	}

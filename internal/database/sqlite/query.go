@@ -95,7 +95,8 @@ func explainCompile(ctx context.Context, err error) error {
 	if name, unknown := strings.CutPrefix(message, "no such function: "); unknown {
 		return engine.RefuseFunction(name)
 	}
-	if strings.HasSuffix(message, "syntax error") || message == "incomplete input" || strings.HasPrefix(message, "unrecognized token") {
+	if strings.HasSuffix(message, "syntax error") || message == "incomplete input" ||
+		strings.HasPrefix(message, "unrecognized token") {
 		return engine.Refuse(engine.Unparsable, "%s", message)
 	}
 	return explain(ctx, err)

@@ -36,7 +36,8 @@ func TestPagesWithoutRuff(t *testing.T) {
 	files := map[string]string{"app.py": strings.Repeat("eval(input())\n", pageFindings+5)}
 	first := lintIn(t, files, 0)
 	last := lintIn(t, files, first.NextOffset)
-	if len(first.Findings) != pageFindings || len(last.Findings) != 5 || last.NextOffset != 0 || last.Findings[0].Line != pageFindings+1 {
+	if len(first.Findings) != pageFindings || len(last.Findings) != 5 || last.NextOffset != 0 ||
+		last.Findings[0].Line != pageFindings+1 {
 		t.Errorf("pages:\n%s\n%s", &first, &last)
 	}
 	if !strings.Contains(first.String(), "ruff is not installed") {
@@ -48,7 +49,11 @@ func TestRuffIgnoresTheProjectsSettings(t *testing.T) {
 	if _, err := exec.LookPath("ruff"); err != nil {
 		t.Skip("ruff is not installed")
 	}
-	found := lintIn(t, map[string]string{"app.py": "import json  # noqa\n", "ruff.toml": "fix = true\n[lint]\nignore = [\"F\"]\n"}, 0)
+	found := lintIn(
+		t,
+		map[string]string{"app.py": "import json  # noqa\n", "ruff.toml": "fix = true\n[lint]\nignore = [\"F\"]\n"},
+		0,
+	)
 	if !strings.Contains(found.String(), "app.py:1 [ruff/F401] advice") {
 		t.Errorf("got %s", &found)
 	}

@@ -33,10 +33,26 @@ func runRuff(ctx context.Context, file, masked string) ([]audit.Finding, error) 
 	ctx, cancel := context.WithTimeout(ctx, ruffTime)
 	defer cancel()
 	// S101 objects to every assert, a test's too.
-	cmd := exec.CommandContext(ctx, "ruff", "check", "--isolated", "--no-cache", "--no-fix", "--ignore-noqa", "--exit-zero",
-		"--select=F,S", "--ignore=S101", "--output-format=json", "--stdin-filename="+path.Base(file), "-")
+	cmd := exec.CommandContext(
+		ctx,
+		"ruff",
+		"check",
+		"--isolated",
+		"--no-cache",
+		"--no-fix",
+		"--ignore-noqa",
+		"--exit-zero",
+		"--select=F,S",
+		"--ignore=S101",
+		"--output-format=json",
+		"--stdin-filename="+path.Base(file),
+		"-",
+	)
 	cmd.Dir, cmd.Stdin, cmd.WaitDelay = os.TempDir(), strings.NewReader(masked), time.Second
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "RUFF_") })
+	cmd.Env = slices.DeleteFunc(
+		os.Environ(),
+		func(variable string) bool { return strings.HasPrefix(variable, "RUFF_") },
+	)
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("ruff is not installed; put it on PATH to add its findings")
@@ -61,8 +77,15 @@ func runRuff(ctx context.Context, file, masked string) ([]audit.Finding, error) 
 
 func (f *ruffFinding) advice(file, line string) audit.Finding {
 	finding := audit.Finding{
-		Rule: "ruff/" + f.Code, Category: audit.Maintainability, Severity: audit.Low, Source: stageRuff, Path: file,
-		Line: f.Location.Row, Message: f.Message, Fix: f.Fix.Message, Evidence: report.Shorten(strings.TrimSpace(line), 160),
+		Rule:     "ruff/" + f.Code,
+		Category: audit.Maintainability,
+		Severity: audit.Low,
+		Source:   stageRuff,
+		Path:     file,
+		Line:     f.Location.Row,
+		Message:  f.Message,
+		Fix:      f.Fix.Message,
+		Evidence: report.Shorten(strings.TrimSpace(line), 160),
 	}
 	if strings.HasPrefix(f.Code, "S") {
 		finding.Category, finding.Severity = audit.Security, audit.Medium

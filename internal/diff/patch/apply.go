@@ -109,10 +109,11 @@ func (s *search) nearest(want []string, stated int, same func(a, b string) bool)
 
 func (s *search) matches(want []string, at int, same func(a, b string) bool) bool {
 	s.steps--
-	return at >= s.from && at+len(want) <= len(s.lines) && slices.EqualFunc(want, s.lines[at:at+len(want)], func(a, b string) bool {
-		s.steps--
-		return same(a, b)
-	})
+	return at >= s.from && at+len(want) <= len(s.lines) &&
+		slices.EqualFunc(want, s.lines[at:at+len(want)], func(a, b string) bool {
+			s.steps--
+			return same(a, b)
+		})
 }
 
 // equal passes over a byte order mark, which git shows as part of the first line.

@@ -90,7 +90,9 @@ func TestParseRefuses(t *testing.T) {
 }
 
 func TestApplyFindsAHunkWithoutNumbers(t *testing.T) {
-	files, err := Parse("*** Begin Patch\n*** Update File: x.py\n@@ class B:\n@@ def f():\n-  return 1 \n+    return 2\n@@\n+last\n*** End Patch")
+	files, err := Parse(
+		"*** Begin Patch\n*** Update File: x.py\n@@ class B:\n@@ def f():\n-  return 1 \n+    return 2\n@@\n+last\n*** End Patch",
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,8 +106,16 @@ func TestApplyFindsAHunkWithoutNumbers(t *testing.T) {
 }
 
 func TestADiffAppliesBothWays(t *testing.T) {
-	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "\n", "-- a\n", "++ b\n", "@@ c\n", "- \n", "```\n", `\ d` + "\n"}), 0, 25),
-		func(lines []string) string { return strings.Join(lines, "") })
+	text := rapid.Map(
+		rapid.SliceOfN(
+			rapid.SampledFrom(
+				[]string{"a\n", "b\n", "\n", "-- a\n", "++ b\n", "@@ c\n", "- \n", "```\n", `\ d` + "\n"},
+			),
+			0,
+			25,
+		),
+		func(lines []string) string { return strings.Join(lines, "") },
+	)
 	rapid.Check(t, func(t *rapid.T) {
 		before, after := text.Draw(t, "before"), text.Draw(t, "after")
 		if before == after {

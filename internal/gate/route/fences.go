@@ -40,7 +40,10 @@ var fenceLine = sync.OnceValue(func() *regexp.Regexp {
 // labelOf takes a fence's language from its info string, which may be "Python3",
 // "{.py}", "python title=x" or a file's name such as "12:14:src/app.py".
 func labelOf(info string) string {
-	words := strings.FieldsFunc(strings.ToLower(info), func(r rune) bool { return strings.ContainsRune(" \t{}:,=\"", r) })
+	words := strings.FieldsFunc(
+		strings.ToLower(info),
+		func(r rune) bool { return strings.ContainsRune(" \t{}:,=\"", r) },
+	)
 	if len(words) == 0 {
 		return ""
 	}

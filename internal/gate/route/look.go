@@ -66,7 +66,8 @@ func openBlock(line, end string) string {
 }
 
 func isComment(line string) bool {
-	return line[0] == '#' && !strings.HasPrefix(line, "#include") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*")
+	return line[0] == '#' && !strings.HasPrefix(line, "#include") || strings.HasPrefix(line, "//") ||
+		strings.HasPrefix(line, "/*")
 }
 
 func (l *look) count(line string) {
@@ -148,7 +149,8 @@ func (l look) validCode(text string) (Piece, bool) {
 // hasCall passes over a title such as "Shop (draft)", which is a call to a parser.
 func hasCall(piece Piece) bool {
 	for call := range piece.File.Calls() {
-		if text := call.Text(); (!unicode.IsUpper(rune(text[0])) || !strings.Contains(text, " (")) && !isUnspacedSentence(text) {
+		if text := call.Text(); (!unicode.IsUpper(rune(text[0])) || !strings.Contains(text, " (")) &&
+			!isUnspacedSentence(text) {
 			return true
 		}
 	}

@@ -28,41 +28,110 @@ func lineStart(alternatives ...string) *regexp.Regexp {
 var lineMarks = sync.OnceValue(func() marks {
 	return marks{
 		languages: []languageMark{
-			{"swift", lineStart(`import (?:Foundation|SwiftUI|UIKit)$`, `func \w+\(\w+(?: \w+)?: [A-Z\[]`, `guard let `)},
-			{audit.Python, lineStart(`(?:async )?def \w+`, `class \w+(?:\(.*\):?|: ?\S*(?: *#.*)?)$`, `class [A-Z]\w*$`, `print ?[("']`,
-				`import [\w.]+(?: as \w+)?(?:, ?[\w.]+)* *(?:#.*|; *\S.*)?$`, `from [\w.]+ import\b`, `if __name__\b`,
-				`(?:elif .*|except\b.*|try|with .* as \w+):$`, `for \w+ in range\(`, `self\.\w+`)},
+			{
+				"swift",
+				lineStart(`import (?:Foundation|SwiftUI|UIKit)$`, `func \w+\(\w+(?: \w+)?: [A-Z\[]`, `guard let `),
+			},
+			{
+				audit.Python,
+				lineStart(
+					`(?:async )?def \w+`,
+					`class \w+(?:\(.*\):?|: ?\S*(?: *#.*)?)$`,
+					`class [A-Z]\w*$`,
+					`print ?[("']`,
+					`import [\w.]+(?: as \w+)?(?:, ?[\w.]+)* *(?:#.*|; *\S.*)?$`,
+					`from [\w.]+ import\b`,
+					`if __name__\b`,
+					`(?:elif .*|except\b.*|try|with .* as \w+):$`,
+					`for \w+ in range\(`,
+					`self\.\w+`,
+				),
+			},
 			{audit.Go, lineStart(`package \w+$`, `func (?:\(.*\) )?\w+[(\[]`, `import (?:\($|"[\w./-]+"$)`,
 				`type \w+ (?:struct|interface) ?\{`, `\w+(?:, \w+)* := `, `if err != nil`)},
-			{audit.TypeScript, lineStart(`(?:export )?(?:interface \w+.*\{|type \w+(?:<.*>)? =|enum \w+ \{|declare (?:const|function|class) )`,
-				`(?:(?:public|private|protected|readonly) )+(?:static |async )?\w+\??(?:: |\()`)},
+			{
+				audit.TypeScript,
+				lineStart(
+					`(?:export )?(?:interface \w+.*\{|type \w+(?:<.*>)? =|enum \w+ \{|declare (?:const|function|class) )`,
+					`(?:(?:public|private|protected|readonly) )+(?:static |async )?\w+\??(?:: |\()`,
+				),
+			},
 			{"rust", lineStart(`(?:pub )?(?:async )?fn \w+[(<]`, `use \w+::`, `let mut `, `impl\b.*\{$`, `\w+!\(`)},
-			{audit.JavaScript, lineStart(`(?:export )?(?:default )?(?:async )?function\b ?\*? ?\w* ?[(<]`,
-				`(?:export )?(?:const|let|var) (?:[\w$]+(?:: .*)? ?=|[{\[])`, `import (?:.* from )?["']`, `export (?:default|class|\{)`,
-				`class \w+(?: extends [\w.]+)? \{`, `(?:console|module|window|document|globalThis)\.\w+ ?[(=]`,
-				`(?:require|setTimeout|setInterval|new Function)\(`)},
-			{"c", lineStart(`#include ?[<"]`, `(?:static )?(?:int|void|char|double|bool|float) \*?\w+\(.*\) ?(?:\{.*|;)?$`)},
+			{
+				audit.JavaScript,
+				lineStart(
+					`(?:export )?(?:default )?(?:async )?function\b ?\*? ?\w* ?[(<]`,
+					`(?:export )?(?:const|let|var) (?:[\w$]+(?:: .*)? ?=|[{\[])`,
+					`import (?:.* from )?["']`,
+					`export (?:default|class|\{)`,
+					`class \w+(?: extends [\w.]+)? \{`,
+					`(?:console|module|window|document|globalThis)\.\w+ ?[(=]`,
+					`(?:require|setTimeout|setInterval|new Function)\(`,
+				),
+			},
+			{
+				"c",
+				lineStart(
+					`#include ?[<"]`,
+					`(?:static )?(?:int|void|char|double|bool|float) \*?\w+\(.*\) ?(?:\{.*|;)?$`,
+				),
+			},
 			{"csharp", lineStart(`using System\b`, `Console\.Write`, `.*\{ get; `)},
-			{"java", lineStart(`import java\w*\.`, `package [\w.]+;`, `System\.out\.`, `public (?:final |abstract )?(?:class|interface|enum) [A-Z]`,
-				`(?:(?:public|private|protected|static|final) )+(?:void|int|long|double|boolean|[A-Z]\w*(?:<.*>)?)(?:\[\])? \w+(?:\(| =|;)`)},
+			{
+				"java",
+				lineStart(
+					`import java\w*\.`,
+					`package [\w.]+;`,
+					`System\.out\.`,
+					`public (?:final |abstract )?(?:class|interface|enum) [A-Z]`,
+					`(?:(?:public|private|protected|static|final) )+(?:void|int|long|double|boolean|[A-Z]\w*(?:<.*>)?)(?:\[\])? \w+(?:\(| =|;)`,
+				),
+			},
 			{"kotlin", lineStart(`(?:\w+ )?fun \w+\(`, `val \w+(?:: \S+)? = `)},
 			{"lua", lineStart(`local function \w+\(`)},
 			{"php", lineStart(`<\?php`, `\$\w+ = .*;$`)},
 			{"ruby", lineStart(`end$`, `puts (?:["']|\S+$)`, `require(?:_relative)? ["']`)},
-			{"sql", lineStart(`(?:SELECT .*(?:FROM|,$)|INSERT INTO|CREATE (?:TABLE|INDEX|VIEW)|UPDATE \w+ SET|DELETE FROM)`,
-				`select .* from \w+.*;$`)},
+			{
+				"sql",
+				lineStart(`(?:SELECT .*(?:FROM|,$)|INSERT INTO|CREATE (?:TABLE|INDEX|VIEW)|UPDATE \w+ SET|DELETE FROM)`,
+					`select .* from \w+.*;$`),
+			},
 			{"html", lineStart(`(?i:<!DOCTYPE|<html)`)},
 			{"dockerfile", lineStart(`FROM [a-z][\w./-]*(?::\S+)?(?: AS \w+)?$`, `(?:CMD|ENTRYPOINT) \[`, `WORKDIR /`)},
-			{audit.Shell, lineStart(`set -[a-z]+`, `(?:fi|esac)$`, `(?:if|while) \[`, `for \w+ in .*; do`, `export \w+=`, `\w+="?\$`,
-				`(?:sudo )?(?:echo|printf|eval|source|bash|sh|cd|cat) ["'$<~./-]`, `echo \w+$`,
-				`(?:sudo )?(?:curl|wget|ls|rm|cp|mv|mkdir|chmod|tar|grep|find|docker|python3?|node) (?:-|https?://)`,
-				`(?:sudo )?(?:pip3?|npm|apt|apt-get|brew|cargo|git) (?:install|run|test|build|clone|status|commit)\b`,
-				`go (?:install|run|test|build)(?: -| \S*[./]|$)`, `(?:sudo )?(?:curl|wget) .*\|`)},
+			{
+				audit.Shell,
+				lineStart(
+					`set -[a-z]+`,
+					`(?:fi|esac)$`,
+					`(?:if|while) \[`,
+					`for \w+ in .*; do`,
+					`export \w+=`,
+					`\w+="?\$`,
+					`(?:sudo )?(?:echo|printf|eval|source|bash|sh|cd|cat) ["'$<~./-]`,
+					`echo \w+$`,
+					`(?:sudo )?(?:curl|wget|ls|rm|cp|mv|mkdir|chmod|tar|grep|find|docker|python3?|node) (?:-|https?://)`,
+					`(?:sudo )?(?:pip3?|npm|apt|apt-get|brew|cargo|git) (?:install|run|test|build|clone|status|commit)\b`,
+					`go (?:install|run|test|build)(?: -| \S*[./]|$)`,
+					`(?:sudo )?(?:curl|wget) .*\|`,
+				),
+			},
 		},
-		statement: lineStart(`[\w.$]+(?:\[.*\])?(?:, ?\w+)*(?:: [\w.\[\], |]+)? ?(?:[-+*/|&%]|//)?= ?\S`, `(?:await |new )?[\pL_$][\pL\w.$]*\(`,
-			`(?:if|for|while|with|match|case) .*[:{]$`, `(?:if|for|while) .*[(=<>]`, `(?:return|raise|throw|yield|assert|del|lambda)\b`,
-			`(?:else|finally|pass|break|continue):?$`, `[\[({].*\w\(`, `@[\w.]+(?:\(|$)`, `[)\]}]+[;,]?$`, `.*\) ?[;{]$`,
-			`.*\{$`, `.*=.*;$`, `<{7} `, `>{7} `),
+		statement: lineStart(
+			`[\w.$]+(?:\[.*\])?(?:, ?\w+)*(?:: [\w.\[\], |]+)? ?(?:[-+*/|&%]|//)?= ?\S`,
+			`(?:await |new )?[\pL_$][\pL\w.$]*\(`,
+			`(?:if|for|while|with|match|case) .*[:{]$`,
+			`(?:if|for|while) .*[(=<>]`,
+			`(?:return|raise|throw|yield|assert|del|lambda)\b`,
+			`(?:else|finally|pass|break|continue):?$`,
+			`[\[({].*\w\(`,
+			`@[\w.]+(?:\(|$)`,
+			`[)\]}]+[;,]?$`,
+			`.*\) ?[;{]$`,
+			`.*\{$`,
+			`.*=.*;$`,
+			`<{7} `,
+			`>{7} `,
+		),
 	}
 })
 
@@ -87,7 +156,8 @@ func isUnspacedSentence(line string) bool {
 // a keyword or hold a sign: "return policy service", "Limits: size = 100".
 func isPhrase(line string) bool {
 	label, _, labelled := strings.Cut(line, ": ")
-	if labelled && len(label) > 1 && unicode.IsUpper(rune(label[0])) && strings.Trim(label[1:], "abcdefghijklmnopqrstuvwxyz ") == "" {
+	if labelled && len(label) > 1 && unicode.IsUpper(rune(label[0])) &&
+		strings.Trim(label[1:], "abcdefghijklmnopqrstuvwxyz ") == "" {
 		return true
 	}
 	_, rest, _ := strings.Cut(line, " ")
@@ -101,7 +171,8 @@ func hasWordsInARow(line string, count int) bool {
 			return false
 		}
 		last := strings.TrimRight(word, ".,:!?")
-		if last == "" || strings.ContainsFunc(last, func(r rune) bool { return !unicode.IsLetter(r) }) || isKeyword(last) {
+		if last == "" || strings.ContainsFunc(last, func(r rune) bool { return !unicode.IsLetter(r) }) ||
+			isKeyword(last) {
 			run = 0
 		} else if run++; run == count {
 			return true
@@ -114,7 +185,23 @@ func hasWordsInARow(line string, count int) bool {
 
 func isKeyword(word string) bool {
 	switch word {
-	case "if", "else", "for", "in", "is", "not", "and", "or", "as", "return", "await", "async", "new", "lambda", "yield", "from", "while":
+	case "if",
+		"else",
+		"for",
+		"in",
+		"is",
+		"not",
+		"and",
+		"or",
+		"as",
+		"return",
+		"await",
+		"async",
+		"new",
+		"lambda",
+		"yield",
+		"from",
+		"while":
 		return true
 	}
 	return false

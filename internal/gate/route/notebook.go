@@ -24,7 +24,8 @@ type notebookFile struct {
 }
 
 func isNotebook(text string) bool {
-	return strings.HasPrefix(strings.TrimSpace(text), "{") && strings.Contains(text, `"cell_type"`) && json.Valid([]byte(text))
+	return strings.HasPrefix(strings.TrimSpace(text), "{") && strings.Contains(text, `"cell_type"`) &&
+		json.Valid([]byte(text))
 }
 
 // notebook reads the code cells as one Python program, and their shell escapes
@@ -101,8 +102,10 @@ func (c *cursor) readSource(raw json.RawMessage) (source excerpt, err error) {
 
 // magicLine captures the indentation and any assignment, the mark, and the rest.
 var magicLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\s*(?:[\w.]+(?:, *[\w.]+)* *= *)?)(?:(!)([^=].*)|(%time(?:it)?(?: +-\w ?\d*)*) +(.*)|` +
-		`%+[a-zA-Z].*|\?*[\w.]+\?+|\?+[\w.]+)$`)
+	return regexp.MustCompile(
+		`^(\s*(?:[\w.]+(?:, *[\w.]+)* *= *)?)(?:(!)([^=].*)|(%time(?:it)?(?: +-\w ?\d*)*) +(.*)|` +
+			`%+[a-zA-Z].*|\?*[\w.]+\?+|\?+[\w.]+)$`,
+	)
 })
 
 // autoMagic is a cell of one line that IPython runs as a magic without its "%".
@@ -118,7 +121,11 @@ func splitCell(cell excerpt, python, shell *excerpt) {
 		switch name, rest, _ := strings.Cut(strings.TrimPrefix(magic, "script "), " "); {
 		case name == "bash", name == "sh":
 			after := slices.IndexFunc(cell.lines, func(line string) bool { return strings.Contains(line, first) }) + 1
-			shell.lines, shell.numbers = append(shell.lines, cell.lines[after:]...), append(shell.numbers, cell.numbers[after:]...)
+			shell.lines, shell.numbers = append(
+				shell.lines,
+				cell.lines[after:]...), append(
+				shell.numbers,
+				cell.numbers[after:]...)
 			return
 		case !runsPython(name, rest):
 			return

@@ -112,7 +112,8 @@ func byContent(in Input, declared audit.Language) (Route, error) {
 		return whole(declared, in.Text)
 	}
 	look := lookAt(unfenced)
-	if fences != nil && look.isCode() && hasTemplates(cmp.Or(declared, look.candidates(in.Text)[0])) && !strings.Contains(unfenced, "/*") {
+	if fences != nil && look.isCode() && hasTemplates(cmp.Or(declared, look.candidates(in.Text)[0])) &&
+		!strings.Contains(unfenced, "/*") {
 		// Read whole, the fences would be template strings, and hide their code.
 		pieces, err := fencedPieces(append(fences, fence{body: outside}), declared, false)
 		return codeRoute(pieces), err

@@ -90,7 +90,21 @@ func Run(ctx context.Context, dir string, files []string) (findings []Finding, s
 
 func runBatch(ctx context.Context, program, empty string, files []string) (output, error) {
 	// B101 flags every assert. Its default exclusions would drop any path that contains ".git", as .github does.
-	arguments := []string{"-q", "-f", "json", "-o", "out.json", "--ini", "empty.ini", "--ignore-nosec", "--skip", "B101", "--exclude", "", "--"}
+	arguments := []string{
+		"-q",
+		"-f",
+		"json",
+		"-o",
+		"out.json",
+		"--ini",
+		"empty.ini",
+		"--ignore-nosec",
+		"--skip",
+		"B101",
+		"--exclude",
+		"",
+		"--",
+	}
 	command := exec.CommandContext(ctx, program, append(arguments, files...)...)
 	command.Dir = empty
 	printed, err := command.CombinedOutput()

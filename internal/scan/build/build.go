@@ -49,13 +49,23 @@ type Result struct {
 }
 
 // Run copies the files and builds each target in turn.
-func Run(ctx context.Context, root *workspace.Root, files []string, targets []Target, options Options) ([]Result, error) {
+func Run(
+	ctx context.Context,
+	root *workspace.Root,
+	files []string,
+	targets []Target,
+	options Options,
+) ([]Result, error) {
 	scratch, err := os.MkdirTemp("", "auditgate-build-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	ctx, cancel := context.WithTimeoutCause(ctx, options.Limit, fmt.Errorf("the time limit of %s ran out", options.Limit))
+	ctx, cancel := context.WithTimeoutCause(
+		ctx,
+		options.Limit,
+		fmt.Errorf("the time limit of %s ran out", options.Limit),
+	)
 	defer cancel()
 	project, home := filepath.Join(scratch, "project"), filepath.Join(scratch, "home")
 	if err := os.Mkdir(home, 0o700); err != nil {
@@ -145,13 +155,24 @@ func lastLines(text string, count int) string {
 
 // Rule is the rule under which a failed build is reported.
 var Rule = audit.RuleInfo{
-	Name: "build-failed", Stage: "scan", Category: audit.Logic, Severity: audit.High,
-	Doc: audit.Doc{What: "Finds a project that does not build from a clean copy.", Why: "It depends on something that only its author's machine has, or it is broken."},
+	Name:     "build-failed",
+	Stage:    "scan",
+	Category: audit.Logic,
+	Severity: audit.High,
+	Doc: audit.Doc{
+		What: "Finds a project that does not build from a clean copy.",
+		Why:  "It depends on something that only its author's machine has, or it is broken.",
+	},
 }
 
 // Finding reports a failed build at its manifest.
 func (r *Result) Finding() audit.Finding {
-	finding := Rule.Finding(0, r.Output, fmt.Sprintf("the %s build fails: %s", r.Toolchain, r.Reason), "run the command in a fresh clone, and mend what it reports")
+	finding := Rule.Finding(
+		0,
+		r.Output,
+		fmt.Sprintf("the %s build fails: %s", r.Toolchain, r.Reason),
+		"run the command in a fresh clone, and mend what it reports",
+	)
 	finding.Path = r.Manifest
 	return finding
 }

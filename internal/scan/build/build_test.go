@@ -39,7 +39,13 @@ func buildScript(t *testing.T, script string, limit time.Duration) (Result, stri
 		t.Fatal(err)
 	}
 	defer root.Close()
-	results, err := Run(t.Context(), root, []string{"build.js", "package.json"}, Targets([]string{"package.json"}), Options{Limit: limit, Offline: true})
+	results, err := Run(
+		t.Context(),
+		root,
+		[]string{"build.js", "package.json"},
+		Targets([]string{"package.json"}),
+		Options{Limit: limit, Offline: true},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +54,11 @@ func buildScript(t *testing.T, script string, limit time.Duration) (Result, stri
 
 func TestBuildSeesNeitherTheProjectNorTheEnvironment(t *testing.T) {
 	t.Setenv("DEPLOY_KEY", "visible")
-	result, dir := buildScript(t, `require("fs").writeFileSync("made", ""); console.log("key is", process.env.DEPLOY_KEY); process.exit(3)`, time.Minute)
+	result, dir := buildScript(
+		t,
+		`require("fs").writeFileSync("made", ""); console.log("key is", process.env.DEPLOY_KEY); process.exit(3)`,
+		time.Minute,
+	)
 	if _, err := os.Stat(filepath.Join(dir, "made")); err == nil {
 		t.Error("the build wrote to the project")
 	}

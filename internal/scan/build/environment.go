@@ -20,7 +20,11 @@ func environment(home string, offline bool) []string {
 	}
 	// cargo is often rustup's stand-in, which looks for the real one under the home folder.
 	userHome, _ := os.UserHomeDir()
-	env = append(env, "RUSTUP_HOME="+cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(userHome, ".rustup")), "RUSTUP_AUTO_INSTALL=0")
+	env = append(
+		env,
+		"RUSTUP_HOME="+cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(userHome, ".rustup")),
+		"RUSTUP_AUTO_INSTALL=0",
+	)
 	if offline {
 		env = append(env, "GOPROXY=off", "PIP_NO_INDEX=1", "npm_config_offline=true", "CARGO_NET_OFFLINE=true")
 	}

@@ -33,7 +33,8 @@ func Targets(manifests []string) []Target {
 	for _, manifest := range manifests {
 		target := Target{toolchainOf(path.Base(manifest)), path.Dir(manifest), manifest}
 		covered := slices.ContainsFunc(targets, func(outer Target) bool {
-			return outer.Toolchain == target.Toolchain && (outer.Folder == "." || strings.HasPrefix(manifest, outer.Folder+"/"))
+			return outer.Toolchain == target.Toolchain &&
+				(outer.Folder == "." || strings.HasPrefix(manifest, outer.Folder+"/"))
 		})
 		if target.Toolchain == "go" || target.Toolchain != "" && !covered {
 			targets = append(targets, target)
@@ -62,7 +63,11 @@ func (t Target) steps(folder string) []step {
 	run := func(command string) step { return step{command: strings.Fields(command)} }
 	switch t.Toolchain {
 	case "node":
-		return []step{fetch("npm install --ignore-scripts --no-audit --no-fund"), run("npm rebuild"), run("npm run build --if-present")}
+		return []step{
+			fetch("npm install --ignore-scripts --no-audit --no-fund"),
+			run("npm rebuild"),
+			run("npm run build --if-present"),
+		}
 	case "go":
 		return []step{fetch("go mod download"), run("go build ./...")}
 	case "rust":
@@ -90,5 +95,6 @@ func isPythonPackage(folder string) bool {
 
 // blames reports whether a failure with this output is the project's.
 func (s step) blames(output string) bool {
-	return !s.fetches && !slices.ContainsFunc(s.lacking, func(sign string) bool { return strings.Contains(output, sign) })
+	return !s.fetches &&
+		!slices.ContainsFunc(s.lacking, func(sign string) bool { return strings.Contains(output, sign) })
 }

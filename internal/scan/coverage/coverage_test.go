@@ -41,7 +41,12 @@ func TestEveryFormatGivesTheSameLines(t *testing.T) {
 }
 
 func TestALineThatRanInAnyReportIsCovered(t *testing.T) {
-	summary, _ := collect(map[string]string{"lcov.info": "SF:app.py\nDA:1,1\nDA:2,0\nDA:3,0\n", "coverage.lcov": "SF:./app.py\nDA:1,0\nDA:2,1\n"})
+	summary, _ := collect(
+		map[string]string{
+			"lcov.info":     "SF:app.py\nDA:1,1\nDA:2,0\nDA:3,0\n",
+			"coverage.lcov": "SF:./app.py\nDA:1,0\nDA:2,1\n",
+		},
+	)
 	if findings := summary.Findings(); summary.Percent() != 66 || len(findings) != 1 || findings[0].Line != 3 {
 		t.Errorf("%+v", summary)
 	}
@@ -61,7 +66,10 @@ func TestLocate(t *testing.T) {
 func TestBadReportIsNamed(t *testing.T) {
 	for _, text := range []string{"", "SF:app.py\nDA:x\n", "<coverage><packages>", "<html/>", `{"files":`, "mode: set\nnonsense\n",
 		"mode: set\napp.py:1.1,2000000000.1 1 0\n", "SF:gone.py\nDA:1,0\n"} {
-		if summary, failures := collect(map[string]string{"lcov.info": text}); summary != nil || failures["lcov.info"] == nil {
+		if summary, failures := collect(
+			map[string]string{"lcov.info": text},
+		); summary != nil ||
+			failures["lcov.info"] == nil {
 			t.Errorf("%q: %+v, %v", text, summary, failures)
 		}
 	}

@@ -86,7 +86,8 @@ func (f *facts) addName(rule *audit.RuleInfo, name, within syntax.Node, alibis [
 		return
 	}
 	for node := range within.Descendants() {
-		if node.End()-node.Start() == len(text) && node.ChildCount() == 0 && node.Text() == text && (node == name || node.Role() == field.Function) {
+		if node.End()-node.Start() == len(text) && node.ChildCount() == 0 && node.Text() == text &&
+			(node == name || node.Role() == field.Function) {
 			f.mentions[text]--
 		}
 	}

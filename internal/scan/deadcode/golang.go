@@ -11,7 +11,9 @@ import (
 func (f *facts) golang() {
 	for declaration := range f.file.Root().Children() {
 		name := declaration.Field(field.Name).Text()
-		if declaration.Is(kind.FunctionDeclaration, kind.MethodDeclaration) && !token.IsExported(name) && name != "main" && name != "init" {
+		if declaration.Is(kind.FunctionDeclaration, kind.MethodDeclaration) && !token.IsExported(name) &&
+			name != "main" &&
+			name != "init" {
 			f.addFunction(declaration, name)
 		}
 	}

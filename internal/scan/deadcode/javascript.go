@@ -26,7 +26,10 @@ func (f *facts) javaScript() {
 	}
 	for node := range f.file.Nodes() {
 		// Only its own file can reach a function inside another.
-		if node.Is(kind.FunctionDeclaration) && node.Parent().Parent().Is(kind.FunctionDeclaration, kind.FunctionExpression, kind.ArrowFunction, kind.MethodDefinition) {
+		if node.Is(kind.FunctionDeclaration) &&
+			node.Parent().
+				Parent().
+				Is(kind.FunctionDeclaration, kind.FunctionExpression, kind.ArrowFunction, kind.MethodDefinition) {
 			f.addFunction(node)
 		}
 	}
@@ -55,7 +58,8 @@ func (f *facts) javaScriptBindings(pattern syntax.Node) {
 	pattern.Walk(func(node syntax.Node) bool {
 		renamed := node.Role() == field.Name && node.Parent().Field(field.Alias).Exists()
 		// JSX compiles to calls on React or h.
-		if node.Is(kind.Identifier, kind.ShorthandPropertyIdentifierPattern) && !renamed && node.Text() != "React" && node.Text() != "h" {
+		if node.Is(kind.Identifier, kind.ShorthandPropertyIdentifierPattern) && !renamed && node.Text() != "React" &&
+			node.Text() != "h" {
 			f.addImport(node)
 			f.mentions[node.Text()]--
 		}

@@ -11,8 +11,15 @@ import (
 )
 
 var marker = audit.RuleInfo{
-	Name: "todo-marker", Stage: "scan", Category: audit.DeadCode, Severity: audit.Info, CWE: 546,
-	Doc: audit.Doc{What: "Finds TODO and FIXME comments.", Why: "Each marks work that was put off, where no tracker shows it."},
+	Name:     "todo-marker",
+	Stage:    "scan",
+	Category: audit.DeadCode,
+	Severity: audit.Info,
+	CWE:      546,
+	Doc: audit.Doc{
+		What: "Finds TODO and FIXME comments.",
+		Why:  "Each marks work that was put off, where no tracker shows it.",
+	},
 }
 
 // In lower case only the word that opens a comment counts: prose may speak of a todo list.
@@ -57,5 +64,8 @@ func appendMarker(findings []audit.Finding, line int, comment string) []audit.Fi
 	if text == "" {
 		return findings
 	}
-	return append(findings, marker.Finding(line, "", fmt.Sprintf("%.160s", text), "do it, or move it to the issue tracker"))
+	return append(
+		findings,
+		marker.Finding(line, "", fmt.Sprintf("%.160s", text), "do it, or move it to the issue tracker"),
+	)
 }

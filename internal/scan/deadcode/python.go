@@ -19,7 +19,13 @@ func (f *facts) python() {
 		module = path.Base(path.Dir(f.path))
 	}
 	f.mentions["."+module]++
-	imports := pythonImports{facts: f, module: module, exportsAll: exportsAll, excused: excusedLines(f.file), quoted: sync.OnceValue(f.quotedNames)}
+	imports := pythonImports{
+		facts:      f,
+		module:     module,
+		exportsAll: exportsAll,
+		excused:    excusedLines(f.file),
+		quoted:     sync.OnceValue(f.quotedNames),
+	}
 	var functions []syntax.Node
 	for node := range f.file.Nodes() {
 		switch node.Kind() {
@@ -72,5 +78,6 @@ func isPythonEntryPoint(name string) bool {
 	case "main", "handler", "lambda_handler", "application", "create_app", "make_app", "setup", "upgrade", "downgrade":
 		return true
 	}
-	return strings.HasSuffix(name, "__") || name == "test" || strings.HasPrefix(name, "test_") || strings.HasPrefix(name, "pytest_")
+	return strings.HasSuffix(name, "__") || name == "test" || strings.HasPrefix(name, "test_") ||
+		strings.HasPrefix(name, "pytest_")
 }

@@ -23,9 +23,13 @@ const wholeFile = 0
 func excusedLines(file *syntax.File) map[int]bool {
 	lines := map[int]bool{}
 	for _, comment := range file.Comments {
-		if text := strings.ToLower(comment.Text); strings.Contains(text, "noqa") || strings.Contains(text, "pylint: disable") {
+		if text := strings.ToLower(
+			comment.Text,
+		); strings.Contains(text, "noqa") ||
+			strings.Contains(text, "pylint: disable") {
 			lines[file.LineAt(comment.Start)] = true
-			lines[wholeFile] = lines[wholeFile] || strings.Contains(text, "ruff: noqa") || strings.Contains(text, "flake8: noqa")
+			lines[wholeFile] = lines[wholeFile] || strings.Contains(text, "ruff: noqa") ||
+				strings.Contains(text, "flake8: noqa")
 		}
 	}
 	return lines
@@ -50,9 +54,13 @@ func (f *facts) quotedNames() map[string]int {
 		if !node.Is(kind.String) {
 			continue
 		}
-		if text := node.Text(); strings.Contains(text, ">>>") || strings.ContainsAny(text, "[|(") && !node.Parent().Is(kind.ExpressionStatement) {
+		if text := node.Text(); strings.Contains(text, ">>>") ||
+			strings.ContainsAny(text, "[|(") && !node.Parent().Is(kind.ExpressionStatement) {
 			quoted.count(text, 1)
-		} else if !strings.ContainsAny(text, " /") {
+		} else if !strings.ContainsAny(
+			text,
+			" /",
+		) {
 			first, _, _ := strings.Cut(text, ".")
 			quoted.count(first, 1)
 		}
@@ -66,7 +74,8 @@ func (f pythonImports) add(statement syntax.Node) {
 		f.mentions[from+".*"]++
 	}
 	// Inside try, an import may only ask whether a module is installed.
-	kept := f.exportsAll || f.excused[wholeFile] || f.excused[statement.Line()] || statement.Enclosing(kind.TryStatement).Exists()
+	kept := f.exportsAll || f.excused[wholeFile] || f.excused[statement.Line()] ||
+		statement.Enclosing(kind.TryStatement).Exists()
 	for imported := range statement.Fields(field.Name) {
 		original, bound := imported, imported.Child(0)
 		if imported.Is(kind.AliasedImport) {
@@ -76,7 +85,8 @@ func (f pythonImports) add(statement syntax.Node) {
 			f.mentions[from+"."+original.Text()]++
 		}
 		// "import a as a" is the typing convention for an export, and "import a.b" may be there to load b.
-		if kept || imported.Is(kind.AliasedImport) && original.Text() == bound.Text() || imported.Is(kind.DottedName) && imported.ChildCount() > 1 {
+		if kept || imported.Is(kind.AliasedImport) && original.Text() == bound.Text() ||
+			imported.Is(kind.DottedName) && imported.ChildCount() > 1 {
 			continue
 		}
 		// A module of the project's own may be imported for what it registers.

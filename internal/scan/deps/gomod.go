@@ -18,7 +18,12 @@ func goMod(name, text string) ([]Dependency, error) {
 	}
 	var found []Dependency
 	for _, require := range file.Require {
-		dependency := Dependency{Name: require.Mod.Path, Version: require.Mod.Version, Scope: Runtime, Line: require.Syntax.Start.Line}
+		dependency := Dependency{
+			Name:    require.Mod.Path,
+			Version: require.Mod.Version,
+			Scope:   Runtime,
+			Line:    require.Syntax.Start.Line,
+		}
 		if require.Indirect {
 			dependency.Scope = Indirect
 		}

@@ -13,7 +13,10 @@ func pnpmLock(_, text string) ([]Dependency, error) {
 	requires := map[string][]string{}
 	for _, entry := range slices.Concat(document.get("packages").items(), document.get("snapshots").items()) {
 		name, version := pnpmKey(entry.key, slashed)
-		requires[name+"@"+version] = slices.Concat(entry.get("dependencies").keys(), entry.get("optionalDependencies").keys())
+		requires[name+"@"+version] = slices.Concat(
+			entry.get("dependencies").keys(),
+			entry.get("optionalDependencies").keys(),
+		)
 	}
 	var found []Dependency
 	for _, entry := range document.get("packages").items() {

@@ -51,7 +51,10 @@ func extraScope(name string) Scope {
 }
 
 func poetry(table *node) []Dependency {
-	found := slices.Concat(pythonTable(table.get("dependencies"), Runtime), pythonTable(table.get("dev-dependencies"), Development))
+	found := slices.Concat(
+		pythonTable(table.get("dependencies"), Runtime),
+		pythonTable(table.get("dev-dependencies"), Development),
+	)
 	for _, group := range table.get("group").items() {
 		scope := Development
 		if group.key == "main" {
@@ -64,7 +67,10 @@ func poetry(table *node) []Dependency {
 
 func pipfile(_, text string) ([]Dependency, error) {
 	document, err := parseTOML(text)
-	return slices.Concat(pythonTable(document.get("packages"), Runtime), pythonTable(document.get("dev-packages"), Development)), err
+	return slices.Concat(
+		pythonTable(document.get("packages"), Runtime),
+		pythonTable(document.get("dev-packages"), Development),
+	), err
 }
 
 // pythonTable reads `name = "constraint"` and `name = {version = ...}` entries.

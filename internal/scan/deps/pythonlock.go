@@ -45,7 +45,11 @@ func pipfileLock(_, text string) ([]Dependency, error) {
 		for _, entry := range document.get(section).items() {
 			version := strings.TrimLeft(entry.get("version").value(), "=")
 			found = append(found, Dependency{
-				Name: entry.key, Version: version, Line: entry.line, Unlisted: version == "", DevOnly: section == "develop",
+				Name:     entry.key,
+				Version:  version,
+				Line:     entry.line,
+				Unlisted: version == "",
+				DevOnly:  section == "develop",
 			})
 		}
 	}

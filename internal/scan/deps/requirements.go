@@ -22,7 +22,8 @@ func isRequirements(file string) bool {
 	}
 	file = strings.ToLower(file)
 	base := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	return strings.HasPrefix(base, "requirements") || strings.HasSuffix(base, "requirements") || strings.Contains(base, "-requirements-") ||
+	return strings.HasPrefix(base, "requirements") || strings.HasSuffix(base, "requirements") ||
+		strings.Contains(base, "-requirements-") ||
 		strings.Contains("/"+file, "/requirements/")
 }
 

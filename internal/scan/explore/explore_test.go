@@ -41,13 +41,28 @@ func turnReply(findings, action, target string) string {
 
 func TestTheModelExploresInsideTheRootAndItsWindow(t *testing.T) {
 	script := []string{
-		turnReply("[]", "read", "../outside.txt"), turnReply("[]", "grep", `run\(`), turnReply(oneClaim, "finish", ""), turnReply(oneClaim, "finish", ""),
+		turnReply(
+			"[]",
+			"read",
+			"../outside.txt",
+		),
+		turnReply("[]", "grep", `run\(`),
+		turnReply(oneClaim, "finish", ""),
+		turnReply(oneClaim, "finish", ""),
 	}
 	var server *llmtest.Server
-	server = llmtest.New(t, func(llmtest.Chat) llmtest.Reply { return llmtest.Reply{Content: script[len(server.Chats())-1]} })
+	server = llmtest.New(
+		t,
+		func(llmtest.Chat) llmtest.Reply { return llmtest.Reply{Content: script[len(server.Chats())-1]} },
+	)
 	server.Resize(2048, 1)
-	outcome, err := Review(t.Context(), repository(t), Options{Model: server.Client(), MaxTurns: 40, Focus: []string{"app.py", "db.py"}})
-	if err != nil || !outcome.Finished || outcome.Turns != 4 || len(outcome.Findings) != 1 || outcome.Findings[0].CWE != 89 {
+	outcome, err := Review(
+		t.Context(),
+		repository(t),
+		Options{Model: server.Client(), MaxTurns: 40, Focus: []string{"app.py", "db.py"}},
+	)
+	if err != nil || !outcome.Finished || outcome.Turns != 4 || len(outcome.Findings) != 1 ||
+		outcome.Findings[0].CWE != 89 {
 		t.Fatalf("outcome = %+v, %v", outcome, err)
 	}
 	for i, want := range []string{"The page is cut here", "outside the project", "db.py:1", `read "db.py"`} {
@@ -69,7 +84,12 @@ func TestAReviewThatDoesNotFinishSaysSo(t *testing.T) {
 
 func TestPrioritiseTakesOnlyRealFiles(t *testing.T) {
 	prioritise := func(reply string) ([]string, error) {
-		return Prioritise(t.Context(), llmtest.New(t, llmtest.Say(reply)).Client(), "a survey", []string{"app.py", "db.py"})
+		return Prioritise(
+			t.Context(),
+			llmtest.New(t, llmtest.Say(reply)).Client(),
+			"a survey",
+			[]string{"app.py", "db.py"},
+		)
 	}
 	if focus, err := prioritise(`{"files": ["db.py", "db.py"]}`); err != nil || len(focus) != 1 || focus[0] != "db.py" {
 		t.Errorf("focus = %v, %v", focus, err)
@@ -84,7 +104,11 @@ func TestClaudeRunsElsewhereWithItsOwnToolsOff(t *testing.T) {
 		t.Skip("the stand-in for claude is a shell script")
 	}
 	bin, root := t.TempDir(), repository(t)
-	script := fmt.Sprintf("#!/bin/sh\nprintf '[%%s]' \"$PWD\" \"$@\" > '%s/call'\necho '{\"subtype\": \"success\", \"num_turns\": 3, \"structured_output\": {\"findings\": %s}}'\n", bin, oneClaim)
+	script := fmt.Sprintf(
+		"#!/bin/sh\nprintf '[%%s]' \"$PWD\" \"$@\" > '%s/call'\necho '{\"subtype\": \"success\", \"num_turns\": 3, \"structured_output\": {\"findings\": %s}}'\n",
+		bin,
+		oneClaim,
+	)
 	if err := os.WriteFile(filepath.Join(bin, "claude"), []byte(script), 0o755); err != nil {
 		t.Fatal(err)
 	}

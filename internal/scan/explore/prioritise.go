@@ -29,7 +29,9 @@ func Prioritise(ctx context.Context, client *llm.Client, survey string, files []
 	question := llm.Question{
 		System: `You plan a security review. Choose the files most likely to handle untrusted input, authentication, queries or commands. ` +
 			`Answer with one JSON object whose "files" lists their paths, most important first.`,
-		User: survey + "\n\nFiles:\n", SchemaName: "focus", MaxTokens: 500,
+		User:       survey + "\n\nFiles:\n",
+		SchemaName: "focus",
+		MaxTokens:  500,
 	}
 	files = fitting(slices.Values(files[:min(len(files), mostCandidates)]), model.Room(question)-mostCandidates)
 	if len(files) == 0 {

@@ -118,9 +118,13 @@ func turn(model *llm.Model, focus []string, steps []step, page string) llm.Quest
 		user.WriteString("- " + report.Shorten(s.String(), 120) + "\n")
 	}
 	question := llm.Question{
-		System: mission + turnRules, User: user.String() + "\nThe latest page:\n", SchemaName: "turn", MaxTokens: turnTokens,
+		System:     mission + turnRules,
+		User:       user.String() + "\nThe latest page:\n",
+		SchemaName: "turn",
+		MaxTokens:  turnTokens,
 		Schema: schema.Object("findings", claimsSchema(claimsPerTurn), "action", schema.OneOf("read", "grep", "list", "finish"),
-			"target", schema.OptionalText(200), "line", schema.Integer).JSON(),
+			"target", schema.OptionalText(200), "line", schema.Integer).
+			JSON(),
 	}
 	const cut = "[The page is cut here. Read on from the next line.]\n"
 	kept := fitting(strings.Lines(page), model.Room(question)-llm.Tokens(cut))

@@ -44,9 +44,12 @@ func TestScore(t *testing.T) {
 
 func TestDeductionsAddUpAndAFindingNeverHelps(t *testing.T) {
 	anyFinding := rapid.Custom(func(t *rapid.T) Finding {
-		return finding(rapid.StringMatching("[a-c]").Draw(t, "rule"),
-			rapid.SampledFrom([]audit.Severity{audit.Critical, audit.High, audit.Medium, audit.Low}).Draw(t, "severity"),
-			rapid.SampledFrom([]survey.Role{survey.Source, survey.Test}).Draw(t, "role"))
+		return finding(
+			rapid.StringMatching("[a-c]").Draw(t, "rule"),
+			rapid.SampledFrom([]audit.Severity{audit.Critical, audit.High, audit.Medium, audit.Low}).
+				Draw(t, "severity"),
+			rapid.SampledFrom([]survey.Role{survey.Source, survey.Test}).Draw(t, "role"),
+		)
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		findings := rapid.SliceOfN(anyFinding, 1, 12).Draw(t, "findings")
@@ -55,7 +58,8 @@ func TestDeductionsAddUpAndAFindingNeverHelps(t *testing.T) {
 			left -= deduction.Points
 		}
 		shuffled := rate(rapid.Permutation(findings).Draw(t, "order")...)
-		if report.Score != max(left, 0) || report.Score != shuffled.Score || report.Score > rate(findings[1:]...).Score {
+		if report.Score != max(left, 0) || report.Score != shuffled.Score ||
+			report.Score > rate(findings[1:]...).Score {
 			t.Fatalf("%+v", report)
 		}
 	})

@@ -47,8 +47,14 @@ func serve(t testing.TB, content *[]byte) (Database, *[]string) {
 }
 
 func recordOf(id, ecosystem, name, events, more string) string {
-	return fmt.Sprintf(`{"id":%q,%s"affected":[{"package":{"ecosystem":%q,"name":%q},"ranges":[{"type":"ECOSYSTEM","events":[%s]}]}]}`,
-		id, more, ecosystem, name, events)
+	return fmt.Sprintf(
+		`{"id":%q,%s"affected":[{"package":{"ecosystem":%q,"name":%q},"ranges":[{"type":"ECOSYSTEM","events":[%s]}]}]}`,
+		id,
+		more,
+		ecosystem,
+		name,
+		events,
+	)
 }
 
 func TestRanges(t *testing.T) {
@@ -68,7 +74,10 @@ func TestRanges(t *testing.T) {
 		{deps.Go, `{"introduced":"0"},{"fixed":"20.10.1+incompatible"}`, "v20.10.1+incompatible", "clear"},
 	} {
 		database, _ := serve(t, new(export(t, recordOf("A", string(c.ecosystem), "p", c.events, ""))))
-		outcome, got := database.Check(t.Context(), []deps.Dependency{{Ecosystem: c.ecosystem, Name: "p", Version: c.version}}), "clear"
+		outcome, got := database.Check(
+			t.Context(),
+			[]deps.Dependency{{Ecosystem: c.ecosystem, Name: "p", Version: c.version}},
+		), "clear"
 		for _, vulnerability := range outcome.Vulnerabilities {
 			got = vulnerability.FixedIn
 		}
@@ -80,16 +89,26 @@ func TestRanges(t *testing.T) {
 
 const always = `{"introduced":"0"}`
 
-var pinned = []deps.Dependency{{Ecosystem: deps.PyPI, Name: "Py_YAML", Version: "5.3", Path: "requirements.txt", Line: 2}}
+var pinned = []deps.Dependency{
+	{Ecosystem: deps.PyPI, Name: "Py_YAML", Version: "5.3", Path: "requirements.txt", Line: 2},
+}
 
 func TestAliasesMergeAndWithdrawnRecordsAreLeftOut(t *testing.T) {
-	database, asked := serve(t, new(export(t,
+	database, asked := serve(t, new(export(
+		t,
 		recordOf("PYSEC-1", "PyPI", "py-yaml", always+`,{"fixed":"5.4"}`, `"aliases":["CVE-1"],`),
-		recordOf("GHSA-1", "PyPI", "Py.YAML", always, `"aliases":["CVE-1"],"summary":"runs code","database_specific":{"severity":"CRITICAL"},`),
+		recordOf(
+			"GHSA-1",
+			"PyPI",
+			"Py.YAML",
+			always,
+			`"aliases":["CVE-1"],"summary":"runs code","database_specific":{"severity":"CRITICAL"},`,
+		),
 		recordOf("GHSA-2", "PyPI", "py-yaml", always, `"withdrawn":"2024-01-01T00:00:00Z",`),
 		recordOf("GHSA-3", "npm", "py-yaml", always, ""),
 		`{"id":"PYSEC-2","affected":[{"package":{"ecosystem":"PyPI","name":"py-yaml"},"versions":["5.3.0"]}]}`,
-		"not JSON")))
+		"not JSON",
+	)))
 	outcome := database.Check(t.Context(), append(pinned, deps.Dependency{Ecosystem: deps.PyPI, Name: "flask"}))
 	got := slices.Concat(outcome.Gaps, *asked)
 	for _, vulnerability := range outcome.Vulnerabilities {
@@ -97,8 +116,11 @@ func TestAliasesMergeAndWithdrawnRecordsAreLeftOut(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s %s; %s", finding.Severity, finding.Message, vulnerability.FixedIn))
 	}
 	want := []string{
-		"PyPI packages: the export has malformed records (1)", "PyPI packages with no pinned or locked release: flask", "/PyPI/all.zip",
-		"critical Py_YAML 5.3 has GHSA-1 (CVE-1): runs code; 5.4", "medium Py_YAML 5.3 has PYSEC-2; ",
+		"PyPI packages: the export has malformed records (1)",
+		"PyPI packages with no pinned or locked release: flask",
+		"/PyPI/all.zip",
+		"critical Py_YAML 5.3 has GHSA-1 (CVE-1): runs code; 5.4",
+		"medium Py_YAML 5.3 has PYSEC-2; ",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -113,7 +135,8 @@ func TestCache(t *testing.T) {
 		database.Offline = offline
 		outcome := database.Check(t.Context(), pinned)
 		gaps := strings.Join(outcome.Gaps, "\n")
-		if len(*asked) != requests || len(outcome.Vulnerabilities) != found || !strings.Contains(gaps, gap) || gap == "" && gaps != "" {
+		if len(*asked) != requests || len(outcome.Vulnerabilities) != found || !strings.Contains(gaps, gap) ||
+			gap == "" && gaps != "" {
 			t.Fatalf("%d requests, %+v", len(*asked), outcome)
 		}
 	}
@@ -159,7 +182,13 @@ func TestSeverity(t *testing.T) {
 func BenchmarkExport(b *testing.B) {
 	records := make([]string, 250_000)
 	for i := range records {
-		records[i] = recordOf(fmt.Sprint("MAL-", i), "PyPI", fmt.Sprint("p", i), always, `"summary":"Malicious code","details":"`+strings.Repeat(fmt.Sprintf("word%06d ", i), 100)+`",`)
+		records[i] = recordOf(
+			fmt.Sprint("MAL-", i),
+			"PyPI",
+			fmt.Sprint("p", i),
+			always,
+			`"summary":"Malicious code","details":"`+strings.Repeat(fmt.Sprintf("word%06d ", i), 100)+`",`,
+		)
 	}
 	database, _ := serve(b, new(export(b, records...)))
 	for _, name := range []string{"download", "cached"} {

@@ -26,7 +26,9 @@ func severityOf(id string, ratings []rating, word string) audit.Severity {
 			estimated = cmp.Or(estimated, band(baseScore(asVersion3(metrics))))
 		}
 	}
-	if candidate := audit.Severity(strings.Replace(strings.ToLower(word), "moderate", "medium", 1)); candidate.Rank() >= 0 {
+	if candidate := audit.Severity(
+		strings.Replace(strings.ToLower(word), "moderate", "medium", 1),
+	); candidate.Rank() >= 0 {
 		named = candidate
 	}
 	return cmp.Or(exact, named, estimated)
@@ -74,12 +76,38 @@ func baseScore(metrics map[string]string) float64 {
 	harm := 1 - spared("C")*spared("I")*spared("A")
 	impact, privileges, scale := 6.42*harm, weight("PR", "NLH", 0.85, 0.62, 0.27), 1.0
 	if metrics["S"] == "C" {
-		impact, privileges, scale = 7.52*(harm-0.029)-3.25*math.Pow(harm-0.02, 15), weight("PR", "NLH", 0.85, 0.68, 0.5), 1.08
+		impact, privileges, scale = 7.52*(harm-0.029)-3.25*math.Pow(
+			harm-0.02,
+			15,
+		), weight(
+			"PR",
+			"NLH",
+			0.85,
+			0.68,
+			0.5,
+		), 1.08
 	}
 	if impact <= 0 {
 		return 0
 	}
-	ease := 8.22 * weight("AV", "NALP", 0.85, 0.62, 0.55, 0.2) * weight("AC", "LH", 0.77, 0.44) * privileges * weight("UI", "NR", 0.85, 0.62)
+	ease := 8.22 * weight(
+		"AV",
+		"NALP",
+		0.85,
+		0.62,
+		0.55,
+		0.2,
+	) * weight(
+		"AC",
+		"LH",
+		0.77,
+		0.44,
+	) * privileges * weight(
+		"UI",
+		"NR",
+		0.85,
+		0.62,
+	)
 	return math.Ceil(math.Round(min(scale*(impact+ease), 10)*100_000)/10_000) / 10
 }
 

@@ -69,7 +69,11 @@ func tallyBy(findings []health.Finding, nameOf func(*health.Finding) string) []t
 		if name == "" {
 			continue
 		}
-		at, found := slices.BinarySearchFunc(tallies, name, func(t tally, name string) int { return strings.Compare(t.Name, name) })
+		at, found := slices.BinarySearchFunc(
+			tallies,
+			name,
+			func(t tally, name string) int { return strings.Compare(t.Name, name) },
+		)
 		if !found {
 			tallies = slices.Insert(tallies, at, tally{Name: name})
 		}
@@ -115,8 +119,24 @@ func facts(r *health.Report) []fact {
 		{"Code", fmt.Sprintf("%s; %s", report.Count(r.Survey.Lines, "line"), r.Survey.LanguageList())},
 		{"Tests", r.Survey.Tests()},
 		{"Coverage", coverage},
-		{"Dependencies", fmt.Sprintf("%d direct, %d indirect; %d checked against OSV", len(r.Dependencies)-indirect, indirect, r.DependenciesChecked)},
-		{"Evidence", fmt.Sprintf("%d exact, %d moved, %d dropped", r.Verification.Exact, r.Verification.Moved, r.Verification.Dropped)},
+		{
+			"Dependencies",
+			fmt.Sprintf(
+				"%d direct, %d indirect; %d checked against OSV",
+				len(r.Dependencies)-indirect,
+				indirect,
+				r.DependenciesChecked,
+			),
+		},
+		{
+			"Evidence",
+			fmt.Sprintf(
+				"%d exact, %d moved, %d dropped",
+				r.Verification.Exact,
+				r.Verification.Moved,
+				r.Verification.Dropped,
+			),
+		},
 	}
 	for _, build := range r.Builds {
 		list = append(list, fact{"Build", fmt.Sprintf("%s: %s", build.Manifest, build.Status)})

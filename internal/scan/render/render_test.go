@@ -27,9 +27,22 @@ func rendered(t *testing.T, write func(io.Writer, *health.Report) error) string 
 		Review:       &health.Review{Model: hostile},
 	}
 	for _, severity := range []audit.Severity{audit.High, audit.Low} {
-		r.Findings = append(r.Findings, health.Finding{Role: survey.Source, Excerpt: &health.Excerpt{Lines: []string{hostile}}, Finding: audit.Finding{
-			Rule: hostile, Category: audit.Security, Severity: severity, Path: hostile, Message: hostile, Fix: hostile, Evidence: hostile,
-		}})
+		r.Findings = append(
+			r.Findings,
+			health.Finding{
+				Role:    survey.Source,
+				Excerpt: &health.Excerpt{Lines: []string{hostile}},
+				Finding: audit.Finding{
+					Rule:     hostile,
+					Category: audit.Security,
+					Severity: severity,
+					Path:     hostile,
+					Message:  hostile,
+					Fix:      hostile,
+					Evidence: hostile,
+				},
+			},
+		)
 	}
 	r.Rate()
 	var out strings.Builder
@@ -48,10 +61,12 @@ func TestTextStaysTextInATerminal(t *testing.T) {
 func TestTextStaysTextInMarkdown(t *testing.T) {
 	for _, write := range []func(io.Writer, *health.Report) error{Markdown, Security} {
 		var html strings.Builder
-		if err := goldmark.New(goldmark.WithExtensions(extension.Table)).Convert([]byte(strings.TrimPrefix(rendered(t, write), Signature)), &html); err != nil {
+		if err := goldmark.New(goldmark.WithExtensions(extension.Table)).
+			Convert([]byte(strings.TrimPrefix(rendered(t, write), Signature)), &html); err != nil {
 			t.Fatal(err)
 		}
-		if markup := regexp.MustCompile(`<img|<a |raw HTML omitted|<h1>forged|\x1b`).FindString(html.String()); markup != "" {
+		if markup := regexp.MustCompile(`<img|<a |raw HTML omitted|<h1>forged|\x1b`).
+			FindString(html.String()); markup != "" {
 			t.Errorf("%q in %s", markup, html.String())
 		}
 	}

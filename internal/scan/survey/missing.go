@@ -12,13 +12,25 @@ var missingReadme = audit.RuleInfo{
 }
 
 var missingManifest = audit.RuleInfo{
-	Name: "missing-manifest", Stage: "scan", Category: audit.Dependencies, Severity: audit.Medium,
-	Doc: audit.Doc{What: "Finds a project that declares its dependencies nowhere.", Why: "They can be neither installed nor checked for known flaws."},
+	Name:     "missing-manifest",
+	Stage:    "scan",
+	Category: audit.Dependencies,
+	Severity: audit.Medium,
+	Doc: audit.Doc{
+		What: "Finds a project that declares its dependencies nowhere.",
+		Why:  "They can be neither installed nor checked for known flaws.",
+	},
 }
 
 var missingTests = audit.RuleInfo{
-	Name: "missing-tests", Stage: "scan", Category: audit.Coverage, Severity: audit.Medium,
-	Doc: audit.Doc{What: "Finds a project with code and no tests.", Why: "Nothing shows that it works, or that a change broke it."},
+	Name:     "missing-tests",
+	Stage:    "scan",
+	Category: audit.Coverage,
+	Severity: audit.Medium,
+	Doc: audit.Doc{
+		What: "Finds a project with code and no tests.",
+		Why:  "Nothing shows that it works, or that a change broke it.",
+	},
 }
 
 // Rules describes the rules that Missing applies.
@@ -28,7 +40,15 @@ func Rules() []audit.RuleInfo { return []audit.RuleInfo{missingReadme, missingMa
 func (s *Survey) Missing() []audit.Finding {
 	var findings []audit.Finding
 	if s.Readme == "" {
-		findings = append(findings, missingReadme.Finding(0, "", "the project has no README", "add a README that says what it is and how to run it"))
+		findings = append(
+			findings,
+			missingReadme.Finding(
+				0,
+				"",
+				"the project has no README",
+				"add a README that says what it is and how to run it",
+			),
+		)
 	}
 	if len(s.Manifests) == 0 && slices.ContainsFunc(s.Languages, usesManifest) {
 		findings = append(findings, missingManifest.Finding(0, "", "the project has no dependency manifest",

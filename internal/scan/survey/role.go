@@ -22,11 +22,40 @@ const (
 func RoleOf(file string) Role {
 	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
 		switch folder {
-		case "test", "tests", "t", "__tests__", "__mocks__", "spec", "e2e", "testdata", "test_data", "test-data", "fixtures", "__fixtures__":
+		case "test",
+			"tests",
+			"t",
+			"__tests__",
+			"__mocks__",
+			"spec",
+			"e2e",
+			"testdata",
+			"test_data",
+			"test-data",
+			"fixtures",
+			"__fixtures__":
 			return Test
-		case "example", "examples", "_examples", "samples", "demos", "doc", "docs", "docs_src", "bench", "benches", "benchmark", "benchmarks":
+		case "example",
+			"examples",
+			"_examples",
+			"samples",
+			"demos",
+			"doc",
+			"docs",
+			"docs_src",
+			"bench",
+			"benches",
+			"benchmark",
+			"benchmarks":
 			return Example
-		case "vendor", "_vendor", "vendored", "third_party", "third-party", "thirdparty", "site-packages", "bower_components":
+		case "vendor",
+			"_vendor",
+			"vendored",
+			"third_party",
+			"third-party",
+			"thirdparty",
+			"site-packages",
+			"bower_components":
 			return Foreign
 		}
 	}

@@ -61,12 +61,16 @@ func Take(files []string, dependencies []deps.Dependency) Survey {
 	for name, files := range counts {
 		survey.Languages = append(survey.Languages, Language{name, files})
 	}
-	slices.SortFunc(survey.Languages, func(a, b Language) int { return cmp.Or(b.Files-a.Files, cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(
+		survey.Languages,
+		func(a, b Language) int { return cmp.Or(b.Files-a.Files, cmp.Compare(a.Name, b.Name)) },
+	)
 	return survey
 }
 
 func isReadme(file string) bool {
-	return slices.Contains([]string{".", "docs", ".github"}, path.Dir(file)) && strings.HasPrefix(strings.ToLower(path.Base(file)), "readme")
+	return slices.Contains([]string{".", "docs", ".github"}, path.Dir(file)) &&
+		strings.HasPrefix(strings.ToLower(path.Base(file)), "readme")
 }
 
 // Folders returns the root and each folder that holds a manifest.
@@ -97,5 +101,11 @@ func (s *Survey) Tests() string {
 }
 
 func (s *Survey) String() string {
-	return fmt.Sprintf("%s; languages: %s; %s; %s", report.Count(s.Files, "file"), s.LanguageList(), report.Count(len(s.Manifests), "manifest"), s.Tests())
+	return fmt.Sprintf(
+		"%s; languages: %s; %s; %s",
+		report.Count(s.Files, "file"),
+		s.LanguageList(),
+		report.Count(len(s.Manifests), "manifest"),
+		s.Tests(),
+	)
 }

@@ -151,7 +151,10 @@ func (p *parser) literalPattern() {
 	case p.accept(tConstant):
 	case p.kind.isString():
 		p.strings()
-		if slices.ContainsFunc(p.tokens[start:p.next], func(t token) bool { return t.kind == tFString || t.kind == tTString }) {
+		if slices.ContainsFunc(
+			p.tokens[start:p.next],
+			func(t token) bool { return t.kind == tFString || t.kind == tTString },
+		) {
 			p.refuse(start, "patterns may only match literals and attribute lookups")
 		}
 	default:

@@ -104,8 +104,13 @@ type Tree struct {
 func (g Grammar) Parse(text []byte, limits Limits) (Tree, error) {
 	arena := takeArena()
 	defer releaseArena(arena)
-	parsed := C.flat_parse(arena, g.languageFor(len(text)), (*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
-		C.Limits{work: C.uint64_t(limits.Work), bytes: C.size_t(limits.Bytes)})
+	parsed := C.flat_parse(
+		arena,
+		g.languageFor(len(text)),
+		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))),
+		C.uint32_t(len(text)),
+		C.Limits{work: C.uint64_t(limits.Work), bytes: C.size_t(limits.Bytes)},
+	)
 	if parsed.tree == nil || int(parsed.node_count) > limits.Nodes {
 		return Tree{}, ErrLimit
 	}

@@ -11,7 +11,9 @@ var ample = Limits{Work: 1 << 30, Bytes: 64 << 20, Nodes: 1 << 20}
 
 func TestFullTableGivesTheSameTree(t *testing.T) {
 	// Every grammar reads some of this, and has to recover from the rest.
-	text := []byte("import a\nif (a < b) { f(x, [1, 'y']) }\ndef g(c):\n  return c.d + 1\nfunc h() { v := `t` }\nls | wc -l\n")
+	text := []byte(
+		"import a\nif (a < b) { f(x, [1, 'y']) }\ndef g(c):\n  return c.d + 1\nfunc h() { v := `t` }\nls | wc -l\n",
+	)
 	for grammar := range GrammarCount {
 		tables[grammar].parsed.Store(0)
 		sparse, _ := grammar.Parse(text, ample)
@@ -36,10 +38,20 @@ func TestMemoryLimitDoesNotOutliveItsParse(t *testing.T) {
 func TestWorkIsTheSameEachTimeAndBounded(t *testing.T) {
 	text := []byte(strings.Repeat("def ) x = = (]\n", 500))
 	first, _ := Python.Parse(text, ample)
-	if again, err := Python.Parse(text, Limits{Work: first.Work, Bytes: ample.Bytes, Nodes: 1 << 20}); err != nil || again.Work != first.Work {
+	if again, err := Python.Parse(
+		text,
+		Limits{Work: first.Work, Bytes: ample.Bytes, Nodes: 1 << 20},
+	); err != nil ||
+		again.Work != first.Work {
 		t.Errorf("work of %d became %d (%v)", first.Work, again.Work, err)
 	}
-	if _, err := Python.Parse(text, Limits{Work: first.Work / 2, Bytes: ample.Bytes, Nodes: 1 << 20}); !errors.Is(err, ErrLimit) {
+	if _, err := Python.Parse(
+		text,
+		Limits{Work: first.Work / 2, Bytes: ample.Bytes, Nodes: 1 << 20},
+	); !errors.Is(
+		err,
+		ErrLimit,
+	) {
 		t.Errorf("with half of the work: %v", err)
 	}
 }
