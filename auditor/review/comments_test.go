@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -42,7 +43,7 @@ func TestACommentThatTheCodeContradictsIsAdvice(t *testing.T) {
 		findings[0].Line != 2 {
 		t.Fatalf("%+v", findings)
 	}
-	if again := r.review(source); !again.Cached || len(again.Findings) != 1 || again.Findings[0] != findings[0] {
+	if again := r.review(source); !again.Cached || len(again.Findings) != 1 || !reflect.DeepEqual(again.Findings[0], findings[0]) {
 		t.Fatalf("%+v", again)
 	}
 }

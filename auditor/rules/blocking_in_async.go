@@ -52,8 +52,19 @@ func blocksForLong(call *Call) bool {
 	dot := strings.LastIndexByte(call.Name, '.')
 	return waitsOnRequests(call) ||
 		oneOf(call.Name[:max(dot, 0)], "httpx", "httpx.Client()") && isHTTPVerb(call.Name[dot+1:]) ||
-		oneOf(call.Name, "time.sleep", "urllib.request.urlopen", "socket.create_connection", "smtplib.SMTP", "smtplib.SMTP_SSL",
-			"subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "os.system")
+		oneOf(
+			call.Name,
+			"time.sleep",
+			"urllib.request.urlopen",
+			"socket.create_connection",
+			"smtplib.SMTP",
+			"smtplib.SMTP_SSL",
+			"subprocess.run",
+			"subprocess.call",
+			"subprocess.check_call",
+			"subprocess.check_output",
+			"os.system",
+		)
 }
 
 // alwaysBlocks reports whether a plain function of this file makes a blocking call under no condition.

@@ -23,7 +23,10 @@ func Check(file *syntax.File, options Options) []audit.Finding {
 	p := newPass(file, options)
 	p.run(scheduleFor(setting{p.family, options.Fragment, isTestPath(options.Path), isDeclarationPath(options.Path)}))
 	audit.SortFindings(p.findings)
-	return slices.Compact(p.findings)
+	return slices.CompactFunc(p.findings, func(a, b audit.Finding) bool {
+		return a.Line == b.Line && a.Rule == b.Rule && a.Message == b.Message && a.Evidence == b.Evidence &&
+			a.Blocking == b.Blocking
+	})
 }
 
 // setting is all that decides which rules run.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -96,7 +97,7 @@ func TestDamagedCode(t *testing.T) {
 			return
 		}
 		found := Check(file, Options{})
-		if !slices.Equal(found, Check(file, Options{})) {
+		if !reflect.DeepEqual(found, Check(file, Options{})) {
 			t.Fatal("two runs differ")
 		}
 		for _, f := range found {

@@ -66,7 +66,7 @@ func (p *Pass) reportComment(comment syntax.Comment, note Note) {
 
 func (p *Pass) reportLine(line int, evidence string, note Note) {
 	p.findings = append(p.findings, audit.Finding{
-		Rule: p.rule.Name, Category: p.rule.Category, Source: audit.StageRules,
+		Rule: p.rule.Name, Category: p.rule.Category, Source: audit.StageRules, CWE: p.rule.CWE,
 		Severity: cmp.Or(note.Severity, p.rule.Severity), Blocking: p.rule.Blocking && !note.Advice,
 		Line: line, Evidence: evidence, Message: note.Message, Fix: note.Fix,
 	})

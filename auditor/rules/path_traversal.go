@@ -154,9 +154,25 @@ func confinesPaths(p *Pass, function Node) bool {
 				prefix, _ := stringLiteral(origin(call.Arg(0)))
 				return len(prefix) < len("/a/")
 			}
-			return oneOf(method, "is_relative_to", "relative_to", "commonpath", "startswith", "startsWith", "HasPrefix", "IsLocal",
-				"Contains", "includes",
-				"fullmatch", "match", "test", "MatchString", "isalnum", "isidentifier", "isdigit") ||
+			return oneOf(
+				method,
+				"is_relative_to",
+				"relative_to",
+				"commonpath",
+				"startswith",
+				"startsWith",
+				"HasPrefix",
+				"IsLocal",
+				"Contains",
+				"includes",
+				"fullmatch",
+				"match",
+				"test",
+				"MatchString",
+				"isalnum",
+				"isidentifier",
+				"isdigit",
+			) ||
 				isValidator(method)
 		})
 	})

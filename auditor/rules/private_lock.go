@@ -31,7 +31,8 @@ var privateLock = &Rule{
 		uses := usesOf(name.Symbol())
 		local := len(uses) > 0 && name.Symbol().Scope.Kind == syntax.FunctionScope &&
 			!slices.ContainsFunc(uses, func(use Node) bool {
-				return frameOf(use) != name.Symbol().Scope.Node || !use.Parent().Is(kind.WithItem) && !methodCalledOn(use).Exists()
+				return frameOf(use) != name.Symbol().Scope.Node ||
+					!use.Parent().Is(kind.WithItem) && !methodCalledOn(use).Exists()
 			})
 		if local || consumer(call.Node).Is(kind.WithItem) {
 			p.Report(call.Node, Note{

@@ -140,8 +140,19 @@ func isMeantToBeEmpty(p *Pass, function *syntax.Function) bool {
 }
 
 func explainsEmptiness(text string) bool {
-	return containsAny(strings.ToLower(text), "subclass", "overrid", "no-op", "nothing", "hook", "intentional", "deliberate",
-		"abstract", "compatib", "support") ||
+	return containsAny(
+		strings.ToLower(text),
+		"subclass",
+		"overrid",
+		"no-op",
+		"nothing",
+		"hook",
+		"intentional",
+		"deliberate",
+		"abstract",
+		"compatib",
+		"support",
+	) ||
 		hasWord(text, "no", "not") && hasWord(text, "necessary", "needed") ||
 		hasWord(text, "implemented") && hasWord(text, "because")
 }
@@ -201,7 +212,20 @@ func isBaseClass(p *Pass, class Node) bool {
 	type base Node
 	return memo(p, base(class), func() bool {
 		name := class.Field(field.Name)
-		if hasWord(name.Text(), "base", "abstract", "mixin", "interface", "protocol", "null", "noop", "dummy", "fake", "mock", "stub") ||
+		if hasWord(
+			name.Text(),
+			"base",
+			"abstract",
+			"mixin",
+			"interface",
+			"protocol",
+			"null",
+			"noop",
+			"dummy",
+			"fake",
+			"mock",
+			"stub",
+		) ||
 			hasWord(class.Field(field.Superclasses).Text(), "Protocol", "ABC", "Interface") ||
 			class.Is(kind.AbstractClassDeclaration) {
 			return true
@@ -210,7 +234,8 @@ func isBaseClass(p *Pass, class Node) bool {
 		return isString(doc) &&
 			hasWord(doc.Text(), "base", "abstract", "subclass", "subclasses", "interface", "override") ||
 			slices.ContainsFunc(usesOf(name.Symbol()), func(use Node) bool {
-				return use.Parent().Role() == field.Superclasses || use.Parent().Is(kind.ClassHeritage, kind.ExtendsClause)
+				return use.Parent().Role() == field.Superclasses ||
+					use.Parent().Is(kind.ClassHeritage, kind.ExtendsClause)
 			})
 	})
 }
@@ -235,5 +260,8 @@ func isForOnePlatform(p *Pass) bool {
 		"386",
 		"s390x",
 	) ||
-		slices.ContainsFunc(p.commentsIn(0, p.File.Root().Child(0).Start()), func(c syntax.Comment) bool { return strings.HasPrefix(c.Text, "//go:build") })
+		slices.ContainsFunc(
+			p.commentsIn(0, p.File.Root().Child(0).Start()),
+			func(c syntax.Comment) bool { return strings.HasPrefix(c.Text, "//go:build") },
+		)
 }

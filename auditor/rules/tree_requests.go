@@ -49,8 +49,20 @@ func anyChild(n Node, matches func(Node) bool) bool {
 
 func passesThrough(function string) bool {
 	return isPathJoin(function) ||
-		oneOf(function, "str", "String", "os.path.abspath", "os.path.normpath", "os.path.realpath",
-			"base64.b64decode", "base64.urlsafe_b64decode", "bytes.fromhex", "urllib.parse.unquote", "decodeURIComponent", "fmt.Sprintf")
+		oneOf(
+			function,
+			"str",
+			"String",
+			"os.path.abspath",
+			"os.path.normpath",
+			"os.path.realpath",
+			"base64.b64decode",
+			"base64.urlsafe_b64decode",
+			"bytes.fromhex",
+			"urllib.parse.unquote",
+			"decodeURIComponent",
+			"fmt.Sprintf",
+		)
 }
 
 func isPathJoin(function string) bool {

@@ -95,7 +95,15 @@ func mayBeForPython2(p *Pass, name string) bool {
 		"execfile",
 	) &&
 		memo(p, key{}, func() bool {
-			return containsAny(p.File.Source, "version_info[0]", "version_info.major", "PY2", "PY3", "str is not bytes", "str is bytes")
+			return containsAny(
+				p.File.Source,
+				"version_info[0]",
+				"version_info.major",
+				"PY2",
+				"PY3",
+				"str is not bytes",
+				"str is bytes",
+			)
 		})
 }
 

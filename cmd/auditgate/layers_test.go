@@ -18,18 +18,16 @@ var layers = [][]string{
 	{"cmd", "bench"},
 	{"internal/cli", "internal/mcpserver", "internal/hooks"},
 	{
-		"internal/gate",
-		"internal/scan",
-		"internal/diff",
-		"internal/database",
-		"watcher",
-		"datasets",
-		"internal/evaluate",
-		"internal/setup",
-		"internal/catalog",
+		"internal/gate", "internal/turn", "internal/scan", "internal/diff", "internal/database", "watcher", "datasets",
+		"internal/evaluate", "internal/setup", "internal/catalog",
 	},
 	{"sentinel", "auditor", "architect", "protocol", "store"},
-	{"internal/syntax", "internal/llm", "internal/secrets", "internal/workspace", "internal/report", "internal/config"},
+	{"internal/flow", "internal/project"},
+	{
+		"internal/syntax", "internal/language", "internal/route", "internal/llm", "internal/secrets",
+		"internal/sandbox", "internal/toolchain", "internal/process",
+		"internal/workspace", "internal/report", "internal/config",
+	},
 	{"internal/audit"},
 }
 

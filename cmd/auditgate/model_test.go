@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -38,7 +39,7 @@ func reviewedTwice(t *testing.T, box *sandbox, code string) audit.Result {
 			t.Fatalf("audit %d: %s", i+1, output)
 		}
 	}
-	if results[0].Status != results[1].Status || !slices.Equal(results[0].Findings, results[1].Findings) {
+	if results[0].Status != results[1].Status || !reflect.DeepEqual(results[0].Findings, results[1].Findings) {
 		t.Fatalf("the same input got two answers: %+v", results)
 	}
 	return results[0]

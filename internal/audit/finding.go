@@ -23,7 +23,7 @@ const (
 
 	DeadCode     Category = "dead-code"
 	Dependencies Category = "dependencies"
-	Coverage     Category = "coverage"
+	TestCoverage Category = "coverage"
 )
 
 // Severity is the harm that a finding does if it is true.
@@ -52,6 +52,9 @@ const (
 	StageSentinel  Stage = "sentinel"
 	StageSecrets   Stage = "secrets"
 	StageRules     Stage = "rules"
+	StageProject   Stage = "project"
+	StageRun       Stage = "run"
+	StageTests     Stage = "tests"
 	StageReview    Stage = "review"
 	StageArchitect Stage = "architect"
 )
@@ -72,9 +75,13 @@ type Finding struct {
 	// Blocking is set only where the fault is certain.
 	Blocking bool   `json:"blocking"`
 	Source   Stage  `json:"source"`
+	CWE      int    `json:"cwe,omitempty"`
 	Path     string `json:"path,omitempty"`
 	// Line counts from 1 in the text as submitted. 0 means the whole of it.
-	Line    int    `json:"line"`
+	Line int `json:"line"`
+	Span
+	// Subject is the callee, name or test that the finding is about.
+	Subject string `json:"subject,omitempty"`
 	Message string `json:"message"`
 	Fix     string `json:"fix"`
 	// Evidence is a quote from the masked source that starts on Line.
@@ -82,9 +89,37 @@ type Finding struct {
 	// Program is set on a process finding whose program is named by a literal
 	// and started with no shell.
 	Program string `json:"program,omitempty"`
+	// Related are the other places that prove it, such as the definition that a call no longer fits.
+	Related []Place `json:"related,omitempty"`
+	// Steps are the way that a value takes to this place, in order.
+	Steps []Place `json:"steps,omitempty"`
+	// Proof is what running the code showed.
+	Proof *Proof `json:"proof,omitempty"`
 	// Identity tells this fault from others of its rule, across versions of a
 	// file. For a secret it is a digest of the value, so it is never written out.
 	Identity string `json:"-"`
+}
+
+// Span is the rest of a finding's extent, where that is known. Columns count
+// characters from 1, and EndColumn follows the last one.
+type Span struct {
+	Column    int `json:"column,omitempty"`
+	EndLine   int `json:"end_line,omitempty"`
+	EndColumn int `json:"end_column,omitempty"`
+}
+
+// Place is a line of a file, and what it has to do with a finding.
+type Place struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Message string `json:"message,omitempty"`
+}
+
+// Proof is an input, with the result that was wanted and the one that came.
+type Proof struct {
+	Input    string `json:"input"`
+	Expected string `json:"expected,omitempty"`
+	Actual   string `json:"actual"`
 }
 
 // SortFindings orders findings by path, line and rule.

@@ -26,6 +26,6 @@ type Doc struct {
 func (r *RuleInfo) Finding(line int, evidence, message, fix string) Finding {
 	return Finding{
 		Rule: r.Name, Category: r.Category, Severity: r.Severity, Blocking: r.Blocking, Source: r.Stage,
-		Line: line, Evidence: evidence, Message: message, Fix: fix,
+		CWE: r.CWE, Line: line, Evidence: evidence, Message: message, Fix: fix,
 	}
 }

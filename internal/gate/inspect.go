@@ -10,7 +10,7 @@ import (
 	"github.com/auditgate/auditgate/auditor/review"
 	"github.com/auditgate/auditgate/auditor/rules"
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/gate/route"
+	"github.com/auditgate/auditgate/internal/route"
 	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/sentinel"

@@ -48,7 +48,10 @@ func isTemplate(finding *audit.Finding) bool {
 		[]string{"templates/", "template/", ".tpl.", ".tmpl.", ".template.", "{{"},
 		func(sign string) bool { return strings.Contains(file, sign) },
 	) ||
-		slices.ContainsFunc([]string{"{%", "<%", "{{"}, func(mark string) bool { return strings.Contains(finding.Evidence, mark) })
+		slices.ContainsFunc(
+			[]string{"{%", "<%", "{{"},
+			func(mark string) bool { return strings.Contains(finding.Evidence, mark) },
+		)
 }
 
 func callsByLine(tree *syntax.File) map[int][]syntax.Call {

@@ -18,10 +18,10 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/gate"
+	"github.com/auditgate/auditgate/internal/project/deps"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan/coverage"
 	"github.com/auditgate/auditgate/internal/scan/deadcode"
-	"github.com/auditgate/auditgate/internal/scan/deps"
 	"github.com/auditgate/auditgate/internal/scan/render"
 	"github.com/auditgate/auditgate/internal/scan/survey"
 	"github.com/auditgate/auditgate/internal/secrets"

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/auditgate/auditgate/internal/scan/deps"
+	"github.com/auditgate/auditgate/internal/project/deps"
 	"github.com/auditgate/auditgate/internal/scan/health"
 	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/workspace"

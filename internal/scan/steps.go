@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project/deps"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan/bandit"
 	"github.com/auditgate/auditgate/internal/scan/build"
 	"github.com/auditgate/auditgate/internal/scan/coverage"
-	"github.com/auditgate/auditgate/internal/scan/deps"
 	"github.com/auditgate/auditgate/internal/scan/health"
 	"github.com/auditgate/auditgate/internal/scan/osv"
 	"github.com/auditgate/auditgate/internal/scan/survey"

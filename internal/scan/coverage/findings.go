@@ -9,7 +9,7 @@ import (
 
 // Rule is the rule under which uncovered lines are reported.
 var Rule = audit.RuleInfo{
-	Name: "uncovered-lines", Stage: "scan", Category: audit.Coverage, Severity: audit.Low,
+	Name: "uncovered-lines", Stage: "scan", Category: audit.TestCoverage, Severity: audit.Low,
 	Doc: audit.Doc{
 		What:    "Finds the lines that the project's coverage reports show as never run.",
 		Why:     "A fault on a line that no test runs is first seen in production.",

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project/deps"
 	"github.com/auditgate/auditgate/internal/scan/build"
 	"github.com/auditgate/auditgate/internal/scan/coverage"
-	"github.com/auditgate/auditgate/internal/scan/deps"
 	"github.com/auditgate/auditgate/internal/scan/survey"
 )
 

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/auditgate/auditgate/internal/scan/deps"
+	"github.com/auditgate/auditgate/internal/project/deps"
 )
 
 const (

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/scan/deps"
+	"github.com/auditgate/auditgate/internal/project/deps"
 )
 
 // An index has one line for each advisory and package: the name, a tab, and the

@@ -8,7 +8,7 @@ import (
 	"deps.dev/util/semver"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/scan/deps"
+	"github.com/auditgate/auditgate/internal/project/deps"
 )
 
 type versionRange struct {

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/scan/deps"
+	"github.com/auditgate/auditgate/internal/project/deps"
 )
 
 // Database is a source of exports, and the folder that caches them.

@@ -16,7 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/scan/deps"
+	"github.com/auditgate/auditgate/internal/project/deps"
 )
 
 func export(t testing.TB, records ...string) []byte {

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/auditgate/auditgate/internal/project/deps"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan/coverage"
-	"github.com/auditgate/auditgate/internal/scan/deps"
 	"github.com/auditgate/auditgate/internal/scan/health"
 )
 

@@ -25,7 +25,7 @@ var missingManifest = audit.RuleInfo{
 var missingTests = audit.RuleInfo{
 	Name:     "missing-tests",
 	Stage:    "scan",
-	Category: audit.Coverage,
+	Category: audit.TestCoverage,
 	Severity: audit.Medium,
 	Doc: audit.Doc{
 		What: "Finds a project with code and no tests.",

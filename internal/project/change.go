@@ -1,0 +1,106 @@
+package project
+
+import (
+	"sync"
+
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/workspace"
+)
+
+// Change is the one question that the gate answers. A pasted snippet, an edit,
+// a work tree and each file of a scan are all changes.
+type Change struct {
+	*Project
+	Before, After *Tree
+	// Files are in order of path.
+	Files []*Delta
+	Terms
+}
+
+// Terms are what the caller asks of a change. The gate masks their texts before a stage sees them.
+type Terms struct {
+	Goal string
+	// Rules are the caller's own, in free text.
+	Rules string
+	// Examples are calls with their expected values, one a line, or doctest lines.
+	Examples string
+	// Task is what attempts are counted under. With no name, none is counted.
+	Task audit.Task
+	// Partial marks a file that is sent ahead of the rest of its change, so what it breaks elsewhere is advice.
+	Partial bool
+	Run     Run
+	// Progress, if set, follows slow work.
+	Progress func(stage audit.Stage, done, total int)
+}
+
+// Run says how much of a change's code may be run, in the sandbox.
+type Run int
+
+// The levels. Each includes the one before.
+const (
+	RunNothing  Run = iota // the caller did not ask for it
+	RunExamples            // the goal's and the caller's examples, and doctests
+	RunTests               // the project's tests and the owner's checks too
+)
+
+// RunOff runs nothing, where the user or the door has turned off what would otherwise run.
+const RunOff Run = -1
+
+// Delta is one file of a change.
+type Delta struct {
+	// Path is the file's name after the change, or before it if it was deleted.
+	Path string
+	// New is nil for a deleted file.
+	New *File
+	// Old returns nil for a file that was not there. A renamed file has another Path.
+	Old func() *File
+
+	edits func() []workspace.Edit
+}
+
+// NewDelta pairs two versions of a file. old is called once at most, when it is first needed.
+func NewDelta(old func() *File, file *File) *Delta {
+	d := &Delta{New: file, Old: sync.OnceValue(old)}
+	if file != nil {
+		d.Path = file.Path
+	} else {
+		d.Path = d.Old().Path
+	}
+	d.edits = sync.OnceValue(func() []workspace.Edit {
+		return workspace.Edits(audit.LineFeeds(d.Old().Content().Unmasked), audit.LineFeeds(file.Content().Unmasked))
+	})
+	return d
+}
+
+// Added is the delta of a file that has no earlier version.
+func Added(file *File) *Delta { return NewDelta(func() *File { return nil }, file) }
+
+// Edits compares the two versions line by line.
+func (d *Delta) Edits() []workspace.Edit { return d.edits() }
+
+// AddedLines returns the lines of New that the change put in.
+func (d *Delta) AddedLines() audit.LineSet { return workspace.AddedLines(d.Edits()) }
+
+// NewChange returns the change that the deltas make to a tree, which stands for every file that they do not name.
+func NewChange(rest *Tree, terms Terms, deltas ...*Delta) *Change {
+	after := rest.With(func() map[string]func() *File {
+		over := map[string]func() *File{}
+		for _, delta := range deltas {
+			over[delta.Path] = func() *File { return delta.New }
+		}
+		return over
+	})
+	before := after.With(func() map[string]func() *File {
+		over := map[string]func() *File{}
+		for _, delta := range deltas {
+			over[delta.Path] = func() *File { return nil }
+		}
+		for _, delta := range deltas {
+			if old := delta.Old(); old != nil {
+				over[old.Path] = delta.Old
+			}
+		}
+		return over
+	})
+	return &Change{Project: rest.Project, Before: before, After: after, Files: deltas, Terms: terms}
+}

@@ -1,0 +1,103 @@
+package project
+
+import (
+	"path"
+	"sync"
+	"weak"
+
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/route"
+	"github.com/auditgate/auditgate/internal/syntax"
+)
+
+// File is one version of a file. A nil File does not exist, and reads as empty.
+type File struct {
+	// Path is slash-separated, and relative to the root when inside it. A pasted snippet may have none.
+	Path string
+	Form
+
+	project *Project
+	read    func() (string, error)
+	mu      sync.Mutex
+	content weak.Pointer[Content]
+}
+
+// Form is what the sender said of a text. The zero Form is a whole file that holds what its name says.
+type Form struct {
+	// Label is the language that the sender named.
+	Label audit.Language
+	// Submitted marks text that was handed in to be judged, and so may be prose or have no name.
+	Submitted bool
+	Mode      audit.Mode
+	// Pasted marks text that is not a file on disk, whatever its Path: it may be wrapped in Markdown fences.
+	Pasted bool
+	// Fragment marks part of a file, whose syntax and whose missing names prove nothing.
+	Fragment bool
+}
+
+// NewFile returns a file whose bytes come from read, which may be called more than once.
+func (p *Project) NewFile(path string, read func() (string, error)) *File {
+	return &File{Path: path, project: p, read: read}
+}
+
+// FileOf returns a file that holds the given bytes.
+func (p *Project) FileOf(path, content string) *File {
+	return p.NewFile(path, func() (string, error) { return content, nil })
+}
+
+// Content reads and masks the file. Hold on to it to keep its tree from being parsed again.
+func (f *File) Content() *Content {
+	if f == nil {
+		return &Content{}
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	content := f.content.Value()
+	if content == nil {
+		content = load(f)
+		f.content = weak.Make(content)
+		f.project.recent.keep(content)
+	}
+	return content
+}
+
+// Raw returns the bytes as they were saved, secrets included. They are for
+// searching, hashing and running, never for quoting.
+func (f *File) Raw() (string, error) {
+	if f == nil {
+		return "", nil
+	}
+	return f.read()
+}
+
+// Text returns the file decoded and masked, with LF line ends, or "" if it is not text.
+func (f *File) Text() string { return f.Content().Text }
+
+// Language returns "" for a file that is not source code. It reads the file only if its name does not tell.
+func (f *File) Language() audit.Language {
+	switch {
+	case f == nil:
+		return ""
+	case f.Submitted:
+		way, _ := f.Content().Route()
+		return way.Language
+	case path.Ext(f.Path) != "" && audit.LanguageOfPath(f.Path) != "":
+		return audit.LanguageOfPath(f.Path)
+	}
+	return audit.LanguageOfFile(f.Path, f.Text())
+}
+
+// Pieces returns the code in the text: all of a source file, or the cells or fences of a document.
+func (f *File) Pieces() []route.Piece {
+	way, _ := f.Content().Route()
+	return way.Pieces
+}
+
+// Syntax returns the tree of a file that is one program from its first line to
+// its last, and nil for any other. Its lines are those of the file.
+func (f *File) Syntax() *syntax.File {
+	if pieces := f.Pieces(); len(pieces) == 1 && pieces[0].Lines == nil {
+		return pieces[0].File
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/auditgate/auditgate/internal/audit"
+)
+
+// Role is what a file is for.
+type Role string
+
+// The roles. Only Source ships as the project's own code.
+const (
+	Source        Role = "source"
+	Test          Role = "test"    // tests and their support
+	Example       Role = "example" // examples, benchmarks and the code in documentation
+	Generated     Role = "generated"
+	Vendored      Role = "vendored"
+	Manifest      Role = "dependencies" // declares or locks dependencies
+	Automation    Role = "build"        // the build and CI
+	Settings      Role = "settings"
+	Documentation Role = "docs"
+	Other         Role = "other"
+)
+
+// IsForeign reports whether the project's people do not write such a file.
+func (r Role) IsForeign() bool { return r == Generated || r == Vendored }
+
+// Role is RoleOf, and also knows a script by its first line and a generated file by its header.
+func (f *File) Role() Role {
+	role := RoleOf(f.Path)
+	if role == Other && f.Language() != "" {
+		role = Source
+	}
+	if role == Source && saysGenerated(f.Text()) {
+		return Generated
+	}
+	return role
+}
+
+func saysGenerated(text string) bool {
+	const headerBytes = 1000
+	header := strings.ToLower(text[:min(len(text), headerBytes)])
+	return strings.Contains(header, "@generated") ||
+		strings.Contains(header, "generated") && strings.Contains(header, "do not edit")
+}
+
+// RoleOf goes by the outermost folder that says anything, then by the file's name.
+func RoleOf(file string) Role {
+	file = strings.ToLower(strings.ReplaceAll(file, `\`, "/"))
+	byName := roleOfName(file)
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		switch folder {
+		case "test", "tests", "t", "__tests__", "__mocks__", "spec", "e2e",
+			"testdata", "test_data", "test-data", "fixtures", "__fixtures__":
+			return Test
+		case "example", "examples", "_examples", "samples", "demos", "doc", "docs", "docs_src",
+			"bench", "benches", "benchmark", "benchmarks":
+			if byName == Test || byName == Documentation {
+				return byName
+			}
+			return Example
+		case "vendor", "_vendor", "vendored", "third_party", "third-party", "thirdparty",
+			"site-packages", "node_modules", "bower_components":
+			return Vendored
+		}
+	}
+	return byName
+}
+
+func roleOfName(file string) Role {
+	name, extension := path.Base(file), path.Ext(file)
+	stem, isCode := strings.TrimSuffix(name, extension), audit.LanguageOfPath(name) != ""
+	switch {
+	case isCode && (strings.HasPrefix(stem, "test_") || isOneOf(stem, "conftest", "tests", "test") ||
+		endsWith(stem, "_test", "_tests", "_spec", ".test", ".spec", ".test-d")):
+		return Test
+	case endsWith(stem, ".min", "-min", ".bundle", ".pb", "_pb2", "_pb2_grpc"):
+		return Generated
+	case isOneOf(extension, ".example", ".sample", ".template"):
+		return Example
+	case isManifest(file):
+		return Manifest
+	case hasWord(name, "dockerfile", "makefile", "jenkinsfile") && !isCode || name == ".gitlab-ci.yml" ||
+		strings.HasPrefix(file, ".github/workflows/") || strings.HasPrefix(file, ".circleci/"):
+		return Automation
+	case isCode:
+		return Source
+	case isOneOf(extension, ".md", ".mdx", ".rst", ".txt", ".adoc") || hasWord(name, "readme", "license", "changelog"):
+		return Documentation
+	case strings.HasPrefix(name, "."),
+		isOneOf(extension, ".toml", ".yaml", ".yml", ".json", ".ini", ".cfg", ".conf", ".xml", ".env", ".properties"):
+		return Settings
+	}
+	return Other
+}
+
+func isManifest(file string) bool {
+	extension := path.Ext(file)
+	return extension == ".lock" || hasWord(file, "requirements") && isOneOf(extension, ".txt", ".in") ||
+		isOneOf(path.Base(file), "pyproject.toml", "setup.py", "pipfile", "package.json", "package-lock.json",
+			"pnpm-lock.yaml", "go.mod", "go.sum", "cargo.toml", "gemfile", "pom.xml", "composer.json")
+}
+
+func hasWord(text string, words ...string) bool {
+	found := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(found, func(word string) bool { return isOneOf(word, words...) })
+}
+
+func isOneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
+
+func endsWith(text string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
+}

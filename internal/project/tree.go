@@ -1,0 +1,143 @@
+package project
+
+import (
+	"context"
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/auditgate/auditgate/internal/workspace"
+)
+
+// Tree is the whole project at one moment: the folder on disk, but for the files laid over it.
+type Tree struct {
+	Project *Project
+
+	// under is nil for the disk itself.
+	under *Tree
+	// over gives each path that differs from under its file, or nil where there is none.
+	over  func() map[string]func() *File
+	paths func() []string
+	// files and shared hold a *File for each path read from disk, and a value for each key of Shared.
+	files, shared sync.Map
+}
+
+// Disk returns the folder as it is now. A project with no root has no files.
+func (p *Project) Disk(ctx context.Context) *Tree {
+	return &Tree{Project: p, paths: sync.OnceValue(func() []string {
+		if p.Root == nil {
+			return nil
+		}
+		listing, _ := p.Root.Walk(ctx, "") // a folder that cannot be listed holds nothing to follow
+		return listing.Files
+	})}
+}
+
+// With returns the tree with other files laid over it, which are listed at its first use. A nil file is deleted.
+func (t *Tree) With(over func() map[string]func() *File) *Tree {
+	layered := &Tree{Project: t.Project, under: t, over: sync.OnceValue(over)}
+	layered.paths = sync.OnceValue(func() []string {
+		paths := slices.AppendSeq(slices.Clone(t.Paths()), maps.Keys(layered.over()))
+		slices.Sort(paths)
+		return slices.DeleteFunc(slices.Compact(paths), func(name string) bool {
+			file, differs := layered.over()[name]
+			return differs && file() == nil
+		})
+	})
+	return layered
+}
+
+// Base returns the disk that the tree is laid over, which all the changes of one request share.
+func (t *Tree) Base() *Tree {
+	for t.under != nil {
+		t = t.under
+	}
+	return t
+}
+
+// Paths lists the project's own files, sorted: not what git ignores, nor
+// installed packages. Callers share the list, and must not change it.
+func (t *Tree) Paths() []string { return t.paths() }
+
+// File returns the file at a root-relative path, or nil. It also finds what Paths leaves out.
+func (t *Tree) File(name string) *File {
+	if t.under != nil {
+		if file, differs := t.over()[name]; differs {
+			return file()
+		}
+		return t.under.File(name)
+	}
+	known, seen := t.files.Load(name)
+	if !seen {
+		known, _ = t.files.LoadOrStore(name, t.onDisk(name))
+	}
+	return known.(*File)
+}
+
+func (t *Tree) onDisk(name string) *File {
+	root := t.Project.Root
+	if root == nil {
+		return nil
+	}
+	if info, err := root.Lstat(name); err != nil || info.IsDir() {
+		return nil
+	}
+	return t.Project.NewFile(name, func() (string, error) {
+		content, err := root.ReadFile(name, workspace.MaxTextBytes)
+		return string(content), err
+	})
+}
+
+// HasFolder reports whether Paths lists a file below the folder.
+func (t *Tree) HasFolder(name string) bool {
+	paths, prefix := t.Paths(), path.Clean(name)+"/"
+	at, _ := slices.BinarySearch(paths, prefix)
+	return prefix == "./" || at < len(paths) && strings.HasPrefix(paths[at], prefix)
+}
+
+// Overlaid lists, sorted, the paths at which the tree may differ from the disk.
+func (t *Tree) Overlaid() []string {
+	var paths []string
+	for layer := t; layer.under != nil; layer = layer.under {
+		paths = slices.AppendSeq(paths, maps.Keys(layer.over()))
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Mentioning returns the files, among those whose path is wanted, that hold one of the words. It parses nothing.
+func (t *Tree) Mentioning(wanted func(path string) bool, words ...string) []*File {
+	paths := t.Paths()
+	files := make([]*File, len(paths))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range paths {
+		if !wanted(name) {
+			continue
+		}
+		group.Go(func() error {
+			file := t.File(name)
+			raw, _ := file.Raw()
+			if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(raw, word) }) {
+				files[i] = file
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // a file that cannot be read mentions nothing
+	return slices.DeleteFunc(files, func(file *File) bool { return file == nil })
+}
+
+// Shared computes a value once for a tree and a key, for every stage that asks. Give each use a key type of its own.
+func Shared[K comparable, V any](t *Tree, key K, compute func() V) V {
+	once, known := t.shared.Load(key)
+	if !known {
+		once, _ = t.shared.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return once.(func() V)()
+}
