@@ -30,6 +30,10 @@ type Route struct {
 	Mode     audit.Mode
 	Language audit.Language
 	Pieces   []Piece
+	// Gaps name each place that holds code which no parser was given, by its line
+	// in the text as submitted. Their Path is empty. A text that is all in one
+	// language with no parser has no gap: its one piece has no File.
+	Gaps []audit.Gap
 }
 
 // Piece is code in one language.
@@ -49,6 +53,15 @@ func (p Piece) SubmittedLine(line int) int {
 		return line
 	}
 	return p.Lines[min(line, len(p.Lines))-1]
+}
+
+// Place moves a finding from Source to the text as submitted. Columns are
+// dropped there, since a fence's margin or a notebook's JSON shifts them.
+func (p Piece) Place(finding *audit.Finding) {
+	if p.Lines != nil {
+		finding.Line = p.SubmittedLine(finding.Line)
+		finding.Span = audit.Span{EndLine: p.SubmittedLine(finding.EndLine)}
+	}
 }
 
 // Declared returns the language that a sender's word or the file's name gives,
@@ -74,6 +87,12 @@ func Find(in Input) (Route, error) {
 	if in.Mode == audit.ModeSpec {
 		// A specification needs no parser, so one that gave up is no loss.
 		return Route{Mode: audit.ModeSpec, Pieces: route.Pieces}, nil
+	}
+	for _, piece := range route.Pieces {
+		if piece.File == nil && piece.Lines != nil {
+			reason := "there is no parser for " + string(piece.Language)
+			route.Gaps = append(route.Gaps, audit.Gap{Line: piece.Lines[0], Reason: reason})
+		}
 	}
 	return route, err
 }

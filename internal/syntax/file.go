@@ -47,6 +47,9 @@ type File struct {
 	resolver      resolver
 	functionsOnce sync.Once
 	functions     []*Function
+
+	charactersOnce sync.Once
+	characters     []uint32 // before each stride of Source
 }
 
 // Error is a syntax error.
