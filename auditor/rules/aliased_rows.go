@@ -2,7 +2,9 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var aliasedRows = &Rule{
@@ -15,11 +17,11 @@ var aliasedRows = &Rule{
 	},
 	On: []kind.Kind{kind.BinaryOperator},
 	Run: func(p *Pass, n Node) {
-		if list, operator, _ := operation(n); operator == "*" && list.Is(kind.List) {
+		if list, operator, _ := shape.Operation(n); operator == "*" && list.Is(kind.List) {
 			reportAliasedRows(p, n, list.Child(0))
 		}
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name == "dict.fromkeys" {
 			reportAliasedRows(p, call.Node, call.Arg(1))
 		}
@@ -27,19 +29,19 @@ var aliasedRows = &Rule{
 }
 
 func reportAliasedRows(p *Pass, table, row Node) {
-	if repeated, operator, _ := operation(row); operator == "*" {
+	if repeated, operator, _ := shape.Operation(row); operator == "*" {
 		row = repeated
 	}
-	if !isFreshContainer(row) {
+	if !flow.IsFreshContainer(row) {
 		return
 	}
-	changed, replaced, returned := false, false, consumer(table).Is(kind.ReturnStatement)
-	for _, use := range usesOf(assignedName(table).Symbol()) {
+	changed, replaced, returned := false, false, shape.Consumer(table).Is(kind.ReturnStatement)
+	for _, use := range flow.UsesOf(flow.AssignedName(table).Symbol()) {
 		returned = returned || use.Parent().Is(kind.ReturnStatement)
-		if container, _ := indexing(use.Parent()); container == use {
+		if container, _ := shape.Indexing(use.Parent()); container == use {
 			changed, replaced = changed ||
-				isMutation(use.Parent()), replaced ||
-				isStoredTo(use.Parent()) && !isMutation(use.Parent())
+				flow.IsMutation(use.Parent()), replaced ||
+				shape.IsStoredTo(use.Parent()) && !flow.IsMutation(use.Parent())
 		}
 	}
 	if (changed || returned) && !replaced {

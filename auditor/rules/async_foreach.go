@@ -3,6 +3,8 @@ package rules
 import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var asyncForEach = &Rule{
@@ -13,10 +15,10 @@ var asyncForEach = &Rule{
 		Example: "items.forEach(async (item) => { await save(item); });",
 		Instead: "await Promise.all(items.map((item) => save(item)));",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		// A stream's methods of these names do wait, and their results are awaited.
-		if oneOf(call.Method, "forEach", "filter", "some", "every") && call.Arg(0).HasToken("async") &&
-			!consumer(call.Node).Is(kind.AwaitExpression) {
+		if words.OneOf(call.Method, "forEach", "filter", "some", "every") && call.Arg(0).HasToken("async") &&
+			!shape.Consumer(call.Node).Is(kind.AwaitExpression) {
 			p.Report(call.Node, Note{
 				Message: call.Method + " does not wait for an async callback",
 				Fix:     "use for...of with await, or Promise.all over map",

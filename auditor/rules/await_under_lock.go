@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var awaitUnderLock = &Rule{
@@ -20,7 +21,11 @@ var awaitUnderLock = &Rule{
 		}
 		type firstAwait Node
 		body := item.Parent().Next()
-		if await := memo(p, firstAwait(body), func() Node { return find(body, ofKind(kind.Await)) }); await.Exists() {
+		if await := memo(
+			p,
+			firstAwait(body),
+			func() Node { return shape.Find(body, shape.OfKind(kind.Await)) },
+		); await.Exists() {
 			p.Report(await, Note{
 				Message: "awaiting while a threading lock is held can deadlock the loop",
 				Fix:     "use asyncio.Lock with async with",

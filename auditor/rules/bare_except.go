@@ -2,7 +2,9 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var bareExcept = &Rule{
@@ -15,13 +17,13 @@ var bareExcept = &Rule{
 	},
 	On: []kind.Kind{kind.ExceptClause},
 	Run: func(p *Pass, clause Node) {
-		if !catches(clause, "BaseException") || clause.Prev().Is(kind.ExceptClause) &&
-			catches(clause.Prev(), "KeyboardInterrupt", "SystemExit") {
+		if !flow.Catches(clause, "BaseException") || clause.Prev().Is(kind.ExceptClause) &&
+			flow.Catches(clause.Prev(), "KeyboardInterrupt", "SystemExit") {
 			return
 		}
-		if !holds(clause.LastChild(), func(n Node) bool {
-			return n.Is(kind.RaiseStatement) || n.IsUse() && boundIn(n, clause.Child(0)) ||
-				calls(n, "sys.exc_info", "sys.exception")
+		if !shape.Holds(clause.LastChild(), func(n Node) bool {
+			return n.Is(kind.RaiseStatement) || n.IsUse() && flow.BoundIn(n, clause.Child(0)) ||
+				shape.Calls(n, "sys.exc_info", "sys.exception")
 		}) {
 			p.Report(
 				clause,

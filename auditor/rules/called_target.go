@@ -1,6 +1,11 @@
 package rules
 
-import "github.com/auditgate/auditgate/internal/audit"
+import (
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
+)
 
 var calledTarget = &Rule{
 	Name: "called-target", Category: audit.Concurrency, Severity: audit.Medium, Blocking: true, Languages: python,
@@ -10,15 +15,15 @@ var calledTarget = &Rule{
 		Example: "def work():\n    print(1)\n\nthreading.Thread(target=work())",
 		Instead: "def work():\n    print(1)\n\nthreading.Thread(target=work)",
 	},
-	RunCall: func(p *Pass, call *Call) {
-		if !oneOf(call.Name, "threading.Thread", "multiprocessing.Process") {
+	RunCall: func(p *Pass, call *shape.Call) {
+		if !words.OneOf(call.Name, "threading.Thread", "multiprocessing.Process") {
 			return
 		}
-		target := callAt(call.Keyword("target"))
-		if function := p.calledFunction(
+		target := shape.CallAt(call.Keyword("target"))
+		if function := flow.CalledFunction(
 			&target,
 		); function != nil && function.Whole == function.Node &&
-			!p.returnsValue(function) {
+			!p.ReturnsValue(function) {
 			p.Report(target.Node, Note{
 				Message: "this runs at once, not in the new thread",
 				Fix:     "pass the function itself, and its arguments as args=",

@@ -2,26 +2,40 @@ package rules
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 // Options say what is known about a file beyond its text.
 type Options struct {
-	// Path tells tests and declaration files from other code. It may be empty.
+	// Path tells declaration files from other code. It may be empty.
 	Path string
+	// Role is what the file is for. If it is empty, Path decides.
+	Role project.Role
 	// Fragment marks part of a file: whole-file rules stay quiet.
 	Fragment bool
+}
+
+func (o Options) isTest() bool {
+	return o.Role == project.Test || o.Role == "" && project.RoleOf(o.Path) == project.Test
+}
+
+func (o Options) isDeclarations() bool {
+	name := strings.ToLower(o.Path)
+	return strings.HasSuffix(name, ".pyi") || strings.HasSuffix(name, ".d.ts")
 }
 
 // Check runs every rule that suits the file, in one pass over its tree. It
 // leaves each finding's Path empty.
 func Check(file *syntax.File, options Options) []audit.Finding {
 	p := newPass(file, options)
-	p.run(scheduleFor(setting{p.family, options.Fragment, isTestPath(options.Path), isDeclarationPath(options.Path)}))
+	p.run(scheduleFor(setting{p.family, options.Fragment, options.isTest(), options.isDeclarations()}))
 	audit.SortFindings(p.findings)
 	return slices.CompactFunc(p.findings, func(a, b audit.Finding) bool {
 		return a.Line == b.Line && a.Rule == b.Rule && a.Message == b.Message && a.Evidence == b.Evidence &&
@@ -75,7 +89,7 @@ func scheduleFor(s setting) *schedule {
 }
 
 func (p *Pass) run(s *schedule) {
-	var call Call // reused, so that a call costs no allocation
+	var call shape.Call // reused, so that a call costs no allocation
 	p.File.Root().Walk(func(n Node) bool {
 		if n.HasError() { // what the grammar could not parse proves nothing
 			return n.Kind() != kind.Error
@@ -83,13 +97,13 @@ func (p *Pass) run(s *schedule) {
 		for _, p.rule = range s.byKind[n.Kind()] {
 			p.rule.Run(p, n)
 		}
-		if isCall(n) {
-			call = callAt(n)
+		if shape.IsCall(n) {
+			call = shape.CallAt(n)
 			for _, p.rule = range s.perCall {
 				p.rule.RunCall(p, &call)
 			}
 		} else if n.IsFunction() {
-			p.visitFunction(s, p.functionAt(n))
+			p.visitFunction(s, shape.FunctionAt(n))
 		}
 		return true
 	})

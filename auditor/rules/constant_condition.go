@@ -2,7 +2,9 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var constantCondition = &Rule{
@@ -20,9 +22,9 @@ var constantCondition = &Rule{
 	},
 	On: []kind.Kind{kind.BooleanOperator, kind.ComparisonOperator, kind.BinaryExpression},
 	Run: func(p *Pass, n Node) {
-		left, operator, right := operation(n)
+		left, operator, right := shape.Operation(n)
 		switch {
-		case operator == "||" && (comparesThenLiteral(left, right) || isTruthyLiteral(left) && isComparison(right)):
+		case operator == "||" && (comparesThenLiteral(left, right) || shape.IsTruthyLiteral(left) && isComparison(right)):
 			p.Report(n, Note{
 				Message: "this is always true: a literal stands alone beside the or",
 				Fix:     "compare with each value, or test membership",
@@ -31,10 +33,13 @@ var constantCondition = &Rule{
 			p.Report(n, Note{Message: "this is always true: no value equals both", Fix: "join the two tests with and"})
 		case operator == "&&" && comparesTwice(left, right, "=="):
 			p.Report(n, Note{Message: "this is never true: no value equals both", Fix: "join the two tests with or"})
-		case operator == "<" && p.family == python && measured(left).Exists() && isNumber(right, 0):
+		case operator == "<" && p.family == python && shape.Measured(left).Exists() && shape.IsNumber(right, 0):
 			p.Report(n, Note{Message: "this is never true: a length is not negative", Fix: "compare with == 0"})
-		case isEquality(operator) || operator == "in":
-			if first, inner, second := operation(right); inner == "||" && isTruthyLiteral(first) && isScalar(second) {
+		case shape.IsEquality(operator) || operator == "in":
+			if first, inner, second := shape.Operation(
+				right,
+			); inner == "||" && shape.IsTruthyLiteral(first) &&
+				shape.IsScalar(second) {
 				p.Report(
 					n,
 					Note{
@@ -48,26 +53,20 @@ var constantCondition = &Rule{
 }
 
 func isComparison(n Node) bool {
-	_, operator, _ := operation(n)
-	return isEquality(operator) || operator == "in"
-}
-
-func isTruthyLiteral(n Node) bool {
-	text, isText := stringLiteral(n)
-	number, _ := numberLiteral(n)
-	return isText && text != "" || number != 0
+	_, operator, _ := shape.Operation(n)
+	return shape.IsEquality(operator) || operator == "in"
 }
 
 // comparesThenLiteral wants literals of one kind, which leaves `n == 0 or "message"` alone.
 func comparesThenLiteral(comparison, literal Node) bool {
-	_, _, compared := operation(comparison)
-	return isComparison(comparison) && isTruthyLiteral(literal) &&
-		(compared.Kind() == literal.Kind() || isCondition(wrapped(wrapped(literal).Parent())))
+	_, _, compared := shape.Operation(comparison)
+	return isComparison(comparison) && shape.IsTruthyLiteral(literal) &&
+		(compared.Kind() == literal.Kind() || flow.IsCondition(shape.Wrapped(shape.Wrapped(literal).Parent())))
 }
 
 func comparesTwice(first, second Node, operator string) bool {
-	subject, firstOperator, a := operation(first)
-	again, secondOperator, b := operation(second)
-	return firstOperator == operator && secondOperator == operator && samePath(subject, again) &&
-		isScalar(a) && a.Kind() == b.Kind() && isScalar(b) && keyIdentity(a) != keyIdentity(b)
+	subject, firstOperator, a := shape.Operation(first)
+	again, secondOperator, b := shape.Operation(second)
+	return firstOperator == operator && secondOperator == operator && shape.SamePath(subject, again) &&
+		shape.IsScalar(a) && a.Kind() == b.Kind() && shape.IsScalar(b) && keyIdentity(a) != keyIdentity(b)
 }

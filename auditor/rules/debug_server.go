@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var debugServer = &Rule{
@@ -18,7 +19,7 @@ var debugServer = &Rule{
 		Example: "app = flask.Flask(__name__)\napp.run(debug=True)",
 		Instead: "app = flask.Flask(__name__)\napp.run()",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name == "flask.Flask().run" && call.Keyword("debug").Is(kind.True) {
 			p.Report(call.Node, Note{
 				Message: "the debugger is open to every client",

@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/auditgate/auditgate/internal/audit"
+import (
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+)
 
 var decimalFromFloat = &Rule{
 	Name:      "decimal-from-float",
@@ -16,18 +20,18 @@ var decimalFromFloat = &Rule{
 		Example: "rate = decimal.Decimal(0.1)",
 		Instead: `rate = decimal.Decimal("0.1")`,
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name != "decimal.Decimal" {
 			return
 		}
-		value := origin(call.Arg(0))
+		value := flow.Origin(call.Arg(0))
 		note := Note{
 			Message: "this Decimal keeps the float's binary error",
 			Fix:     "make it from a string, never by way of a float",
 		}
 		if isInexactFraction(value) {
 			p.Report(call.Node, note)
-		} else if !isScalar(value) && p.typeOf(value) == floatType {
+		} else if !shape.IsScalar(value) && p.TypeOf(value) == flow.FloatType {
 			p.Report(call.Node, note.doubted())
 		}
 	},

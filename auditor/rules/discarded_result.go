@@ -4,7 +4,10 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var discardedResult = &Rule{
@@ -28,13 +31,13 @@ var discardedResult = &Rule{
 		if !n.Is(kind.Call, kind.ComparisonOperator) || statement.Parent().Is(kind.Module) {
 			return
 		}
-		call := callAt(n)
-		_, operator, _ := operation(n)
+		call := shape.CallAt(n)
+		_, operator, _ := shape.Operation(n)
 		switch {
 		case call.Name == "Exception" || call.Name == "NotImplementedError" || exceptionBase(call.Name) != "":
 			p.Report(n, Note{Message: "this exception is made and never raised", Fix: "put raise before it"})
-		case operator == "==", oneOf(call.Name, "sorted", "reversed", "round", "abs"),
-			isTextTransform(call.Method) && p.typeOf(call.Receiver) == textType:
+		case operator == "==", words.OneOf(call.Name, "sorted", "reversed", "round", "abs"),
+			flow.IsTextTransform(call.Method) && p.TypeOf(call.Receiver) == flow.TextType:
 			// Under try or with, the point may be to see whether it raises. A formatted docstring does no harm.
 			if (statement.Prev().Exists() || !strings.HasPrefix(call.Receiver.Text(), `"""`)) &&
 				!statement.Parent().Parent().Is(kind.TryStatement, kind.WithStatement) {

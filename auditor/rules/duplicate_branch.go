@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var duplicateBranch = &Rule{
@@ -32,7 +34,7 @@ var duplicateBranch = &Rule{
 }
 
 func reportRepeatedConditions(p *Pass, chain Node) {
-	blocks, _ := arms(chain)
+	blocks, _ := flow.Arms(chain)
 	seen := map[string]bool{}
 	for _, block := range blocks {
 		if block.Role() != field.Consequence {
@@ -40,8 +42,8 @@ func reportRepeatedConditions(p *Pass, chain Node) {
 		}
 		condition := block.Prev()
 		// A call or an assignment may change the answer to what was asked before.
-		if holds(condition, func(n Node) bool {
-			return isCall(n) && !calls(n, "len", "isinstance") ||
+		if shape.Holds(condition, func(n Node) bool {
+			return shape.IsCall(n) && !shape.Calls(n, "len", "isinstance") ||
 				n.Is(
 					kind.NamedExpression,
 					kind.AssignmentExpression,
@@ -71,7 +73,7 @@ func reportCoveredHandlers(p *Pass, try Node) {
 		if !clause.Is(kind.ExceptClause) {
 			continue
 		}
-		types := handledTypes(clause)
+		types := flow.HandledTypes(clause)
 		reachable := slices.ContainsFunc(types, func(t Node) bool {
 			class := t.Text()
 			for class != "" && !caught[class] {

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 )
@@ -52,7 +53,7 @@ func replacesUnused(symbol *syntax.Symbol, first, second *syntax.Binding) bool {
 		first.Declaration.Parent() != second.Declaration.Parent() {
 		return false
 	}
-	uses := usesOf(symbol)
+	uses := flow.UsesOf(symbol)
 	next := sort.Search(len(uses), func(i int) bool { return uses[i].Start() >= first.Declaration.End() })
 	return next == len(uses) || uses[next].Start() > second.Declaration.Field(field.Body).Start()
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var duplicateKey = &Rule{
@@ -25,11 +26,11 @@ var duplicateKey = &Rule{
 	Run: func(p *Pass, literal Node) {
 		seen := map[string]Node{}
 		for pair := range literal.Children() {
-			key, value := namedValue(pair)
+			key, value := shape.NamedValue(pair)
 			identity := keyIdentity(key)
 			if earlier, repeated := seen[identity]; repeated && identity != "" {
 				note := Note{
-					Message: fmt.Sprintf("the key %s is already given at line %d", brief(key), earlier.Line()),
+					Message: fmt.Sprintf("the key %s is already given at line %d", shape.Brief(key), earlier.Line()),
 					Fix:     "rename or remove one of them",
 				}
 				if earlier.Text() == value.Text() {
@@ -47,12 +48,12 @@ func keyIdentity(key Node) string {
 	switch {
 	case key.Is(kind.PropertyIdentifier):
 		return `"` + key.Text()
-	case key.Is(kind.String) && isScalar(key):
+	case key.Is(kind.String) && shape.IsScalar(key):
 		// As written, since an escape may stand for a byte, a surrogate or a named character.
 		text := key.Text()
 		quote := strings.IndexAny(text, `"'`)
 		return text[:quote] + `"` + text[quote+1:len(text)-1]
-	case isScalar(key), key.Is(kind.True, kind.False, kind.NoneLiteral), pathRoot(key).Exists():
+	case shape.IsScalar(key), key.Is(kind.True, kind.False, kind.NoneLiteral), shape.PathRoot(key).Exists():
 		return key.Text()
 	}
 	return ""

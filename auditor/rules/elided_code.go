@@ -7,6 +7,8 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var elidedCode = &Rule{
@@ -27,12 +29,12 @@ var elidedCode = &Rule{
 		statement := n.Parent()
 		amongCode := statement.Next().Exists() || statement.Prev().Exists() && !isFiller(statement.Prev())
 		switch {
-		case !isDiscarded(n):
+		case !shape.IsDiscarded(n):
 		case amongCode && statement.Parent().Parent().IsFunction():
 			p.Report(n, elisionNote)
 		case amongCode,
 			statement.Parent().Parent().Is(kind.ForStatement, kind.WhileStatement, kind.IfStatement, kind.ElifClause, kind.ElseClause,
-				kind.WithStatement) && frameOf(n).IsFunction():
+				kind.WithStatement) && shape.FrameOf(n).IsFunction():
 			p.Report(n, elisionNote.doubted()) // some write it for pass
 		}
 	},
@@ -45,17 +47,18 @@ var elidedCode = &Rule{
 
 func checkElision(p *Pass, i int) {
 	comment := p.File.Comments[i]
-	onlyDots := oneOf(comment.Text, "# ...", "// ...")
+	onlyDots := words.OneOf(comment.Text, "# ...", "// ...")
 	if !onlyDots && !marksElision(comment.Text) || isInParagraph(p, i) {
 		return
 	}
 	// Without dots, "same as before" and "rest of the file" may describe the code beside them.
-	alone := oneOf(p.codeBefore(comment), "", "pass", "...")
-	explicit := containsAny(comment.Text, "...", "…") && (alone || hasWord(comment.Text, "rest", "existing", "code")) ||
-		hasWord(comment.Text, "unchanged", "omitted", "brevity", "your", "goes", "remain", "remains")
+	alone := words.OneOf(shape.CodeBefore(p.File, comment), "", "pass", "...")
+	explicit := words.ContainsAny(comment.Text, "...", "…") &&
+		(alone || words.Has(comment.Text, "rest", "existing", "code")) ||
+		words.Has(comment.Text, "unchanged", "omitted", "brevity", "your", "goes", "remain", "remains")
 	if explicit && !onlyDots {
 		p.reportComment(comment, elisionNote)
-	} else if alone && !isTestPath(p.Path) {
+	} else if alone && !p.isTest() {
 		p.reportComment(comment, elisionNote.doubted())
 	}
 }
@@ -92,10 +95,10 @@ func marksElision(comment string) bool {
 	}
 	const marks = "#/*()[]<>….:-! \t\n"
 	text := strings.Trim(comment, marks)
-	dotted := hasAnyPrefix(strings.TrimLeft(comment, "#/*([ "), "...", "…")
+	dotted := words.HasAnyPrefix(strings.TrimLeft(comment, "#/*([ "), "...", "…")
 	// Few comments get past this, so the pattern is seldom compiled.
-	if !dotted && !hasWord(text[:min(len(text), len("the remainder"))], "rest", "remainder", "keep") &&
-		!hasWord(
+	if !dotted && !words.Has(text[:min(len(text), len("the remainder"))], "rest", "remainder", "keep") &&
+		!words.Has(
 			text[strings.LastIndexByte(text, ' ')+1:],
 			"same",
 			"unchanged",
@@ -111,12 +114,12 @@ func marksElision(comment string) bool {
 		) {
 		return false
 	}
-	words := strings.Join(
+	phrase := strings.Join(
 		strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(marks, r) }),
 		" ",
 	)
-	return hasWord(
-		words,
+	return words.Has(
+		phrase,
 		"rest",
 		"remainder",
 		"remaining",
@@ -138,7 +141,7 @@ func marksElision(comment string) bool {
 		"likewise",
 		"etc",
 	) &&
-		(elision().MatchString(words) || dotted && elision().MatchString("… "+words))
+		(elision().MatchString(phrase) || dotted && elision().MatchString("… "+phrase))
 }
 
 // isInParagraph reports whether a comment goes on from prose on the line before, as a wrapped sentence or an example does.
@@ -153,7 +156,7 @@ func isInParagraph(p *Pass, i int) bool {
 			!marksElision(comments[i-1].Text)
 	}
 	// In a body, one line may name a step and the next elide it.
-	endsStep := hasAnyPrefix(comments[i].Text, "# ... ", "// ... ") && !follows(max(i-1, 0)) &&
+	endsStep := words.HasAnyPrefix(comments[i].Text, "# ... ", "// ... ") && !follows(max(i-1, 0)) &&
 		comments[i].Start > p.File.LineStart(p.File.LineAt(comments[i].Start))
 	return follows(i) && !endsStep
 }

@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var endlessLoop = &Rule{
@@ -27,13 +29,16 @@ var endlessLoop = &Rule{
 	On: []kind.Kind{kind.WhileStatement},
 	Run: func(p *Pass, loop Node) {
 		condition := loop.Field(field.Condition).Unwrap()
-		left, operator, right := operation(condition)
-		if !isOrdering(operator) && operator != "!=" || !left.Is(kind.Identifier) || !staysFixed(p, left, loop) ||
+		left, operator, right := shape.Operation(condition)
+		if !shape.IsOrdering(operator) && operator != "!=" || !left.Is(kind.Identifier) || !staysFixed(p, left, loop) ||
 			!staysFixed(p, right, loop) {
 			return
 		}
-		if !holds(loop, func(n Node) bool { return leaves(n, loop) || isYield(n) || endsProcess(n) }) &&
-			!isExpectedToRaise(loop) {
+		if !shape.Holds(
+			loop,
+			func(n Node) bool { return flow.Leaves(n, loop) || flow.IsYield(n) || flow.EndsProcess(n) },
+		) &&
+			!flow.IsExpectedToRaise(loop) {
 			p.Report(loop, Note{
 				Message: "nothing in this loop changes " + left.Text() + ", so it never ends",
 				Fix:     "advance it each time round",
@@ -43,21 +48,21 @@ var endlessLoop = &Rule{
 }
 
 func staysFixed(p *Pass, operand, loop Node) bool {
-	if isScalar(operand) {
+	if shape.IsScalar(operand) {
 		return true
 	}
-	name := cmp.Or(measured(operand), operand)
+	name := cmp.Or(shape.Measured(operand), operand)
 	symbol := name.Symbol()
-	if symbol == nil || len(symbol.Bindings) > mostBindings || !frameOf(loop).IsFunction() ||
-		!frameOf(loop).Contains(symbol.Scope.Node) {
+	if symbol == nil || len(symbol.Bindings) > shape.MostBindings || !shape.FrameOf(loop).IsFunction() ||
+		!shape.FrameOf(loop).Contains(symbol.Scope.Node) {
 		return false
 	}
 	rebound := slices.ContainsFunc(symbol.Bindings, func(b syntax.Binding) bool {
-		return loop.Contains(b.Name) || b.Kind != syntax.BindParameter && frameOf(b.Name) != frameOf(loop)
+		return loop.Contains(b.Name) || b.Kind != syntax.BindParameter && shape.FrameOf(b.Name) != shape.FrameOf(loop)
 	})
 	// A container may be changed through any use but the reading of an item.
-	return !rebound && !slices.ContainsFunc(p.occurrences(name, loop.Field(field.Body)), func(use Node) bool {
-		container, _ := indexing(use.Parent())
-		return methodCalledOn(use).Exists() || isMutation(use) || name != operand && container != use
+	return !rebound && !slices.ContainsFunc(p.Occurrences(name, loop.Field(field.Body)), func(use Node) bool {
+		container, _ := shape.Indexing(use.Parent())
+		return shape.MethodCalledOn(use).Exists() || flow.IsMutation(use) || name != operand && container != use
 	})
 }

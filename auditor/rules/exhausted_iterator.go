@@ -4,7 +4,10 @@ import (
 	"fmt"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var exhaustedIterator = &Rule{
@@ -22,17 +25,27 @@ var exhaustedIterator = &Rule{
 	},
 	On: []kind.Kind{kind.Assignment},
 	Run: func(p *Pass, n Node) {
-		_, value := namedValue(n)
-		if !value.Is(kind.GeneratorExpression) && !calls(value, "map", "filter", "zip", "reversed") {
+		_, value := shape.NamedValue(n)
+		if !value.Is(kind.GeneratorExpression) && !shape.Calls(value, "map", "filter", "zip", "reversed") {
 			return
 		}
 		var first Node
-		for _, use := range usesOf(assignedName(value).Symbol()) {
-			drains := oneOf(callTaking(use).Name, "list", "tuple", "set", "sorted", "sum", "min", "max", "dict") ||
-				isIterated(use) && !isLazy(use.Parent())
+		for _, use := range flow.UsesOf(flow.AssignedName(value).Symbol()) {
+			drains := words.OneOf(
+				shape.CallTaking(use).Name,
+				"list",
+				"tuple",
+				"set",
+				"sorted",
+				"sum",
+				"min",
+				"max",
+				"dict",
+			) ||
+				shape.IsIterated(use) && !isLazy(use.Parent())
 			switch {
 			case !drains,
-				isIterated(first) && first.Parent().Contains(use): // an inner loop takes up where the outer one is
+				shape.IsIterated(first) && first.Parent().Contains(use): // an inner loop takes up where the outer one is
 			case first.Exists():
 				p.Report(
 					use,
@@ -42,7 +55,7 @@ var exhaustedIterator = &Rule{
 					},
 				)
 				return
-			case statementOf(use).Parent() == statementOf(n).Parent() && !isConditionalBelow(use, n):
+			case shape.StatementOf(use).Parent() == shape.StatementOf(n).Parent() && !isConditionalBelow(use, n):
 				first = use
 			}
 		}
@@ -52,14 +65,14 @@ var exhaustedIterator = &Rule{
 // isLazy reports whether a for clause or loop may stop before the end.
 func isLazy(loop Node) bool {
 	if loop.Is(kind.ForStatement) {
-		return holds(loop, ofKind(kind.BreakStatement))
+		return shape.Holds(loop, shape.OfKind(kind.BreakStatement))
 	}
 	return loop.Parent().Is(kind.GeneratorExpression) &&
-		!oneOf(callTaking(loop.Parent()).Name, "sum", "list", "max", "min")
+		!words.OneOf(shape.CallTaking(loop.Parent()).Name, "sum", "list", "max", "min")
 }
 
 // isConditionalBelow reports whether a choice that does not hold the assignment decides that the use runs.
 func isConditionalBelow(use, assignment Node) bool {
-	choice := nearest(use, ofKind(kind.ConditionalExpression, kind.BooleanOperator))
+	choice := shape.Nearest(use, shape.OfKind(kind.ConditionalExpression, kind.BooleanOperator))
 	return choice.Exists() && !choice.Contains(assignment)
 }

@@ -5,8 +5,11 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var floatEquality = &Rule{
@@ -22,11 +25,12 @@ var floatEquality = &Rule{
 		Example: "arrived = steps * 0.1 == 0.3",
 		Instead: "arrived = math.isclose(steps * 0.1, 0.3)",
 	},
-	On: comparisonKinds,
+	On: shape.ComparisonKinds,
 	Run: func(p *Pass, n Node) {
-		left, operator, right := operation(n)
-		if oneOf(operator, "in", "not in") && right.Is(kind.Tuple, kind.List, kind.Set) && isComputedFloat(p, left) ||
-			isEquality(operator) && (dependsOnRounding(p, left, right) || dependsOnRounding(p, right, left)) {
+		left, operator, right := shape.Operation(n)
+		if words.OneOf(operator, "in", "not in") && right.Is(kind.Tuple, kind.List, kind.Set) &&
+			isComputedFloat(p, left) ||
+			shape.IsEquality(operator) && (dependsOnRounding(p, left, right) || dependsOnRounding(p, right, left)) {
 			p.Report(
 				n,
 				Note{
@@ -42,29 +46,39 @@ func dependsOnRounding(p *Pass, side, other Node) bool {
 	switch {
 	case isRounded(side) || isRounded(other): // these compare as written
 		return false
-	case isNumber(other, 0): // which is tested exactly before a division
-		return side.Is(binaryKinds...) && glance(side, isInexactFraction).Exists()
-	case other.Is(kind.Float) && calls(origin(side), "sum"):
+	case shape.IsNumber(other, 0): // which is tested exactly before a division
+		return side.Is(shape.BinaryKinds...) && shape.Glance(side, isInexactFraction).Exists()
+	case other.Is(kind.Float) && shape.Calls(flow.Origin(side), "sum"):
 		return true
 	}
 	return isInexactFraction(other) || isComputedFloat(p, side)
 }
 
 func isRounded(n Node) bool {
-	return oneOf(callAt(origin(n)).Method, "round", "int", "floor", "ceil", "trunc", "approx", "float", "len") ||
+	return words.OneOf(
+		shape.CallAt(flow.Origin(n)).Method,
+		"round",
+		"int",
+		"floor",
+		"ceil",
+		"trunc",
+		"approx",
+		"float",
+		"len",
+	) ||
 		n.Refers("math.inf")
 }
 
 // isInexactFraction reports whether a literal has no short binary form, as 0.5 and 0.25 have.
 func isInexactFraction(n Node) bool {
 	const finestExactStep = 1 << 10
-	value, ok := numberLiteral(n)
+	value, ok := shape.NumberLiteral(n)
 	return ok && value*finestExactStep != math.Trunc(value*finestExactStep)
 }
 
 func isComputedFloat(p *Pass, n Node) bool {
-	isFloat := p.family == python && p.typeOf(n) == floatType
-	if slices.ContainsFunc(bindingsOf(n), func(b syntax.Binding) bool {
+	isFloat := p.family == python && p.TypeOf(n) == flow.FloatType
+	if slices.ContainsFunc(flow.BindingsOf(n), func(b syntax.Binding) bool {
 		return b.Kind == syntax.BindAugmented && (isFloat || isInexactFraction(b.Declaration.LastChild()))
 	}) {
 		return true
@@ -72,9 +86,9 @@ func isComputedFloat(p *Pass, n Node) bool {
 	if !isFloat {
 		return false
 	}
-	n = origin(n)
-	left, operator, right := operation(n)
+	n = flow.Origin(n)
+	left, operator, right := shape.Operation(n)
 	// A quotient of whole numbers is exact when it is whole.
-	whole := operator == "/" && p.typeOf(left) == integerType && p.typeOf(right) == integerType
-	return operator != "" && !whole || isCall(n) && !calls(n, "float")
+	whole := operator == "/" && p.TypeOf(left) == flow.IntegerType && p.TypeOf(right) == flow.IntegerType
+	return operator != "" && !whole || shape.IsCall(n) && !shape.Calls(n, "float")
 }

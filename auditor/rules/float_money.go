@@ -4,8 +4,11 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var floatMoney = &Rule{
@@ -18,21 +21,21 @@ var floatMoney = &Rule{
 	},
 	On: []kind.Kind{kind.BinaryOperator, kind.AugmentedAssignment},
 	Run: func(p *Pass, n Node) {
-		if !oneOf(n.Field(field.Operator).Text(), "+", "-", "*", "+=", "-=", "*=") ||
-			callTaking(n).Name == "round" && isNumber(n.Child(1), 100) {
+		if !words.OneOf(n.Field(field.Operator).Text(), "+", "-", "*", "+=", "-=", "*=") ||
+			shape.CallTaking(n).Name == "round" && shape.IsNumber(n.Child(1), 100) {
 			return
 		}
 		for operand := range n.Children() {
-			if namesMoney(lastName(operand)) && p.typeOf(operand) == floatType {
+			if namesMoney(shape.LastName(operand)) && p.TypeOf(operand) == flow.FloatType {
 				reportFloatMoney(p, n, operand)
 			}
 		}
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		switch call.Name {
 		case "int":
-			amount, operator, hundred := operation(call.Arg(0))
-			if operator == "*" && isNumber(hundred, 100) && p.typeOf(amount) == floatType &&
+			amount, operator, hundred := shape.Operation(call.Arg(0))
+			if operator == "*" && shape.IsNumber(hundred, 100) && p.TypeOf(amount) == flow.FloatType &&
 				isAboutMoney(p, call.Node) {
 				p.Report(
 					call.Node,
@@ -43,15 +46,15 @@ var floatMoney = &Rule{
 				)
 			}
 		case "sum":
-			if namesMoney(lastName(call.Arg(0))) && p.elementType(call.Arg(0)) == floatType {
+			if namesMoney(shape.LastName(call.Arg(0))) && p.ElementType(call.Arg(0)) == flow.FloatType {
 				reportFloatMoney(p, call.Node, call.Arg(0))
 			}
 		case "float":
-			if name, _ := namedValue(
-				consumer(call.Node),
+			if name, _ := shape.NamedValue(
+				shape.Consumer(call.Node),
 			); name.Is(kind.Identifier, kind.Attribute) &&
-				namesMoney(lastName(name)) &&
-				!isScalar(call.Arg(0)) {
+				namesMoney(shape.LastName(name)) &&
+				!shape.IsScalar(call.Arg(0)) {
 				reportFloatMoney(p, call.Node, name)
 			}
 		}
@@ -60,8 +63,8 @@ var floatMoney = &Rule{
 
 // namesMoney leaves out cost, amount and total, which are as often something else.
 func namesMoney(name string) bool {
-	_, last := lastWords(name)
-	return oneOf(
+	_, last := words.Last(name)
+	return words.OneOf(
 		strings.TrimSuffix(last, "s"),
 		"price",
 		"balance",
@@ -79,18 +82,21 @@ func namesMoney(name string) bool {
 }
 
 func isAboutMoney(p *Pass, n Node) bool {
-	function := p.functionOf(n)
-	return hasWord(statementOf(n).Quote(), "cents", "price", "dollars", "amount") ||
-		function != nil && hasWord(function.Name, "cents")
+	function := shape.FunctionOf(n)
+	return words.Has(shape.StatementOf(n).Quote(), "cents", "price", "dollars", "amount") ||
+		function != nil && words.Has(function.Name, "cents")
 }
 
 // reportFloatMoney says it once in each function.
 func reportFloatMoney(p *Pass, at, amount Node) {
 	type said Node
-	if firstTime(p, said(frameOf(at))) {
+	if firstTime(p, said(shape.FrameOf(at))) {
 		p.Report(
 			at,
-			Note{Message: brief(amount) + " is money held in a float", Fix: "hold it as Decimal or as whole cents"},
+			Note{
+				Message: shape.Brief(amount) + " is money held in a float",
+				Fix:     "hold it as Decimal or as whole cents",
+			},
 		)
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var hardcodedPassword = &Rule{
@@ -28,49 +30,49 @@ var hardcodedPassword = &Rule{
 		Instead: `connect(user="app", password=os.environ["DB_PASSWORD"])`,
 	},
 	On: slices.Concat(
-		namingKinds,
-		comparisonKinds,
+		shape.NamingKinds,
+		shape.ComparisonKinds,
 		[]kind.Kind{kind.BooleanOperator, kind.String, kind.InterpretedStringLiteral},
 	),
 	Run: func(p *Pass, n Node) {
-		name, value := namedValue(n)
-		switch left, operator, right := operation(n); {
-		case isString(n):
+		name, value := shape.NamedValue(n)
+		switch left, operator, right := shape.Operation(n); {
+		case shape.IsString(n):
 			checkConnectionString(p, n)
-		case isEquality(operator):
+		case shape.IsEquality(operator):
 			checkCredential(p, left, right)
-		case operator == "||" && isString(right): // a fallback for a setting
-			checkCredential(p, cmp.Or(callAt(left).Arg(0), left), right)
+		case operator == "||" && shape.IsString(right): // a fallback for a setting
+			checkCredential(p, cmp.Or(shape.CallAt(left).Arg(0), left), right)
 		case value.Is(kind.Tuple) && name.Text() == "auth":
 			reportCredential(p, name, value.Child(1))
 		default:
 			checkCredential(p, name, value)
 		}
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		switch {
-		case oneOf(call.Name, "os.getenv", "os.environ.get", "os.environ.setdefault", "hmac.compare_digest", "secrets.compare_digest"):
+		case words.OneOf(call.Name, "os.getenv", "os.environ.get", "os.environ.setdefault", "hmac.compare_digest", "secrets.compare_digest"):
 			checkCredential(p, call.Arg(0), call.Arg(1))
-		case oneOf(call.Method, "login", "HTTPBasicAuth", "BasicAuth", "SetBasicAuth"):
+		case words.OneOf(call.Method, "login", "HTTPBasicAuth", "BasicAuth", "SetBasicAuth"):
 			reportCredential(p, call.Callee, call.Arg(1))
 		}
 	},
 }
 
 func checkCredential(p *Pass, name, value Node) {
-	if !isString(value) {
+	if !shape.IsString(value) {
 		return
 	}
-	word := lastName(name)
-	if !hasWord(word, "password", "passwd", "passphrase", "pass", "pwd", "secret", "key", "apikey", "token") ||
-		hasWord(word, "err", "errcode", "error", "invalid") {
+	word := shape.LastName(name)
+	if !words.Has(word, "password", "passwd", "passphrase", "pass", "pwd", "secret", "key", "apikey", "token") ||
+		words.Has(word, "err", "errcode", "error", "invalid") {
 		return
 	}
 	const shortestToken = 18 // shorter ones are mostly a lexer's
-	before, last := lastWords(word)
+	before, last := words.Last(word)
 	// Alone, pwd is a folder.
-	if namesPassword(word) && !strings.EqualFold(word, "pwd") || namesKey(word) ||
-		last == "pass" && oneOf(before, "db", "smtp", "admin", "user", "ftp", "mail") ||
+	if words.NamesPassword(word) && !strings.EqualFold(word, "pwd") || words.NamesKey(word) ||
+		last == "pass" && words.OneOf(before, "db", "smtp", "admin", "user", "ftp", "mail") ||
 		last == "token" && len(value.Text()) > shortestToken && looksGenerated(value.Text()) {
 		reportCredential(p, name, value)
 	}
@@ -78,15 +80,16 @@ func checkCredential(p *Pass, name, value Node) {
 
 // reportCredential quotes the name alone, to keep the value out of replies and records.
 func reportCredential(p *Pass, name, value Node) {
-	text, _ := stringLiteral(value)
+	text, _ := shape.StringLiteral(value)
 	// A dict that maps "password" to a plain word is mostly one of labels.
-	if isStandIn(text, lastName(name)) || name.Role() == field.Key && !strings.ContainsAny(text, "0123456789!-_") {
+	if isStandIn(text, shape.LastName(name)) ||
+		name.Role() == field.Key && !strings.ContainsAny(text, "0123456789!-_") {
 		return
 	}
-	note := hardcodedNote("the secret given to " + brief(name))
+	note := hardcodedNote("the secret given to " + shape.Brief(name))
 	if !looksGenerated(text) { // it may be a default for development
 		note = note.doubted()
-	} else if hasWord(lastName(name), "key", "apikey", "token", "client") { // many a service hands the same one to every client
+	} else if words.Has(shape.LastName(name), "key", "apikey", "token", "client") { // many a service hands the same one to every client
 		note.Severity = audit.Medium
 	}
 	p.Report(name, note)
@@ -109,7 +112,7 @@ var connectionPassword = sync.OnceValue(func() *regexp.Regexp {
 
 func checkConnectionString(p *Pass, literal Node) {
 	text := literal.Text()
-	if !strings.ContainsAny(text, "@=") || !containsAny(text, "://", "assword=", "PWD=") {
+	if !strings.ContainsAny(text, "@=") || !words.ContainsAny(text, "://", "assword=", "PWD=") {
 		return
 	}
 	if at := connectionPassword().FindStringSubmatchIndex(literal.Quote()); at != nil {
@@ -130,7 +133,7 @@ var standIn = sync.OnceValue(func() *regexp.Regexp {
 func isStandIn(text, name string) bool {
 	const shortest, longest = 4, 256
 	if len(text) < shortest || len(text) > longest || standIn().MatchString(text) ||
-		hasWord(
+		words.Has(
 			text,
 			"your",
 			"example",
@@ -150,10 +153,10 @@ func isStandIn(text, name string) bool {
 		) {
 		return true
 	}
-	_, last := lastWords(name)
+	_, last := words.Last(name)
 	if last == "key" && strings.HasPrefix(text, name) {
 		return true
 	}
-	spellsName := hasWord(text, last, "password") || isConstantName(text) && strings.Contains(text, "_")
-	return spellsName && !strings.ContainsAny(text, "0123456789!") && !hasWord(text, "super", "my", "dev", "change")
+	spellsName := words.Has(text, last, "password") || words.IsConstantName(text) && strings.Contains(text, "_")
+	return spellsName && !strings.ContainsAny(text, "0123456789!") && !words.Has(text, "super", "my", "dev", "change")
 }

@@ -6,7 +6,10 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var htmlInjection = &Rule{
@@ -28,8 +31,8 @@ var htmlInjection = &Rule{
 			checkMarkup(p, n.Child(0))
 		}
 	},
-	RunCall: func(p *Pass, call *Call) {
-		if oneOf(
+	RunCall: func(p *Pass, call *shape.Call) {
+		if words.OneOf(
 			call.Method,
 			"render_template_string",
 			"make_response",
@@ -38,8 +41,8 @@ var htmlInjection = &Rule{
 			"Markup",
 			"mark_safe",
 		) ||
-			oneOf(call.Method, "send", "end", "write") && oneOf(call.Receiver.Text(), "res", "response") {
-			checkMarkup(p, origin(call.Arg(0)))
+			words.OneOf(call.Method, "send", "end", "write") && words.OneOf(call.Receiver.Text(), "res", "response") {
+			checkMarkup(p, flow.Origin(call.Arg(0)))
 		}
 	},
 }
@@ -56,12 +59,12 @@ func checkMarkup(p *Pass, page Node) {
 	if !firstTime(p, examined(page)) {
 		return
 	}
-	built := templateOf(page)
-	for _, h := range built.holes {
-		if strings.Contains(h.before, "<") && p.fromRequest(h.value) && openingTag().MatchString(built.text) &&
-			!p.isVetted(h.value) {
+	built := flow.TemplateOf(page)
+	for _, h := range built.Holes {
+		if strings.Contains(h.Before, "<") && p.FromRequest(h.Value) && openingTag().MatchString(built.Text) &&
+			!p.IsVetted(h.Value) {
 			p.Report(page, Note{
-				Message: brief(h.value) + " comes from the request and becomes markup",
+				Message: shape.Brief(h.Value) + " comes from the request and becomes markup",
 				Fix:     "escape it, or pass it to a template as a variable",
 			})
 			break

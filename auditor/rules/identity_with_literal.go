@@ -2,7 +2,10 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var identityWithLiteral = &Rule{
@@ -21,18 +24,18 @@ var identityWithLiteral = &Rule{
 	On: []kind.Kind{kind.ComparisonOperator},
 	Run: func(p *Pass, n Node) {
 		const largestSharedInt = 256 // in CPython
-		left, operator, right := operation(n)
+		left, operator, right := shape.Operation(n)
 		literal := func(side Node) bool {
-			return isScalar(side) || side.Is(kind.List, kind.Dictionary, kind.Set, kind.Tuple)
+			return shape.IsScalar(side) || side.Is(kind.List, kind.Dictionary, kind.Set, kind.Tuple)
 		}
-		if !oneOf(operator, "is", "is not") {
+		if !words.OneOf(operator, "is", "is not") {
 			return
 		}
 		note := Note{Message: "this compares identity, not value", Fix: "use == or !="}
 		if literal(left) || literal(right) {
 			p.Report(n, note)
-		} else if value, _ := numberLiteral(origin(right)); value > largestSharedInt &&
-			isConstantName(right.Text()) { // which may serve as a sentinel
+		} else if value, _ := shape.NumberLiteral(flow.Origin(right)); value > largestSharedInt &&
+			words.IsConstantName(right.Text()) { // which may serve as a sentinel
 			p.Report(n, note.doubted())
 		}
 	},

@@ -4,6 +4,9 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var insecureTempFile = &Rule{
@@ -20,7 +23,7 @@ var insecureTempFile = &Rule{
 		Example: "path = tempfile.mktemp()",
 		Instead: "descriptor, path = tempfile.mkstemp()",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		note := Note{
 			Message: "another process can take this name first",
 			Fix:     "use tempfile.NamedTemporaryFile or tempfile.mkstemp",
@@ -34,7 +37,7 @@ var insecureTempFile = &Rule{
 		case "open":
 			mode, _ := call.Argument(1, "mode").Constant()
 			if strings.ContainsAny(mode, "wa") &&
-				hasAnyPrefix(templateOf(origin(call.Arg(0))).text, "/tmp/", "/var/tmp/") {
+				words.HasAnyPrefix(flow.TemplateOf(flow.Origin(call.Arg(0))).Text, "/tmp/", "/var/tmp/") {
 				p.Report(call.Node, note.doubted())
 			}
 		}

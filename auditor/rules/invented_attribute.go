@@ -10,6 +10,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var inventedAttribute = &Rule{
@@ -81,7 +82,7 @@ func missingMemberNote(p *Pass, owner stdlib.Object, name string, presence stdli
 		if class, _ := owner.Member("datetime"); slices.Contains(slices.Collect(class.Names()), name) {
 			note.Fix = "write datetime.datetime." + name
 		}
-	} else if owner.String() == "logging" && isConstantName(name) && !isConstantName(p.didYouMean(name, owner.Names())) {
+	} else if owner.String() == "logging" && words.IsConstantName(name) && !words.IsConstantName(p.didYouMean(name, owner.Names())) {
 		return note.doubted() // projects add levels of their own, from any file
 	}
 	return note

@@ -2,7 +2,9 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var jumpInFinally = &Rule{
@@ -20,9 +22,9 @@ var jumpInFinally = &Rule{
 	},
 	On: []kind.Kind{kind.ReturnStatement, kind.BreakStatement, kind.ContinueStatement},
 	Run: func(p *Pass, jump Node) {
-		finally := nearest(jump, ofKind(kind.FinallyClause))
+		finally := shape.Nearest(jump, shape.OfKind(kind.FinallyClause))
 		if finally.Exists() &&
-			(jump.Is(kind.ReturnStatement) || !jump.Child(0).Exists() && !finally.Contains(breakTarget(jump))) {
+			(jump.Is(kind.ReturnStatement) || !jump.Child(0).Exists() && !finally.Contains(flow.BreakTarget(jump))) {
 			p.Report(
 				jump,
 				Note{

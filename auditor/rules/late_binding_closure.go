@@ -5,9 +5,12 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var lateBindingClosure = &Rule{
@@ -23,14 +26,14 @@ var lateBindingClosure = &Rule{
 		Instead: "for n in sizes:\n    scalers.append(lambda x, n=n: x * n)",
 	},
 	RunFunction: func(p *Pass, function *syntax.Function) {
-		if loop := repeater(function.Node); loop.Exists() && !loop.Is(kind.GeneratorExpression) {
+		if loop := flow.Repeater(function.Node); loop.Exists() && !loop.Is(kind.GeneratorExpression) {
 			escape, certain := closureEscape(function, loop)
 			reportLateBinding(p, function.Node, escape, loop, certain)
 		}
 	},
 	On: []kind.Kind{kind.GeneratorExpression},
 	Run: func(p *Pass, generator Node) {
-		if loop := repeater(generator); loop.Exists() && callTaking(generator).Method == "append" {
+		if loop := flow.Repeater(generator); loop.Exists() && shape.CallTaking(generator).Method == "append" {
 			escape, certain := keptForLater(generator, loop)
 			reportLateBinding(p, generator, escape, loop, certain)
 		}
@@ -38,10 +41,13 @@ var lateBindingClosure = &Rule{
 }
 
 func reportLateBinding(p *Pass, closure, escape, loop Node, certain bool) {
-	if !escape.Exists() || p.leavesLoopAfter(escape, loop) {
+	if !escape.Exists() || p.LeavesLoopAfter(escape, loop) {
 		return
 	}
-	captured := find(closure.Field(field.Body), func(n Node) bool { return changesEachRound(p, n, closure, loop) })
+	captured := shape.Find(
+		closure.Field(field.Body),
+		func(n Node) bool { return changesEachRound(p, n, closure, loop) },
+	)
 	name := captured.Text()
 	note := Note{
 		Message: "everything made here sees the last value of " + name,
@@ -62,13 +68,13 @@ func reportLateBinding(p *Pass, closure, escape, loop Node, certain bool) {
 
 func changesEachRound(p *Pass, n, closure, loop Node) bool {
 	symbol := n.Symbol()
-	if !n.IsUse() || symbol == nil || boundIn(n, closure) {
+	if !n.IsUse() || symbol == nil || flow.BoundIn(n, closure) {
 		return false
 	}
 	if p.family == script { // let makes a new variable each round
-		return !loop.Contains(symbol.Scope.Node) && boundIn(n, loop) && !boundIn(n, loop.Field(field.Body))
+		return !loop.Contains(symbol.Scope.Node) && flow.BoundIn(n, loop) && !flow.BoundIn(n, loop.Field(field.Body))
 	}
-	return slices.ContainsFunc(bindingsOf(n), func(b syntax.Binding) bool {
+	return slices.ContainsFunc(flow.BindingsOf(n), func(b syntax.Binding) bool {
 		return (b.Kind == syntax.BindLoop || b.Kind == syntax.BindAssignment || b.Kind == syntax.BindAugmented) &&
 			loop.Contains(b.Name)
 	})
@@ -76,12 +82,12 @@ func changesEachRound(p *Pass, n, closure, loop Node) bool {
 
 // closureEscape returns the place where a function is kept for later.
 func closureEscape(function *syntax.Function, loop Node) (place Node, certain bool) {
-	name := cmp.Or(function.Node.Field(field.Name), assignedName(function.Node))
+	name := cmp.Or(function.Node.Field(field.Name), flow.AssignedName(function.Node))
 	if !name.Exists() {
 		return keptForLater(function.Node, loop)
 	}
-	uses := usesOf(name.Symbol())
-	for _, use := range uses[:min(len(uses), mostUses)] {
+	uses := flow.UsesOf(name.Symbol())
+	for _, use := range uses[:min(len(uses), shape.MostUses)] {
 		if function.Async && use.Role() == field.Function { // a coroutine's body runs later
 			use = use.Parent()
 		}
@@ -96,21 +102,21 @@ func keptForLater(value, loop Node) (place Node, certain bool) {
 	for value.Parent().Is(kind.ParenthesizedExpression, kind.Tuple, kind.List, kind.Pair, kind.Dictionary, kind.Object, kind.Array) {
 		value = value.Parent()
 	}
-	if value.Parent() == loop && isComprehension(loop) || value.Parent().Is(kind.AugmentedAssignment) {
+	if value.Parent() == loop && shape.IsComprehension(loop) || value.Parent().Is(kind.AugmentedAssignment) {
 		return value, true
 	}
-	if callTaking(value).Name == "setattr" {
+	if shape.CallTaking(value).Name == "setattr" {
 		return value, false
 	}
-	target, _ := namedValue(value.Parent())
-	if container, key := indexing(target); container.Exists() && !boundIn(pathRoot(container), loop) {
-		return value, !isScalar(key)
+	target, _ := shape.NamedValue(value.Parent())
+	if container, key := shape.Indexing(target); container.Exists() && !flow.BoundIn(shape.PathRoot(container), loop) {
+		return value, !shape.IsScalar(key)
 	}
-	call := callTaking(value)
+	call := shape.CallTaking(value)
 	switch verb := call.Method; verb {
 	case "append", "add", "insert", "extend", "setdefault", "push", "unshift":
 		// A container made in this round may be used up in it.
-		if !boundIn(pathRoot(call.Receiver), loop) {
+		if !flow.BoundIn(shape.PathRoot(call.Receiver), loop) {
 			return value, true
 		}
 	case "connect", "register", "subscribe", "bind", "on", "addEventListener", "setTimeout", "setInterval", "then",
@@ -119,14 +125,15 @@ func keptForLater(value, loop Node) (place Node, certain bool) {
 			return value, false
 		}
 	case "filter", "map": // lazy in Python, and here chained round by round
-		if name, _ := namedValue(
+		if name, _ := shape.NamedValue(
 			call.Parent(),
-		); call.Name == call.Method && samePath(name, call.Arg(1)) &&
+		); call.Name == call.Method && shape.SamePath(name, call.Arg(1)) &&
 			!isRenewed(name, loop) {
 			return value, true
 		}
 	default: // an object or a task that holds it may be what is kept
-		if call.Method != "" && isUpper(call.Method[0]) || oneOf(call.Method, "create_task", "ensure_future") {
+		if call.Method != "" && words.IsUpper(call.Method[0]) ||
+			words.OneOf(call.Method, "create_task", "ensure_future") {
 			place, _ = keptForLater(call.Node, loop)
 			return place, false
 		}
@@ -137,14 +144,14 @@ func keptForLater(value, loop Node) (place Node, certain bool) {
 // isRenewed reports whether each round gives the name a new value before this assignment to it.
 func isRenewed(name, loop Node) bool {
 	return slices.ContainsFunc(
-		bindingsOf(name),
+		flow.BindingsOf(name),
 		func(b syntax.Binding) bool { return loop.Contains(b.Name) && b.Name.Start() < name.Start() },
 	)
 }
 
 func awaitedAtOnce(call Node) bool {
-	waits := func(n Node) bool { return oneOf(methodCalledOn(n).Method, "join", "result") }
-	uses, loop := usesOf(assignedName(call).Symbol()), repeater(call)
-	return waits(call) || consumer(call).Is(kind.AwaitExpression) ||
+	waits := func(n Node) bool { return words.OneOf(shape.MethodCalledOn(n).Method, "join", "result") }
+	uses, loop := flow.UsesOf(flow.AssignedName(call).Symbol()), flow.Repeater(call)
+	return waits(call) || shape.Consumer(call).Is(kind.AwaitExpression) ||
 		slices.ContainsFunc(uses, func(use Node) bool { return loop.Contains(use) && waits(use) })
 }

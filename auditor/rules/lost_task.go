@@ -6,8 +6,11 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var lostTask = &Rule{
@@ -24,10 +27,10 @@ var lostTask = &Rule{
 		Example: "async def sign_up(user):\n    asyncio.create_task(notify(user))",
 		Instead: "async def sign_up(user):\n    await notify(user)",
 	},
-	RunCall: func(p *Pass, call *Call) {
-		onLoop := call.Method == "create_task" && (hasWord(lastName(call.Receiver), "loop") ||
+	RunCall: func(p *Pass, call *shape.Call) {
+		onLoop := call.Method == "create_task" && (words.Has(shape.LastName(call.Receiver), "loop") ||
 			strings.HasSuffix(call.Name, "_loop().create_task"))
-		if !onLoop && !oneOf(call.Name, "asyncio.create_task", "asyncio.ensure_future", "asyncio.gather") {
+		if !onLoop && !words.OneOf(call.Name, "asyncio.create_task", "asyncio.ensure_future", "asyncio.gather") {
 			return
 		}
 		task := call.Node
@@ -38,7 +41,7 @@ var lostTask = &Rule{
 			Message: "no reference to this task is kept, and it is never awaited",
 			Fix:     "await it, start it in a TaskGroup, or keep it in a set until it is done",
 		}
-		if isDiscarded(task) {
+		if shape.IsDiscarded(task) {
 			p.Report(call.Node, note)
 		} else if !p.Fragment && isKeptInVain(p, task) {
 			// A local name does hold it for as long as the function runs.
@@ -49,16 +52,19 @@ var lostTask = &Rule{
 
 // isKeptInVain reports whether a task goes to a local name or list that nothing reads in time.
 func isKeptInVain(p *Pass, task Node) bool {
-	holder, loop := assignedName(task), repeater(task)
-	if added := callTaking(task); oneOf(added.Method, "append", "add") && !isParameter(added.Receiver) &&
-		isFreshContainer(origin(added.Receiver)) {
+	holder, loop := flow.AssignedName(task), flow.Repeater(task)
+	if added := shape.CallTaking(
+		task,
+	); words.OneOf(added.Method, "append", "add") &&
+		!flow.IsParameter(added.Receiver) &&
+		flow.IsFreshContainer(flow.Origin(added.Receiver)) {
 		holder, loop = added.Receiver, Node{}
 	}
 	if holder.Symbol() == nil || holder.Symbol().Scope.Kind != syntax.FunctionScope {
 		return false
 	}
 	// The next round of a loop replaces it.
-	return !slices.ContainsFunc(p.occurrences(holder, cmp.Or(loop, holder.Symbol().Scope.Node)), func(use Node) bool {
-		return !oneOf(methodCalledOn(use).Method, "append", "add") && callTaking(use).Name != "len"
+	return !slices.ContainsFunc(p.Occurrences(holder, cmp.Or(loop, holder.Symbol().Scope.Node)), func(use Node) bool {
+		return !words.OneOf(shape.MethodCalledOn(use).Method, "append", "add") && shape.CallTaking(use).Name != "len"
 	})
 }

@@ -5,7 +5,10 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var missingAwait = &Rule{
@@ -21,21 +24,21 @@ var missingAwait = &Rule{
 		Example: "async def pause():\n    asyncio.sleep(1)",
 		Instead: "async def pause():\n    await asyncio.sleep(1)",
 	},
-	RunCall: func(p *Pass, call *Call) {
-		if consumer(call.Node).Is(kind.Await, kind.AwaitExpression) || !makesAwaitable(p, call) {
+	RunCall: func(p *Pass, call *shape.Call) {
+		if shape.Consumer(call.Node).Is(kind.Await, kind.AwaitExpression) || !makesAwaitable(p, call) {
 			return
 		}
-		note := Note{Message: brief(call.Callee) + " is not awaited", Fix: "put await before the call"}
-		caller := p.functionOf(call.Node)
+		note := Note{Message: shape.Brief(call.Callee) + " is not awaited", Fix: "put await before the call"}
+		caller := shape.FunctionOf(call.Node)
 		inAsync := caller != nil && caller.Async
-		uses := usesOf(assignedName(call.Node).Symbol())
+		uses := flow.UsesOf(flow.AssignedName(call.Node).Symbol())
 		switch {
-		case isDiscarded(call.Node) && p.family == script:
+		case shape.IsDiscarded(call.Node) && p.family == script:
 			// It does run, and may be meant to run on its own.
 			if inAsync {
 				p.Report(call.Node, note.doubted())
 			}
-		case isDiscarded(call.Node), isTakenForResult(call.Node),
+		case shape.IsDiscarded(call.Node), isTakenForResult(call.Node),
 			len(uses) > 0 && !slices.ContainsFunc(uses, func(use Node) bool { return !isTakenForResult(use) && !isReturnedForResult(p, use) }),
 			isReturnedForResult(p, call.Node):
 			p.Report(call.Node, note)
@@ -43,7 +46,7 @@ var missingAwait = &Rule{
 	},
 }
 
-func makesAwaitable(p *Pass, call *Call) bool {
+func makesAwaitable(p *Pass, call *shape.Call) bool {
 	switch call.Name {
 	case "asyncio.sleep",
 		"asyncio.wait",
@@ -64,44 +67,44 @@ func makesAwaitable(p *Pass, call *Call) bool {
 		"httpx.AsyncClient().delete",
 		"aiohttp.ClientSession().close",
 		"aiohttp.ClientSession().get().json",
-		"aiohttp.ClientSession().get().text":
+		"aiohttp.ClientSession().get().Text":
 		return true
 	}
-	if bindings := bindingsOf(
+	if bindings := flow.BindingsOf(
 		call.Receiver,
 	); len(bindings) == 1 &&
 		strings.HasPrefix(bindings[0].Type.Text(), "asyncio.Queue") {
-		return oneOf(call.Method, "put", "get", "join")
+		return words.OneOf(call.Method, "put", "get", "join")
 	}
 	if !p.hasAsync {
 		return false
 	}
 	// A decorator may turn it into anything.
-	function := p.calledFunction(call)
-	return function != nil && function.Async && !function.Whole.Is(kind.DecoratedDefinition) && !p.isGenerator(function)
+	function := flow.CalledFunction(call)
+	return function != nil && function.Async && !function.Whole.Is(kind.DecoratedDefinition) && !p.IsGenerator(function)
 }
 
 // isTakenForResult reports whether the code does with an awaitable what only its result allows.
 func isTakenForResult(n Node) bool {
-	n = wrapped(n)
+	n = shape.Wrapped(n)
 	if _, member := n.Parent().Member(); member.Exists() {
-		return !oneOf(member.Text(), "then", "catch", "finally", "close", "send", "throw", "constructor") &&
-			!hasAnyPrefix(member.Text(), "_", "cr_")
+		return !words.OneOf(member.Text(), "then", "catch", "finally", "close", "send", "throw", "constructor") &&
+			!words.HasAnyPrefix(member.Text(), "_", "cr_")
 	}
-	_, operator, other := operation(n.Parent())
-	return isCondition(n) || needsValue(n) && !n.Parent().HasToken("await") || isOrdering(operator) ||
-		isEquality(operator) &&
-			isScalar(
+	_, operator, other := shape.Operation(n.Parent())
+	return flow.IsCondition(n) || needsValue(n) && !n.Parent().HasToken("await") || shape.IsOrdering(operator) ||
+		shape.IsEquality(operator) &&
+			shape.IsScalar(
 				other,
-			) || callTaking(n).Name == "print" || n.Parent().Is(kind.Interpolation, kind.TemplateSubstitution)
+			) || shape.CallTaking(n).Name == "print" || n.Parent().Is(kind.Interpolation, kind.TemplateSubstitution)
 }
 
 // isReturnedForResult is for Python, where an async function does not await what it returns.
 func isReturnedForResult(p *Pass, n Node) bool {
-	function := p.functionOf(n)
-	if p.family != python || !consumer(n).Is(kind.ReturnStatement) || function == nil || !function.Async {
+	function := shape.FunctionOf(n)
+	if p.family != python || !shape.Consumer(n).Is(kind.ReturnStatement) || function == nil || !function.Async {
 		return false
 	}
-	head, _ := annotationParts(function.Result)
-	return promisesValue(function) && !oneOf(head, "Awaitable", "Coroutine")
+	head, _ := flow.AnnotationParts(function.Result)
+	return promisesValue(function) && !words.OneOf(head, "Awaitable", "Coroutine")
 }

@@ -4,7 +4,10 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var missingTimeout = &Rule{
@@ -21,9 +24,9 @@ var missingTimeout = &Rule{
 		Example: "requests.get(url)",
 		Instead: "requests.get(url, timeout=10)",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		const message = "this can wait for ever"
-		if oneOf(call.Name, "net/http.Get", "net/http.Post", "net/http.Head", "net/http.PostForm") {
+		if words.OneOf(call.Name, "net/http.Get", "net/http.Post", "net/http.Head", "net/http.PostForm") {
 			p.Report(
 				call.Node,
 				Note{
@@ -45,13 +48,13 @@ var missingTimeout = &Rule{
 			p.Report(call.Node, Note{
 				Message: message, Fix: "pass timeout= with a number of seconds",
 				// A session's adapter or the socket module's default may be set in another file.
-				Advice: timeout.Exists() || !waitsOnRequests(call) || strings.Contains(call.Name, "()"),
+				Advice: timeout.Exists() || !flow.WaitsOnRequests(call) || strings.Contains(call.Name, "()"),
 			})
 		}
 	},
 }
 
-func timeoutPosition(call *Call) (position int, waits bool) {
+func timeoutPosition(call *shape.Call) (position int, waits bool) {
 	const keywordOnly = 99
 	switch call.Name {
 	case "socket.create_connection":
@@ -65,17 +68,17 @@ func timeoutPosition(call *Call) (position int, waits bool) {
 	case "smtplib.SMTP_SSL", "http.client.HTTPSConnection", "ftplib.FTP", "imaplib.IMAP4_SSL":
 		return keywordOnly, call.Argument(0, "host").Exists()
 	}
-	return keywordOnly, waitsOnRequests(call) || strings.HasPrefix(call.Name, "httpx.")
+	return keywordOnly, flow.WaitsOnRequests(call) || strings.HasPrefix(call.Name, "httpx.")
 }
 
 func setsTimeoutElsewhere(p *Pass) bool {
 	type elsewhere struct{}
 	return memo(p, elsewhere{}, func() bool {
 		for call := range p.File.Calls() {
-			if name := lastName(
+			if name := shape.LastName(
 				call.Callee,
 			); name == "setdefaulttimeout" ||
-				hasWord(name, "timeout") && hasWord(name, "adapter") {
+				words.Has(name, "timeout") && words.Has(name, "adapter") {
 				return true
 			}
 		}

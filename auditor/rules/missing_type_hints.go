@@ -5,7 +5,8 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
-	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var missingTypeHints = &Rule{
@@ -28,9 +29,9 @@ var missingTypeHints = &Rule{
 		}
 		var bare []string
 		for i, parameter := range function.Parameters {
-			receiver := i == 0 && (function.ClassNode.Exists() && !hasDecorator(function, "staticmethod") ||
-				oneOf(parameter.Target.Text(), "self", "cls"))
-			if !receiver && !parameter.Type.Exists() && len(bare) < longestPath {
+			receiver := i == 0 && (function.ClassNode.Exists() && !shape.HasDecorator(function, "staticmethod") ||
+				words.OneOf(parameter.Target.Text(), "self", "cls"))
+			if !receiver && !parameter.Type.Exists() && len(bare) < shape.LongestPath {
 				bare = append(bare, parameter.Target.Text())
 			}
 		}
@@ -39,13 +40,9 @@ var missingTypeHints = &Rule{
 		}
 		if len(bare) > 0 {
 			p.Report(function.Node, Note{
-				Message: function.Name + " has no type for " + inProse(bare),
+				Message: function.Name + " has no type for " + words.InProse(bare),
 				Fix:     "annotate every parameter and the result",
 			})
 		}
 	},
-}
-
-func hasDecorator(function *syntax.Function, name string) bool {
-	return anyChild(function.Whole, func(n Node) bool { return n.Is(kind.Decorator) && lastName(n.Child(0)) == name })
 }

@@ -5,8 +5,11 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var mutableDefault = &Rule{
@@ -24,7 +27,7 @@ var mutableDefault = &Rule{
 		}
 		for _, parameter := range function.Parameters {
 			name := parameter.Target.Text()
-			if !isFreshContainer(parameter.Default) || strings.HasPrefix(name, "_") {
+			if !flow.IsFreshContainer(parameter.Default) || strings.HasPrefix(name, "_") {
 				continue
 			}
 			changed, kept := fateOfDefault(parameter.Target)
@@ -32,9 +35,9 @@ var mutableDefault = &Rule{
 				Message: "every call shares the one default of " + name,
 				Fix:     "default to None and make a new one in the body",
 			}
-			isMemo := hasWord(name, "cache", "memo") // shared on purpose
+			isMemo := words.Has(name, "cache", "memo") // shared on purpose
 			switch {
-			case isMemo && slices.ContainsFunc(usesOf(parameter.Target.Symbol()), isTested):
+			case isMemo && slices.ContainsFunc(flow.UsesOf(parameter.Target.Symbol()), flow.IsTested):
 			case changed && !isMemo:
 				p.Report(parameter.Node, note)
 			case changed || kept:
@@ -46,15 +49,16 @@ var mutableDefault = &Rule{
 
 func fateOfDefault(parameter Node) (changed, kept bool) {
 	rebound := slices.IndexFunc(
-		bindingsOf(parameter),
+		flow.BindingsOf(parameter),
 		func(b syntax.Binding) bool { return b.Kind == syntax.BindAssignment },
 	)
-	for _, use := range usesOf(parameter.Symbol()) {
-		if rebound >= 0 && use.Start() > bindingsOf(parameter)[rebound].Name.Start() {
+	for _, use := range flow.UsesOf(parameter.Symbol()) {
+		if rebound >= 0 && use.Start() > flow.BindingsOf(parameter)[rebound].Name.Start() {
 			break
 		}
-		target, value := namedValue(use.Parent())
-		changed = changed || isMutation(use) || slices.ContainsFunc(usesOf(assignedName(use).Symbol()), isMutation)
+		target, value := shape.NamedValue(use.Parent())
+		changed = changed || flow.IsMutation(use) ||
+			slices.ContainsFunc(flow.UsesOf(flow.AssignedName(use).Symbol()), flow.IsMutation)
 		kept = kept || value == use && target.Is(kind.Attribute) || use.Parent().Is(kind.ReturnStatement)
 	}
 	return changed, kept

@@ -4,8 +4,11 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var mutationWhileIterating = &Rule{
@@ -31,19 +34,20 @@ var mutationWhileIterating = &Rule{
 	Run: func(p *Pass, loop Node) {
 		container, keyed := containerIterated(p, loop)
 		body := loop.Field(field.Body)
-		if !container.Exists() || boundIn(container, body) {
+		if !container.Exists() || flow.BoundIn(container, body) {
 			return
 		}
-		for _, use := range p.occurrences(container, body) {
+		for _, use := range p.Occurrences(container, body) {
 			resizes, certain := resizing(p, use, loop, keyed)
-			if resizes && frameOf(use) == frameOf(loop) && !p.leavesLoopAfter(use, loop) {
+			if resizes && shape.FrameOf(use) == shape.FrameOf(loop) && !p.LeavesLoopAfter(use, loop) {
 				note := Note{
-					Message: brief(container) + " changes size while the loop runs over it",
+					Message: shape.Brief(container) + " changes size while the loop runs over it",
 					Fix:     "loop over a copy, or build a new container",
 				}
 				// What the file does not show the type of may be a mail message or the like, which iterates over a copy.
 				if !certain ||
-					!isParameter(container) && p.typeOf(container) == unknownType && isDeleted(use.Parent()) {
+					!flow.IsParameter(container) && p.TypeOf(container) == flow.UnknownType &&
+						shape.IsDeleted(use.Parent()) {
 					note = note.doubted()
 				}
 				p.Report(use.Parent(), note)
@@ -54,51 +58,51 @@ var mutationWhileIterating = &Rule{
 
 // containerIterated looks through the views that do not copy. keyed marks a dict or set.
 func containerIterated(p *Pass, loop Node) (container Node, keyed bool) {
-	source := iterated(loop)
-	switch call := callAt(source); {
+	source := flow.Iterated(loop)
+	switch call := shape.CallAt(source); {
 	case call.Name == "enumerate":
 		source = call.Arg(0)
-	case call.Name == "range" && !call.Arg(1).Exists() && len(p.occurrences(loop.Field(field.Left), loop)) > 0: // not a mere count
-		source = measured(call.Arg(0))
-	case p.family == python && oneOf(call.Method, "items", "keys", "values"):
+	case call.Name == "range" && !call.Arg(1).Exists() && len(p.Occurrences(loop.Field(field.Left), loop)) > 0: // not a mere count
+		source = shape.Measured(call.Arg(0))
+	case p.family == python && words.OneOf(call.Method, "items", "keys", "values"):
 		source, keyed = call.Receiver, true
 	}
-	if !pathRoot(source).Exists() || source.Text() == "self" {
+	if !shape.PathRoot(source).Exists() || source.Text() == "self" {
 		return Node{}, false
 	}
-	known := p.typeOf(source)
-	return source, keyed || known == dictType || known == setType
+	known := p.TypeOf(source)
+	return source, keyed || known == flow.DictType || known == flow.SetType
 }
 
 // resizing allows append on a function's own list: that is how a work queue is written.
 func resizing(p *Pass, use, loop Node, keyed bool) (resizes, certain bool) {
-	method := methodCalledOn(use).Method
+	method := shape.MethodCalledOn(use).Method
 	if p.family == script {
-		return oneOf(method, "splice", "shift"), true
+		return words.OneOf(method, "splice", "shift"), true
 	}
-	if container, key := indexing(use.Parent()); container == use {
-		if isDeleted(use.Parent()) {
+	if container, key := shape.Indexing(use.Parent()); container == use {
+		if shape.IsDeleted(use.Parent()) {
 			return true, true
 		}
 		// Storing under the loop's own key adds nothing.
-		fresh := keyed && use.Parent().Parent().Is(kind.Assignment) && isStoredTo(use.Parent())
+		fresh := keyed && use.Parent().Parent().Is(kind.Assignment) && shape.IsStoredTo(use.Parent())
 		return fresh && isNewKey(key, loop), false
 	}
 	if method == "append" {
-		return isParameter(use) && !slices.ContainsFunc(p.occurrences(use, loop), isTested), false
+		return flow.IsParameter(use) && !slices.ContainsFunc(p.Occurrences(use, loop), flow.IsTested), false
 	}
 	if method == "add" { // the loop's own item is there already
-		return keyed && !samePath(methodCalledOn(use).Arg(0), loop.Field(field.Left)), true
+		return keyed && !shape.SamePath(shape.MethodCalledOn(use).Arg(0), loop.Field(field.Left)), true
 	}
-	return oneOf(method, "remove", "pop", "popitem", "popleft", "discard", "clear", "insert"), method != "insert"
+	return words.OneOf(method, "remove", "pop", "popitem", "popleft", "discard", "clear", "insert"), method != "insert"
 }
 
 func isNewKey(key, loop Node) bool {
-	if target := loop.Field(field.Left); target.Is(kind.PatternList) && samePath(key, target.Child(1)) {
+	if target := loop.Field(field.Left); target.Is(kind.PatternList) && shape.SamePath(key, target.Child(1)) {
 		return true
 	}
-	if key = origin(key); pathRoot(key).Exists() || isScalar(key) {
+	if key = flow.Origin(key); shape.PathRoot(key).Exists() || shape.IsScalar(key) {
 		return false
 	}
-	return glance(key, func(n Node) bool { return boundIn(n, loop.Field(field.Left)) }).Exists()
+	return shape.Glance(key, func(n Node) bool { return flow.BoundIn(n, loop.Field(field.Left)) }).Exists()
 }

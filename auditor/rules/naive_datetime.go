@@ -5,7 +5,10 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var naiveDatetime = &Rule{
@@ -18,8 +21,8 @@ var naiveDatetime = &Rule{
 	},
 	On: []kind.Kind{kind.ComparisonOperator, kind.BinaryOperator},
 	Run: func(p *Pass, n Node) {
-		left, operator, right := operation(n)
-		if !isOrdering(operator) && operator != "-" {
+		left, operator, right := shape.Operation(n)
+		if !shape.IsOrdering(operator) && operator != "-" {
 			return
 		}
 		if a, b := zoneOf(left), zoneOf(right); a != unknownZone && b != unknownZone && a != b {
@@ -29,11 +32,11 @@ var naiveDatetime = &Rule{
 			})
 		}
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		const fix = "use datetime.now(timezone.utc), or pass tz="
 		switch call.Name {
 		case "datetime.datetime.utcnow", "datetime.datetime.utcfromtimestamp":
-			if !methodCalledOn(call.Node).Keyword("tzinfo").Exists() {
+			if !shape.MethodCalledOn(call.Node).Keyword("tzinfo").Exists() {
 				p.Report(
 					call.Node,
 					Note{Message: "this UTC time has no time zone, so it will be read as local", Fix: fix},
@@ -60,7 +63,7 @@ func zoneOf(n Node) zone {
 		return unknownZone
 	}
 	var given Node
-	switch call := callAt(origin(n)); call.Name {
+	switch call := shape.CallAt(flow.Origin(n)); call.Name {
 	case "datetime.datetime.utcnow":
 	case "datetime.datetime.now":
 		given = call.Argument(0, "tz")
@@ -76,19 +79,19 @@ func zoneOf(n Node) zone {
 	if !given.Exists() {
 		return naive
 	}
-	if given.Is(kind.NoneLiteral) || isParameter(given) {
+	if given.Is(kind.NoneLiteral) || flow.IsParameter(given) {
 		return unknownZone
 	}
 	return aware
 }
 
 func isCalledUTC(p *Pass, local Node) bool {
-	method := methodCalledOn(local)
+	method := shape.MethodCalledOn(local)
 	if method.Method == "astimezone" {
 		return false
 	}
-	return hasWord(method.Keyword("tzinfo").Text(), "utc") ||
+	return words.Has(method.Keyword("tzinfo").Text(), "utc") ||
 		slices.ContainsFunc(namesGivenTo(p, local), func(name string) bool {
-			return hasWord(name, "utc") && !hasWord(name, "offset", "local")
+			return words.Has(name, "utc") && !words.Has(name, "offset", "local")
 		})
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var nanComparison = &Rule{
@@ -20,9 +22,9 @@ var nanComparison = &Rule{
 		Example: "missing = value == math.nan",
 		Instead: "missing = math.isnan(value)",
 	},
-	On: comparisonKinds,
+	On: shape.ComparisonKinds,
 	Run: func(p *Pass, n Node) {
-		if left, operator, right := operation(n); isEquality(operator) && (isNaN(left) || isNaN(right)) {
+		if left, operator, right := shape.Operation(n); shape.IsEquality(operator) && (isNaN(left) || isNaN(right)) {
 			p.Report(
 				n,
 				Note{Message: "nothing equals NaN, so the answer never varies", Fix: "use math.isnan or Number.isNaN"},
@@ -33,8 +35,8 @@ var nanComparison = &Rule{
 
 func isNaN(n Node) bool {
 	if call, ok := n.AsCall(); ok {
-		text, _ := stringLiteral(call.Arg(0))
+		text, _ := shape.StringLiteral(call.Arg(0))
 		return call.Callee.Text() == "float" && strings.EqualFold(text, "nan")
 	}
-	return oneOf(n.Name(), "math.nan", "numpy.nan", "NaN", "Number.NaN")
+	return words.OneOf(n.Name(), "math.nan", "numpy.nan", "NaN", "Number.NaN")
 }

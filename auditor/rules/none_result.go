@@ -2,7 +2,10 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var noneResult = &Rule{
@@ -19,14 +22,14 @@ var noneResult = &Rule{
 		Example: "def ordered(names: list[str]):\n    result = names.sort()\n    return result",
 		Instead: "def ordered(names: list[str]):\n    return sorted(names)",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		if !changesInPlace(p, call) {
 			return
 		}
-		user := consumer(call.Node)
+		user := shape.Consumer(call.Node)
 		// `return items.append(x)` may be a short way to stop.
-		returned := user.Is(kind.ReturnStatement) && p.functionOf(user) != nil &&
-			(promisesValue(p.functionOf(user)) || oneOf(call.Method, "sort", "reverse", "shuffle") && !p.functionOf(user).Result.Exists())
+		returned := user.Is(kind.ReturnStatement) && shape.FunctionOf(user) != nil &&
+			(promisesValue(shape.FunctionOf(user)) || words.OneOf(call.Method, "sort", "reverse", "shuffle") && !shape.FunctionOf(user).Result.Exists())
 		if returned || user.Is(kind.Assignment) || needsValue(call.Node) {
 			p.Report(call.Node, Note{
 				Message: call.Method + " works in place and returns None",
@@ -36,16 +39,16 @@ var noneResult = &Rule{
 	},
 }
 
-func changesInPlace(p *Pass, call *Call) bool {
-	if isDiscarded(call.Node) {
+func changesInPlace(p *Pass, call *shape.Call) bool {
+	if shape.IsDiscarded(call.Node) {
 		return false
 	}
 	switch call.Method {
 	case "sort", "reverse", "append", "extend", "insert", "remove":
-		return p.typeOf(call.Receiver) == listType
+		return p.TypeOf(call.Receiver) == flow.ListType
 	case "update", "add":
-		known := p.typeOf(call.Receiver)
-		return known == dictType || known == setType
+		known := p.TypeOf(call.Receiver)
+		return known == flow.DictType || known == flow.SetType
 	}
 	return call.Name == "random.shuffle"
 }

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var partialSeconds = &Rule{
@@ -21,12 +23,12 @@ var partialSeconds = &Rule{
 		if name.Text() != "seconds" {
 			return
 		}
-		_, operator, _ := operation(origin(span))
+		_, operator, _ := shape.Operation(flow.Origin(span))
 		withDays := slices.ContainsFunc(
-			p.occurrencesAround(span),
-			func(use Node) bool { return lastName(use.Parent()) == "days" },
+			p.OccurrencesAround(span),
+			func(use Node) bool { return shape.LastName(use.Parent()) == "days" },
 		)
-		if (operator == "-" || p.typeOf(span) == durationType) && !withDays {
+		if (operator == "-" || p.TypeOf(span) == flow.DurationType) && !withDays {
 			p.Report(n, Note{Message: "seconds leaves out the days", Fix: "use total_seconds()"})
 		}
 	},

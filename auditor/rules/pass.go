@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
 
@@ -13,14 +14,13 @@ type Node = syntax.Node
 
 // Pass is one run of the rules over one file.
 type Pass struct {
-	File *syntax.File
+	*flow.Facts
 	Options
 
-	family    languages
-	rule      *Rule // the one that is running
-	findings  []audit.Finding
-	memos     map[any]any
-	following int // how many calls of follow are open
+	family   languages
+	rule     *Rule // the one that is running
+	findings []audit.Finding
+	noted    map[any]bool
 	// hasAsync lets the rules about async code pass over most files at no cost.
 	hasAsync bool
 	standard standardValues
@@ -28,10 +28,10 @@ type Pass struct {
 
 func newPass(file *syntax.File, options Options) *Pass {
 	return &Pass{
-		File:     file,
+		Facts:    flow.Of(file),
 		Options:  options,
 		family:   familyOf(file.Language),
-		memos:    map[any]any{},
+		noted:    map[any]bool{},
 		hasAsync: strings.Contains(file.Source, "ync"), // a rare first letter is found much faster
 		standard: standardValues{
 			map[*syntax.Binding]standardValue{},
@@ -74,39 +74,12 @@ func (p *Pass) reportLine(line int, evidence string, note Note) {
 
 // memo computes a value once per file and key. Give each use a key type of its own.
 func memo[K comparable, V any](p *Pass, key K, compute func() V) V {
-	if known, ok := p.memos[key]; ok {
-		return known.(V)
-	}
-	value := compute()
-	p.memos[key] = value
-	return value
-}
-
-// follow is memo for a question that leads from one variable to the next. A
-// cycle, or a chain too long to follow, gets the zero value.
-func follow[K comparable, V any](p *Pass, key K, compute func() V) (value V) {
-	if known, ok := p.memos[key]; ok {
-		return known.(V)
-	}
-	if p.following >= mostBindings {
-		return value
-	}
-	p.memos[key] = value
-	p.following++
-	value = compute()
-	p.following--
-	p.memos[key] = value
-	return value
+	return flow.Memo(p.Facts, key, compute)
 }
 
 // firstTime is true once per file and key.
 func firstTime[K comparable](p *Pass, key K) bool {
-	seen := isNoted(p, key)
-	p.memos[key] = true
+	seen := p.noted[key]
+	p.noted[key] = true
 	return !seen
-}
-
-func isNoted[K comparable](p *Pass, key K) bool {
-	_, seen := p.memos[key]
-	return seen
 }

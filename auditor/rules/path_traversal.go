@@ -6,9 +6,12 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var pathTraversal = &Rule{
@@ -25,7 +28,7 @@ var pathTraversal = &Rule{
 		Example: `text = open(os.path.join("files", request.args["name"])).read()`,
 		Instead: `text = open(os.path.join("files", os.path.basename(request.args["name"]))).read()`,
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		path := pathOpened(call)
 		if !path.Exists() {
 			return
@@ -35,20 +38,20 @@ var pathTraversal = &Rule{
 			Fix:     "resolve the path and check that it is inside the folder, or keep only its last part",
 		}
 		switch {
-		case p.fromRequest(path):
-		case joinsParameterToFolder(p, origin(path)):
-			if !isTool(p.functionOf(path)) {
+		case p.FromRequest(path):
+		case joinsParameterToFolder(p, flow.Origin(path)):
+			if !isTool(shape.FunctionOf(path)) {
 				note.Severity = audit.Low
 			}
-		case isTool(p.functionOf(path)) && isWholeArgument(p, origin(path)):
+		case isTool(shape.FunctionOf(path)) && isWholeArgument(p, flow.Origin(path)):
 			// Reaching any file may be what the tool is for.
 			note.Message, note.Severity = "the tool's caller can name any file", audit.Medium
-		case isJoinedByHelper(p, callAt(origin(path))):
+		case isJoinedByHelper(p, shape.CallAt(flow.Origin(path))):
 			note.Severity = audit.Medium
 		default:
 			return
 		}
-		if !confinesPaths(p, frameOf(call.Node)) {
+		if !confinesPaths(p, shape.FrameOf(call.Node)) {
 			p.Report(call.Node, note)
 		}
 	},
@@ -56,28 +59,28 @@ var pathTraversal = &Rule{
 
 // isTool reports whether a model calls the function, as an MCP tool or resource.
 func isTool(function *syntax.Function) bool {
-	return function != nil && anyChild(function.Whole, func(n Node) bool {
+	return function != nil && shape.AnyChild(function.Whole, func(n Node) bool {
 		return n.Is(kind.Decorator) &&
-			oneOf(cmp.Or(callAt(n.Child(0)).Method, lastName(n.Child(0))), "tool", "resource")
+			words.OneOf(cmp.Or(shape.CallAt(n.Child(0)).Method, shape.LastName(n.Child(0))), "tool", "resource")
 	})
 }
 
 // isJoinedByHelper reports whether, in an MCP server, a parameter goes to a
 // function of the file that joins it to a folder and checks nothing.
-func isJoinedByHelper(p *Pass, call Call) bool {
+func isJoinedByHelper(p *Pass, call shape.Call) bool {
 	type servesTools struct{}
 	if !isTextParameter(p, call.Arg(0)) || !memo(p, servesTools{}, func() bool {
-		return containsAny(p.File.Source, "tools/call", "mcp.server", "FastMCP")
+		return words.ContainsAny(p.File.Source, "tools/call", "mcp.server", "FastMCP")
 	}) {
 		return false
 	}
 	type joins *syntax.Function
-	helper := p.calledFunction(&call)
+	helper := flow.CalledFunction(&call)
 	return helper != nil && !confinesPaths(p, helper.Node) && memo(p, joins(helper), func() bool {
-		joined := origin(helper.Body.LastChild().Child(0))
-		_, operator, name := operation(joined)
-		if isPathJoin(callAt(joined).Name) {
-			operator, name = "/", callAt(joined).Arg(1)
+		joined := flow.Origin(helper.Body.LastChild().Child(0))
+		_, operator, name := shape.Operation(joined)
+		if flow.IsPathJoin(shape.CallAt(joined).Name) {
+			operator, name = "/", shape.CallAt(joined).Arg(1)
 		}
 		return operator == "/" && isTextParameter(p, name)
 	})
@@ -85,13 +88,13 @@ func isJoinedByHelper(p *Pass, call Call) bool {
 
 // isWholeArgument matches name and Path(name), for a parameter that is text.
 func isWholeArgument(p *Pass, path Node) bool {
-	if made := callAt(path); made.Name == "pathlib.Path" {
+	if made := shape.CallAt(path); made.Name == "pathlib.Path" {
 		path = made.Arg(0)
 	}
 	return isTextParameter(p, path)
 }
 
-func pathOpened(call *Call) Node {
+func pathOpened(call *shape.Call) Node {
 	switch call.Name {
 	case "open", "os.remove", "os.unlink", "shutil.rmtree", "flask.send_file", "fastapi.responses.FileResponse",
 		"starlette.responses.FileResponse",
@@ -105,7 +108,7 @@ func pathOpened(call *Call) Node {
 	case "read_text", "read_bytes", "write_text", "write_bytes", "unlink", "open":
 		return call.Receiver
 	case "save", "sendFile":
-		if !call.Keyword("root").Exists() && isPathJoin(callAt(origin(call.Arg(0))).Name) {
+		if !call.Keyword("root").Exists() && flow.IsPathJoin(shape.CallAt(flow.Origin(call.Arg(0))).Name) {
 			return call.Arg(0)
 		}
 	}
@@ -114,47 +117,53 @@ func pathOpened(call *Call) Node {
 
 // joinsParameterToFolder matches FOLDER / name, join(FOLDER, name) and f"folder/{name}".
 func joinsParameterToFolder(p *Pass, path Node) bool {
-	if resolved := callAt(path); resolved.Method == "resolve" && p.family == python {
+	if resolved := shape.CallAt(path); resolved.Method == "resolve" && p.family == python {
 		path = resolved.Receiver
 	}
-	folder, operator, name := operation(path)
-	if join := callAt(path); isPathJoin(join.Name) && join.Arg(1).Exists() {
+	folder, operator, name := shape.Operation(path)
+	if join := shape.CallAt(path); flow.IsPathJoin(join.Name) && join.Arg(1).Exists() {
 		folder, name = join.Arg(0), join.Field(field.Arguments).LastChild()
 	} else if operator != "/" {
-		built := templateOf(cmp.Or(join.Arg(0), path))
-		return slices.ContainsFunc(built.holes, func(h hole) bool {
-			return strings.HasSuffix(h.before, "/") && isTextParameter(p, h.value) &&
-				!strings.Contains(h.before, holeMark)
+		built := flow.TemplateOf(cmp.Or(join.Arg(0), path))
+		return slices.ContainsFunc(built.Holes, func(h flow.Hole) bool {
+			return strings.HasSuffix(h.Before, "/") && isTextParameter(p, h.Value) &&
+				!strings.Contains(h.Before, flow.HoleMark)
 		})
 	}
-	if made := callAt(origin(folder)); made.Name == "pathlib.Path" && !isConstantName(lastName(folder)) {
+	if made := shape.CallAt(
+		flow.Origin(folder),
+	); made.Name == "pathlib.Path" &&
+		!words.IsConstantName(shape.LastName(folder)) {
 		folder = made.Arg(0)
 	}
-	fixed := isConstantName(lastName(folder)) || isScalar(origin(folder))
-	return (fixed || hasWord(name.Text(), "user", "requested", "upload", "uploaded", "untrusted")) &&
-		slices.ContainsFunc(templateOf(name).holes, func(h hole) bool { return isTextParameter(p, h.value) })
+	fixed := words.IsConstantName(shape.LastName(folder)) || shape.IsScalar(flow.Origin(folder))
+	return (fixed || words.Has(name.Text(), "user", "requested", "upload", "uploaded", "untrusted")) &&
+		slices.ContainsFunc(flow.TemplateOf(name).Holes, func(h flow.Hole) bool { return isTextParameter(p, h.Value) })
 }
 
-func isTextParameter(p *Pass, n Node) bool { return isParameter(n) && p.typeOf(n) == textType }
+func isTextParameter(p *Pass, n Node) bool {
+	return flow.IsParameter(n) && p.TypeOf(n) == flow.TextType
+}
 
 // confinesPaths reports whether a function has anything that looks like a check of a path.
 func confinesPaths(p *Pass, function Node) bool {
 	type confines Node
 	return memo(p, confines(function), func() bool {
-		return holds(cmp.Or(function.Field(field.Body), function), func(n Node) bool {
-			if _, operator, _ := operation(
+		return shape.Holds(cmp.Or(function.Field(field.Body), function), func(n Node) bool {
+			if _, operator, _ := shape.Operation(
 				n,
-			); oneOf(operator, "in", "not in") ||
-				lastName(n) == "parent" && isTested(n) {
+			); words.OneOf(operator, "in", "not in") ||
+				shape.LastName(n) == "parent" && flow.IsTested(n) {
 				return true
 			}
-			call := callAt(n)
+			call := shape.CallAt(n)
 			method := call.Method
-			if method == "startswith" && isParameter(call.Receiver) { // not yet resolved, so .. may follow the prefix
-				prefix, _ := stringLiteral(origin(call.Arg(0)))
+			if method == "startswith" &&
+				flow.IsParameter(call.Receiver) { // not yet resolved, so .. may follow the prefix
+				prefix, _ := shape.StringLiteral(flow.Origin(call.Arg(0)))
 				return len(prefix) < len("/a/")
 			}
-			return oneOf(
+			return words.OneOf(
 				method,
 				"is_relative_to",
 				"relative_to",
@@ -173,7 +182,7 @@ func confinesPaths(p *Pass, function Node) bool {
 				"isidentifier",
 				"isdigit",
 			) ||
-				isValidator(method)
+				flow.IsValidator(method)
 		})
 	})
 }

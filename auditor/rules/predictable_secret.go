@@ -4,8 +4,11 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var predictableSecret = &Rule{
@@ -22,7 +25,7 @@ var predictableSecret = &Rule{
 		Example: "api_key = \"%032x\" % random.getrandbits(128)",
 		Instead: "api_key = secrets.token_hex(16)",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		if !isOrdinaryRandom(call.Name) || drawsFromFew(call) {
 			return
 		}
@@ -46,7 +49,7 @@ var predictableSecret = &Rule{
 
 func isOrdinaryRandom(function string) bool {
 	if method, ok := strings.CutPrefix(function, "random."); ok {
-		return oneOf(
+		return words.OneOf(
 			strings.TrimPrefix(method, "Random()."),
 			"random",
 			"randint",
@@ -59,30 +62,30 @@ func isOrdinaryRandom(function string) bool {
 		)
 	}
 	return function == "Math.random" ||
-		hasAnyPrefix(function, "math/rand.Int", "math/rand.Read", "math/rand.Uint", "math/rand/v2.Int",
+		words.HasAnyPrefix(function, "math/rand.Int", "math/rand.Read", "math/rand.Uint", "math/rand/v2.Int",
 			"math/rand/v2.Uint")
 }
 
 // namesGivenTo returns the names that a value goes by: those it is assigned to, and its function's if it is returned.
 func namesGivenTo(p *Pass, value Node) (names []string) {
-	function, returned := p.functionOf(value), false
-	for up := range above(value) {
-		if up.Role() == field.Condition || isBlock(up) {
+	function, returned := shape.FunctionOf(value), false
+	for up := range shape.Above(value) {
+		if up.Role() == field.Condition || shape.IsBlock(up) {
 			break
 		}
-		name, _ := namedValue(up)
+		name, _ := shape.NamedValue(up)
 		if up.Is(kind.AugmentedAssignment, kind.AugmentedAssignmentExpression) {
 			name = up.Child(0)
-		} else if added := callAt(up); oneOf(added.Method, "append", "push") {
+		} else if added := shape.CallAt(up); words.OneOf(added.Method, "append", "push") {
 			name = added.Receiver
 		}
-		if container, key := indexing(name); container.Exists() && !isString(key) {
+		if container, key := shape.Indexing(name); container.Exists() && !shape.IsString(key) {
 			name = container
 		}
-		uses := usesOf(name.Symbol())
+		uses := flow.UsesOf(name.Symbol())
 		returned = returned || up.Is(kind.ReturnStatement) ||
-			len(uses) > 0 && statementOf(uses[len(uses)-1]).Is(kind.ReturnStatement)
-		names = append(names, lastName(name))
+			len(uses) > 0 && shape.StatementOf(uses[len(uses)-1]).Is(kind.ReturnStatement)
+		names = append(names, shape.LastName(name))
 		if up.Is(kind.Pair) { // one field of whatever holds it
 			return names
 		}
@@ -95,10 +98,10 @@ func namesGivenTo(p *Pass, value Node) (names []string) {
 
 // namesSecret is wary of "token", which is also a piece of text, and of "key".
 func namesSecret(name string) (secret, certain bool) {
-	before, last := lastWords(name)
-	if namesPassword(name) || namesKey(name) || last == "otp" || before == "session" && last == "id" ||
+	before, last := words.Last(name)
+	if words.NamesPassword(name) || words.NamesKey(name) || last == "otp" || before == "session" && last == "id" ||
 		last == "code" &&
-			oneOf(
+			words.OneOf(
 				before,
 				"otp",
 				"time",
@@ -113,19 +116,19 @@ func namesSecret(name string) (secret, certain bool) {
 			) {
 		return true, true
 	}
-	return oneOf(last, "salt", "nonce", "pin", "iv", "sid", "passcode") ||
-		last == "key" && oneOf(before, "generate", "new", "make") ||
-		last == "token" && !oneOf(before, "next", "sample", "mask"), false
+	return words.OneOf(last, "salt", "nonce", "pin", "iv", "sid", "passcode") ||
+		last == "key" && words.OneOf(before, "generate", "new", "make") ||
+		last == "token" && !words.OneOf(before, "next", "sample", "mask"), false
 }
 
 // drawsFromFew reports whether a call picks one item, or a small number, as a game does.
-func drawsFromFew(draw *Call) bool {
+func drawsFromFew(draw *shape.Call) bool {
 	const few = 1000
-	if oneOf(draw.Method, "choice", "choices", "sample") &&
-		hasWord(lastName(draw.Arg(0)), "tokens", "keys", "passwords", "vocab", "vocabulary") {
+	if words.OneOf(draw.Method, "choice", "choices", "sample") &&
+		words.Has(shape.LastName(draw.Arg(0)), "tokens", "keys", "passwords", "vocab", "vocabulary") {
 		return true
 	}
-	top, known := numberLiteral(draw.Field(field.Arguments).LastChild())
-	small := draw.Method == "choice" || oneOf(draw.Method, "randint", "randrange", "Intn") && known && top <= few
-	return small && !repeater(draw.Node).Exists()
+	top, known := shape.NumberLiteral(draw.Field(field.Arguments).LastChild())
+	small := draw.Method == "choice" || words.OneOf(draw.Method, "randint", "randrange", "Intn") && known && top <= few
+	return small && !flow.Repeater(draw.Node).Exists()
 }

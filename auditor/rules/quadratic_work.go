@@ -4,9 +4,12 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var quadraticWork = &Rule{
@@ -24,10 +27,13 @@ var quadraticWork = &Rule{
 	},
 	On: []kind.Kind{kind.ComparisonOperator, kind.Assignment, kind.AugmentedAssignment},
 	Run: func(p *Pass, n Node) {
-		if _, operator, list := operation(n); oneOf(operator, "in", "not in") && isLongList(p, list) {
+		if _, operator, list := shape.Operation(n); words.OneOf(operator, "in", "not in") && isLongList(p, list) {
 			p.Report(
 				n,
-				Note{Message: "each round searches the whole list " + brief(list), Fix: "keep a set of its items"},
+				Note{
+					Message: "each round searches the whole list " + shape.Brief(list),
+					Fix:     "keep a set of its items",
+				},
 			)
 		}
 		if grown := grownByCopying(p, n); grown.Exists() {
@@ -40,19 +46,19 @@ var quadraticWork = &Rule{
 			)
 		}
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		switch {
-		case oneOf(call.Method, "pop", "insert") && isNumber(call.Arg(0), 0) && isLongList(p, call.Receiver):
+		case words.OneOf(call.Method, "pop", "insert") && shape.IsNumber(call.Arg(0), 0) && isLongList(p, call.Receiver):
 			p.Report(
 				call.Node,
 				Note{
-					Message: "each round shifts the whole list " + brief(call.Receiver),
+					Message: "each round shifts the whole list " + shape.Brief(call.Receiver),
 					Fix:     "use a collections.deque",
 				},
 			)
-		case oneOf(call.Method, "count", "index") && isLongList(p, call.Receiver):
+		case words.OneOf(call.Method, "count", "index") && isLongList(p, call.Receiver):
 			p.Report(call.Node, Note{
-				Message: "each round searches the whole list " + brief(call.Receiver),
+				Message: "each round searches the whole list " + shape.Brief(call.Receiver),
 				Fix:     "build a dict or a Counter once, before the loop",
 			})
 		}
@@ -64,39 +70,42 @@ func isLongList(p *Pass, list Node) bool {
 	if !list.Is(kind.Identifier) {
 		return false
 	}
-	loop := repeater(list)
-	if !loop.Exists() || p.typeOf(list) != listType || boundIn(list, loop) || isConstantName(list.Text()) ||
+	loop := flow.Repeater(list)
+	if !loop.Exists() || p.TypeOf(list) != flow.ListType || flow.BoundIn(list, loop) ||
+		words.IsConstantName(list.Text()) ||
 		isShortLoop(loop) {
 		return false
 	}
-	source := origin(list)
-	return !source.Is(kind.List) || slices.ContainsFunc(p.occurrencesAround(list), func(use Node) bool {
-		return oneOf(methodCalledOn(use).Method, "append", "extend", "insert")
+	source := flow.Origin(list)
+	return !source.Is(kind.List) || slices.ContainsFunc(p.OccurrencesAround(list), func(use Node) bool {
+		return words.OneOf(shape.MethodCalledOn(use).Method, "append", "extend", "insert")
 	})
 }
 
 func isShortLoop(loop Node) bool {
-	source := iterated(loop)
-	return source.Is(kind.Tuple, kind.List) || isConstantName(lastName(source)) ||
-		calls(source, "range") && isScalar(callAt(source).Arg(0)) && !callAt(source).Arg(1).Exists()
+	source := flow.Iterated(loop)
+	return source.Is(kind.Tuple, kind.List) || words.IsConstantName(shape.LastName(source)) ||
+		shape.Calls(source, "range") && shape.IsScalar(shape.CallAt(source).Arg(0)) &&
+			!shape.CallAt(source).Arg(1).Exists()
 }
 
 // grownByCopying returns x for x = x + y on a list or string, and x += y on a string, in a loop.
 func grownByCopying(p *Pass, n Node) Node {
 	target := n.Field(field.Left)
-	left, operator, right := operation(n.Field(field.Right))
-	copies := n.Is(kind.Assignment) && operator == "+" && (samePath(left, target) || samePath(right, target))
+	left, operator, right := shape.Operation(n.Field(field.Right))
+	copies := n.Is(kind.Assignment) && operator == "+" &&
+		(shape.SamePath(left, target) || shape.SamePath(right, target))
 	if !target.Is(kind.Identifier) || !copies && !n.HasToken("+=") {
 		return Node{}
 	}
-	loop := repeater(n)
-	if !loop.Exists() || isShortLoop(loop) || p.leavesLoopAfter(n, loop) {
+	loop := flow.Repeater(n)
+	if !loop.Exists() || isShortLoop(loop) || p.LeavesLoopAfter(n, loop) {
 		return Node{}
 	}
-	reset := slices.ContainsFunc(bindingsOf(target), func(b syntax.Binding) bool {
+	reset := slices.ContainsFunc(flow.BindingsOf(target), func(b syntax.Binding) bool {
 		return b.Kind != syntax.BindAugmented && b.Declaration != n && loop.Contains(b.Name)
 	})
-	if known := p.typeOf(target); !reset && (known == textType || known == listType && copies) {
+	if known := p.TypeOf(target); !reset && (known == flow.TextType || known == flow.ListType && copies) {
 		return target
 	}
 	return Node{}

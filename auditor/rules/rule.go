@@ -14,6 +14,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 // Rule is one check, with its documentation.
@@ -40,7 +41,7 @@ type Rule struct {
 	Run func(p *Pass, n Node)
 	// RunCall is called for each call, RunFunction for each function, and
 	// RunFile once, after the rest. A rule sets whichever it needs.
-	RunCall     func(p *Pass, call *Call)
+	RunCall     func(p *Pass, call *shape.Call)
 	RunFunction func(p *Pass, function *syntax.Function)
 	RunFile     func(p *Pass)
 }

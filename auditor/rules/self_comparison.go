@@ -2,7 +2,10 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var selfComparison = &Rule{
@@ -19,21 +22,25 @@ var selfComparison = &Rule{
 		Example: "same = self.id == self.id",
 		Instead: "same = self.id == other.id",
 	},
-	On: comparisonKinds,
+	On: shape.ComparisonKinds,
 	Run: func(p *Pass, n Node) {
-		left, operator, right := operation(n)
-		if !isEquality(operator) && !isOrdering(operator) && !oneOf(operator, "is", "is not") ||
+		left, operator, right := shape.Operation(n)
+		if !shape.IsEquality(operator) && !shape.IsOrdering(operator) && !words.OneOf(operator, "is", "is not") ||
 			left.Text() != right.Text() {
 			return
 		}
 		// x != x is the old test for NaN.
-		known := p.typeOf(left)
+		known := p.TypeOf(left)
 		testsNaN := operator == "!=" && !left.Is(kind.Call) || operator == "==" && left.Is(kind.Identifier)
-		if testsNaN && (known == unknownType || known == floatType || p.family == script) || isScalar(left) {
+		if testsNaN && (known == flow.UnknownType || known == flow.FloatType || p.family == script) ||
+			shape.IsScalar(left) {
 			return
 		}
-		if !holds(left, func(part Node) bool { return isCall(part) && !measured(part).Exists() }) {
-			p.Report(n, Note{Message: brief(left) + " is compared with itself", Fix: "compare it with the other value"})
+		if !shape.Holds(left, func(part Node) bool { return shape.IsCall(part) && !shape.Measured(part).Exists() }) {
+			p.Report(
+				n,
+				Note{Message: shape.Brief(left) + " is compared with itself", Fix: "compare it with the other value"},
+			)
 		}
 	},
 }

@@ -4,8 +4,11 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var sharedClassState = &Rule{
@@ -30,8 +33,8 @@ var sharedClassState = &Rule{
 		changed, replaced := map[string]bool{}, map[string]bool{}
 		for n := range class.Descendants() {
 			if object, name := n.Member(); object.Text() == "self" {
-				changed[name.Text()] = changed[name.Text()] || isMutation(n)
-				replaced[name.Text()] = replaced[name.Text()] || isStoredTo(n) && !isMutation(n)
+				changed[name.Text()] = changed[name.Text()] || flow.IsMutation(n)
+				replaced[name.Text()] = replaced[name.Text()] || shape.IsStoredTo(n) && !flow.IsMutation(n)
 			}
 		}
 		for _, name := range shared {
@@ -50,9 +53,9 @@ func sharedContainers(class Node) (names []Node) {
 		return nil
 	}
 	for statement := range class.Field(field.Body).Children() {
-		name, value := namedValue(statement.Child(0))
-		if isFreshContainer(value) && !isConstantName(name.Text()) &&
-			!hasWord(name.Text(), "cache", "registry", "instances") &&
+		name, value := shape.NamedValue(statement.Child(0))
+		if flow.IsFreshContainer(value) && !words.IsConstantName(name.Text()) &&
+			!words.Has(name.Text(), "cache", "registry", "instances") &&
 			!strings.Contains(name.Parent().Field(field.Type).Text(), "ClassVar") {
 			names = append(names, name)
 		}

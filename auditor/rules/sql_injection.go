@@ -6,9 +6,12 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var sqlInjection = &Rule{
@@ -29,16 +32,16 @@ var sqlInjection = &Rule{
 	Run: func(p *Pass, n Node) {
 		// What is returned may only be shown, so it takes a quoted parameter, and is advice.
 		if built := n.Child(0); strings.Contains(built.Quote(), "'") &&
-			hasAnyPrefix(strings.TrimLeft(built.Quote(), "f\"`("), "SELECT ", "INSERT ", "UPDATE ", "DELETE ") {
-			for _, h := range templateOf(built).holes {
-				if strings.Count(h.before, "'")%2 == 1 && isParameter(h.value) &&
-					!isSafeInSQL(p, h.value, longestPath) {
+			words.HasAnyPrefix(strings.TrimLeft(built.Quote(), "f\"`("), "SELECT ", "INSERT ", "UPDATE ", "DELETE ") {
+			for _, h := range flow.TemplateOf(built).Holes {
+				if strings.Count(h.Before, "'")%2 == 1 && flow.IsParameter(h.Value) &&
+					!isSafeInSQL(p, h.Value, shape.LongestPath) {
 					p.Report(built, injectionNote(h).doubted())
 				}
 			}
 		}
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		statement := sqlArgument(call)
 		if symbol := statement.Symbol(); symbol != nil {
 			type examined *syntax.Symbol
@@ -46,14 +49,14 @@ var sqlInjection = &Rule{
 				checkSQLVariable(p, symbol)
 			}
 		} else if statement.Exists() {
-			if built := templateOf(statement); len(built.holes) > 0 && startsAsSQL(built.text) {
+			if built := flow.TemplateOf(statement); len(built.Holes) > 0 && startsAsSQL(built.Text) {
 				checkSQLHoles(p, statement, built)
 			}
 		}
 	},
 }
 
-func sqlArgument(call *Call) Node {
+func sqlArgument(call *shape.Call) Node {
 	switch call.Method {
 	case "execute",
 		"executemany",
@@ -97,9 +100,9 @@ func checkSQLVariable(p *Pass, symbol *syntax.Symbol) {
 		if b.Unpacked() || !b.Value.Exists() {
 			continue
 		}
-		built := templateOf(b.Value)
-		if isSQL = isSQL || startsAsSQL(built.text); isSQL {
-			built.holes = slices.DeleteFunc(built.holes, func(h hole) bool { return h.value.Symbol() == symbol })
+		built := flow.TemplateOf(b.Value)
+		if isSQL = isSQL || startsAsSQL(built.Text); isSQL {
+			built.Holes = slices.DeleteFunc(built.Holes, func(h flow.Hole) bool { return h.Value.Symbol() == symbol })
 			checkSQLHoles(p, b.Value, built)
 		}
 	}
@@ -116,39 +119,39 @@ func startsAsSQL(text string) bool {
 	}
 	switch strings.ToLower(first) {
 	case "select": // a long list of columns may push the rest out of reach
-		return hasWord(rest, "from") || len(text) == keywordsWithin
+		return words.Has(rest, "from") || len(text) == keywordsWithin
 	case "delete":
-		return hasWord(rest, "from")
+		return words.Has(rest, "from")
 	case "insert", "replace", "merge":
-		return hasWord(rest, "into")
+		return words.Has(rest, "into")
 	case "update":
-		return hasWord(rest, "set")
+		return words.Has(rest, "set")
 	case "with":
-		return hasWord(rest, "select")
+		return words.Has(rest, "select")
 	case "create", "drop", "alter", "truncate":
-		return hasWord(rest, "table", "index", "view", "database", "schema", "user")
+		return words.Has(rest, "table", "index", "view", "database", "schema", "user")
 	}
 	return strings.EqualFold(first, "pragma")
 }
 
-func injectionNote(h hole) Note {
-	return Note{Message: brief(h.value) + " is placed in the SQL as text", Fix: "pass it as a bound parameter"}
+func injectionNote(h flow.Hole) Note {
+	return Note{Message: shape.Brief(h.Value) + " is placed in the SQL as text", Fix: "pass it as a bound parameter"}
 }
 
 // checkSQLHoles reports the worst of the values in one statement.
-func checkSQLHoles(p *Pass, at Node, built template) {
+func checkSQLHoles(p *Pass, at Node, built flow.Template) {
 	var worst Note
-	for _, h := range built.holes {
-		if isSafeInSQL(p, h.value, longestPath) {
+	for _, h := range built.Holes {
+		if isSafeInSQL(p, h.Value, shape.LongestPath) {
 			continue
 		}
 		note := injectionNote(h)
-		requested := p.fromRequest(h.value)
+		requested := p.FromRequest(h.Value)
 		switch {
-		case !takesSQLValue(h.before) && !requested:
+		case !takesSQLValue(h.Before) && !requested:
 			// A name cannot be bound, and is mostly the program's own.
 			note.Fix, note.Advice, note.Severity = "check it against a fixed list of names first", true, audit.Low
-		case !requested && !isParameter(pathRoot(h.value)) || oneOf(pathRoot(h.value).Text(), "self", "cls"):
+		case !requested && !flow.IsParameter(shape.PathRoot(h.Value)) || words.OneOf(shape.PathRoot(h.Value).Text(), "self", "cls"):
 			note.Advice, note.Severity = true, audit.Medium
 		default:
 			note.Severity = audit.High
@@ -164,7 +167,7 @@ func checkSQLHoles(p *Pass, at Node, built template) {
 
 // takesSQLValue reports whether what follows this much of a statement is a value, which could have been bound.
 func takesSQLValue(before string) bool {
-	if hasWord(before[:min(len(before), len("pragma"))], "pragma", "alter", "create") { // which bind nothing
+	if words.Has(before[:min(len(before), len("pragma"))], "pragma", "alter", "create") { // which bind nothing
 		return false
 	}
 	before = strings.TrimRight(before, " \n\t")
@@ -178,44 +181,44 @@ func isSafeInSQL(p *Pass, n Node, depth int) bool {
 	n = n.Unwrap()
 	safe := func(part Node) bool { return isSafeInSQL(p, part, depth-1) }
 	unsafe := func(part Node) bool { return !safe(part) }
-	known := p.typeOf(n)
+	known := p.TypeOf(n)
 	switch {
 	case depth == 0:
 		return false
-	case isScalar(n),
-		known == integerType,
-		known == floatType,
-		p.elementType(n) == integerType,
-		isConstantName(lastName(n)) &&
-			!n.Is(indexKinds...):
+	case shape.IsScalar(n),
+		known == flow.IntegerType,
+		known == flow.FloatType,
+		p.ElementType(n) == flow.IntegerType,
+		words.IsConstantName(shape.LastName(n)) &&
+			!n.Is(shape.IndexKinds...):
 		return true
 	case n.Is(kind.Identifier):
 		return isSafeVariableInSQL(p, n)
-	case isCall(n):
-		return isSafeCallInSQL(callAt(n), safe)
+	case shape.IsCall(n):
+		return isSafeCallInSQL(shape.CallAt(n), safe)
 	case n.Is(kind.ConditionalExpression):
 		return safe(n.Child(0)) && safe(n.Child(2))
 	case n.Is(kind.TernaryExpression):
 		return safe(n.Child(1)) && safe(n.Child(2))
-	case n.Is(indexKinds...), isComprehension(n), n.Is(kind.Interpolation, kind.TemplateSubstitution):
+	case n.Is(shape.IndexKinds...), shape.IsComprehension(n), n.Is(kind.Interpolation, kind.TemplateSubstitution):
 		return safe(n.Child(0))
 	case n.Is(kind.Pair, kind.ArrowFunction):
 		return safe(n.LastChild())
 	case n.Is(kind.BinaryOperator) && n.HasToken("*"):
-		return safe(n.Child(0)) || isString(n.Child(1))
-	case isString(n),
+		return safe(n.Child(0)) || shape.IsString(n.Child(1))
+	case shape.IsString(n),
 		n.Is(kind.List, kind.Tuple, kind.Set, kind.Dictionary, kind.Array, kind.Object),
-		n.Is(binaryKinds...):
-		return !anyChild(n, unsafe)
+		n.Is(shape.BinaryKinds...):
+		return !shape.AnyChild(n, unsafe)
 	}
 	return n.Is(kind.StringStart, kind.StringContent, kind.StringEnd, kind.StringFragment, kind.EscapeSequence) ||
-		lastName(n) == "value" && isClosedChoice(n.Child(0)) || p.isVetted(n)
+		shape.LastName(n) == "value" && flow.IsClosedChoice(n.Child(0)) || p.IsVetted(n)
 }
 
-func isSafeCallInSQL(call Call, safe func(Node) bool) bool {
+func isSafeCallInSQL(call shape.Call, safe func(Node) bool) bool {
 	switch verb := call.Method; verb {
 	case "replace": // doubling the quotes is how a name is escaped
-		return oneOf(call.Arg(1).Text(), `'""'`, `"''"`)
+		return words.OneOf(call.Arg(1).Text(), `'""'`, `"''"`)
 	case "Number", "parseInt", "Itoa", "isoformat", "Repeat":
 		return true
 	case "join", "Join":
@@ -226,7 +229,7 @@ func isSafeCallInSQL(call Call, safe func(Node) bool) bool {
 	case "get", "upper", "lower", "keys":
 		return safe(call.Receiver)
 	}
-	return hasWord(call.Method, "quote", "escape", "sanitize", "identifier", "validate", "placeholders", "safe")
+	return words.Has(call.Method, "quote", "escape", "sanitize", "identifier", "validate", "placeholders", "safe")
 }
 
 func isSafeVariableInSQL(p *Pass, name Node) bool {
@@ -234,20 +237,21 @@ func isSafeVariableInSQL(p *Pass, name Node) bool {
 	if name.Symbol() == nil {
 		return false
 	}
-	return follow(p, safeVariable(name.Symbol()), func() bool {
-		if p.isVetted(name) || hasWord(name.Text(), "placeholders") {
+	return flow.Follow(p.Facts, safeVariable(name.Symbol()), func() bool {
+		if p.IsVetted(name) || words.Has(name.Text(), "placeholders") {
 			return true
 		}
-		given := slices.ContainsFunc(bindingsOf(name), func(b syntax.Binding) bool {
+		given := slices.ContainsFunc(flow.BindingsOf(name), func(b syntax.Binding) bool {
 			if b.Kind == syntax.BindParameter {
 				return !strings.Contains(b.Type.Text(), "Literal") &&
-					!strings.Contains(origin(b.Type.Child(0)).Text(), "Literal[")
+					!strings.Contains(flow.Origin(b.Type.Child(0)).Text(), "Literal[")
 			}
-			return !isSafeInSQL(p, b.Value, longestPath)
+			return !isSafeInSQL(p, b.Value, shape.LongestPath)
 		})
-		return !given && !slices.ContainsFunc(usesOf(name.Symbol()), func(use Node) bool {
-			added := methodCalledOn(use)
-			return oneOf(added.Method, "append", "push", "extend") && !isSafeInSQL(p, added.Arg(0), longestPath)
+		return !given && !slices.ContainsFunc(flow.UsesOf(name.Symbol()), func(use Node) bool {
+			added := shape.MethodCalledOn(use)
+			return words.OneOf(added.Method, "append", "push", "extend") &&
+				!isSafeInSQL(p, added.Arg(0), shape.LongestPath)
 		})
 	})
 }

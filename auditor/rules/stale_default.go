@@ -7,6 +7,8 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var staleDefault = &Rule{
@@ -17,8 +19,8 @@ var staleDefault = &Rule{
 		Example: "def stamp(when=time.time()):\n    return when",
 		Instead: "def stamp(when=None):\n    return time.time() if when is None else when",
 	},
-	RunCall: func(p *Pass, call *Call) {
-		if !oneOf(
+	RunCall: func(p *Pass, call *shape.Call) {
+		if !words.OneOf(
 			call.Name,
 			"time.time",
 			"time.monotonic",
@@ -33,13 +35,16 @@ var staleDefault = &Rule{
 		) {
 			return
 		}
-		holder := nearest(call.Node, ofKind(kind.DefaultParameter, kind.TypedDefaultParameter, kind.Assignment))
+		holder := shape.Nearest(
+			call.Node,
+			shape.OfKind(kind.DefaultParameter, kind.TypedDefaultParameter, kind.Assignment),
+		)
 		if holder.Exists() && !holder.Parent().Is(kind.LambdaParameters) &&
 			(!holder.Is(kind.Assignment) || isDataclassField(holder)) {
 			p.Report(call.Node, Note{
 				Message: "this default is evaluated once, when the definition runs",
 				Fix:     "default to None and compute it in the body, or give a field a default_factory",
-				Advice:  frameOf(call.Node) != p.File.Root(), // a nested definition runs again
+				Advice:  shape.FrameOf(call.Node) != p.File.Root(), // a nested definition runs again
 			})
 		}
 	},

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var stripAsSuffix = &Rule{
@@ -15,11 +17,11 @@ var stripAsSuffix = &Rule{
 		Example: `stem = name.rstrip(".txt")`,
 		Instead: `stem = name.removesuffix(".txt")`,
 	},
-	RunCall: func(p *Pass, call *Call) {
-		if !oneOf(call.Method, "strip", "lstrip", "rstrip") {
+	RunCall: func(p *Pass, call *shape.Call) {
+		if !words.OneOf(call.Method, "strip", "lstrip", "rstrip") {
 			return
 		}
-		if text, _ := stringLiteral(call.Arg(0)); len(text) > 2 && affix().MatchString(text) {
+		if text, _ := shape.StringLiteral(call.Arg(0)); len(text) > 2 && affix().MatchString(text) {
 			p.Report(call.Node, Note{
 				Message: call.Method + " removes any of these characters, not this text",
 				Fix:     "use removeprefix or removesuffix",

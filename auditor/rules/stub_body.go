@@ -5,9 +5,12 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var stubBody = &Rule{
@@ -26,7 +29,7 @@ var stubBody = &Rule{
 	},
 	On: []kind.Kind{kind.RaiseStatement, kind.ThrowStatement},
 	Run: func(p *Pass, n Node) {
-		if function := p.functionOf(
+		if function := shape.FunctionOf(
 			n,
 		); failureOf(n) == unfinishedError && function != nil &&
 			placeholderOf(function) == noPlaceholder {
@@ -56,7 +59,7 @@ var stubBody = &Rule{
 				(body != emptyBody || len(function.Parameters) > 0 || promisesValue(function))
 			// A function that has been retired says what to use in its place.
 			if body == notImplementedError &&
-				hasWord(function.Body.LastChild().Text(), "use", "instead", "removed", "deprecated") {
+				words.Has(function.Body.LastChild().Text(), "use", "instead", "removed", "deprecated") {
 				return
 			}
 		}
@@ -82,11 +85,11 @@ const (
 // isFiller reports whether a statement is pass, ... or a docstring.
 func isFiller(statement Node) bool {
 	return statement.Is(kind.PassStatement) || statement.Is(kind.ExpressionStatement) &&
-		(statement.Child(0).Is(kind.Ellipsis) || isString(statement.Child(0)))
+		(statement.Child(0).Is(kind.Ellipsis) || shape.IsString(statement.Child(0)))
 }
 
 func placeholderOf(function *syntax.Function) placeholderKind {
-	if !isBlock(function.Body) {
+	if !shape.IsBlock(function.Body) {
 		return noPlaceholder
 	}
 	statement := function.Body.Child(0)
@@ -101,7 +104,8 @@ func placeholderOf(function *syntax.Function) placeholderKind {
 		return notImplementedError
 	}
 	fails := statement.Is(kind.RaiseStatement, kind.ThrowStatement) || statement.Next() == Node{} &&
-		glance(statement, func(n Node) bool { return calls(n, "panic", "errors.New", "fmt.Errorf") }).Exists()
+		shape.Glance(statement, func(n Node) bool { return shape.Calls(n, "panic", "errors.New", "fmt.Errorf") }).
+			Exists()
 	if !fails ||
 		!statement.Is(kind.RaiseStatement, kind.ThrowStatement, kind.ReturnStatement, kind.ExpressionStatement) {
 		return noPlaceholder
@@ -112,12 +116,12 @@ func placeholderOf(function *syntax.Function) placeholderKind {
 // failureOf reads what a statement that fails gives as its reason.
 func failureOf(statement Node) placeholderKind {
 	switch text := strings.ToLower(statement.Quote()); {
-	case hasWord(text, "todo", "fixme", "tbd", "later") &&
-		containsAny(text, "implement", `"todo`, `'todo`), containsAny(text, "implemented yet", "yet implemented", "implement me"):
+	case words.Has(text, "todo", "fixme", "tbd", "later") &&
+		words.ContainsAny(text, "implement", `"todo`, `'todo`), words.ContainsAny(text, "implemented yet", "yet implemented", "implement me"):
 		return unfinishedError
-	case containsAny(text, "support", "subclass", "overrid", "abstract", "platform", "available"):
+	case words.ContainsAny(text, "support", "subclass", "overrid", "abstract", "platform", "available"):
 		return noPlaceholder
-	case containsAny(text, "notimplemented", "not implemented", "unimplemented"):
+	case words.ContainsAny(text, "notimplemented", "not implemented", "unimplemented"):
 		return notImplementedError
 	}
 	return noPlaceholder
@@ -125,22 +129,22 @@ func failureOf(statement Node) placeholderKind {
 
 func isMeantToBeEmpty(p *Pass, function *syntax.Function) bool {
 	// Most decorators supply the behaviour or mark a declaration: overload, abstractmethod, click.group.
-	decorated := anyChild(function.Whole, func(n Node) bool {
-		return n.Is(kind.Decorator) && !isRoute(n) &&
-			!oneOf(n.Child(0).Text(), "staticmethod", "classmethod", "property") &&
-			!hasWord(n.Quote(), "cache")
+	decorated := shape.AnyChild(function.Whole, func(n Node) bool {
+		return n.Is(kind.Decorator) && !flow.IsRoute(n) &&
+			!words.OneOf(n.Child(0).Text(), "staticmethod", "classmethod", "property") &&
+			!words.Has(n.Quote(), "cache")
 	})
 	doc := function.Body.Child(0).Child(0)
-	explained := isString(doc) && explainsEmptiness(doc.Text())
-	fallback := nearest(function.Whole, ofKind(kind.IfStatement, kind.TryStatement)).Exists()
-	return decorated || explained || fallback || hasWord(p.Path, "dummy", "noop") ||
-		hasWord(function.Name, "noop", "nop", "op", "nothing", "dummy", "ignore", "null",
+	explained := shape.IsString(doc) && explainsEmptiness(doc.Text())
+	fallback := shape.Nearest(function.Whole, shape.OfKind(kind.IfStatement, kind.TryStatement)).Exists()
+	return decorated || explained || fallback || words.Has(p.Path, "dummy", "noop") ||
+		words.Has(function.Name, "noop", "nop", "op", "nothing", "dummy", "ignore", "null",
 			"empty", "hook", "unsupported", "implemented") ||
 		isOnlyPassedAround(p, function)
 }
 
 func explainsEmptiness(text string) bool {
-	return containsAny(
+	return words.ContainsAny(
 		strings.ToLower(text),
 		"subclass",
 		"overrid",
@@ -153,15 +157,15 @@ func explainsEmptiness(text string) bool {
 		"compatib",
 		"support",
 	) ||
-		hasWord(text, "no", "not") && hasWord(text, "necessary", "needed") ||
-		hasWord(text, "implemented") && hasWord(text, "because")
+		words.Has(text, "no", "not") && words.Has(text, "necessary", "needed") ||
+		words.Has(text, "implemented") && words.Has(text, "because")
 }
 
 // isOnlyPassedAround reports whether a function serves as a default callback, a sentinel or a first definition.
 func isOnlyPassedAround(p *Pass, function *syntax.Function) bool {
 	name := function.Node.Field(field.Name)
-	uses := usesOf(name.Symbol())
-	return p.family != golang && (len(bindingsOf(name)) > 1 ||
+	uses := flow.UsesOf(name.Symbol())
+	return p.family != golang && (len(flow.BindingsOf(name)) > 1 ||
 		!promisesValue(function) && len(uses) > 0 && !slices.ContainsFunc(uses, func(use Node) bool { return use.Role() == field.Function }))
 }
 
@@ -182,10 +186,10 @@ func isStubMethod(p *Pass, method *syntax.Function, body placeholderKind) (stub,
 	case body == unfinishedError: // a subclass may be refusing what it inherits
 		return true, !bases.Child(0).Exists()
 	case isBaseClass(p, method.ClassNode),
-		body == emptyBody && hasAnyPrefix(method.Name, "__", "on_", "before_", "after_", "visit_"):
+		body == emptyBody && words.HasAnyPrefix(method.Name, "__", "on_", "before_", "after_", "visit_"):
 		return false, false
 	case body == emptyBody && !promisesValue(method) && (strings.HasPrefix(method.Name, "_") ||
-		slices.ContainsFunc(p.commentsIn(method.Node.Start(), p.File.LineStart(method.LastLine()+1)),
+		slices.ContainsFunc(shape.CommentsIn(p.File, method.Node.Start(), p.File.LineStart(method.LastLine()+1)),
 			func(c syntax.Comment) bool { return explainsEmptiness(c.Text) })):
 		return false, false
 	case bases.Child(0).Exists():
@@ -212,7 +216,7 @@ func isBaseClass(p *Pass, class Node) bool {
 	type base Node
 	return memo(p, base(class), func() bool {
 		name := class.Field(field.Name)
-		if hasWord(
+		if words.Has(
 			name.Text(),
 			"base",
 			"abstract",
@@ -226,14 +230,14 @@ func isBaseClass(p *Pass, class Node) bool {
 			"mock",
 			"stub",
 		) ||
-			hasWord(class.Field(field.Superclasses).Text(), "Protocol", "ABC", "Interface") ||
+			words.Has(class.Field(field.Superclasses).Text(), "Protocol", "ABC", "Interface") ||
 			class.Is(kind.AbstractClassDeclaration) {
 			return true
 		}
 		doc := class.Field(field.Body).Child(0).Child(0)
-		return isString(doc) &&
-			hasWord(doc.Text(), "base", "abstract", "subclass", "subclasses", "interface", "override") ||
-			slices.ContainsFunc(usesOf(name.Symbol()), func(use Node) bool {
+		return shape.IsString(doc) &&
+			words.Has(doc.Text(), "base", "abstract", "subclass", "subclasses", "interface", "override") ||
+			slices.ContainsFunc(flow.UsesOf(name.Symbol()), func(use Node) bool {
 				return use.Parent().Role() == field.Superclasses ||
 					use.Parent().Is(kind.ClassHeritage, kind.ExtendsClause)
 			})
@@ -246,7 +250,7 @@ func isForOnePlatform(p *Pass) bool {
 		return false
 	}
 	platform := strings.TrimSuffix(p.Path[strings.LastIndexByte(p.Path, '_')+1:], ".go")
-	return oneOf(
+	return words.OneOf(
 		platform,
 		"windows",
 		"linux",
@@ -261,7 +265,7 @@ func isForOnePlatform(p *Pass) bool {
 		"s390x",
 	) ||
 		slices.ContainsFunc(
-			p.commentsIn(0, p.File.Root().Child(0).Start()),
+			shape.CommentsIn(p.File, 0, p.File.Root().Child(0).Start()),
 			func(c syntax.Comment) bool { return strings.HasPrefix(c.Text, "//go:build") },
 		)
 }

@@ -2,8 +2,11 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var swallowedError = &Rule{
@@ -30,8 +33,9 @@ var swallowedError = &Rule{
 			p.Report(n, Note{Message: "the error is checked and then dropped", Fix: "return it, or handle it"})
 		}
 	},
-	RunCall: func(p *Pass, call *Call) {
-		suppressesAll := call.Name == "contextlib.suppress" && oneOf(call.Arg(0).Text(), "Exception", "BaseException")
+	RunCall: func(p *Pass, call *shape.Call) {
+		suppressesAll := call.Name == "contextlib.suppress" &&
+			words.OneOf(call.Arg(0).Text(), "Exception", "BaseException")
 		if suppressesAll ||
 			call.Method == "catch" && call.Arg(0).IsFunction() &&
 				isUnexplainedAndEmpty(p, call.Arg(0).Field(field.Body)) {
@@ -47,17 +51,17 @@ var swallowedNote = Note{
 
 func checkExcept(p *Pass, clause Node) {
 	body := clause.LastChild()
-	if holds(body, func(n Node) bool {
-		return n.Is(kind.Call) && !isSleep(n) && !isFreshContainer(n) || n.Is(kind.RaiseStatement) ||
-			n.IsUse() && boundIn(n, clause.Child(0))
+	if shape.Holds(body, func(n Node) bool {
+		return n.Is(kind.Call) && !isSleep(n) && !flow.IsFreshContainer(n) || n.Is(kind.RaiseStatement) ||
+			n.IsUse() && flow.BoundIn(n, clause.Child(0))
 	}) {
 		return
 	}
-	empty := !anyChild(
+	empty := !shape.AnyChild(
 		body,
 		func(statement Node) bool { return !isFiller(statement) && !statement.Is(kind.ContinueStatement) },
 	)
-	if catches(clause, "Exception", "BaseException") {
+	if flow.Catches(clause, "Exception", "BaseException") {
 		p.Report(clause, swallowedNote)
 	} else if empty && hidesFailedWrite(p, clause) { // otherwise, naming the error shows that it is expected
 		p.Report(clause, Note{Message: "a failed write is dropped without a trace", Fix: "log it, or let it raise"})
@@ -65,18 +69,18 @@ func checkExcept(p *Pass, clause Node) {
 }
 
 func hidesFailedWrite(p *Pass, clause Node) bool {
-	return catches(clause, "OSError", "IOError", "sqlite3.Error") && clause.Prev().Role() == field.Body &&
+	return flow.Catches(clause, "OSError", "IOError", "sqlite3.Error") && clause.Prev().Role() == field.Body &&
 		!isBestEffort(p, clause.Parent()) &&
-		len(p.commentsIn(clause.Start(), p.File.LineStart(clause.EndLine()+1))) == 0 &&
-		holds(clause.Prev(), func(n Node) bool {
-			return oneOf(callAt(n).Method, "write", "write_text", "write_bytes", "dump", "commit")
+		len(shape.CommentsIn(p.File, clause.Start(), p.File.LineStart(clause.EndLine()+1))) == 0 &&
+		shape.Holds(clause.Prev(), func(n Node) bool {
+			return words.OneOf(shape.CallAt(n).Method, "write", "write_text", "write_bytes", "dump", "commit")
 		})
 }
 
 // isBestEffort reports whether a try tidies up, probes, or tries one way before another.
 func isBestEffort(p *Pass, try Node) bool {
 	tidies := func(name string) bool {
-		return hasWord(
+		return words.Has(
 			name,
 			"close",
 			"aclose",
@@ -97,36 +101,37 @@ func isBestEffort(p *Pass, try Node) bool {
 			"repr",
 		)
 	}
-	if function := p.functionOf(try); function != nil && tidies(function.Name) {
+	if function := shape.FunctionOf(try); function != nil && tidies(function.Name) {
 		return true
 	}
 	type probes Node
 	return memo(p, probes(try), func() bool {
 		return try.ChildOfKind(kind.ElseClause).Exists() ||
-			nearest(try, ofKind(kind.ExceptClause, kind.FinallyClause)).Exists() ||
-			holds(try.Field(field.Body), func(n Node) bool {
+			shape.Nearest(try, shape.OfKind(kind.ExceptClause, kind.FinallyClause)).Exists() ||
+			shape.Holds(try.Field(field.Body), func(n Node) bool {
 				return n.Is(kind.ImportStatement, kind.ImportFromStatement) ||
 					n.Is(kind.ReturnStatement) && try.Next().Exists() ||
-					tidies(callAt(n).Method)
+					tidies(shape.CallAt(n).Method)
 			})
 	})
 }
 
 // isUnexplainedAndEmpty is for languages that cannot name the error they expect, other than in a comment.
 func isUnexplainedAndEmpty(p *Pass, block Node) bool {
-	return isBlock(block) && !block.Child(0).Exists() && len(p.commentsIn(block.Start(), block.End())) == 0
+	return shape.IsBlock(block) && !block.Child(0).Exists() &&
+		len(shape.CommentsIn(p.File, block.Start(), block.End())) == 0
 }
 
 func dropsGoError(p *Pass, check Node) bool {
-	left, operator, right := operation(check.Field(field.Condition))
+	left, operator, right := shape.Operation(check.Field(field.Condition))
 	if left.Text() != "err" || operator != "!=" || !right.Is(kind.Nil) || check.Field(field.Alternative).Exists() {
 		return false
 	}
-	block, function := check.Field(field.Consequence), p.functionOf(check)
+	block, function := check.Field(field.Consequence), shape.FunctionOf(check)
 	if !block.Child(0).Exists() {
 		return isUnexplainedAndEmpty(p, block)
 	}
 	return block.Child(0).Text() == "return nil" && function != nil && function.Result.Text() == "error" &&
 		function.Name != "" &&
-		len(p.commentsIn(block.Start(), block.End())) == 0
+		len(shape.CommentsIn(p.File, block.Start(), block.End())) == 0
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var timingComparison = &Rule{
@@ -23,7 +24,7 @@ var timingComparison = &Rule{
 		isMAC := func(side Node) bool {
 			return side.Refers("hmac.new().hexdigest()", "hmac.new().digest()", "hmac.digest()")
 		}
-		if left, operator, right := operation(n); isEquality(operator) && (isMAC(left) || isMAC(right)) {
+		if left, operator, right := shape.Operation(n); shape.IsEquality(operator) && (isMAC(left) || isMAC(right)) {
 			p.Report(
 				n,
 				Note{

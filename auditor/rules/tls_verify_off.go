@@ -5,8 +5,11 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var tlsVerifyOff = &Rule{
@@ -23,14 +26,14 @@ var tlsVerifyOff = &Rule{
 		Example: "requests.get(url, verify=False)",
 		Instead: `requests.get(url, verify="company-ca.pem")`,
 	},
-	On: namingKinds,
+	On: shape.NamingKinds,
 	Run: func(p *Pass, n Node) {
 		// Literals only: a variable may be True in production, and a guess must not block.
-		name, value := namedValue(n)
+		name, value := shape.NamedValue(n)
 		if !value.Is(kind.False, kind.True, kind.Attribute, kind.Identifier, kind.String, kind.Number) {
 			return
 		}
-		if lastName(name) == "check_hostname" && value.Is(kind.False) && name.Is(kind.Attribute) {
+		if shape.LastName(name) == "check_hostname" && value.Is(kind.False) && name.Is(kind.Attribute) {
 			p.Report(n, Note{
 				Message: "the server's host name is not checked",
 				Fix:     "leave check_hostname on", Advice: true, Severity: audit.Low,
@@ -39,10 +42,10 @@ var tlsVerifyOff = &Rule{
 			reportUnverified(p, n)
 		}
 	},
-	RunCall: func(p *Pass, call *Call) {
-		if isHTTPClient(call.Name) && anyChild(spreadOptions(call), func(pair Node) bool {
-			name, value := namedValue(pair)
-			return lastName(name) == "verify" && value.Is(kind.False)
+	RunCall: func(p *Pass, call *shape.Call) {
+		if isHTTPClient(call.Name) && shape.AnyChild(spreadOptions(call), func(pair Node) bool {
+			name, value := shape.NamedValue(pair)
+			return shape.LastName(name) == "verify" && value.Is(kind.False)
 		}) {
 			reportUnverified(p, call.Node)
 		}
@@ -64,8 +67,8 @@ func reportUnverified(p *Pass, at Node) {
 		Fix:     "leave verification on, and give it your CA bundle if the certificate is private",
 	}
 	// Behind a condition, or in a function named for it, it is a choice that the caller makes.
-	function := p.functionOf(at)
-	if isConditional(at) || function != nil && hasWord(function.Name, "insecure", "unverified") {
+	function := shape.FunctionOf(at)
+	if flow.IsConditional(at) || function != nil && words.Has(function.Name, "insecure", "unverified") {
 		note = note.doubted()
 	}
 	p.Report(at, note)
@@ -73,12 +76,14 @@ func reportUnverified(p *Pass, at Node) {
 
 func turnsVerificationOff(n, name, value Node) bool {
 	owner, _ := name.Member()
-	switch lastName(name) {
+	switch shape.LastName(name) {
 	case "verify", "ssl", "verify_ssl", "verify_certs":
-		return origin(value).Is(kind.False) && isHTTPClient(cmp.Or(callTaking(value).Name, qualifiedName(owner)))
+		return flow.Origin(value).Is(kind.False) &&
+			isHTTPClient(cmp.Or(shape.CallTaking(value).Name, shape.QualifiedName(owner)))
 	case "verify_mode", "cert_reqs":
 		// A server that asks its clients for no certificate is the usual kind.
-		return lastName(value) == "CERT_NONE" && !containsAny(origin(owner).Quote(), "SERVER)", "CLIENT_AUTH") &&
+		return shape.LastName(value) == "CERT_NONE" &&
+			!words.ContainsAny(flow.Origin(owner).Quote(), "SERVER)", "CLIENT_AUTH") &&
 			!n.Is(kind.DefaultParameter, kind.TypedDefaultParameter)
 	case "_create_default_https_context":
 		return value.Refers("ssl._create_unverified_context")
@@ -87,20 +92,22 @@ func turnsVerificationOff(n, name, value Node) bool {
 	case "NODE_TLS_REJECT_UNAUTHORIZED":
 		return strings.Trim(value.Text(), `"'`) == "0"
 	case "InsecureSkipVerify":
-		return value.Is(kind.True) && !glance(n.Parent(),
-			func(key Node) bool { return oneOf(key.Text(), "VerifyConnection", "VerifyPeerCertificate") }).Exists()
+		return value.Is(kind.True) && !shape.Glance(
+			n.Parent(),
+			func(key Node) bool { return words.OneOf(key.Text(), "VerifyConnection", "VerifyPeerCertificate") },
+		).Exists()
 	}
 	return false
 }
 
 func isHTTPClient(name string) bool {
-	return hasAnyPrefix(name, "requests.", "httpx.", "aiohttp.", "boto3.", "elasticsearch.")
+	return words.HasAnyPrefix(name, "requests.", "httpx.", "aiohttp.", "boto3.", "elasticsearch.")
 }
 
 // spreadOptions returns the small dict literal that a call takes as **options.
-func spreadOptions(call *Call) Node {
-	options := origin(call.Field(field.Arguments).ChildOfKind(kind.DictionarySplat).Child(0))
-	if !options.Is(kind.Dictionary) || options.Child(mostBindings).Exists() {
+func spreadOptions(call *shape.Call) Node {
+	options := flow.Origin(call.Field(field.Arguments).ChildOfKind(kind.DictionarySplat).Child(0))
+	if !options.Is(kind.Dictionary) || options.Child(shape.MostBindings).Exists() {
 		return Node{}
 	}
 	return options

@@ -6,6 +6,8 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var todoStub = &Rule{
@@ -67,30 +69,30 @@ var fixedResultNote = Note{
 // soundsProvisional is true of remarks that mean a stub only in a function that does no work.
 func soundsProvisional(comment string) bool {
 	first, rest, _ := strings.Cut(strings.TrimLeft(comment, "#/* "), " ")
-	marked := hasWord(first, "placeholder", "stub", "stubbed", "dummy", "mock", "temporary") &&
-		(strings.ContainsAny(first, ":,;") || hasAnyPrefix(rest, "-", "value", "result", "return", "data", "response", "logic", "until"))
+	marked := words.Has(first, "placeholder", "stub", "stubbed", "dummy", "mock", "temporary") &&
+		(strings.ContainsAny(first, ":,;") || words.HasAnyPrefix(rest, "-", "value", "result", "return", "data", "response", "logic", "until"))
 	return marked ||
-		containsAny(comment, "for now", "For now") &&
-			hasWord(comment, "return", "just", "always", "assume", "hardcoded")
+		words.ContainsAny(comment, "for now", "For now") &&
+			words.Has(comment, "return", "just", "always", "assume", "hardcoded")
 }
 
 // namesMissingWork tells a task that the function needs from a wish or a note for later.
 func namesMissingWork(task string) bool {
 	verb, _, _ := strings.Cut(strings.ToLower(task), " ")
-	return oneOf(verb, "add", "handle", "validate", "apply", "calculate", "compute", "send", "save") ||
+	return words.OneOf(verb, "add", "handle", "validate", "apply", "calculate", "compute", "send", "save") ||
 		strings.HasPrefix(task, "replace with") ||
-		oneOf(verb, "call", "charge", "check", "create", "delete", "encrypt", "fetch", "hash", "insert", "load", "notify", "parse", "persist",
+		words.OneOf(verb, "call", "charge", "check", "create", "delete", "encrypt", "fetch", "hash", "insert", "load", "notify", "parse", "persist",
 			"process", "query", "store", "verify") &&
-			!hasWord(task, "once", "when", "if", "whether", "after", "later", "instead")
+			!words.Has(task, "once", "when", "if", "whether", "after", "later", "instead")
 }
 
 func checkTodo(p *Pass, comment syntax.Comment, function *syntax.Function, task string, isTodo bool) {
-	code := p.codeBefore(comment)
+	code := shape.CodeBefore(p.File, comment)
 	tracked := isTracked(task)
 	asks := !isTodo ||
-		hasAnyPrefix(strings.ToLower(task), "implement", "fill in", "finish", "complete", "write ", "actually")
+		words.HasAnyPrefix(strings.ToLower(task), "implement", "fill in", "finish", "complete", "write ", "actually")
 	switch {
-	case function != nil && (hasDecorator(function, "abstractmethod") || hasDecorator(function, "overload")):
+	case function != nil && (shape.HasDecorator(function, "abstractmethod") || shape.HasDecorator(function, "overload")):
 	case function != nil && hasTrivialBody(function) || code == "pass" || code == "..." || p.precedesLoneFiller(comment):
 		// A method may have nothing to do for its interface, whatever else is noted in it.
 		doubtful := tracked || function != nil && function.Class != "" && !asks && task != "" || isForOnePlatform(p)
@@ -108,7 +110,7 @@ func checkTodo(p *Pass, comment syntax.Comment, function *syntax.Function, task 
 
 // isTracked is true of a task with an owner or a ticket: work that someone has chosen to put off.
 func isTracked(task string) bool {
-	return strings.HasPrefix(task, "(") || containsAny(task, "#", "://")
+	return strings.HasPrefix(task, "(") || words.ContainsAny(task, "#", "://")
 }
 
 // todoText returns what follows a TODO or FIXME that starts a comment.
@@ -119,7 +121,7 @@ func todoText(comment string) (task string, ok bool) {
 			text,
 			marker,
 		); ok &&
-			(task == "" || !isLower(task[0]) && !isUpper(task[0]) && task[0] != '_') {
+			(task == "" || !words.IsLower(task[0]) && !words.IsUpper(task[0]) && task[0] != '_') {
 			return strings.TrimLeft(task, ":- "), true
 		}
 	}
@@ -130,8 +132,8 @@ func admitsPlaceholder(comment string) bool {
 	const enough = 40
 	text := strings.TrimLeft(comment, "#/* \t\n")
 	text = strings.ToLower(text[:min(len(text), enough)])
-	return oneOf(text, "placeholder", "stub", "not implemented", "not implemented yet", "to be implemented") ||
-		hasAnyPrefix(
+	return words.OneOf(text, "placeholder", "stub", "not implemented", "not implemented yet", "to be implemented") ||
+		words.HasAnyPrefix(
 			text,
 			"in a real implementation",
 			"in a real app",
@@ -148,18 +150,18 @@ func hasTrivialBody(function *syntax.Function) bool {
 	for isFiller(statement) {
 		statement = statement.Next()
 	}
-	if !isBlock(function.Body) || statement.Next().Exists() {
+	if !shape.IsBlock(function.Body) || statement.Next().Exists() {
 		return false
 	}
 	return !statement.Exists() || statement.Is(kind.ReturnStatement) &&
-		!glance(statement, func(n Node) bool { return n.IsUse() || n.Is(kind.This) }).Exists()
+		!shape.Glance(statement, func(n Node) bool { return n.IsUse() || n.Is(kind.This) }).Exists()
 }
 
 // precedesLoneFiller reports whether a comment and a pass are all of a Python block.
 func (p *Pass) precedesLoneFiller(comment syntax.Comment) bool {
 	line := p.File.LineAt(comment.Start)
 	header := p.File.QuoteLine(line - 1)
-	return line < p.File.LineCount() && oneOf(p.File.QuoteLine(line+1), "pass", "...") &&
+	return line < p.File.LineCount() && words.OneOf(p.File.QuoteLine(line+1), "pass", "...") &&
 		strings.HasSuffix(header, ":") &&
-		!hasAnyPrefix(header, "except", "class ")
+		!words.HasAnyPrefix(header, "except", "class ")
 }

@@ -5,9 +5,12 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var unboundedRetry = &Rule{
@@ -35,7 +38,7 @@ var unboundedRetry = &Rule{
 				p.Report(again, note)
 			}
 		case kind.Decorator:
-			if call := callAt(
+			if call := shape.CallAt(
 				n.Child(0),
 			); cmp.Or(call.Callee, n.Child(0)).Refers("tenacity.retry") &&
 				!call.Keyword("stop").Exists() &&
@@ -52,20 +55,20 @@ var unboundedRetry = &Rule{
 
 // waitsForSuccess reports whether a loop's header sets no bound of its own.
 func waitsForSuccess(p *Pass, loop Node) bool {
-	if isEndless(loop) {
+	if flow.IsEndless(loop) {
 		return true
 	}
 	condition := loop.Field(field.Condition).Unwrap()
-	left, operator, right := operation(condition)
-	if isOrdering(operator) { // a count that nothing advances
-		return isScalar(right) && staysFixed(p, left, loop)
+	left, operator, right := shape.Operation(condition)
+	if shape.IsOrdering(operator) { // a count that nothing advances
+		return shape.IsScalar(right) && staysFixed(p, left, loop)
 	}
-	return (condition.Is(kind.NotOperator) || condition.HasToken("!") || isEquality(operator) ||
-		oneOf(operator, "is", "in", "not in")) && !isStopSignal(condition)
+	return (condition.Is(kind.NotOperator) || condition.HasToken("!") || shape.IsEquality(operator) ||
+		words.OneOf(operator, "is", "in", "not in")) && !isStopSignal(condition)
 }
 
 func isStopSignal(condition Node) bool {
-	return hasWord(
+	return words.Has(
 		condition.Quote(),
 		"set",
 		"stop",
@@ -84,16 +87,16 @@ func isStopSignal(condition Node) bool {
 func retries(loop Node) bool {
 	body := loop.Field(field.Body)
 	try := body.ChildOfKind(kind.TryStatement)
-	if !anyChild(try, func(clause Node) bool {
+	if !shape.AnyChild(try, func(clause Node) bool {
 		return clause.Is(kind.ExceptClause, kind.CatchClause) && triesAgain(clause, loop)
 	}) {
 		return false
 	}
 	succeeds := func(n Node) bool {
-		name, _ := namedValue(n.Child(0))
-		return leaves(n, loop) && !n.Is(kind.RaiseStatement, kind.ThrowStatement) ||
+		name, _ := shape.NamedValue(n.Child(0))
+		return flow.Leaves(n, loop) && !n.Is(kind.RaiseStatement, kind.ThrowStatement) ||
 			name.Symbol() != nil &&
-				glance(
+				shape.Glance(
 					loop.Field(field.Condition),
 					func(part Node) bool { return part.Symbol() == name.Symbol() },
 				).Exists()
@@ -102,31 +105,33 @@ func retries(loop Node) bool {
 	attempt := try.Field(field.Body)
 	return succeeds(attempt.LastChild()) || succeeds(body.LastChild()) ||
 		succeeds(try.ChildOfKind(kind.ElseClause).Child(0).LastChild()) ||
-		holds(attempt, succeeds) && holds(try, isSleep)
+		shape.Holds(attempt, succeeds) && shape.Holds(try, isSleep)
 }
 
 // triesAgain reports whether a handler gives up only for the kind of error, if ever.
 func triesAgain(clause, loop Node) bool {
-	return !isPassingCondition(clause) && !alwaysLeaves(clause.LastChild(), loop) && !holds(clause, func(n Node) bool {
-		return decidesLeaving(n, loop) && !holds(n, func(part Node) bool { return boundIn(part, clause.Child(0)) })
-	})
+	return !isPassingCondition(clause) && !alwaysLeaves(clause.LastChild(), loop) &&
+		!shape.Holds(clause, func(n Node) bool {
+			return decidesLeaving(n, loop) && !shape.Holds(n, func(part Node) bool { return flow.BoundIn(part, clause.Child(0)) })
+		})
 }
 
 func alwaysLeaves(block, loop Node) bool {
-	return alwaysJumps(block) && !holds(block, func(n Node) bool { return isJump(n) && !leaves(n, loop) })
+	return flow.AlwaysJumps(block) &&
+		!shape.Holds(block, func(n Node) bool { return flow.IsJump(n) && !flow.Leaves(n, loop) })
 }
 
 // decidesLeaving reports whether the node is the condition of an if that has a say in whether the loop goes on.
 func decidesLeaving(n, loop Node) bool {
-	return n.Role() == field.Condition && n.Parent() != loop && holds(n.Parent(), isJump)
+	return n.Role() == field.Condition && n.Parent() != loop && shape.Holds(n.Parent(), flow.IsJump)
 }
 
 // isPassingCondition reports whether a handler is for an error that means "not yet" or "try another".
 func isPassingCondition(clause Node) bool {
-	return clause.Is(kind.ExceptClause) && len(handledTypes(clause)) > 0 &&
-		!slices.ContainsFunc(handledTypes(clause), func(t Node) bool {
-			return !oneOf(
-				lastName(t),
+	return clause.Is(kind.ExceptClause) && len(flow.HandledTypes(clause)) > 0 &&
+		!slices.ContainsFunc(flow.HandledTypes(clause), func(t Node) bool {
+			return !words.OneOf(
+				shape.LastName(t),
 				"InterruptedError",
 				"BlockingIOError",
 				"FileExistsError",
@@ -141,23 +146,28 @@ func isPassingCondition(clause Node) bool {
 
 func isSleep(n Node) bool {
 	call, ok := n.AsCall()
-	return ok && lastName(call.Callee) == "sleep"
+	return ok && shape.LastName(call.Callee) == "sleep"
 }
 
 // polls reports whether a loop asks, sleeps and asks again until it likes the answer.
 func polls(loop Node) bool {
 	body := loop.Field(field.Body)
 	// A loop that gathers something each round is paging, with a pause to be polite.
-	gathers := func(n Node) bool { return isYield(n) || oneOf(callAt(n).Method, "append", "extend", "push") }
-	if !holds(body, isSleep) || holds(body, gathers) {
+	gathers := func(n Node) bool {
+		return flow.IsYield(n) || words.OneOf(shape.CallAt(n).Method, "append", "extend", "push")
+	}
+	if !shape.Holds(body, isSleep) || shape.Holds(body, gathers) {
 		return false
 	}
-	if !isEndless(loop) { // it does no work of its own
+	if !flow.IsEndless(loop) { // it does no work of its own
 		return !body.Child(2).Exists() &&
-			holds(loop, func(n Node) bool { return isCall(n) && !isSleep(n) && !isLogging(callAt(n)) })
+			shape.Holds(
+				loop,
+				func(n Node) bool { return shape.IsCall(n) && !isSleep(n) && !flow.IsLogging(shape.CallAt(n)) },
+			)
 	}
-	answered := func(n Node) bool { return leaves(n, loop) && !n.Is(kind.RaiseStatement, kind.ThrowStatement) }
-	return !body.ChildOfKind(kind.TryStatement).Exists() && anyChild(body, func(statement Node) bool {
+	answered := func(n Node) bool { return flow.Leaves(n, loop) && !n.Is(kind.RaiseStatement, kind.ThrowStatement) }
+	return !body.ChildOfKind(kind.TryStatement).Exists() && shape.AnyChild(body, func(statement Node) bool {
 		return answered(statement) ||
 			answered(statement.Field(field.Consequence).LastChild()) && !isStopSignal(statement.Field(field.Condition))
 	})
@@ -165,30 +175,30 @@ func polls(loop Node) bool {
 
 // hasLimit looks for a count or a clock that decides something, or a person who can give up.
 func hasLimit(loop Node) bool {
-	limited := nearest(loop, func(up Node) bool {
-		return up.Is(kind.WithStatement) && hasWord(up.Child(0).Quote(), "timeout", "after")
+	limited := shape.Nearest(loop, func(up Node) bool {
+		return up.Is(kind.WithStatement) && words.Has(up.Child(0).Quote(), "timeout", "after")
 	})
-	return limited.Exists() || holds(loop, func(n Node) bool {
+	return limited.Exists() || shape.Holds(loop, func(n Node) bool {
 		if decidesLeaving(n, loop) {
-			return holds(n, func(part Node) bool {
-				return isCountOrClock(part) || part.IsUse() && glance(origin(part), isClock).Exists()
+			return shape.Holds(n, func(part Node) bool {
+				return isCountOrClock(part) || part.IsUse() && shape.Glance(flow.Origin(part), isClock).Exists()
 			})
 		}
-		return oneOf(callAt(n).Method, "input", "prompt", "getpass", "next", "pop", "popleft")
+		return words.OneOf(shape.CallAt(n).Method, "input", "prompt", "getpass", "next", "pop", "popleft")
 	})
 }
 
 func isCountOrClock(n Node) bool {
 	return n.Is(kind.Identifier, kind.PropertyIdentifier) && (isClock(n) ||
-		hasWord(n.Text(), "attempt", "attempts", "retry", "retries", "tries", "deadline", "timeout", "elapsed", "remaining", "max", "limit") ||
-		slices.ContainsFunc(bindingsOf(n), func(b syntax.Binding) bool { return b.Kind == syntax.BindAugmented || b.Kind == syntax.BindLoop }))
+		words.Has(n.Text(), "attempt", "attempts", "retry", "retries", "tries", "deadline", "timeout", "elapsed", "remaining", "max", "limit") ||
+		slices.ContainsFunc(flow.BindingsOf(n), func(b syntax.Binding) bool { return b.Kind == syntax.BindAugmented || b.Kind == syntax.BindLoop }))
 }
 
-func isClock(n Node) bool { return oneOf(n.Text(), "time", "monotonic", "perf_counter", "now") }
+func isClock(n Node) bool { return words.OneOf(n.Text(), "time", "monotonic", "perf_counter", "now") }
 
 // recursiveRetry returns a handler's unconditional call of its own function, with the same arguments.
 func recursiveRetry(p *Pass, clause Node) Node {
-	function := p.functionOf(clause)
+	function := shape.FunctionOf(clause)
 	if function == nil || isPassingCondition(clause) {
 		return Node{}
 	}
@@ -196,9 +206,12 @@ func recursiveRetry(p *Pass, clause Node) Node {
 		if statement.Is(kind.IfStatement) {
 			break
 		}
-		call := callAt(find(statement, isCall))
+		call := shape.CallAt(shape.Find(statement, shape.IsCall))
 		if call.Method == function.Name && slices.Contains(call.Callee.Definitions(), function.Node) &&
-			!anyChild(call.Field(field.Arguments), func(argument Node) bool { return !isParameter(argument) }) {
+			!shape.AnyChild(
+				call.Field(field.Arguments),
+				func(argument Node) bool { return !flow.IsParameter(argument) },
+			) {
 			return call.Node
 		}
 	}

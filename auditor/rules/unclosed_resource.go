@@ -5,8 +5,11 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var unclosedResource = &Rule{
@@ -24,7 +27,7 @@ var unclosedResource = &Rule{
 		Example: "settings = json.load(open(path))",
 		Instead: "with open(path) as file:\n    settings = json.load(file)",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name == "tempfile.mkstemp" {
 			checkDescriptor(p, call)
 		}
@@ -37,9 +40,9 @@ var unclosedResource = &Rule{
 		} else if strings.HasSuffix(call.Name, ".connect") {
 			fix = "open it in a with statement, through contextlib.closing"
 		}
-		if name := assignedName(call.Node); name.Exists() {
+		if name := flow.AssignedName(call.Node); name.Exists() {
 			checkHandle(p, call, name, fix)
-		} else if !isDiscarded(call.Node) && isOnlyBorrowed(p, call.Node) {
+		} else if !shape.IsDiscarded(call.Node) && isOnlyBorrowed(p, call.Node) {
 			p.Report(call.Node, Note{Message: "what this opens is never closed", Fix: fix})
 		} else if call.Name == "sqlite3.connect" && call.Parent().Is(kind.AsPattern) && !isClosedLater(call.Next().Child(0)) {
 			p.Report(
@@ -51,12 +54,12 @@ var unclosedResource = &Rule{
 }
 
 // checkDescriptor reports the descriptor of mkstemp if nothing takes it.
-func checkDescriptor(p *Pass, call *Call) {
-	targets, _ := namedValue(call.Parent())
-	_, index := indexing(call.Parent())
-	if isNumber(index, 1) ||
+func checkDescriptor(p *Pass, call *shape.Call) {
+	targets, _ := shape.NamedValue(call.Parent())
+	_, index := shape.Indexing(call.Parent())
+	if shape.IsNumber(index, 1) ||
 		targets.Is(kind.PatternList) && targets.Child(0).Is(kind.Identifier) &&
-			len(usesOf(targets.Child(0).Symbol())) == 0 {
+			len(flow.UsesOf(targets.Child(0).Symbol())) == 0 {
 		p.Report(
 			call.Node,
 			Note{
@@ -70,12 +73,12 @@ func checkDescriptor(p *Pass, call *Call) {
 
 func isClosedLater(name Node) bool {
 	return slices.ContainsFunc(
-		usesOf(name.Symbol()),
-		func(use Node) bool { return methodCalledOn(use).Method == "close" },
+		flow.UsesOf(name.Symbol()),
+		func(use Node) bool { return shape.MethodCalledOn(use).Method == "close" },
 	)
 }
 
-func opensResource(call *Call) bool {
+func opensResource(call *shape.Call) bool {
 	if call.Method == "open" && call.Receiver.HasToken("/") { // on a pathlib.Path
 		return true
 	}
@@ -103,11 +106,11 @@ func opensResource(call *Call) bool {
 		"aiohttp.ClientSession",
 		"tempfile.NamedTemporaryFile":
 		// These hold no descriptor of their own, and nothing that is still to be written.
-		borrows := call.Keyword("fileobj").Exists() || calls(origin(call.Arg(0)), "io.BytesIO")
-		mode, _ := stringLiteral(call.Argument(1, "mode"))
-		path, _ := stringLiteral(call.Arg(0))
+		borrows := call.Keyword("fileobj").Exists() || shape.Calls(flow.Origin(call.Arg(0)), "io.BytesIO")
+		mode, _ := shape.StringLiteral(call.Argument(1, "mode"))
+		path, _ := shape.StringLiteral(call.Arg(0))
 		return !call.Keyword("closefd").Exists() && path != ":memory:" &&
-			(!borrows || hasAnyPrefix(mode, "w", "a", "x"))
+			(!borrows || words.HasAnyPrefix(mode, "w", "a", "x"))
 	case "os.Open",
 		"os.Create",
 		"os.OpenFile",
@@ -124,32 +127,32 @@ func opensResource(call *Call) bool {
 	return false
 }
 
-func checkHandle(p *Pass, opening *Call, name Node, fix string) {
+func checkHandle(p *Pass, opening *shape.Call, name Node, fix string) {
 	scope := name.Symbol().Scope
 	// What a module or class opens lives as long as the process.
 	if scope.Kind == syntax.ClassScope || scope.Kind == syntax.ModuleScope && opening.Name != "open" {
 		return
 	}
-	held := holding{taken: opening.Node, handle: name}
-	for _, use := range usesOf(name.Symbol()) {
+	held := flow.Holding{Taken: opening.Node, Handle: name}
+	for _, use := range flow.UsesOf(name.Symbol()) {
 		if _, member := use.Parent().Member(); member.Text() == "Body" {
 			use = use.Parent()
 		}
-		switch method := methodCalledOn(use); {
-		case frameOf(use) != frameOf(name), len(held.releases) > mostBindings:
+		switch method := shape.MethodCalledOn(use); {
+		case shape.FrameOf(use) != shape.FrameOf(name), len(held.Releases) > shape.MostBindings:
 			return
-		case oneOf(method.Method, "close", "Close", "quit"):
-			held.releases = append(held.releases, method.Node)
+		case words.OneOf(method.Method, "close", "Close", "quit"):
+			held.Releases = append(held.Releases, method.Node)
 		case !isOnlyBorrowed(p, use):
 			return
 		}
 	}
-	if len(held.releases) == 0 {
+	if len(held.Releases) == 0 {
 		p.Report(
 			opening.Node,
 			Note{Message: name.Text() + " is never closed", Fix: fix, Advice: scope.Kind == syntax.ModuleScope},
 		)
-	} else if how, certain := held.leak(); how != "" {
+	} else if how, certain := held.Leak(); how != "" {
 		// A Go function that returns an error is often about to end the program.
 		p.Report(
 			opening.Node,
@@ -160,16 +163,16 @@ func checkHandle(p *Pass, opening *Call, name Node, fix string) {
 
 // isOnlyBorrowed reports whether a use of a handle is sure neither to close it nor to pass it to a new owner.
 func isOnlyBorrowed(p *Pass, use Node) bool {
-	if method := methodCalledOn(use); method.Exists() {
-		if oneOf(method.Method, "cursor", "execute", "makefile", "getresponse") {
+	if method := shape.MethodCalledOn(use); method.Exists() {
+		if words.OneOf(method.Method, "cursor", "execute", "makefile", "getresponse") {
 			return !outlivesFunction(method.Node)
 		}
-		return !oneOf(method.Method, "close", "Close", "__enter__", "__exit__", "fileno", "detach", "Fd", "Next")
+		return !words.OneOf(method.Method, "close", "Close", "__enter__", "__exit__", "fileno", "detach", "Fd", "Next")
 	}
-	if _, member := consumer(use).Member(); member.Exists() {
-		return isDiscarded(consumer(use)) || !oneOf(member.Text(), "close", "Close", "buffer", "raw")
+	if _, member := shape.Consumer(use).Member(); member.Exists() {
+		return shape.IsDiscarded(shape.Consumer(use)) || !words.OneOf(member.Text(), "close", "Close", "buffer", "raw")
 	}
-	taker := callTaking(use)
+	taker := shape.CallTaking(use)
 	switch taker.Name {
 	case "json.load",
 		"json.dump",
@@ -202,22 +205,22 @@ func isOnlyBorrowed(p *Pass, use Node) bool {
 		"encoding/json.NewEncoder":
 		return !outlivesFunction(taker.Node)
 	}
-	if isIterated(use) {
+	if shape.IsIterated(use) {
 		comprehension := use.Parent().Parent()
-		return !comprehension.Is(kind.GeneratorExpression) || callTaking(comprehension).Exists()
+		return !comprehension.Is(kind.GeneratorExpression) || shape.CallTaking(comprehension).Exists()
 	}
 	return taker.Method == "join" && taker.Receiver.IsText() ||
-		taker.Arg(0) == use && onlyBorrowsFirst(p, p.calledFunction(&taker))
+		taker.Arg(0) == use && onlyBorrowsFirst(p, flow.CalledFunction(&taker))
 }
 
 // onlyBorrowsFirst reports whether a plain function of this file only borrows its first argument.
 func onlyBorrowsFirst(p *Pass, function *syntax.Function) bool {
 	type borrows *syntax.Function
 	return function != nil && len(function.Parameters) > 0 && function.Class == "" &&
-		follow(p, borrows(function), func() bool {
-			return !p.isGenerator(function) &&
-				!slices.ContainsFunc(usesOf(function.Parameters[0].Target.Symbol()), func(use Node) bool {
-					return frameOf(use) != function.Node || !isOnlyBorrowed(p, use)
+		flow.Follow(p.Facts, borrows(function), func() bool {
+			return !p.IsGenerator(function) &&
+				!slices.ContainsFunc(flow.UsesOf(function.Parameters[0].Target.Symbol()), func(use Node) bool {
+					return shape.FrameOf(use) != function.Node || !isOnlyBorrowed(p, use)
 				})
 		})
 }
@@ -225,12 +228,13 @@ func onlyBorrowsFirst(p *Pass, function *syntax.Function) bool {
 // outlivesFunction reports whether something that reads from a handle may be returned or stored.
 func outlivesFunction(wrapper Node) bool {
 	usedUp := func(n Node) bool {
-		return isDiscarded(n) || isIterated(n) || isDereferenced(n) || methodCalledOn(n).Exists() ||
-			oneOf(callTaking(n).Name, "list", "next", "dict", "sorted")
+		return shape.IsDiscarded(n) || shape.IsIterated(n) || shape.IsDereferenced(n) ||
+			shape.MethodCalledOn(n).Exists() ||
+			words.OneOf(shape.CallTaking(n).Name, "list", "next", "dict", "sorted")
 	}
-	name := assignedName(wrapper)
+	name := flow.AssignedName(wrapper)
 	if !name.Exists() {
 		return !usedUp(wrapper)
 	}
-	return slices.ContainsFunc(usesOf(name.Symbol()), func(use Node) bool { return !usedUp(use) })
+	return slices.ContainsFunc(flow.UsesOf(name.Symbol()), func(use Node) bool { return !usedUp(use) })
 }

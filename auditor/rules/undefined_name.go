@@ -11,6 +11,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var undefinedName = &Rule{
@@ -81,7 +82,7 @@ func isHostedName(path, name string) bool {
 // mayBeForPython2 is true of Python 2's built-ins in a file that asks which Python it is on.
 func mayBeForPython2(p *Pass, name string) bool {
 	type key struct{}
-	return oneOf(
+	return words.OneOf(
 		name,
 		"unicode",
 		"unichr",
@@ -95,7 +96,7 @@ func mayBeForPython2(p *Pass, name string) bool {
 		"execfile",
 	) &&
 		memo(p, key{}, func() bool {
-			return containsAny(
+			return words.ContainsAny(
 				p.File.Source,
 				"version_info[0]",
 				"version_info.major",

@@ -2,8 +2,10 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var unlockedUpdate = &Rule{
@@ -20,17 +22,20 @@ var unlockedUpdate = &Rule{
 		Example: "def count():\n    global total\n    total += 1\n\nthreads = [threading.Thread(target=count) for _ in range(4)]",
 		Instead: "def count():\n    global total\n    with lock:\n        total += 1\n\nthreads = [threading.Thread(target=count) for _ in range(4)]",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		type examined Node
 		for _, worker := range runByManyThreads(call).Definitions() {
 			if !firstTime(p, examined(worker)) {
 				continue
 			}
-			update := find(worker.Field(field.Body), func(n Node) bool { return isSharedUpdate(n, worker) })
+			update := shape.Find(worker.Field(field.Body), func(n Node) bool { return isSharedUpdate(n, worker) })
 			if update.Exists() &&
-				!holds(worker.Field(field.Body), func(n Node) bool { return callAt(n).Method == "acquire" }) {
+				!shape.Holds(
+					worker.Field(field.Body),
+					func(n Node) bool { return shape.CallAt(n).Method == "acquire" },
+				) {
 				p.Report(update, Note{
-					Message: "several threads change " + brief(update.Child(0)) + " with no lock",
+					Message: "several threads change " + shape.Brief(update.Child(0)) + " with no lock",
 					Fix:     "hold one shared lock around the update",
 				})
 			}
@@ -38,12 +43,12 @@ var unlockedUpdate = &Rule{
 	},
 }
 
-func runByManyThreads(call *Call) Node {
+func runByManyThreads(call *shape.Call) Node {
 	switch call.Name {
 	case "concurrent.futures.ThreadPoolExecutor().map":
 		return call.Arg(0)
 	case "threading.Thread", "concurrent.futures.ThreadPoolExecutor().submit":
-		if repeater(call.Node).Exists() {
+		if flow.Repeater(call.Node).Exists() {
 			return call.Argument(0, "target")
 		}
 	}
@@ -51,9 +56,9 @@ func runByManyThreads(call *Call) Node {
 }
 
 func isSharedUpdate(n, worker Node) bool {
-	if !n.Is(kind.AugmentedAssignment) || nearest(n, ofKind(kind.WithStatement)).Exists() {
+	if !n.Is(kind.AugmentedAssignment) || shape.Nearest(n, shape.OfKind(kind.WithStatement)).Exists() {
 		return false
 	}
-	root := pathRoot(n.Child(0))
+	root := shape.PathRoot(n.Child(0))
 	return root.Text() == "self" || root.Symbol() != nil && root.Symbol().Scope.Node != worker
 }

@@ -5,7 +5,10 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var unreachableCode = &Rule{
@@ -32,8 +35,8 @@ var unreachableCode = &Rule{
 						previous.Line(),
 					),
 					Fix: "move it up, or delete it",
-					Advice: !isJump(previous) ||
-						isJump(statement), // a spare return after a full if and else loses nothing
+					Advice: !flow.IsJump(previous) ||
+						flow.IsJump(statement), // a spare return after a full if and else loses nothing
 				})
 				return
 			}
@@ -45,23 +48,23 @@ var unreachableCode = &Rule{
 func neverCompletes(statement Node) bool {
 	switch statement.Kind() {
 	case kind.WhileStatement:
-		return isEndless(statement) && !isBrokenOutOf(statement)
+		return flow.IsEndless(statement) && !flow.IsBrokenOutOf(statement)
 	case kind.TryStatement:
-		return !anyChild(statement, func(part Node) bool {
-			return !part.Is(kind.FinallyClause) && !alwaysJumps(part) &&
-				(isBlock(part) || !alwaysJumps(part.LastChild()))
+		return !shape.AnyChild(statement, func(part Node) bool {
+			return !part.Is(kind.FinallyClause) && !flow.AlwaysJumps(part) &&
+				(shape.IsBlock(part) || !flow.AlwaysJumps(part.LastChild()))
 		})
 	case kind.ExpressionStatement:
-		return statement.Child(0).Is(kind.Call) && calls(statement.Child(0), "sys.exit")
+		return statement.Child(0).Is(kind.Call) && shape.Calls(statement.Child(0), "sys.exit")
 	}
-	return alwaysJumps(statement)
+	return flow.AlwaysJumps(statement)
 }
 
 func isHarmlessWhenUnreached(statement, previous Node) bool {
 	// A spare exit satisfies a type checker, or marks the place as unreachable.
-	if isExit(statement) &&
-		(!isJump(previous) && !previous.Is(kind.IfStatement) || !statement.Is(kind.ReturnStatement) &&
-			(!isJump(previous) || containsAny(strings.ToLower(statement.Quote()), "assert", "unreachable", "notimplemented"))) {
+	if flow.IsExit(statement) &&
+		(!flow.IsJump(previous) && !previous.Is(kind.IfStatement) || !statement.Is(kind.ReturnStatement) &&
+			(!flow.IsJump(previous) || words.ContainsAny(strings.ToLower(statement.Quote()), "assert", "unreachable", "notimplemented"))) {
 		return true
 	}
 	switch statement.Kind() {
@@ -72,5 +75,5 @@ func isHarmlessWhenUnreached(statement, previous Node) bool {
 	}
 	// A yield makes the function a generator, and a panic marks the place as unreachable.
 	first := statement.Child(0)
-	return isYield(first) || isString(first) || endsProcess(first)
+	return flow.IsYield(first) || shape.IsString(first) || flow.EndsProcess(first)
 }

@@ -4,8 +4,11 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var unreleasedLock = &Rule{
@@ -23,20 +26,21 @@ var unreleasedLock = &Rule{
 		Example: "def claim(job):\n    lock.acquire()\n    if job.taken:\n        return\n    lock.release()",
 		Instead: "def claim(job):\n    with lock:\n        if job.taken:\n            return",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		release := releaseFor(call.Method)
 		taking := call.Node
-		if consumer(taking).Is(kind.Await) {
-			taking = consumer(taking)
+		if shape.Consumer(taking).Is(kind.Await) {
+			taking = shape.Consumer(taking)
 		}
-		if release == "" || !isDiscarded(taking) && taking.Role() != field.Condition && !leavesIfNotTaken(taking) ||
-			!pathRoot(call.Receiver).Exists() {
+		if release == "" ||
+			!shape.IsDiscarded(taking) && taking.Role() != field.Condition && !leavesIfNotTaken(taking) ||
+			!shape.PathRoot(call.Receiver).Exists() {
 			return
 		}
-		held := holding{taken: taking, handle: call.Receiver}
-		for _, use := range p.occurrencesAround(call.Receiver) {
+		held := flow.Holding{Taken: taking, Handle: call.Receiver}
+		for _, use := range p.OccurrencesAround(call.Receiver) {
 			if _, name := use.Parent().Member(); name.Text() == release {
-				held.releases = append(held.releases, use.Parent())
+				held.Releases = append(held.Releases, use.Parent())
 			}
 		}
 		if note, found := lockFault(p, call, held); found {
@@ -59,30 +63,30 @@ func releaseFor(method string) string {
 
 // leavesIfNotTaken matches `if not lock.acquire(timeout=1): return`.
 func leavesIfNotTaken(taking Node) bool {
-	negation := consumer(taking)
-	return negation.Is(kind.NotOperator) && negation.Role() == field.Condition && alwaysJumps(negation.Next())
+	negation := shape.Consumer(taking)
+	return negation.Is(kind.NotOperator) && negation.Role() == field.Condition && flow.AlwaysJumps(negation.Next())
 }
 
-func lockFault(p *Pass, call *Call, held holding) (Note, bool) {
-	lock, function := brief(call.Receiver), p.functionOf(call.Node)
+func lockFault(p *Pass, call *shape.Call, held flow.Holding) (Note, bool) {
+	lock, function := shape.Brief(call.Receiver), shape.FunctionOf(call.Node)
 	note := Note{Fix: "hold it in a with statement, or release it in finally"}
 	if p.family == golang {
 		note.Fix = "defer the unlock"
 	}
 	switch {
 	case function == nil,
-		hasWord(function.Name, "acquire", "lock", "enter", "aenter", "begin"): // holding it is the point
+		words.Has(function.Name, "acquire", "lock", "enter", "aenter", "begin"): // holding it is the point
 		return note, false
-	case len(held.releases) == 0:
+	case len(held.Releases) == 0:
 		note.Message = lock + " is never released"
 		// A rate limiter has an acquire too, and nothing to release.
-		isLock := hasWord(lock, "lock", "mutex", "mu") || strings.Contains(call.Name, "Lock()") ||
+		isLock := words.Has(lock, "lock", "mutex", "mu") || strings.Contains(call.Name, "Lock()") ||
 			strings.Contains(call.Name, "Semaphore()")
-		return note.doubted(), isLock && !releasedByOthers(p)[lastName(call.Receiver)]
-	case held.releases[0].Start() < call.Start(): // taken again for a caller or a defer
+		return note.doubted(), isLock && !releasedByOthers(p)[shape.LastName(call.Receiver)]
+	case held.Releases[0].Start() < call.Start(): // taken again for a caller or a defer
 		return note, false
 	}
-	how, certain := held.leak()
+	how, certain := held.Leak()
 	note.Message = lock + " is still held " + how
 	if !certain || p.family == golang { // Go code does hand a held lock to its caller
 		note = note.doubted()
@@ -97,9 +101,9 @@ func releasedByOthers(p *Pass) map[string]bool {
 		taken, released := map[Node]bool{}, map[string]bool{}
 		for n := range p.File.Nodes() {
 			if lock, method := n.Member(); releaseFor(method.Text()) != "" {
-				taken[frameOf(n)] = true
-			} else if oneOf(method.Text(), "release", "Unlock", "RUnlock") && !taken[frameOf(n)] {
-				released[lastName(lock)] = true
+				taken[shape.FrameOf(n)] = true
+			} else if words.OneOf(method.Text(), "release", "Unlock", "RUnlock") && !taken[shape.FrameOf(n)] {
+				released[shape.LastName(lock)] = true
 			}
 		}
 		return released

@@ -4,7 +4,10 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var unsafeDeserialization = &Rule{
@@ -21,7 +24,7 @@ var unsafeDeserialization = &Rule{
 		Example: "settings = yaml.load(text, Loader=yaml.Loader)",
 		Instead: "settings = yaml.safe_load(text)",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		switch call.Name {
 		case "yaml.load", "yaml.load_all", "yaml.unsafe_load", "yaml.unsafe_load_all":
 			loader := call.Argument(1, "Loader")
@@ -39,25 +42,26 @@ var unsafeDeserialization = &Rule{
 		default:
 			return
 		}
-		data := origin(call.Arg(0))
-		if callAt(data).Method == "dumps" || checksSignature(p, frameOf(call.Node)) { // the program's own data
+		data := flow.Origin(call.Arg(0))
+		if shape.CallAt(data).Method == "dumps" ||
+			checksSignature(p, shape.FrameOf(call.Node)) { // the program's own data
 			return
 		}
 		note := runsCodeNote(call, "use JSON for anything that others can write")
 		// A program's own cache is a fair use, and the file does not show whose the data is.
-		if !p.fromRequest(data) && !glance(data, namesOutsideData).Exists() {
+		if !p.FromRequest(data) && !shape.Glance(data, namesOutsideData).Exists() {
 			note = note.doubted()
 		}
 		p.Report(call.Node, note)
 	},
 }
 
-func runsCodeNote(call *Call, fix string) Note {
-	return Note{Message: brief(call.Callee) + " lets the data run code", Fix: fix}
+func runsCodeNote(call *shape.Call, fix string) Note {
+	return Note{Message: shape.Brief(call.Callee) + " lets the data run code", Fix: fix}
 }
 
 func namesOutsideData(n Node) bool {
-	return n.Is(kind.Identifier) && hasWord(n.Text(), "cookie", "cookies", "upload", "uploaded", "untrusted")
+	return n.Is(kind.Identifier) && words.Has(n.Text(), "cookie", "cookies", "upload", "uploaded", "untrusted")
 }
 
 func checksSignature(p *Pass, function Node) bool {

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var unsafeExtraction = &Rule{
@@ -19,14 +21,15 @@ var unsafeExtraction = &Rule{
 		Example: "with tarfile.open(path) as archive:\n    archive.extractall(target)",
 		Instead: "with tarfile.open(path) as archive:\n    archive.extractall(target, filter=\"data\")",
 	},
-	RunCall: func(p *Pass, call *Call) {
-		if !strings.HasPrefix(call.Name, "tarfile.") || !oneOf(call.Method, "extractall", "extract") || call.Spreads() {
+	RunCall: func(p *Pass, call *shape.Call) {
+		if !strings.HasPrefix(call.Name, "tarfile.") || !words.OneOf(call.Method, "extractall", "extract") ||
+			call.Spreads() {
 			return
 		}
 		filter, _ := call.Keyword("filter").Constant()
 		unfiltered := !call.Keyword("filter").Exists() &&
 			(call.Method == "extract" || !call.Argument(1, "members").Exists()) &&
-			!confinesPaths(p, frameOf(call.Node))
+			!confinesPaths(p, shape.FrameOf(call.Node))
 		if unfiltered || filter == "fully_trusted" {
 			p.Report(
 				call.Node,

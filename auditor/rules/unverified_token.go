@@ -3,6 +3,8 @@ package rules
 import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var unverifiedToken = &Rule{
@@ -18,14 +20,14 @@ var unverifiedToken = &Rule{
 		Example: `claims = jwt.decode(token, options={"verify_signature": False})`,
 		Instead: `claims = jwt.decode(token, key, algorithms=["HS256"])`,
 	},
-	RunCall: func(p *Pass, call *Call) {
-		if !oneOf(call.Name, "jwt.decode", "jose.jwt.decode") {
+	RunCall: func(p *Pass, call *shape.Call) {
+		if !words.OneOf(call.Name, "jwt.decode", "jose.jwt.decode") {
 			return
 		}
-		off := glance(call.Node, func(n Node) bool {
-			name, value := namedValue(n)
-			return oneOf(lastName(name), "verify_signature", "verify") && value.Is(kind.False) ||
-				lastName(name) == "algorithms" && hasWord(value.Text(), "none")
+		off := shape.Glance(call.Node, func(n Node) bool {
+			name, value := shape.NamedValue(n)
+			return words.OneOf(shape.LastName(name), "verify_signature", "verify") && value.Is(kind.False) ||
+				shape.LastName(name) == "algorithms" && words.Has(value.Text(), "none")
 		})
 		if off.Exists() {
 			p.Report(call.Node, Note{

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
@@ -74,7 +75,7 @@ func firstUseUnassigned(symbol *syntax.Symbol) syntax.Node {
 
 // useAfterHandler returns a use of a name that only one except clause binds, outside that clause.
 func useAfterHandler(symbol *syntax.Symbol) syntax.Node {
-	uses := usesOf(symbol)
+	uses := flow.UsesOf(symbol)
 	if len(symbol.Bindings) != 1 || len(uses) == 0 {
 		return syntax.Node{}
 	}

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var weakCipher = &Rule{
@@ -19,7 +21,7 @@ var weakCipher = &Rule{
 		Example: "from Crypto.Cipher import AES\ncipher = AES.new(key, AES.MODE_ECB)",
 		Instead: "from Crypto.Cipher import AES\ncipher = AES.new(key, AES.MODE_GCM)",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		if isBrokenCipher(call) {
 			p.Report(call.Node, Note{
 				Message: "this algorithm or mode is broken",
@@ -29,14 +31,14 @@ var weakCipher = &Rule{
 	},
 }
 
-func isBrokenCipher(call *Call) bool {
+func isBrokenCipher(call *shape.Call) bool {
 	switch name := call.Name; {
-	case hasAnyPrefix(name, "Crypto.Cipher.", "Cryptodome.Cipher.", "cryptography.hazmat."):
-		return hasWord(name, "DES", "ARC", "Blowfish", "ECB") && !strings.Contains(name, "()") ||
-			lastName(call.Arg(1)) == "MODE_ECB"
+	case words.HasAnyPrefix(name, "Crypto.Cipher.", "Cryptodome.Cipher.", "cryptography.hazmat."):
+		return words.Has(name, "DES", "ARC", "Blowfish", "ECB") && !strings.Contains(name, "()") ||
+			shape.LastName(call.Arg(1)) == "MODE_ECB"
 	case name == "ssl.SSLContext":
-		return oneOf(
-			lastName(call.Argument(0, "protocol")),
+		return words.OneOf(
+			shape.LastName(call.Argument(0, "protocol")),
 			"PROTOCOL_SSLv2",
 			"PROTOCOL_SSLv3",
 			"PROTOCOL_TLSv1",
@@ -44,9 +46,9 @@ func isBrokenCipher(call *Call) bool {
 		)
 	case name == "crypto.createCipheriv":
 		algorithm, _ := call.Arg(0).Constant()
-		return hasWord(algorithm, "des", "rc", "ecb", "bf")
+		return words.Has(algorithm, "des", "rc", "ecb", "bf")
 	case name == "hashlib.md5", name == "hashlib.sha1":
-		return mentions(fastHashInput(call), namesKey)
+		return mentions(fastHashInput(call), words.NamesKey)
 	}
-	return oneOf(call.Name, "crypto/des.NewCipher", "crypto/des.NewTripleDESCipher", "crypto/rc4.NewCipher")
+	return words.OneOf(call.Name, "crypto/des.NewCipher", "crypto/des.NewTripleDESCipher", "crypto/rc4.NewCipher")
 }

@@ -4,7 +4,10 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var weakPasswordHash = &Rule{
@@ -21,9 +24,9 @@ var weakPasswordHash = &Rule{
 		Example: "digest = hashlib.sha256(password.encode()).hexdigest()",
 		Instead: "digest = hashlib.scrypt(password.encode(), salt=salt, n=2**17, r=8, p=1, maxmem=2**28)",
 	},
-	RunCall: func(p *Pass, call *Call) {
+	RunCall: func(p *Pass, call *shape.Call) {
 		const fewestRounds = 10_000
-		if rounds, known := numberLiteral(origin(pbkdf2Rounds(call))); known && rounds < fewestRounds {
+		if rounds, known := shape.NumberLiteral(flow.Origin(pbkdf2Rounds(call))); known && rounds < fewestRounds {
 			p.Report(
 				call.Node,
 				Note{Message: "so few rounds barely slow a guesser", Fix: "use 600,000 rounds or more"}.doubted(),
@@ -33,8 +36,8 @@ var weakPasswordHash = &Rule{
 		if !data.Exists() {
 			return
 		}
-		function := p.functionOf(call.Node)
-		named := mentions(data, namesPassword)
+		function := shape.FunctionOf(call.Node)
+		named := mentions(data, words.NamesPassword)
 		forPasswords := function != nil && namesPasswordHash(function.Name) ||
 			slices.ContainsFunc(namesGivenTo(p, call.Node), namesPasswordHash)
 		note := Note{
@@ -55,22 +58,23 @@ var weakPasswordHash = &Rule{
 }
 
 func keepsPasswords(function string) bool {
-	return hasWord(function, "hash", "register", "signup", "store", "save") ||
-		hasWord(function, "password") &&
-			hasWord(
+	return words.Has(function, "hash", "register", "signup", "store", "save") ||
+		words.Has(function, "password") &&
+			words.Has(
 				function,
 				"digest",
 				"set",
 				"verify",
-			) || hasWord(function, "create") && hasWord(function, "user", "account")
+			) || words.Has(function, "create") && words.Has(function, "user", "account")
 }
 
 func namesPasswordHash(name string) bool {
-	before, last := lastWords(name)
-	return last == "password" && before != "reset" || before == "password" && oneOf(last, "hash", "digest", "matches")
+	before, last := words.Last(name)
+	return last == "password" && before != "reset" ||
+		before == "password" && words.OneOf(last, "hash", "digest", "matches")
 }
 
-func pbkdf2Rounds(call *Call) Node {
+func pbkdf2Rounds(call *shape.Call) Node {
 	if call.Name != "hashlib.pbkdf2_hmac" {
 		return Node{}
 	}
@@ -78,14 +82,14 @@ func pbkdf2Rounds(call *Call) Node {
 }
 
 // fastHashInput returns the data that a call feeds to a general-purpose hash.
-func fastHashInput(call *Call) Node {
+func fastHashInput(call *shape.Call) Node {
 	if call.Keyword("usedforsecurity").Exists() {
 		return Node{}
 	}
 	switch name := call.Name; {
 	case name == "hashlib.new":
 		return call.Argument(1, "data")
-	case hasAnyPrefix(name, "hashlib.md5", "hashlib.sha", "hashlib.blake", "hashlib.new().update", "crypto.createHash().update",
+	case words.HasAnyPrefix(name, "hashlib.md5", "hashlib.sha", "hashlib.blake", "hashlib.new().update", "crypto.createHash().update",
 		"crypto/md5.Sum", "crypto/sha1.Sum", "crypto/sha256.Sum", "crypto/sha512.Sum"):
 		return call.Arg(0)
 	}
@@ -94,18 +98,18 @@ func fastHashInput(call *Call) Node {
 
 // mentions reports whether an expression, or a variable in it, is made from a name that matches.
 func mentions(n Node, matches func(name string) bool) bool {
-	direct := func(part Node) bool { return !isString(part) && matches(lastName(part)) }
-	return glance(n, func(part Node) bool {
+	direct := func(part Node) bool { return !shape.IsString(part) && matches(shape.LastName(part)) }
+	return shape.Glance(n, func(part Node) bool {
 		return direct(part) ||
-			part.IsUse() && !hasWord(callAt(origin(part)).Method, "hmac", "pbkdf", "scrypt", "derive") &&
-				glance(origin(part), direct).Exists()
+			part.IsUse() && !words.Has(shape.CallAt(flow.Origin(part)).Method, "hmac", "pbkdf", "scrypt", "derive") &&
+				shape.Glance(flow.Origin(part), direct).Exists()
 	}).Exists()
 }
 
 func hashesForProtocol(p *Pass, function *syntax.Function) bool {
 	type protocol *syntax.Function
 	return memo(p, protocol(function), func() bool {
-		return hasWord(
+		return words.Has(
 			function.Node.Text(),
 			"bcrypt",
 			"scrypt",

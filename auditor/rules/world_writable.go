@@ -3,6 +3,8 @@ package rules
 import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/field"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var worldWritable = &Rule{
@@ -18,12 +20,12 @@ var worldWritable = &Rule{
 		Example: "os.chmod(path, 0o777)",
 		Instead: "os.chmod(path, 0o755)",
 	},
-	RunCall: func(p *Pass, call *Call) {
-		if !oneOf(call.Method, "chmod", "Chmod") {
+	RunCall: func(p *Pass, call *shape.Call) {
+		if !words.OneOf(call.Method, "chmod", "Chmod") {
 			return
 		}
 		const othersWrite, sticky = 0o002, 0o1000
-		if mode, known := numberLiteral(
+		if mode, known := shape.NumberLiteral(
 			call.Field(field.Arguments).LastChild(),
 		); known &&
 			int(mode)&(othersWrite|sticky) == othersWrite {

@@ -8,6 +8,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 var wrongArguments = &Rule{
@@ -47,10 +48,10 @@ var wrongArguments = &Rule{
 // isAlternativeForm reports whether the other arm of an if calls the same method:
 // that is how a class serves overrides that still have an older signature.
 func isAlternativeForm(p *Pass, call syntax.Call) bool {
-	choice := nearest(call.Node, ofKind(kind.IfStatement, kind.ConditionalExpression))
-	return choice.Exists() && slices.ContainsFunc(p.occurrences(call.Callee, choice), func(other Node) bool {
+	choice := shape.Nearest(call.Node, shape.OfKind(kind.IfStatement, kind.ConditionalExpression))
+	return choice.Exists() && slices.ContainsFunc(p.Occurrences(call.Callee, choice), func(other Node) bool {
 		return other != call.Callee &&
-			(choice.Is(kind.ConditionalExpression) || statementOf(other).Parent() != statementOf(call.Node).Parent())
+			(choice.Is(kind.ConditionalExpression) || shape.StatementOf(other).Parent() != shape.StatementOf(call.Node).Parent())
 	})
 }
 

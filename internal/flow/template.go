@@ -1,4 +1,4 @@
-package rules
+package flow
 
 import (
 	"regexp"
@@ -9,54 +9,55 @@ import (
 
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
-// hole is a value that is placed into a string.
-type hole struct {
-	value  Node
-	before string // the literal text that precedes it
+// Hole is a value that is placed into a string.
+type Hole struct {
+	Value  Node
+	Before string // the literal text that precedes it
 }
 
-// template is a string as the code builds it.
-type template struct {
-	text  string // the literal parts, with holeMark for each hole
-	holes []hole
+// Template is a string as the code builds it.
+type Template struct {
+	Text  string // the literal parts, with holeMark for each hole
+	Holes []Hole
 }
 
 const (
-	holeMark        = "\x00"
+	HoleMark        = "\x00"
 	longestTemplate = 8 << 10
 )
 
-// templateOf reads f-strings, template literals, +, %, format and Sprintf alike.
+// TemplateOf reads f-strings, template literals, +, %, format and Sprintf alike.
 // Any other expression is one hole.
-func templateOf(n Node) template {
-	var t template
-	t.add(n, mostAncestors)
+func TemplateOf(n Node) Template {
+	var t Template
+	t.add(n, shape.MostAncestors)
 	return t
 }
 
-func (t *template) literal(text string) {
-	if len(t.text) < longestTemplate {
-		t.text += text[:min(len(text), longestTemplate)]
+func (t *Template) literal(text string) {
+	if len(t.Text) < longestTemplate {
+		t.Text += text[:min(len(text), longestTemplate)]
 	}
 }
 
-func (t *template) hole(value Node) {
-	if len(t.holes) < mostUses {
-		t.holes = append(t.holes, hole{value.Unwrap(), t.text})
-		t.literal(holeMark)
+func (t *Template) hole(value Node) {
+	if len(t.Holes) < shape.MostUses {
+		t.Holes = append(t.Holes, Hole{value.Unwrap(), t.Text})
+		t.literal(HoleMark)
 	}
 }
 
-func (t *template) add(n Node, depth int) {
+func (t *Template) add(n Node, depth int) {
 	n = n.Unwrap()
-	left, operator, right := operation(n)
+	left, operator, right := shape.Operation(n)
 	call, _ := n.AsCall()
 	receiver, method := call.Callee.Member()
 	switch {
 	case depth == 0:
-	case isString(n):
+	case shape.IsString(n):
 		t.addString(n, depth)
 	case operator == "+":
 		t.add(left, depth-1)
@@ -84,8 +85,8 @@ func (t *template) add(n Node, depth int) {
 	}
 }
 
-func (t *template) addString(n Node, depth int) {
-	if text, plain := stringLiteral(n); plain {
+func (t *Template) addString(n Node, depth int) {
+	if text, plain := shape.StringLiteral(n); plain {
 		t.literal(text)
 		return
 	}
@@ -106,15 +107,15 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:%(?:\((\w+)\))?[-+#0-9.]*[a-z]|\{(\w*)[^{}]{0,40}\}|%%|\{\{)`)
 })
 
-func (t *template) addFormat(format Node, values []Node) {
+func (t *Template) addFormat(format Node, values []Node) {
 	text, _ := format.Constant()
 	text = text[:min(len(text), longestTemplate)]
 	opening := "%"
-	if methodCalledOn(format).Exists() {
+	if shape.MethodCalledOn(format).Exists() {
 		opening = "{"
 	}
 	// A constant may be formatted many times, so the work follows the number of values.
-	for position, tries := 0, min(2*len(values)+longestPath, mostUses); tries > 0 && strings.Contains(text, opening); tries-- {
+	for position, tries := 0, min(2*len(values)+shape.LongestPath, shape.MostUses); tries > 0 && strings.Contains(text, opening); tries-- {
 		at := strings.Index(text, opening)
 		t.literal(text[:at])
 		text = text[at:]
@@ -140,7 +141,7 @@ func formatValue(values []Node, name string, position int) Node {
 		position = index
 	} else if name != "" {
 		for _, pair := range values {
-			if key, value := namedValue(pair); lastName(key) == name {
+			if key, value := shape.NamedValue(pair); shape.LastName(key) == name {
 				return value
 			}
 		}

@@ -1,39 +1,55 @@
-package rules
+// Package shape reads the shapes that the grammars of Python, JavaScript and Go spell differently, and searches
+// a tree within fixed bounds. It knows nothing of what the code does when it runs.
+package shape
 
 import (
 	"cmp"
 	"strconv"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
-// This file reads the shapes that the three grammars spell differently.
+func IsTruthyLiteral(n Node) bool {
+	text, isText := StringLiteral(n)
+	number, _ := NumberLiteral(n)
+	return isText && text != "" || number != 0
+}
 
+func HasDecorator(function *syntax.Function, name string) bool {
+	return AnyChild(function.Whole, func(n Node) bool { return n.Is(kind.Decorator) && LastName(n.Child(0)) == name })
+}
+
+// Node is a place in the tree.
+type Node = syntax.Node
+
+// The kinds that several grammars have for one thing.
 var (
-	binaryKinds     = []kind.Kind{kind.BinaryOperator, kind.BinaryExpression}
-	comparisonKinds = []kind.Kind{kind.ComparisonOperator, kind.BinaryExpression}
-	indexKinds      = []kind.Kind{kind.Subscript, kind.SubscriptExpression, kind.IndexExpression}
-	// namingKinds are the kinds that namedValue reads.
-	namingKinds = []kind.Kind{
+	BinaryKinds     = []kind.Kind{kind.BinaryOperator, kind.BinaryExpression}
+	ComparisonKinds = []kind.Kind{kind.ComparisonOperator, kind.BinaryExpression}
+	IndexKinds      = []kind.Kind{kind.Subscript, kind.SubscriptExpression, kind.IndexExpression}
+	// NamingKinds are the kinds that namedValue reads.
+	NamingKinds = []kind.Kind{
 		kind.Assignment, kind.AssignmentExpression, kind.VariableDeclarator, kind.AssignmentStatement,
 		kind.ShortVarDeclaration, kind.VarSpec, kind.ConstSpec, kind.Pair, kind.KeywordArgument, kind.KeyedElement,
 		kind.DefaultParameter, kind.TypedDefaultParameter, kind.FieldDefinition, kind.PublicFieldDefinition,
 	}
 )
 
-func isBlock(n Node) bool { return n.Is(kind.Block, kind.StatementBlock) }
+func IsBlock(n Node) bool { return n.Is(kind.Block, kind.StatementBlock) }
 
-func isLoop(n Node) bool {
+func IsLoop(n Node) bool {
 	return n.Is(kind.ForStatement, kind.ForInStatement, kind.WhileStatement, kind.DoStatement)
 }
 
-func isComprehension(n Node) bool {
+func IsComprehension(n Node) bool {
 	return n.Is(kind.ListComprehension, kind.SetComprehension, kind.DictionaryComprehension, kind.GeneratorExpression)
 }
 
-func isString(n Node) bool {
+func IsString(n Node) bool {
 	return n.Is(
 		kind.String,
 		kind.TemplateString,
@@ -43,16 +59,16 @@ func isString(n Node) bool {
 	)
 }
 
-// stringLiteral returns the content of a string that is written out in place.
-func stringLiteral(n Node) (string, bool) {
-	if !isString(n) || n.ChildOfKind(kind.Interpolation, kind.TemplateSubstitution).Exists() {
+// StringLiteral returns the content of a string that is written out in place.
+func StringLiteral(n Node) (string, bool) {
+	if !IsString(n) || n.ChildOfKind(kind.Interpolation, kind.TemplateSubstitution).Exists() {
 		return "", false
 	}
 	return n.Constant()
 }
 
-// numberLiteral returns the value of a number, with its sign.
-func numberLiteral(n Node) (float64, bool) {
+// NumberLiteral returns the value of a number, with its sign.
+func NumberLiteral(n Node) (float64, bool) {
 	sign := 1.0
 	if n.Is(kind.UnaryOperator, kind.UnaryExpression) && n.HasToken("-") {
 		n, sign = n.Child(0), -1
@@ -67,23 +83,23 @@ func numberLiteral(n Node) (float64, bool) {
 	return sign * value, err == nil
 }
 
-func isNumber(n Node, want float64) bool {
-	value, ok := numberLiteral(n)
+func IsNumber(n Node, want float64) bool {
+	value, ok := NumberLiteral(n)
 	return ok && value == want
 }
 
-// isScalar reports whether the node is a number or a string, written out.
-func isScalar(n Node) bool {
-	if _, ok := numberLiteral(n); ok {
+// IsScalar reports whether the node is a number or a string, written out.
+func IsScalar(n Node) bool {
+	if _, ok := NumberLiteral(n); ok {
 		return true
 	}
-	_, ok := stringLiteral(n)
+	_, ok := StringLiteral(n)
 	return ok
 }
 
-// operation splits an expression with one operator, which it spells as Go does.
+// Operation splits an expression with one operator, which it spells as Go does.
 // A chain of comparisons has none.
-func operation(n Node) (left Node, operator string, right Node) {
+func Operation(n Node) (left Node, operator string, right Node) {
 	if !n.Is(kind.BinaryOperator, kind.BinaryExpression, kind.BooleanOperator, kind.ComparisonOperator) {
 		return Node{}, "", Node{}
 	}
@@ -102,20 +118,20 @@ func operation(n Node) (left Node, operator string, right Node) {
 	return left.Unwrap(), operator, right.Unwrap()
 }
 
-func isEquality(operator string) bool { return operator == "==" || operator == "!=" }
+func IsEquality(operator string) bool { return operator == "==" || operator == "!=" }
 
-func isOrdering(operator string) bool { return oneOf(operator, "<", "<=", ">", ">=") }
+func IsOrdering(operator string) bool { return words.OneOf(operator, "<", "<=", ">", ">=") }
 
-// indexing splits container[key].
-func indexing(n Node) (container, key Node) {
-	if !n.Is(indexKinds...) {
+// Indexing splits container[key].
+func Indexing(n Node) (container, key Node) {
+	if !n.Is(IndexKinds...) {
 		return Node{}, Node{}
 	}
 	return n.Child(0), n.Child(1)
 }
 
-// measured returns x for len(x) and x.length.
-func measured(n Node) Node {
+// Measured returns x for len(x) and x.length.
+func Measured(n Node) Node {
 	if object, name := n.Member(); name.Text() == "length" && n.Is(kind.MemberExpression) {
 		return object
 	}
@@ -125,10 +141,10 @@ func measured(n Node) Node {
 	return Node{}
 }
 
-// namedValue splits anything that gives a value a name: an assignment, a pair,
+// NamedValue splits anything that gives a value a name: an assignment, a pair,
 // a keyword argument or a default. Of Go's lists it takes the first of each.
-func namedValue(n Node) (name, value Node) {
-	if !n.Is(namingKinds...) {
+func NamedValue(n Node) (name, value Node) {
+	if !n.Is(NamingKinds...) {
 		return Node{}, Node{}
 	}
 	name = cmp.Or(n.Field(field.Name), n.Child(0))
@@ -144,25 +160,25 @@ func namedValue(n Node) (name, value Node) {
 	return name, value.Unwrap()
 }
 
-// lastName returns the word by which code calls a value: c for c, a.b.c, a["c"] and "c".
-func lastName(n Node) string {
+// LastName returns the word by which code calls a value: c for c, a.b.c, a["c"] and "c".
+func LastName(n Node) string {
 	if _, name := n.Member(); name.Exists() {
 		return name.Text()
 	}
 	if n.Is(kind.Identifier, kind.PropertyIdentifier, kind.FieldIdentifier, kind.ShorthandPropertyIdentifier) {
 		return n.Text()
 	}
-	if _, key := indexing(n); key.Exists() {
+	if _, key := Indexing(n); key.Exists() {
 		n = key
 	}
-	text, _ := stringLiteral(n)
+	text, _ := StringLiteral(n)
 	return text
 }
 
-// pathRoot returns a for a and a.b.c. It is absent for any other expression,
+// PathRoot returns a for a and a.b.c. It is absent for any other expression,
 // since only these read the same value each time that they are written.
-func pathRoot(n Node) Node {
-	for range longestPath {
+func PathRoot(n Node) Node {
+	for range LongestPath {
 		object, _ := n.Member()
 		if !object.Exists() {
 			break
@@ -175,41 +191,41 @@ func pathRoot(n Node) Node {
 	return Node{}
 }
 
-const longestPath = 5
+const LongestPath = 5
 
-func samePath(a, b Node) bool { return a.Text() == b.Text() && pathRoot(a).Exists() }
+func SamePath(a, b Node) bool { return a.Text() == b.Text() && PathRoot(a).Exists() }
 
-// wrapped returns the node with the parentheses around it.
-func wrapped(n Node) Node {
+// Wrapped returns the node with the parentheses around it.
+func Wrapped(n Node) Node {
 	for n.Parent().Is(kind.ParenthesizedExpression) {
 		n = n.Parent()
 	}
 	return n
 }
 
-// consumer returns the node that receives the expression's value.
-func consumer(n Node) Node {
-	parent := wrapped(n).Parent()
+// Consumer returns the node that receives the expression's value.
+func Consumer(n Node) Node {
+	parent := Wrapped(n).Parent()
 	if parent.Is(kind.ExpressionList) && n.File().Language == audit.Go {
 		return parent.Parent()
 	}
 	return parent
 }
 
-// isDiscarded reports whether the expression is a whole statement.
-func isDiscarded(n Node) bool { return consumer(n).Is(kind.ExpressionStatement) }
+// IsDiscarded reports whether the expression is a whole statement.
+func IsDiscarded(n Node) bool { return Consumer(n).Is(kind.ExpressionStatement) }
 
-// isDereferenced reports whether the code takes an attribute or an item of the
+// IsDereferenced reports whether the code takes an attribute or an item of the
 // expression, with no ?. to guard it.
-func isDereferenced(n Node) bool {
-	n = wrapped(n)
+func IsDereferenced(n Node) bool {
+	n = Wrapped(n)
 	parent := n.Parent()
 	return parent.Is(kind.Attribute, kind.MemberExpression, kind.Subscript, kind.SubscriptExpression) &&
 		parent.Child(0) == n && !parent.ChildOfKind(kind.OptionalChain).Exists()
 }
 
-// isStoredTo reports whether an assignment writes to the expression.
-func isStoredTo(n Node) bool {
+// IsStoredTo reports whether an assignment writes to the expression.
+func IsStoredTo(n Node) bool {
 	if n.Parent().Is(kind.ExpressionList, kind.PatternList) {
 		n = n.Parent()
 	}
@@ -217,19 +233,19 @@ func isStoredTo(n Node) bool {
 		kind.AssignmentExpression, kind.AugmentedAssignmentExpression, kind.AssignmentStatement)
 }
 
-func isDeleted(n Node) bool {
+func IsDeleted(n Node) bool {
 	parent := n.Parent()
 	return parent.Is(kind.DeleteStatement) || parent.Is(kind.ExpressionList) && parent.Parent().Is(kind.DeleteStatement)
 }
 
-// isIterated reports whether a for loop or a comprehension runs over the expression.
-func isIterated(n Node) bool {
+// IsIterated reports whether a for loop or a comprehension runs over the expression.
+func IsIterated(n Node) bool {
 	return n.Role() == field.Right &&
 		n.Parent().Is(kind.ForStatement, kind.ForInStatement, kind.ForInClause, kind.RangeClause)
 }
 
-// brief quotes a node inside a message.
-func brief(n Node) string {
+// Brief quotes a node inside a message.
+func Brief(n Node) string {
 	const longest = 48
 	text := []rune(n.Quote())
 	if len(text) > longest {
