@@ -1,12 +1,36 @@
 package workspace
 
 import (
+	"context"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
+
+// Ignores reports whether git would keep a file, which need not exist, out of
+// every commit. It is false for a tracked file, for a link to a file that is
+// not ignored, outside a repository, and whenever git cannot tell.
+func (r *Root) Ignores(ctx context.Context, file string) bool {
+	rel, err := r.Rel(file)
+	if err != nil {
+		return false
+	}
+	target := Resolve(filepath.Join(r.dir, rel))
+	// Git is asked in the nearest folder, since that may belong to a nested repository.
+	dir := filepath.Dir(target)
+	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
+		dir = filepath.Dir(dir)
+	}
+	rel, _ = within(dir, target)
+	cmd := r.command(ctx, nil, "check-ignore", "--quiet", "--", "./"+rel)
+	cmd.Dir, cmd.Env = dir, append(cmd.Env, "GIT_LITERAL_PATHSPECS=0") // this command refuses the setting
+	_, err = output(ctx, cmd)
+	return err == nil
+}
 
 // ignoreRule is one line of a .gitignore file. A class such as [[:digit:]]
 // matches nothing. go-git's matcher is not used: it drops files that git keeps.

@@ -4,12 +4,17 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os/exec"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
 
-const maxIgnoreBytes = 1 << 20
+const (
+	maxIgnoreBytes = 1 << 20
+	submoduleMode  = "160000"
+)
 
 // Listing is what a walk found.
 type Listing struct {
@@ -17,6 +22,8 @@ type Listing struct {
 	Files []string
 	// Unreadable has one error for each folder that could not be listed.
 	Unreadable []error
+	// Unfollowed names the places that may hold source and were not entered, in order of path.
+	Unfollowed []Unfollowed
 }
 
 // Files is Walk for a caller that must not miss a file: it fails if any folder
@@ -29,10 +36,11 @@ func (r *Root) Files(ctx context.Context, sub string) ([]string, error) {
 	return listing.Files, errors.Join(listing.Unreadable...)
 }
 
-// Walk lists the regular files under sub ("" or "." for all). It honours
-// .gitignore files, follows no link, runs no git, and leaves out version
-// control folders, node_modules and virtual environments. sub itself is listed
-// even if it is ignored, and may be a file.
+// Walk lists the regular files under sub ("" or "." for all), those of nested
+// repositories included. It leaves out what .gitignore files match unless git
+// tracks it, version control folders, node_modules and what a virtual
+// environment installed. It follows no link, and runs git only if it left
+// something out. sub itself is listed even if it is ignored, and may be a file.
 func (r *Root) Walk(ctx context.Context, sub string) (Listing, error) {
 	start, err := r.Rel(sub)
 	if err != nil {
@@ -45,12 +53,22 @@ func (r *Root) Walk(ctx context.Context, sub string) (Listing, error) {
 	if !info.IsDir() {
 		return Listing{Files: []string{start}}, nil
 	}
-	w := walker{root: r, start: start}
-	w.walk(ctx, start, r.rulesAbove(start))
+	w := walker{root: r, start: start, doubted: map[string]bool{}}
+	if _, err := r.files.Lstat(".gitmodules"); err == nil {
+		w.doubted[start] = true
+	}
+	w.walk(ctx, start, start, r.rulesAbove(start))
+	for repository := range w.doubted {
+		w.addTracked(ctx, repository)
+	}
 	if err := ctx.Err(); err != nil {
 		return Listing{}, err
 	}
 	slices.Sort(w.Files)
+	w.Files = slices.Compact(w.Files)
+	w.reportLinks()
+	slices.SortFunc(w.Unfollowed, func(a, b Unfollowed) int { return strings.Compare(a.Path, b.Path) })
+	w.Unfollowed = slices.Compact(w.Unfollowed)
 	return w.Listing, nil
 }
 
@@ -81,9 +99,14 @@ type walker struct {
 	Listing
 	root  *Root
 	start string
+	links []string
+	// doubted holds the repositories, by folder, whose index may name what the walk did not find.
+	doubted map[string]bool
+	// passed holds the files and folders that were left out.
+	passed []string
 }
 
-func (w *walker) walk(ctx context.Context, dir string, rules ignoreRules) {
+func (w *walker) walk(ctx context.Context, dir, repository string, rules ignoreRules) {
 	if ctx.Err() != nil {
 		return
 	}
@@ -92,23 +115,90 @@ func (w *walker) walk(ctx context.Context, dir string, rules ignoreRules) {
 		w.Unreadable = append(w.Unreadable, w.root.explain(dir, err))
 		return
 	}
-	if dir != w.start && holds(entries, "pyvenv.cfg") {
-		return
-	}
 	base := strings.TrimPrefix(dir+"/", "./")
+	if holds(entries, ".git") {
+		repository = dir
+	}
+	if holds(entries, ".gitmodules") {
+		w.doubted[repository] = true
+	}
+	if dir != w.start && holds(entries, environmentMark) && w.root.isEnvironment(dir) {
+		rules = rules.with(base, environmentParts)
+	}
 	if holds(entries, ".gitignore") {
 		rules = w.root.addRules(rules, base, base+".gitignore")
 	}
 	for _, entry := range entries {
 		name := base + entry.Name()
 		switch {
-		case isForeign(entry.Name()) || rules.ignores(name, entry.IsDir()):
+		case isForeign(entry.Name()):
+		case rules.ignores(name, entry.IsDir()):
+			w.doubted[repository], w.passed = true, append(w.passed, name)
 		case entry.IsDir():
-			w.walk(ctx, name, rules)
-		case entry.Type().IsRegular():
-			w.Files = append(w.Files, name)
+			w.walk(ctx, name, repository, rules)
+		default:
+			w.add(name, entry.Type())
 		}
 	}
+}
+
+func (w *walker) add(name string, mode fs.FileMode) {
+	switch {
+	case mode.IsRegular():
+		w.Files = append(w.Files, name)
+	case mode&fs.ModeSymlink != 0:
+		w.links = append(w.links, name)
+	}
+}
+
+// addTracked adds what git tracks among the things left out, and names the submodules that are not checked out.
+func (w *walker) addTracked(ctx context.Context, repository string) {
+	cmd := w.root.command(ctx, nil, "ls-files", "--stage", "-z")
+	cmd.Dir = filepath.Join(w.root.dir, repository)
+	index, err := output(ctx, cmd)
+	if err != nil {
+		if !errors.Is(err, ErrNoRepository) && !errors.Is(err, exec.ErrNotFound) {
+			w.Unfollowed = append(w.Unfollowed, Unfollowed{repository, "git cannot say which ignored files it tracks"})
+		}
+		return
+	}
+	base, passed := strings.TrimPrefix(repository+"/", "./"), map[string]bool{}
+	for _, name := range w.passed {
+		passed[name] = true
+	}
+	wasPassed := below(func(name string) bool { return passed[name] })
+	isInstalled := below(func(dir string) bool { return isForeign(path.Base(dir)) || w.root.holdsPackages(dir) })
+	for entry := range strings.SplitSeq(strings.TrimSuffix(string(index), "\x00"), "\x00") {
+		mode, name, _ := strings.Cut(entry, "\t")
+		name = base + name
+		left := passed[name] || wasPassed(name)
+		switch {
+		case strings.HasPrefix(mode, submoduleMode):
+			if entries, _ := w.root.readDir(name); left || len(entries) == 0 {
+				w.Unfollowed = append(w.Unfollowed, Unfollowed{name, "a submodule that is ignored or not checked out"})
+			}
+		case left && !isInstalled(name):
+			if info, err := w.root.files.Lstat(name); err == nil {
+				w.add(name, info.Mode())
+			}
+		}
+	}
+}
+
+// below returns a test for whether a path lies in a marked folder. It asks about each folder once.
+func below(marked func(dir string) bool) func(name string) bool {
+	verdicts := map[string]bool{".": false}
+	var isBelow func(name string) bool
+	isBelow = func(name string) bool {
+		dir := path.Dir(name)
+		verdict, known := verdicts[dir]
+		if !known {
+			verdict = isBelow(dir) || marked(dir)
+			verdicts[dir] = verdict
+		}
+		return verdict
+	}
+	return isBelow
 }
 
 // readDir avoids fs.ReadDir, which refuses names that are not UTF-8.
@@ -123,32 +213,4 @@ func (r *Root) readDir(dir string) ([]fs.DirEntry, error) {
 
 func holds(entries []fs.DirEntry, name string) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
-}
-
-// isForeign reports whether a name marks what tools keep, not what the project wrote.
-func isForeign(name string) bool {
-	switch name {
-	case ".git", ".hg", ".svn", "node_modules", "__pycache__":
-		return true
-	}
-	return false
-}
-
-// OwnFiles drops from paths those that Walk leaves out whatever .gitignore says.
-func (r *Root) OwnFiles(paths []string) []string {
-	foreign := map[string]bool{".": false}
-	var inForeign func(dir string) bool
-	inForeign = func(dir string) bool {
-		verdict, known := foreign[dir]
-		if !known {
-			verdict = isForeign(path.Base(dir)) || inForeign(path.Dir(dir))
-			if !verdict {
-				_, err := r.files.Lstat(dir + "/pyvenv.cfg")
-				verdict = err == nil
-			}
-			foreign[dir] = verdict
-		}
-		return verdict
-	}
-	return slices.DeleteFunc(paths, func(file string) bool { return inForeign(path.Dir(file)) })
 }

@@ -131,16 +131,6 @@ func TestFilesAgreesWithGit(t *testing.T) {
 	}
 }
 
-func TestFilesLeavesOutWhatToolsKeep(t *testing.T) {
-	all := []string{"app.py", "env/lib/x.py", "env/pyvenv.cfg", "web/node_modules/x/index.js"}
-	root := project(t, map[string]string{all[0]: "", all[1]: "", all[2]: "", all[3]: ""})
-	link(t, root, "alias.py", "app.py")
-	got, err := root.Files(t.Context(), "")
-	if own := root.OwnFiles(all); err != nil || !slices.Equal(got, []string{"app.py"}) || !slices.Equal(got, own) {
-		t.Errorf("Files = %v, %v; OwnFiles = %v", got, err, own)
-	}
-}
-
 func TestTheCheckoutCannotRunACommand(t *testing.T) {
 	root := project(t, map[string]string{"a.txt": "one\n", ".gitattributes": "* filter=a=b\n"})
 	commit(t, root)
