@@ -3,8 +3,8 @@ package rules
 import (
 	"fmt"
 
-	"github.com/auditgate/auditgate/auditor/rules/stdlib"
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project/pymodules/stdlib"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/auditgate/auditgate/auditor/rules/stdlib"
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project/pymodules/stdlib"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"

@@ -3,7 +3,7 @@ package rules
 import (
 	"strings"
 
-	"github.com/auditgate/auditgate/auditor/rules/stdlib"
+	"github.com/auditgate/auditgate/internal/project/pymodules/stdlib"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 )

@@ -26,7 +26,7 @@ var layers = [][]string{
 	{
 		"internal/syntax", "internal/language", "internal/route", "internal/llm", "internal/secrets",
 		"internal/sandbox", "internal/toolchain", "internal/process",
-		"internal/words", "internal/workspace", "internal/report", "internal/config",
+		"internal/words", "internal/workspace", "internal/report", "internal/config", "internal/spelling",
 	},
 	{"internal/audit"},
 }
