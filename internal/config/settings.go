@@ -42,6 +42,11 @@ type Settings struct {
 	ScanPaths []string `toml:"scan_paths"`
 	// AllowedOrigins are the web origins that may call the shared server.
 	AllowedOrigins []string `toml:"allowed_origins"`
+	// Run is "on", "off", or "" to leave it to the door. Ask Runs.
+	Run string `toml:"run"`
+	// RunBudget is 0 for the default. Ask Budget.
+	RunBudget time.Duration `toml:"-"`
+	Sandbox   Sandbox       `toml:"sandbox"`
 }
 
 // NoModel reports whether the owner accepts verdicts from the sentinel and rules alone.
@@ -55,7 +60,8 @@ func Load(getenv func(string) string) (Settings, error) {
 	}
 	var file struct {
 		Settings
-		Wait string `toml:"wait"`
+		Wait      string `toml:"wait"`
+		RunBudget string `toml:"run_budget"`
 	}
 	if err := readTOML(filepath.Join(home, settingsFile), &file); err != nil {
 		return Settings{}, err
@@ -88,6 +94,9 @@ func Load(getenv func(string) string) (Settings, error) {
 			wait,
 			defaultWait,
 		)
+	}
+	if err := s.loadRunning(getenv, file.RunBudget); err != nil {
+		return Settings{}, err
 	}
 	return s, nil
 }

@@ -6,17 +6,18 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os/exec"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/auditgate/auditgate/internal/process"
 )
 
 // Blobs reads any number of git's stored files through one process, which
 // starts at the first read. It is safe for concurrent use.
 type Blobs struct {
 	mu      sync.Mutex
-	cmd     *exec.Cmd
+	cmd     *process.Cmd
 	asks    io.WriteCloser
 	answers *bufio.Reader
 }

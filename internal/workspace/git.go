@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/auditgate/auditgate/internal/process"
 )
 
 // ErrNoRepository says that the root is not inside a git work tree.
@@ -68,10 +68,10 @@ func (r *Root) blankFilters(ctx context.Context) ([]setting, error) {
 	return blanks, nil
 }
 
-func (r *Root) command(ctx context.Context, extra []setting, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-pager"}, args...)...)
+func (r *Root) command(ctx context.Context, extra []setting, args ...string) *process.Cmd {
+	cmd := process.Command(ctx, 0, "git", append([]string{"--no-pager"}, args...)...)
+	cmd.Interactive = args[0] == "clone" || args[0] == "fetch" // ssh may ask for a passphrase
 	cmd.Dir = r.dir
-	cmd.WaitDelay = time.Second
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), steersGit),
 		"LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
 		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_LITERAL_PATHSPECS=1")
@@ -106,17 +106,15 @@ func steersGit(variable string) bool {
 	return strings.HasPrefix(name, "GIT_")
 }
 
-func output(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	stdout, err := cmd.Output()
+func output(ctx context.Context, cmd *process.Cmd) ([]byte, error) {
+	stdout, stderr, err := cmd.Output()
 	if err != nil {
-		return nil, gitError(ctx, cmd, stderr.String(), err)
+		return nil, gitError(ctx, cmd, stderr, err)
 	}
 	return stdout, nil
 }
 
-func gitError(ctx context.Context, cmd *exec.Cmd, stderr string, err error) error {
+func gitError(ctx context.Context, cmd *process.Cmd, stderr string, err error) error {
 	subcommand := cmd.Args[2]
 	switch stderr = strings.TrimSpace(stderr); {
 	case ctx.Err() != nil:

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/process"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
@@ -30,11 +31,10 @@ type ruffFinding struct {
 
 // runRuff pipes in the masked text, so ruff sees no secret and has no file to rewrite.
 func runRuff(ctx context.Context, file, masked string) ([]audit.Finding, error) {
-	ctx, cancel := context.WithTimeout(ctx, ruffTime)
-	defer cancel()
 	// S101 objects to every assert, a test's too.
-	cmd := exec.CommandContext(
+	cmd := process.Command(
 		ctx,
+		ruffTime,
 		"ruff",
 		"check",
 		"--isolated",
@@ -48,12 +48,12 @@ func runRuff(ctx context.Context, file, masked string) ([]audit.Finding, error) 
 		"--stdin-filename="+path.Base(file),
 		"-",
 	)
-	cmd.Dir, cmd.Stdin, cmd.WaitDelay = os.TempDir(), strings.NewReader(masked), time.Second
+	cmd.Dir, cmd.Stdin = os.TempDir(), strings.NewReader(masked)
 	cmd.Env = slices.DeleteFunc(
 		os.Environ(),
 		func(variable string) bool { return strings.HasPrefix(variable, "RUFF_") },
 	)
-	out, err := cmd.Output()
+	out, _, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("ruff is not installed; put it on PATH to add its findings")
 	}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/process"
 )
 
 const (
@@ -105,9 +106,10 @@ func runBatch(ctx context.Context, program, empty string, files []string) (outpu
 		"",
 		"--",
 	}
-	command := exec.CommandContext(ctx, program, append(arguments, files...)...)
+	command := process.Command(ctx, 0, program, append(arguments, files...)...)
 	command.Dir = empty
-	printed, err := command.CombinedOutput()
+	stdout, stderr, err := command.Output()
+	printed := append(stdout, stderr...)
 	if err != nil && command.ProcessState.ExitCode() != 1 { // 1 means findings
 		return output{}, fmt.Errorf("%w: %.300s", err, bytes.TrimSpace(printed))
 	}

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/process"
 	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
@@ -108,11 +109,11 @@ func copyFile(root *workspace.Root, file, destination string) error {
 
 func (t Target) build(ctx context.Context, folder string, env []string) Result {
 	for _, step := range t.steps(folder) {
-		output := &tail{}
-		command := exec.CommandContext(ctx, step.command[0], step.command[1:]...)
-		command.Dir, command.Env, command.Stdout, command.Stderr, command.WaitDelay = folder, env, output, output, time.Second
-		err := runTree(command)
-		if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		output := process.NewTail(32 << 10)
+		command := process.Command(ctx, 0, step.command[0], step.command[1:]...)
+		command.Dir, command.Env, command.Stdout, command.Stderr = folder, env, output, output
+		err := command.Run()
+		if err == nil {
 			continue
 		}
 		result := Result{Target: t, Status: NotRun}
@@ -130,19 +131,6 @@ func (t Target) build(ctx context.Context, folder string, env []string) Result {
 	}
 	return Result{Target: t, Status: Passed}
 }
-
-// tail keeps the end of what is written to it.
-type tail struct{ kept []byte }
-
-func (t *tail) Write(data []byte) (int, error) {
-	const keep = 32 << 10
-	if t.kept = append(t.kept, data...); len(t.kept) > 2*keep {
-		t.kept = append(t.kept[:0], t.kept[len(t.kept)-keep:]...)
-	}
-	return len(data), nil
-}
-
-func (t *tail) String() string { return strings.ToValidUTF8(string(t.kept), "?") }
 
 func lastLines(text string, count int) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")

@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -17,6 +16,7 @@ import (
 	"time"
 
 	"github.com/auditgate/auditgate/internal/llm/schema"
+	"github.com/auditgate/auditgate/internal/process"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
@@ -57,8 +57,9 @@ func reviewWithClaude(ctx context.Context, root *workspace.Root, options Options
 		fmt.Errorf("claude did not finish in %s; lower --max-turns", claudeTime),
 	)
 	defer cancel()
-	command := exec.CommandContext(
+	command := process.Command(
 		ctx,
+		0,
 		"claude",
 		"--print",
 		"--output-format",
@@ -87,10 +88,9 @@ func reviewWithClaude(ctx context.Context, root *workspace.Root, options Options
 	)
 	// In a prompt, "@name" attaches that file, and the names come from the repository.
 	command.Stdin = strings.NewReader(mission + "\n\n" + strings.ReplaceAll(startingPoint(options.Focus), "@", "(at)"))
-	var stderr bytes.Buffer
-	command.Dir, command.Stderr, command.WaitDelay = scratch, &stderr, time.Second
+	command.Dir = scratch
 	options.Progress(1)
-	output, err := command.Output()
+	output, stderr, err := command.Output()
 	if errors.Is(err, exec.ErrNotFound) {
 		return Outcome{}, errors.New("the claude command is not on PATH; install Claude Code, or use --backend openai")
 	}
@@ -99,7 +99,7 @@ func reviewWithClaude(ctx context.Context, root *workspace.Root, options Options
 		return Outcome{}, fmt.Errorf(
 			"claude gave no result: %w: %s",
 			cmp.Or(context.Cause(ctx), err, unreadable),
-			report.Shorten(report.OneLine(stderr.String()), 300),
+			report.Shorten(report.OneLine(stderr), 300),
 		)
 	}
 	return result.outcome()
