@@ -90,9 +90,20 @@ func scheduleFor(s setting) *schedule {
 
 func (p *Pass) run(s *schedule) {
 	var call shape.Call // reused, so that a call costs no allocation
+	var damaged, sound Node // the last gap, and the last whole function in it
 	p.File.Root().Walk(func(n Node) bool {
-		if n.HasError() { // what the grammar could not parse proves nothing
-			return n.Kind() != kind.Error
+		// What the grammar could not parse proves nothing, but a function that it found whole in there does.
+		if n.HasError() {
+			if n.Kind() == kind.Error && !damaged.Contains(n) {
+				damaged = n
+			}
+			return true
+		}
+		if damaged.Contains(n) && !sound.Contains(n) {
+			if !n.IsFunction() {
+				return true
+			}
+			sound = n
 		}
 		for _, p.rule = range s.byKind[n.Kind()] {
 			p.rule.Run(p, n)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
 )
@@ -48,7 +49,7 @@ var elidedCode = &Rule{
 func checkElision(p *Pass, i int) {
 	comment := p.File.Comments[i]
 	onlyDots := words.OneOf(comment.Text, "# ...", "// ...")
-	if !onlyDots && !marksElision(comment.Text) || isInParagraph(p, i) {
+	if !onlyDots && !marksElision(comment.Text) || isInParagraph(p, i) || isAnsweredPrompt(p, comment) {
 		return
 	}
 	// Without dots, "same as before" and "rest of the file" may describe the code beside them.
@@ -61,6 +62,45 @@ func checkElision(p *Pass, i int) {
 	} else if alone && !p.isTest() {
 		p.reportComment(comment, elisionNote.doubted())
 	}
+}
+
+// isAnsweredPrompt reports whether a remark asks for code, as "your code here" does, and the code is there.
+func isAnsweredPrompt(p *Pass, comment syntax.Comment) bool {
+	if !words.Has(comment.Text, "here") || words.Has(comment.Text, "rest", "remainder", "remaining", "other",
+		"existing", "previous", "original", "unchanged", "same", "omitted", "brevity") {
+		return false
+	}
+	if beside := shape.CodeBefore(p.File, comment); beside != "" && !strings.HasSuffix(beside, ":") &&
+		!strings.HasSuffix(beside, "{") {
+		return doesWork(shape.StatementOf(shape.NodeFrom(p.File, p.File.LineStart(p.File.LineAt(comment.Start)))))
+	}
+	next := shape.NodeFrom(p.File, comment.End)
+	indent := func(offset int) int {
+		line := p.File.LineText(p.File.LineAt(offset))
+		return len(line) - len(strings.TrimLeft(line, " \t"))
+	}
+	if next.Kind() == kind.Token || p.family == python && next.Exists() && indent(next.Start()) < indent(comment.Start) {
+		return false // the block ends here
+	}
+	for seen := 0; seen < shape.MostBindings && next.Exists() && !doesWork(next); seen++ {
+		next = next.Next()
+	}
+	return next.Exists()
+}
+
+// doesWork is false of what a template holds before anyone has filled it in.
+func doesWork(statement Node) bool {
+	if statement.Is(kind.ExpressionStatement) && statement.Child(0).Is(kind.Assignment) {
+		statement = statement.Child(0)
+	}
+	if _, value := shape.NamedValue(statement); value.Exists() {
+		return !value.Is(kind.Ellipsis, kind.NoneLiteral) && !shape.IsScalar(value)
+	}
+	if !statement.Is(kind.ReturnStatement) {
+		return statement.Exists() && !isFiller(statement) && failureOf(statement) == noPlaceholder
+	}
+	computed := func(n Node) bool { return n.IsUse() && n.Parent() != statement && !n.Parent().Is(kind.ExpressionList) }
+	return shape.Glance(statement, computed).Exists()
 }
 
 var elisionNote = Note{Message: "code has been left out here", Fix: "write out the whole of the code"}

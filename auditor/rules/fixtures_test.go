@@ -97,6 +97,9 @@ func TestFixtures(t *testing.T) {
 				covered |= familyOf(audit.LanguageOfPath(path))
 				checkFixture(t, rule, path)
 			}
+			if rule.Languages&script != 0 && !slices.Contains(paths, filepath.Join("testdata", rule.Name+".ts")) {
+				t.Error("the rule reads TypeScript, and has no fixture in it")
+			}
 			if covered != rule.Languages {
 				t.Errorf("the fixtures %v do not match the rule's languages", paths)
 			}

@@ -118,7 +118,8 @@ func checkConnectionString(p *Pass, literal Node) {
 	if at := connectionPassword().FindStringSubmatchIndex(literal.Quote()); at != nil {
 		start, end := max(at[2], at[4]), max(at[3], at[5])
 		if password := text[start:end]; looksGenerated(password) && !isStandIn(password, "password") {
-			p.reportLine(literal.Line(), text[:start], hardcodedNote("the password in this address"))
+			note := hardcodedNote("the password in this address")
+p.add(literal.Line(), text[:start], text[1:start], note).Span = literal.Span()
 		}
 	}
 }

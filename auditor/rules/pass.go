@@ -7,6 +7,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
+"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 // Node is a place in the tree.
@@ -46,8 +47,9 @@ type Note struct {
 	Fix     string // what to do
 	// Advice keeps a blocking rule's finding from blocking where it is not certain.
 	Advice bool
-	// Severity replaces the rule's, if set.
+	// Severity and CWE replace the rule's, if set.
 	Severity audit.Severity
+	CWE int
 }
 
 // doubted returns the note as mild advice, for code that may well be meant.
@@ -57,19 +59,28 @@ func (n Note) doubted() Note {
 }
 
 // Report adds a finding that quotes the node.
-func (p *Pass) Report(at Node, note Note) { p.reportLine(at.Line(), at.Quote(), note) }
+func (p *Pass) Report(at Node, note Note) {
+	found := p.add(at.Line(), at.Quote(), shape.Identity(at), note)
+	found.Span, found.Subject = at.Span(), shape.Subject(at)
+}
 
 func (p *Pass) reportComment(comment syntax.Comment, note Note) {
 	line := p.File.LineAt(comment.Start)
-	p.reportLine(line, p.File.QuoteLine(line), note)
+	identity := strings.Join(strings.Fields(strings.Trim(comment.Text, "#/*")), " ")
+	p.add(line, p.File.QuoteLine(line), identity, note).Span = p.File.SpanOf(comment.Start, comment.End)
 }
 
-func (p *Pass) reportLine(line int, evidence string, note Note) {
+func (p *Pass) add(line int, evidence, identity string, note Note) *audit.Finding {
+	blocking := p.rule.Blocking && !note.Advice
+	if blocking { // a doubt that becomes certain is a new fault
+		identity = "!" + identity
+	}
 	p.findings = append(p.findings, audit.Finding{
-		Rule: p.rule.Name, Category: p.rule.Category, Source: audit.StageRules, CWE: p.rule.CWE,
-		Severity: cmp.Or(note.Severity, p.rule.Severity), Blocking: p.rule.Blocking && !note.Advice,
-		Line: line, Evidence: evidence, Message: note.Message, Fix: note.Fix,
+		Rule: p.rule.Name, Category: p.rule.Category, Source: audit.StageRules, CWE: cmp.Or(note.CWE, p.rule.CWE),
+		Severity: cmp.Or(note.Severity, p.rule.Severity), Blocking: blocking,
+		Line: line, Evidence: evidence, Message: note.Message, Fix: note.Fix, Identity: p.rule.Name + " " + identity,
 	})
+	return &p.findings[len(p.findings)-1]
 }
 
 // memo computes a value once per file and key. Give each use a key type of its own.

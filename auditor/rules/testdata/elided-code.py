@@ -3,7 +3,6 @@ def update(order):
     # ... rest of the function unchanged ...  # want "left out"
     # ... existing code ...  # want "left out"
     # (other methods remain the same)  # want "left out"
-    # Your code here  # want "left out"
     # same as before  # want advice "left out"
     # rest unchanged  # want "left out"
     # Implementation omitted for brevity  # want "left out"
@@ -57,3 +56,42 @@ def kept(x):
     check(x)
     # ... handle the other cases similarly  # want "left out"
     return x
+
+
+def unanswered(x):
+    # Your code here  # want "left out"
+    pass
+
+
+def unanswered_between(xs):
+    found = []
+    # write your solution here  # want "left out"
+    return found
+
+
+def unanswered_at_the_end(x):
+    check(x)
+    # implementation goes here  # want "left out"
+
+
+def unanswered_beside(x):
+    total = 0  # your code here  # want "left out"
+    return total
+
+
+def answered(xs):
+    # Your code here
+    total = 0
+    for x in xs:
+        total += x
+    return total
+
+
+def answered_in_one_line(x):
+    # Add your logic here
+    return x * 2
+
+
+def answered_beside(x):
+    total = sum(x)  # your code here
+    return total

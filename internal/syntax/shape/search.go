@@ -129,3 +129,15 @@ func CommentsIn(file *syntax.File, start, end int) []syntax.Comment {
 func CodeBefore(file *syntax.File, comment syntax.Comment) string {
 	return strings.TrimSpace(file.Source[file.LineStart(file.LineAt(comment.Start)):comment.Start])
 }
+
+// NodeFrom returns the outermost node or token that starts at an offset, or else the first one after it.
+func NodeFrom(file *syntax.File, offset int) Node {
+	i := sort.Search(file.NodeCount(), func(i int) bool { return file.NodeAt(i).Start() >= offset })
+	if i == file.NodeCount() {
+		return Node{}
+	}
+	if n := file.NodeAt(i); n != file.Root() && !n.Is(kind.Block) || !n.Child(0).Exists() {
+		return n
+	}
+	return file.NodeAt(i).Child(0)
+}

@@ -1,0 +1,2 @@
+const options: AgentOptions = { rejectUnauthorized: false }; // want "certificate is not checked"
+interface Lax { rejectUnauthorized: false }
