@@ -21,11 +21,8 @@ var awaitUnderLock = &Rule{
 		}
 		type firstAwait Node
 		body := item.Parent().Next()
-		if await := memo(
-			p,
-			firstAwait(body),
-			func() Node { return shape.Find(body, shape.OfKind(kind.Await)) },
-		); await.Exists() {
+		await := memo(p, firstAwait(body), func() Node { return shape.Find(body, shape.OfKind(kind.Await)) })
+		if await.Exists() {
 			p.Report(await, Note{
 				Message: "awaiting while a threading lock is held can deadlock the loop",
 				Fix:     "use asyncio.Lock with async with",

@@ -57,16 +57,8 @@ func blocksForLong(call *shape.Call) bool {
 		words.OneOf(call.Name[:max(dot, 0)], "httpx", "httpx.Client()") && flow.IsHTTPVerb(call.Name[dot+1:]) ||
 		words.OneOf(
 			call.Name,
-			"time.sleep",
-			"urllib.request.urlopen",
-			"socket.create_connection",
-			"smtplib.SMTP",
-			"smtplib.SMTP_SSL",
-			"subprocess.run",
-			"subprocess.call",
-			"subprocess.check_call",
-			"subprocess.check_output",
-			"os.system",
+			"time.sleep", "urllib.request.urlopen", "socket.create_connection", "smtplib.SMTP", "smtplib.SMTP_SSL",
+			"subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "os.system",
 		)
 }
 

@@ -20,9 +20,8 @@ var calledTarget = &Rule{
 			return
 		}
 		target := shape.CallAt(call.Keyword("target"))
-		if function := flow.CalledFunction(
-			&target,
-		); function != nil && function.Whole == function.Node &&
+		function := flow.CalledFunction(&target)
+		if function != nil && function.Whole == function.Node &&
 			!p.ReturnsValue(function) {
 			p.Report(target.Node, Note{
 				Message: "this runs at once, not in the new thread",

@@ -89,7 +89,7 @@ func scheduleFor(s setting) *schedule {
 }
 
 func (p *Pass) run(s *schedule) {
-	var call shape.Call // reused, so that a call costs no allocation
+	var call shape.Call     // reused, so that a call costs no allocation
 	var damaged, sound Node // the last gap, and the last whole function in it
 	p.File.Root().Walk(func(n Node) bool {
 		// What the grammar could not parse proves nothing, but a function that it found whole in there does.

@@ -39,10 +39,8 @@ func TestOptionsDecideWhichRulesRun(t *testing.T) {
 		{"stub-body", declared, Options{Path: "store.PYI"}, false},
 	} {
 		found := Check(parse(t, "app.py", c.source), c.options)
-		if fires := slices.ContainsFunc(
-			found,
-			func(f audit.Finding) bool { return f.Rule == c.rule },
-		); fires != c.fires {
+		fires := slices.ContainsFunc(found, func(f audit.Finding) bool { return f.Rule == c.rule })
+		if fires != c.fires {
 			t.Errorf("%s with %+v: fires is %t", c.rule, c.options, fires)
 		}
 	}

@@ -36,9 +36,8 @@ var constantCondition = &Rule{
 		case operator == "<" && p.family == python && shape.Measured(left).Exists() && shape.IsNumber(right, 0):
 			p.Report(n, Note{Message: "this is never true: a length is not negative", Fix: "compare with == 0"})
 		case shape.IsEquality(operator) || operator == "in":
-			if first, inner, second := shape.Operation(
-				right,
-			); inner == "||" && shape.IsTruthyLiteral(first) &&
+			first, inner, second := shape.Operation(right)
+			if inner == "||" && shape.IsTruthyLiteral(first) &&
 				shape.IsScalar(second) {
 				p.Report(
 					n,

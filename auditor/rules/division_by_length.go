@@ -81,9 +81,8 @@ func countedBy(count, division Node) Node {
 	if len(bindings) != 2 || !shape.IsNumber(bindings[0].Value, 0) || bindings[1].Kind != syntax.BindAugmented {
 		return Node{}
 	}
-	if loop := flow.Repeater(
-		bindings[1].Name,
-	); !loop.Contains(division) &&
+	loop := flow.Repeater(bindings[1].Name)
+	if !loop.Contains(division) &&
 		shape.FrameOf(loop) == shape.FrameOf(division) {
 		return flow.Iterated(loop)
 	}

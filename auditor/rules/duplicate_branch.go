@@ -45,9 +45,7 @@ func reportRepeatedConditions(p *Pass, chain Node) {
 		if shape.Holds(condition, func(n Node) bool {
 			return shape.IsCall(n) && !shape.Calls(n, "len", "isinstance") ||
 				n.Is(
-					kind.NamedExpression,
-					kind.AssignmentExpression,
-					kind.AugmentedAssignmentExpression,
+					kind.NamedExpression, kind.AssignmentExpression, kind.AugmentedAssignmentExpression,
 					kind.UpdateExpression,
 				)
 		}) {
@@ -101,11 +99,7 @@ func exceptionBase(class string) string {
 	switch class {
 	case "KeyError", "IndexError":
 		return "LookupError"
-	case "FileNotFoundError",
-		"FileExistsError",
-		"PermissionError",
-		"IsADirectoryError",
-		"TimeoutError",
+	case "FileNotFoundError", "FileExistsError", "PermissionError", "IsADirectoryError", "TimeoutError",
 		"ConnectionError":
 		return "OSError"
 	case "ConnectionResetError", "ConnectionRefusedError", "BrokenPipeError":
@@ -116,13 +110,7 @@ func exceptionBase(class string) string {
 		return "ArithmeticError"
 	case "ModuleNotFoundError":
 		return "ImportError"
-	case "LookupError",
-		"OSError",
-		"ValueError",
-		"ArithmeticError",
-		"ImportError",
-		"TypeError",
-		"AttributeError",
+	case "LookupError", "OSError", "ValueError", "ArithmeticError", "ImportError", "TypeError", "AttributeError",
 		"RuntimeError":
 		return "Exception"
 	case "Exception", "KeyboardInterrupt", "SystemExit":

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
-"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
 )
@@ -79,7 +79,8 @@ func isAnsweredPrompt(p *Pass, comment syntax.Comment) bool {
 		line := p.File.LineText(p.File.LineAt(offset))
 		return len(line) - len(strings.TrimLeft(line, " \t"))
 	}
-	if next.Kind() == kind.Token || p.family == python && next.Exists() && indent(next.Start()) < indent(comment.Start) {
+	if next.Kind() == kind.Token ||
+		p.family == python && next.Exists() && indent(next.Start()) < indent(comment.Start) {
 		return false // the block ends here
 	}
 	for seen := 0; seen < shape.MostBindings && next.Exists() && !doesWork(next); seen++ {
@@ -140,17 +141,7 @@ func marksElision(comment string) bool {
 	if !dotted && !words.Has(text[:min(len(text), len("the remainder"))], "rest", "remainder", "keep") &&
 		!words.Has(
 			text[strings.LastIndexByte(text, ' ')+1:],
-			"same",
-			"unchanged",
-			"brevity",
-			"here",
-			"omitted",
-			"elided",
-			"before",
-			"above",
-			"below",
-			"shown",
-			"is",
+			"same", "unchanged", "brevity", "here", "omitted", "elided", "before", "above", "below", "shown", "is",
 		) {
 		return false
 	}
@@ -160,26 +151,8 @@ func marksElision(comment string) bool {
 	)
 	return words.Has(
 		phrase,
-		"rest",
-		"remainder",
-		"remaining",
-		"other",
-		"existing",
-		"previous",
-		"original",
-		"same",
-		"unchanged",
-		"brevity",
-		"code",
-		"logic",
-		"implementation",
-		"solution",
-		"omitted",
-		"more",
-		"so",
-		"similarly",
-		"likewise",
-		"etc",
+		"rest", "remainder", "remaining", "other", "existing", "previous", "original", "same", "unchanged", "brevity",
+		"code", "logic", "implementation", "solution", "omitted", "more", "so", "similarly", "likewise", "etc",
 	) &&
 		(elision().MatchString(phrase) || dotted && elision().MatchString("… "+phrase))
 }

@@ -33,14 +33,7 @@ var exhaustedIterator = &Rule{
 		for _, use := range flow.UsesOf(flow.AssignedName(value).Symbol()) {
 			drains := words.OneOf(
 				shape.CallTaking(use).Name,
-				"list",
-				"tuple",
-				"set",
-				"sorted",
-				"sum",
-				"min",
-				"max",
-				"dict",
+				"list", "tuple", "set", "sorted", "sum", "min", "max", "dict",
 			) ||
 				shape.IsIterated(use) && !isLazy(use.Parent())
 			switch {

@@ -50,9 +50,8 @@ var floatMoney = &Rule{
 				reportFloatMoney(p, call.Node, call.Arg(0))
 			}
 		case "float":
-			if name, _ := shape.NamedValue(
-				shape.Consumer(call.Node),
-			); name.Is(kind.Identifier, kind.Attribute) &&
+			name, _ := shape.NamedValue(shape.Consumer(call.Node))
+			if name.Is(kind.Identifier, kind.Attribute) &&
 				namesMoney(shape.LastName(name)) &&
 				!shape.IsScalar(call.Arg(0)) {
 				reportFloatMoney(p, call.Node, name)
@@ -66,18 +65,7 @@ func namesMoney(name string) bool {
 	_, last := words.Last(name)
 	return words.OneOf(
 		strings.TrimSuffix(last, "s"),
-		"price",
-		"balance",
-		"fee",
-		"salary",
-		"subtotal",
-		"payment",
-		"refund",
-		"dollar",
-		"usd",
-		"eur",
-		"euro",
-		"money",
+		"price", "balance", "fee", "salary", "subtotal", "payment", "refund", "dollar", "usd", "eur", "euro", "money",
 	)
 }
 

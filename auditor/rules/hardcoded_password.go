@@ -119,7 +119,7 @@ func checkConnectionString(p *Pass, literal Node) {
 		start, end := max(at[2], at[4]), max(at[3], at[5])
 		if password := text[start:end]; looksGenerated(password) && !isStandIn(password, "password") {
 			note := hardcodedNote("the password in this address")
-p.add(literal.Line(), text[:start], text[1:start], note).Span = literal.Span()
+			p.add(literal.Line(), text[:start], text[1:start], note).Span = literal.Span()
 		}
 	}
 }
@@ -136,21 +136,8 @@ func isStandIn(text, name string) bool {
 	if len(text) < shortest || len(text) > longest || standIn().MatchString(text) ||
 		words.Has(
 			text,
-			"your",
-			"example",
-			"placeholder",
-			"dummy",
-			"redacted",
-			"hidden",
-			"masked",
-			"xxx",
-			"xxxx",
-			"xxxxxxxx",
-			"todo",
-			"none",
-			"null",
-			"string",
-			"required",
+			"your", "example", "placeholder", "dummy", "redacted", "hidden", "masked", "xxx", "xxxx", "xxxxxxxx",
+			"todo", "none", "null", "string", "required",
 		) {
 		return true
 	}

@@ -34,12 +34,7 @@ var htmlInjection = &Rule{
 	RunCall: func(p *Pass, call *shape.Call) {
 		if words.OneOf(
 			call.Method,
-			"render_template_string",
-			"make_response",
-			"HttpResponse",
-			"HTMLResponse",
-			"Markup",
-			"mark_safe",
+			"render_template_string", "make_response", "HttpResponse", "HTMLResponse", "Markup", "mark_safe",
 		) ||
 			words.OneOf(call.Method, "send", "end", "write") && words.OneOf(call.Receiver.Text(), "res", "response") {
 			checkMarkup(p, flow.Origin(call.Arg(0)))

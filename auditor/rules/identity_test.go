@@ -47,7 +47,10 @@ func TestAGapLeavesOtherFunctionsChecked(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !slices.ContainsFunc(Check(file, Options{}), func(f audit.Finding) bool { return f.Rule == "self-comparison" }) {
+		if !slices.ContainsFunc(
+			Check(file, Options{}),
+			func(f audit.Finding) bool { return f.Rule == "self-comparison" },
+		) {
 			t.Errorf("%s: the whole function was not checked: %s", name, file.Root())
 		}
 	}

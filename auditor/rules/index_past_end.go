@@ -33,9 +33,8 @@ var indexPastEnd = &Rule{
 			return
 		}
 		// A dict may have any key, and JavaScript grows an array that is written past its end.
-		if known := p.TypeOf(
-			sequence,
-		); known != flow.DictType &&
+		known := p.TypeOf(sequence)
+		if known != flow.DictType &&
 			(!shape.IsStoredTo(n) || known == flow.ListType && p.family == python) {
 			p.Report(n, Note{
 				Message: "this index is past the end of " + shape.Brief(sequence), Fix: "stop at the length less one",
@@ -100,9 +99,8 @@ func loopBound(loop, counter Node) (sequence Node, inclusive bool) {
 	if condition.Is(kind.ExpressionStatement) {
 		condition = condition.Child(0)
 	}
-	if left, operator, right := shape.Operation(
-		condition,
-	); step.HasToken("++") && shape.SamePath(left, counter) &&
+	left, operator, right := shape.Operation(condition)
+	if step.HasToken("++") && shape.SamePath(left, counter) &&
 		words.OneOf(operator, "<", "<=") {
 		return shape.Measured(right), operator == "<="
 	}

@@ -125,9 +125,8 @@ func keptForLater(value, loop Node) (place Node, certain bool) {
 			return value, false
 		}
 	case "filter", "map": // lazy in Python, and here chained round by round
-		if name, _ := shape.NamedValue(
-			call.Parent(),
-		); call.Name == call.Method && shape.SamePath(name, call.Arg(1)) &&
+		name, _ := shape.NamedValue(call.Parent())
+		if call.Name == call.Method && shape.SamePath(name, call.Arg(1)) &&
 			!isRenewed(name, loop) {
 			return value, true
 		}

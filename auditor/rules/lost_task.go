@@ -53,9 +53,8 @@ var lostTask = &Rule{
 // isKeptInVain reports whether a task goes to a local name or list that nothing reads in time.
 func isKeptInVain(p *Pass, task Node) bool {
 	holder, loop := flow.AssignedName(task), flow.Repeater(task)
-	if added := shape.CallTaking(
-		task,
-	); words.OneOf(added.Method, "append", "add") &&
+	added := shape.CallTaking(task)
+	if words.OneOf(added.Method, "append", "add") &&
 		!flow.IsParameter(added.Receiver) &&
 		flow.IsFreshContainer(flow.Origin(added.Receiver)) {
 		holder, loop = added.Receiver, Node{}

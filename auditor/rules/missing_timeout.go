@@ -75,9 +75,8 @@ func setsTimeoutElsewhere(p *Pass) bool {
 	type elsewhere struct{}
 	return memo(p, elsewhere{}, func() bool {
 		for call := range p.File.Calls() {
-			if name := shape.LastName(
-				call.Callee,
-			); name == "setdefaulttimeout" ||
+			name := shape.LastName(call.Callee)
+			if name == "setdefaulttimeout" ||
 				words.Has(name, "timeout") && words.Has(name, "adapter") {
 				return true
 			}

@@ -25,10 +25,7 @@ var mutationWhileIterating = &Rule{
 		Instead: "jobs = [job for job in jobs if not job.done]",
 	},
 	On: []kind.Kind{
-		kind.ForStatement,
-		kind.ForInStatement,
-		kind.ListComprehension,
-		kind.SetComprehension,
+		kind.ForStatement, kind.ForInStatement, kind.ListComprehension, kind.SetComprehension,
 		kind.DictionaryComprehension,
 	},
 	Run: func(p *Pass, loop Node) {

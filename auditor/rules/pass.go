@@ -7,7 +7,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
-"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 // Node is a place in the tree.
@@ -49,7 +49,7 @@ type Note struct {
 	Advice bool
 	// Severity and CWE replace the rule's, if set.
 	Severity audit.Severity
-	CWE int
+	CWE      int
 }
 
 // doubted returns the note as mild advice, for code that may well be meant.

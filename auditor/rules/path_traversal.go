@@ -130,9 +130,8 @@ func joinsParameterToFolder(p *Pass, path Node) bool {
 				!strings.Contains(h.Before, flow.HoleMark)
 		})
 	}
-	if made := shape.CallAt(
-		flow.Origin(folder),
-	); made.Name == "pathlib.Path" &&
+	made := shape.CallAt(flow.Origin(folder))
+	if made.Name == "pathlib.Path" &&
 		!words.IsConstantName(shape.LastName(folder)) {
 		folder = made.Arg(0)
 	}
@@ -150,9 +149,8 @@ func confinesPaths(p *Pass, function Node) bool {
 	type confines Node
 	return memo(p, confines(function), func() bool {
 		return shape.Holds(cmp.Or(function.Field(field.Body), function), func(n Node) bool {
-			if _, operator, _ := shape.Operation(
-				n,
-			); words.OneOf(operator, "in", "not in") ||
+			_, operator, _ := shape.Operation(n)
+			if words.OneOf(operator, "in", "not in") ||
 				shape.LastName(n) == "parent" && flow.IsTested(n) {
 				return true
 			}
@@ -165,21 +163,8 @@ func confinesPaths(p *Pass, function Node) bool {
 			}
 			return words.OneOf(
 				method,
-				"is_relative_to",
-				"relative_to",
-				"commonpath",
-				"startswith",
-				"startsWith",
-				"HasPrefix",
-				"IsLocal",
-				"Contains",
-				"includes",
-				"fullmatch",
-				"match",
-				"test",
-				"MatchString",
-				"isalnum",
-				"isidentifier",
+				"is_relative_to", "relative_to", "commonpath", "startswith", "startsWith", "HasPrefix", "IsLocal",
+				"Contains", "includes", "fullmatch", "match", "test", "MatchString", "isalnum", "isidentifier",
 				"isdigit",
 			) ||
 				flow.IsValidator(method)

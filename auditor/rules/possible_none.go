@@ -39,9 +39,8 @@ var possibleNone = &Rule{
 	},
 	On: []kind.Kind{kind.NoneLiteral},
 	Run: func(p *Pass, none Node) {
-		if name, value := shape.NamedValue(
-			none.Parent(),
-		); value == none && none.Parent().Is(kind.Assignment) &&
+		name, value := shape.NamedValue(none.Parent())
+		if value == none && none.Parent().Is(kind.Assignment) &&
 			isSetOnlyInLoops(name) {
 			if use := uncheckedUse(p, name); !flow.Repeater(use).Exists() {
 				reportPossibleNone(p, use, "None")
@@ -52,10 +51,8 @@ var possibleNone = &Rule{
 		for _, parameter := range function.Parameters {
 			if isOptional(parameter.Type) && !parameter.Variadic && len(flow.BindingsOf(parameter.Target)) == 1 {
 				// Under a condition, another argument may imply that it is set.
-				if use := uncheckedUse(
-					p,
-					parameter.Target,
-				); !flow.IsConditional(use) &&
+				use := uncheckedUse(p, parameter.Target)
+				if !flow.IsConditional(use) &&
 					!shape.Nearest(use, shape.OfKind(kind.BooleanOperator)).Exists() {
 					reportPossibleNone(p, use, "None")
 				}

@@ -51,14 +51,7 @@ func isOrdinaryRandom(function string) bool {
 	if method, ok := strings.CutPrefix(function, "random."); ok {
 		return words.OneOf(
 			strings.TrimPrefix(method, "Random()."),
-			"random",
-			"randint",
-			"randrange",
-			"choice",
-			"choices",
-			"sample",
-			"getrandbits",
-			"randbytes",
+			"random", "randint", "randrange", "choice", "choices", "sample", "getrandbits", "randbytes",
 		)
 	}
 	return function == "Math.random" ||
@@ -103,16 +96,7 @@ func namesSecret(name string) (secret, certain bool) {
 		last == "code" &&
 			words.OneOf(
 				before,
-				"otp",
-				"time",
-				"verification",
-				"reset",
-				"auth",
-				"login",
-				"confirmation",
-				"recovery",
-				"mfa",
-				"fa",
+				"otp", "time", "verification", "reset", "auth", "login", "confirmation", "recovery", "mfa", "fa",
 			) {
 		return true, true
 	}

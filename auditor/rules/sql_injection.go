@@ -58,32 +58,9 @@ var sqlInjection = &Rule{
 
 func sqlArgument(call *shape.Call) Node {
 	switch call.Method {
-	case "execute",
-		"executemany",
-		"executescript",
-		"exec_driver_sql",
-		"raw",
-		"text",
-		"read_sql",
-		"read_sql_query",
-		"sql",
-		"fetch",
-		"fetchrow",
-		"fetchval",
-		"fetch_all",
-		"fetch_one",
-		"query",
-		"prepare",
-		"exec",
-		"all",
-		"run",
-		"$queryRawUnsafe",
-		"$executeRawUnsafe",
-		"Query",
-		"QueryRow",
-		"Exec",
-		"Prepare",
-		"Raw":
+	case "execute", "executemany", "executescript", "exec_driver_sql", "raw", "text", "read_sql", "read_sql_query",
+		"sql", "fetch", "fetchrow", "fetchval", "fetch_all", "fetch_one", "query", "prepare", "exec", "all", "run",
+		"$queryRawUnsafe", "$executeRawUnsafe", "Query", "QueryRow", "Exec", "Prepare", "Raw":
 		if call.Field(field.Arguments).Is(kind.TemplateString) { // a tag binds its values
 			return Node{}
 		}

@@ -22,15 +22,8 @@ var staleDefault = &Rule{
 	RunCall: func(p *Pass, call *shape.Call) {
 		if !words.OneOf(
 			call.Name,
-			"time.time",
-			"time.monotonic",
-			"datetime.datetime.now",
-			"datetime.datetime.utcnow",
-			"datetime.datetime.today",
-			"datetime.date.today",
-			"uuid.uuid4",
-			"uuid.uuid1",
-			"secrets.token_hex",
+			"time.time", "time.monotonic", "datetime.datetime.now", "datetime.datetime.utcnow",
+			"datetime.datetime.today", "datetime.date.today", "uuid.uuid4", "uuid.uuid1", "secrets.token_hex",
 			"secrets.token_urlsafe",
 		) {
 			return

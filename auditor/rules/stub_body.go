@@ -29,9 +29,8 @@ var stubBody = &Rule{
 	},
 	On: []kind.Kind{kind.RaiseStatement, kind.ThrowStatement},
 	Run: func(p *Pass, n Node) {
-		if function := shape.FunctionOf(
-			n,
-		); failureOf(n) == unfinishedError && function != nil &&
+		function := shape.FunctionOf(n)
+		if failureOf(n) == unfinishedError && function != nil &&
 			placeholderOf(function) == noPlaceholder {
 			p.Report(n, Note{Message: "this branch is a stub", Fix: "write it", Advice: true})
 		}
@@ -146,15 +145,7 @@ func isMeantToBeEmpty(p *Pass, function *syntax.Function) bool {
 func explainsEmptiness(text string) bool {
 	return words.ContainsAny(
 		strings.ToLower(text),
-		"subclass",
-		"overrid",
-		"no-op",
-		"nothing",
-		"hook",
-		"intentional",
-		"deliberate",
-		"abstract",
-		"compatib",
+		"subclass", "overrid", "no-op", "nothing", "hook", "intentional", "deliberate", "abstract", "compatib",
 		"support",
 	) ||
 		words.Has(text, "no", "not") && words.Has(text, "necessary", "needed") ||
@@ -218,17 +209,7 @@ func isBaseClass(p *Pass, class Node) bool {
 		name := class.Field(field.Name)
 		if words.Has(
 			name.Text(),
-			"base",
-			"abstract",
-			"mixin",
-			"interface",
-			"protocol",
-			"null",
-			"noop",
-			"dummy",
-			"fake",
-			"mock",
-			"stub",
+			"base", "abstract", "mixin", "interface", "protocol", "null", "noop", "dummy", "fake", "mock", "stub",
 		) ||
 			words.Has(class.Field(field.Superclasses).Text(), "Protocol", "ABC", "Interface") ||
 			class.Is(kind.AbstractClassDeclaration) {
@@ -252,17 +233,7 @@ func isForOnePlatform(p *Pass) bool {
 	platform := strings.TrimSuffix(p.Path[strings.LastIndexByte(p.Path, '_')+1:], ".go")
 	return words.OneOf(
 		platform,
-		"windows",
-		"linux",
-		"darwin",
-		"plan9",
-		"js",
-		"wasm",
-		"arm",
-		"arm64",
-		"amd64",
-		"386",
-		"s390x",
+		"windows", "linux", "darwin", "plan9", "js", "wasm", "arm", "arm64", "amd64", "386", "s390x",
 	) ||
 		slices.ContainsFunc(
 			shape.CommentsIn(p.File, 0, p.File.Root().Child(0).Start()),

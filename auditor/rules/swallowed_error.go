@@ -82,23 +82,8 @@ func isBestEffort(p *Pass, try Node) bool {
 	tidies := func(name string) bool {
 		return words.Has(
 			name,
-			"close",
-			"aclose",
-			"del",
-			"exit",
-			"aexit",
-			"cleanup",
-			"shutdown",
-			"disconnect",
-			"unlink",
-			"rmtree",
-			"kill",
-			"terminate",
-			"cancel",
-			"rollback",
-			"flush",
-			"release",
-			"repr",
+			"close", "aclose", "del", "exit", "aexit", "cleanup", "shutdown", "disconnect", "unlink", "rmtree",
+			"kill", "terminate", "cancel", "rollback", "flush", "release", "repr",
 		)
 	}
 	if function := shape.FunctionOf(try); function != nil && tidies(function.Name) {

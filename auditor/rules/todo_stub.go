@@ -135,12 +135,8 @@ func admitsPlaceholder(comment string) bool {
 	return words.OneOf(text, "placeholder", "stub", "not implemented", "not implemented yet", "to be implemented") ||
 		words.HasAnyPrefix(
 			text,
-			"in a real implementation",
-			"in a real app",
-			"in a real system",
-			"placeholder implementation",
-			"placeholder for now",
-			"dummy implementation",
+			"in a real implementation", "in a real app", "in a real system", "placeholder implementation",
+			"placeholder for now", "dummy implementation",
 		)
 }
 

@@ -38,9 +38,8 @@ var unboundedRetry = &Rule{
 				p.Report(again, note)
 			}
 		case kind.Decorator:
-			if call := shape.CallAt(
-				n.Child(0),
-			); cmp.Or(call.Callee, n.Child(0)).Refers("tenacity.retry") &&
+			call := shape.CallAt(n.Child(0))
+			if cmp.Or(call.Callee, n.Child(0)).Refers("tenacity.retry") &&
 				!call.Keyword("stop").Exists() &&
 				!call.Spreads() {
 				p.Report(n, note)
@@ -70,16 +69,7 @@ func waitsForSuccess(p *Pass, loop Node) bool {
 func isStopSignal(condition Node) bool {
 	return words.Has(
 		condition.Quote(),
-		"set",
-		"stop",
-		"stopped",
-		"stopping",
-		"closed",
-		"shutdown",
-		"cancelled",
-		"empty",
-		"quit",
-		"exit",
+		"set", "stop", "stopped", "stopping", "closed", "shutdown", "cancelled", "empty", "quit", "exit",
 	)
 }
 
@@ -112,7 +102,8 @@ func retries(loop Node) bool {
 func triesAgain(clause, loop Node) bool {
 	return !isPassingCondition(clause) && !alwaysLeaves(clause.LastChild(), loop) &&
 		!shape.Holds(clause, func(n Node) bool {
-			return decidesLeaving(n, loop) && !shape.Holds(n, func(part Node) bool { return flow.BoundIn(part, clause.Child(0)) })
+			return decidesLeaving(n, loop) &&
+				!shape.Holds(n, func(part Node) bool { return flow.BoundIn(part, clause.Child(0)) })
 		})
 }
 
@@ -132,14 +123,8 @@ func isPassingCondition(clause Node) bool {
 		!slices.ContainsFunc(flow.HandledTypes(clause), func(t Node) bool {
 			return !words.OneOf(
 				shape.LastName(t),
-				"InterruptedError",
-				"BlockingIOError",
-				"FileExistsError",
-				"KeyError",
-				"IndexError",
-				"StopIteration",
-				"Empty",
-				"KeyboardInterrupt",
+				"InterruptedError", "BlockingIOError", "FileExistsError", "KeyError", "IndexError", "StopIteration",
+				"Empty", "KeyboardInterrupt",
 			)
 		})
 }

@@ -83,27 +83,10 @@ func opensResource(call *shape.Call) bool {
 		return true
 	}
 	switch call.Name {
-	case "open",
-		"io.open",
-		"codecs.open",
-		"gzip.open",
-		"bz2.open",
-		"lzma.open",
-		"tarfile.open",
-		"zipfile.ZipFile",
-		"pathlib.Path().open",
-		"socket.socket",
-		"socket.create_connection",
-		"sqlite3.connect",
-		"psycopg2.connect",
-		"psycopg.connect",
-		"pymysql.connect",
-		"urllib.request.urlopen",
-		"smtplib.SMTP",
-		"smtplib.SMTP_SSL",
-		"http.client.HTTPConnection",
-		"http.client.HTTPSConnection",
-		"aiohttp.ClientSession",
+	case "open", "io.open", "codecs.open", "gzip.open", "bz2.open", "lzma.open", "tarfile.open", "zipfile.ZipFile",
+		"pathlib.Path().open", "socket.socket", "socket.create_connection", "sqlite3.connect", "psycopg2.connect",
+		"psycopg.connect", "pymysql.connect", "urllib.request.urlopen", "smtplib.SMTP", "smtplib.SMTP_SSL",
+		"http.client.HTTPConnection", "http.client.HTTPSConnection", "aiohttp.ClientSession",
 		"tempfile.NamedTemporaryFile":
 		// These hold no descriptor of their own, and nothing that is still to be written.
 		borrows := call.Keyword("fileobj").Exists() || shape.Calls(flow.Origin(call.Arg(0)), "io.BytesIO")
@@ -111,16 +94,8 @@ func opensResource(call *shape.Call) bool {
 		path, _ := shape.StringLiteral(call.Arg(0))
 		return !call.Keyword("closefd").Exists() && path != ":memory:" &&
 			(!borrows || words.HasAnyPrefix(mode, "w", "a", "x"))
-	case "os.Open",
-		"os.Create",
-		"os.OpenFile",
-		"net.Dial",
-		"net/http.Get",
-		"net/http.Post",
-		"net/http.DefaultClient.Do",
-		"net/http.Client().Do",
-		"net/http.Client().Get",
-		"database/sql.DB().Query",
+	case "os.Open", "os.Create", "os.OpenFile", "net.Dial", "net/http.Get", "net/http.Post",
+		"net/http.DefaultClient.Do", "net/http.Client().Do", "net/http.Client().Get", "database/sql.DB().Query",
 		"database/sql.DB().QueryContext":
 		return true
 	}
@@ -174,35 +149,12 @@ func isOnlyBorrowed(p *Pass, use Node) bool {
 	}
 	taker := shape.CallTaking(use)
 	switch taker.Name {
-	case "json.load",
-		"json.dump",
-		"pickle.load",
-		"pickle.dump",
-		"yaml.load",
-		"yaml.safe_load",
-		"yaml.dump",
-		"yaml.safe_dump",
-		"tomllib.load",
-		"print",
-		"list",
-		"set",
-		"sorted",
-		"next",
-		"shutil.copyfileobj",
-		"io.ReadAll",
-		"io/ioutil.ReadAll",
-		"io.Copy",
-		"fmt.Fprintf",
-		"fmt.Fprintln":
+	case "json.load", "json.dump", "pickle.load", "pickle.dump", "yaml.load", "yaml.safe_load", "yaml.dump",
+		"yaml.safe_dump", "tomllib.load", "print", "list", "set", "sorted", "next", "shutil.copyfileobj",
+		"io.ReadAll", "io/ioutil.ReadAll", "io.Copy", "fmt.Fprintf", "fmt.Fprintln":
 		return true
-	case "csv.reader",
-		"csv.DictReader",
-		"csv.writer",
-		"csv.DictWriter",
-		"enumerate",
-		"bufio.NewScanner",
-		"encoding/json.NewDecoder",
-		"encoding/json.NewEncoder":
+	case "csv.reader", "csv.DictReader", "csv.writer", "csv.DictWriter", "enumerate", "bufio.NewScanner",
+		"encoding/json.NewDecoder", "encoding/json.NewEncoder":
 		return !outlivesFunction(taker.Node)
 	}
 	if shape.IsIterated(use) {

@@ -39,10 +39,7 @@ func isBrokenCipher(call *shape.Call) bool {
 	case name == "ssl.SSLContext":
 		return words.OneOf(
 			shape.LastName(call.Argument(0, "protocol")),
-			"PROTOCOL_SSLv2",
-			"PROTOCOL_SSLv3",
-			"PROTOCOL_TLSv1",
-			"PROTOCOL_TLSv1_1",
+			"PROTOCOL_SSLv2", "PROTOCOL_SSLv3", "PROTOCOL_TLSv1", "PROTOCOL_TLSv1_1",
 		)
 	case name == "crypto.createCipheriv":
 		algorithm, _ := call.Arg(0).Constant()

@@ -62,9 +62,7 @@ func keepsPasswords(function string) bool {
 		words.Has(function, "password") &&
 			words.Has(
 				function,
-				"digest",
-				"set",
-				"verify",
+				"digest", "set", "verify",
 			) || words.Has(function, "create") && words.Has(function, "user", "account")
 }
 
@@ -111,22 +109,8 @@ func hashesForProtocol(p *Pass, function *syntax.Function) bool {
 	return memo(p, protocol(function), func() bool {
 		return words.Has(
 			function.Node.Text(),
-			"bcrypt",
-			"scrypt",
-			"argon",
-			"pwned",
-			"pwnedpasswords",
-			"breached",
-			"realm",
-			"nonce",
-			"challenge",
-			"scramble",
-			"handshake",
-			"sid",
-			"scram",
-			"ntlm",
-			"rfc",
-			"xep",
+			"bcrypt", "scrypt", "argon", "pwned", "pwnedpasswords", "breached", "realm", "nonce", "challenge",
+			"scramble", "handshake", "sid", "scram", "ntlm", "rfc", "xep",
 		)
 	})
 }

@@ -25,9 +25,8 @@ var worldWritable = &Rule{
 			return
 		}
 		const othersWrite, sticky = 0o002, 0o1000
-		if mode, known := shape.NumberLiteral(
-			call.Field(field.Arguments).LastChild(),
-		); known &&
+		mode, known := shape.NumberLiteral(call.Field(field.Arguments).LastChild())
+		if known &&
 			int(mode)&(othersWrite|sticky) == othersWrite {
 			p.Report(
 				call.Node,

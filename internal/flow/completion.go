@@ -19,11 +19,7 @@ func FallsThrough(f *Facts, n Node) bool {
 	case kind.IfStatement:
 		blocks, complete := Arms(n)
 		return !complete && !comparesWithMembers(n) && !endsWithComplement(n) || slices.ContainsFunc(blocks, falls)
-	case kind.WithStatement,
-		kind.ElseClause,
-		kind.ExceptClause,
-		kind.ExceptGroupClause,
-		kind.FinallyClause,
+	case kind.WithStatement, kind.ElseClause, kind.ExceptClause, kind.ExceptGroupClause, kind.FinallyClause,
 		kind.CaseClause:
 		return falls(n.LastChild())
 	case kind.TryStatement:

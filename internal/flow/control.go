@@ -24,15 +24,7 @@ func IsYield(n Node) bool { return n.Is(kind.Yield, kind.YieldExpression) }
 func EndsProcess(n Node) bool {
 	return shape.Calls(
 		n,
-		"sys.exit",
-		"exit",
-		"quit",
-		"os._exit",
-		"os.abort",
-		"process.exit",
-		"panic",
-		"os.Exit",
-		"log.Fatal",
+		"sys.exit", "exit", "quit", "os._exit", "os.abort", "process.exit", "panic", "os.Exit", "log.Fatal",
 		"log.Fatalf",
 	)
 }
@@ -150,9 +142,8 @@ func IsTested(n Node) bool {
 		if IsCondition(n) || parent.Is(kind.ComparisonOperator, kind.MatchStatement) {
 			return true
 		}
-		if _, operator, _ := shape.Operation(
-			parent,
-		); shape.IsEquality(operator) || shape.IsOrdering(operator) ||
+		_, operator, _ := shape.Operation(parent)
+		if shape.IsEquality(operator) || shape.IsOrdering(operator) ||
 			words.OneOf(operator, "&&", "||", "??") {
 			return true
 		}

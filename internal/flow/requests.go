@@ -45,29 +45,15 @@ func passesThrough(function string) bool {
 	return IsPathJoin(function) ||
 		words.OneOf(
 			function,
-			"str",
-			"String",
-			"os.path.abspath",
-			"os.path.normpath",
-			"os.path.realpath",
-			"base64.b64decode",
-			"base64.urlsafe_b64decode",
-			"bytes.fromhex",
-			"urllib.parse.unquote",
-			"decodeURIComponent",
-			"fmt.Sprintf",
+			"str", "String", "os.path.abspath", "os.path.normpath", "os.path.realpath", "base64.b64decode",
+			"base64.urlsafe_b64decode", "bytes.fromhex", "urllib.parse.unquote", "decodeURIComponent", "fmt.Sprintf",
 		)
 }
 
 func IsPathJoin(function string) bool {
 	return words.OneOf(
 		function,
-		"os.path.join",
-		"pathlib.Path",
-		"path.join",
-		"path.resolve",
-		"path/filepath.Join",
-		"path.Join",
+		"os.path.join", "pathlib.Path", "path.join", "path.resolve", "path/filepath.Join", "path.Join",
 	)
 }
 
@@ -127,9 +113,8 @@ func (f *Facts) IsVetted(value Node) bool {
 }
 
 func isVetting(use Node) bool {
-	if _, operator, other := shape.Operation(
-		shape.Consumer(use),
-	); words.OneOf(operator, "in", "not in") ||
+	_, operator, other := shape.Operation(shape.Consumer(use))
+	if words.OneOf(operator, "in", "not in") ||
 		operator == "!=" && shape.IsTruthyLiteral(other) {
 		return true
 	}
@@ -139,29 +124,14 @@ func isVetting(use Node) bool {
 	}
 	if words.OneOf(
 		shape.MethodCalledOn(use).Method,
-		"issubset",
-		"difference",
-		"isidentifier",
-		"isalnum",
-		"isalpha",
-		"isdigit",
-		"isdecimal",
-		"match",
+		"issubset", "difference", "isidentifier", "isalnum", "isalpha", "isdigit", "isdecimal", "match",
 	) {
 		return true
 	}
 	checker := shape.CallTaking(use).Method
 	return words.OneOf(
 		checker,
-		"set",
-		"issuperset",
-		"match",
-		"fullmatch",
-		"test",
-		"includes",
-		"has",
-		"MatchString",
-		"Contains",
+		"set", "issuperset", "match", "fullmatch", "test", "includes", "has", "MatchString", "Contains",
 	) ||
 		IsValidator(checker)
 }

@@ -144,35 +144,18 @@ func (f *Facts) resultType(call shape.Call, depth int) Type {
 func IsTextTransform(method string) bool {
 	return words.OneOf(
 		method,
-		"strip",
-		"lstrip",
-		"rstrip",
-		"lower",
-		"upper",
-		"title",
-		"capitalize",
-		"casefold",
-		"replace",
-		"removeprefix",
-		"removesuffix",
-		"format",
-		"join",
-		"zfill",
+		"strip", "lstrip", "rstrip", "lower", "upper", "title", "capitalize", "casefold", "replace", "removeprefix",
+		"removesuffix", "format", "join", "zfill",
 	)
 }
 
 // ElementType returns the type that a container's annotation gives its elements.
 func (f *Facts) ElementType(container Node) Type {
 	if bindings := BindingsOf(container); len(bindings) == 1 {
-		if head, element := AnnotationParts(
-			bindings[0].Type,
-		); words.OneOf(
+		head, element := AnnotationParts(bindings[0].Type)
+		if words.OneOf(
 			head,
-			"list",
-			"List",
-			"Sequence",
-			"Iterable",
-			"set",
+			"list", "List", "Sequence", "Iterable", "set",
 		) {
 			return typeNamed(element)
 		}

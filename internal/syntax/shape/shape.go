@@ -51,10 +51,7 @@ func IsComprehension(n Node) bool {
 
 func IsString(n Node) bool {
 	return n.Is(
-		kind.String,
-		kind.TemplateString,
-		kind.ConcatenatedString,
-		kind.InterpretedStringLiteral,
+		kind.String, kind.TemplateString, kind.ConcatenatedString, kind.InterpretedStringLiteral,
 		kind.RawStringLiteral,
 	)
 }
