@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"internal/flow", "internal/project"},
 	{
 		"internal/syntax", "internal/language", "internal/route", "internal/llm", "internal/secrets",
-		"internal/sandbox", "internal/toolchain", "internal/process",
+		"internal/sandbox", "internal/toolchain", "internal/process", "internal/parallel",
 		"internal/words", "internal/workspace", "internal/report", "internal/config", "internal/spelling",
 	},
 	{"internal/audit"},

@@ -4,13 +4,11 @@ import (
 	"context"
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -114,22 +112,16 @@ func (t *Tree) Overlaid() []string {
 func (t *Tree) Mentioning(wanted func(path string) bool, words ...string) []*File {
 	paths := t.Paths()
 	files := make([]*File, len(paths))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, name := range paths {
+	parallel.Each(paths, func(i int, name string) {
 		if !wanted(name) {
-			continue
+			return
 		}
-		group.Go(func() error {
-			file := t.File(name)
-			raw, _ := file.Raw()
-			if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(raw, word) }) {
-				files[i] = file
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // a file that cannot be read mentions nothing
+		file := t.File(name)
+		raw, _ := file.Raw() // a file that cannot be read mentions nothing
+		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(raw, word) }) {
+			files[i] = file
+		}
+	})
 	return slices.DeleteFunc(files, func(file *File) bool { return file == nil })
 }
 
