@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/lexer"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -52,7 +53,7 @@ func advise(language audit.Language, text string, added audit.LineSet) []audit.F
 	lines := workspace.SplitLines(text)
 	var code, comments []string
 	if language != "" && language != audit.Notebook {
-		codeText, commentText := separate(language, text)
+		codeText, commentText := lexer.Separate(language, text)
 		code, comments = workspace.SplitLines(codeText), workspace.SplitLines(commentText)
 	}
 	var findings []audit.Finding

@@ -8,6 +8,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/gate"
+	"github.com/auditgate/auditgate/internal/language/lexer"
 	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
@@ -87,14 +88,14 @@ func (c *comparison) request(policy config.Policy) gate.Request {
 func (c *comparison) place(findings []audit.Finding) []audit.Finding {
 	var code []string
 	if c.excerpt != nil && c.language == audit.Python {
-		text, _ := separate(c.language, c.masked)
+		text, _ := lexer.Separate(c.language, c.masked)
 		code = workspace.SplitLines(text)
 	}
 	var placed []audit.Finding
 	for _, finding := range findings {
 		first, last := finding.Line, finding.Line+strings.Count(finding.Evidence, "\n")
 		switch {
-		case finding.Source == audit.StageRules && first > 0 && first <= len(code) && isProse(code[first-1]):
+		case finding.Source == audit.StageRules && first > 0 && first <= len(code) && lexer.IsProse(code[first-1]):
 			continue // the hunk lies wholly inside a docstring
 		case first == 0 || c.added.Touches(first, last):
 		case finding.Source == audit.StageReview:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/lexer"
 )
 
 // scaffold returns the lines to put above and below a hunk so that it parses
@@ -19,12 +20,12 @@ func scaffold(language audit.Language, text string, startsFile bool) (above, bel
 			above, text = []string{mark}, mark+"\n"+text
 		}
 	}
-	for found := range literals(language, text) {
-		if found.unclosed {
-			below, text = []string{found.close}, text+found.close+"\n"
+	for found := range lexer.Literals(language, text) {
+		if found.Unclosed {
+			below, text = []string{found.Close}, text+found.Close+"\n"
 		}
 	}
-	code, _ := separate(language, text)
+	code, _ := lexer.Separate(language, text)
 	if language == audit.Python {
 		return pythonScaffold(code, above, below)
 	}
