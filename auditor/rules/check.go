@@ -131,3 +131,6 @@ func (p *Pass) visitFunction(s *schedule, function *syntax.Function) {
 		p.rule.RunFunction(p, function)
 	}
 }
+
+// Reads reports whether any rule is written for the language.
+func Reads(language audit.Language) bool { return familyOf(language) != 0 }

@@ -64,7 +64,8 @@ func madeUp(n int, at time.Time) audit.Record {
 			Evidence: "sum(prices) / len(prices)",
 		})
 	}
-	result.Status, result.Next = audit.Decide(result.Mode, result.Findings, false)
+	verdict := audit.Decide(result.Mode, audit.Report{Findings: result.Findings})
+	result.Status, result.Next = verdict.Status, verdict.Next
 	return audit.Record{
 		Result:    result,
 		Task:      audit.Task{Project: "/home/someone/projects/shop", Name: fmt.Sprintf("task-%d", task)},

@@ -95,6 +95,8 @@ type Finding struct {
 	Steps []Place `json:"steps,omitempty"`
 	// Proof is what running the code showed.
 	Proof *Proof `json:"proof,omitempty"`
+	// Old marks advice about what was there before the change.
+	Old bool `json:"old,omitempty"`
 	// Identity tells this fault from others of its rule, across versions of a
 	// file. For a secret it is a digest of the value, so it is never written out.
 	Identity string `json:"-"`

@@ -30,6 +30,10 @@ type Submission struct {
 	Goal     string
 	// Rules are the caller's own, in free text.
 	Rules string
+	// Examples are calls with their expected values, one a line, or doctest lines.
+	Examples string
+	// Pasted marks text that is not a file on disk, whatever its Path: it may be wrapped in Markdown fences.
+	Pasted bool
 	// Task is what attempts are counted under. With no name, none is counted.
 	Task Task
 }

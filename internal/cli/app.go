@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/spf13/cobra"
+
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/gate"
 	"github.com/auditgate/auditgate/store"
@@ -17,14 +19,25 @@ type app struct {
 
 func (a *app) settings() (config.Settings, error) { return config.Load(a.Getenv) }
 
+// gateFlags turn stages off for one call.
+type gateFlags struct{ noModel, noRun bool }
+
+func (f *gateFlags) addTo(command *cobra.Command) {
+	command.Flags().BoolVar(&f.noModel, "no-model", false, "accept a verdict that no model has reviewed")
+	command.Flags().BoolVar(&f.noRun, "no-run", false, "run no examples, tests or checks")
+}
+
 // openGate opens the records, and a gate on them. The caller calls release.
-func (a *app) openGate(ctx context.Context, noModel bool) (_ *gate.Gate, release func() error, _ error) {
+func (a *app) openGate(ctx context.Context, flags gateFlags) (_ *gate.Gate, release func() error, _ error) {
 	settings, err := a.settings()
 	if err != nil {
 		return nil, nil, err
 	}
-	options := gate.Options{}
-	if !noModel {
+	if flags.noRun {
+		settings.Run = "off"
+	}
+	options := gate.Options{Settings: settings}
+	if !flags.noModel {
 		options.Model = gate.ModelFor(settings)
 	}
 	if options.Store, err = store.Open(ctx, settings.Home); err != nil {

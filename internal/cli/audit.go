@@ -15,14 +15,15 @@ import (
 	"github.com/auditgate/auditgate/internal/catalog"
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/gate"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
 type auditFlags struct {
 	goal, task, language, mode, format string
-	rules                              []string
-	noModel                            bool
+	rules, examples                    []string
+	gateFlags
 }
 
 func (a *app) auditCommand() *cobra.Command {
@@ -41,7 +42,9 @@ func (a *app) auditCommand() *cobra.Command {
 	command.Flags().
 		StringVar(&flags.language, "language", "", "the code's language (default: from the name or the content)")
 	command.Flags().StringVar(&flags.mode, "mode", "auto", "auto, code or spec")
-	command.Flags().BoolVar(&flags.noModel, "no-model", false, "use the sentinel and the rules alone")
+	command.Flags().
+		StringArrayVar(&flags.examples, "examples", nil, "a `call` with its expected value; may be repeated")
+	flags.addTo(command)
 	command.Flags().StringVar(&flags.format, "format", "text", "text, json or sarif")
 	return command
 }
@@ -58,15 +61,25 @@ func (a *app) audit(ctx context.Context, flags auditFlags, names []string) (err 
 	if err != nil {
 		return err
 	}
+	policy, err := catalog.LoadPolicy(terms.Task.Project)
+	if err != nil {
+		return err
+	}
 	inputs, err := a.auditInputs(ctx, terms.Task.Project, names)
 	if err != nil {
 		return err
 	}
-	g, release, err := a.openGate(ctx, flags.noModel)
+	g, release, err := a.openGate(ctx, flags.gateFlags)
 	if err != nil {
 		return err
 	}
 	defer func() { err = cmp.Or(release(), err) }()
+	root, err := workspace.Open(terms.Task.Project)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	terms.Disk = g.Project(root, policy).Disk(ctx)
 
 	var worst audit.Status
 	emit := func(result audit.Result) error {
@@ -106,9 +119,9 @@ func (a *app) auditOne(
 	if err != nil {
 		return err
 	}
-	progress, finish := a.progress("reviewing")
+	progress, finish := a.stageProgress()
 	request.Path, request.Content, request.Progress = input.Path, string(content), progress
-	result, err := g.Audit(ctx, request)
+	result, err := g.Audit(ctx, g.Submit(ctx, request))
 	if finish(); err != nil && input.Path != "" {
 		return fmt.Errorf("%s: %w", input.Path, err)
 	} else if err != nil {
@@ -127,7 +140,7 @@ func (a *app) auditTerms(flags auditFlags, first string) (terms gate.Request, er
 	default:
 		return terms, fmt.Errorf("unknown mode %q; use auto, code or spec", flags.mode)
 	}
-	project, err := a.projectRoot()
+	top, err := a.projectRoot()
 	if err != nil {
 		return terms, err
 	}
@@ -135,20 +148,18 @@ func (a *app) auditTerms(flags auditFlags, first string) (terms gate.Request, er
 		return terms, err
 	}
 	first = workspace.Resolve(first)
-	if inside, err := filepath.Rel(project, first); err != nil || !filepath.IsLocal(inside) {
+	if inside, err := filepath.Rel(top, first); err != nil || !filepath.IsLocal(inside) {
 		if other := config.FindRoot(first); isFolder(other) {
-			project = other
+			top = other
 		}
 	}
-	terms.Goal, terms.Rules, terms.Language = flags.goal, strings.Join(
-		flags.rules,
-		"\n",
-	), audit.Language(
-		flags.language,
-	)
-	terms.Task = audit.Task{Project: project, Name: flags.task}
-	terms.Policy, err = catalog.LoadPolicy(project)
-	return terms, err
+	terms.Goal, terms.Language = flags.goal, audit.Language(flags.language)
+	terms.Rules, terms.Examples = strings.Join(flags.rules, "\n"), strings.Join(flags.examples, "\n")
+	terms.Task = audit.Task{Project: top, Name: flags.task}
+	if terms.Goal != "" || terms.Examples != "" {
+		terms.Run = project.RunExamples
+	}
+	return terms, nil
 }
 
 func (a *app) auditInputs(ctx context.Context, project string, names []string) ([]gate.Input, error) {
@@ -187,15 +198,20 @@ func isFolder(name string) bool {
 
 // seenFromHere makes a result's paths relative to the current folder, where a
 // terminal or an editor looks for them.
-func seenFromHere(project string, result audit.Result) audit.Result {
+func seenFromHere(top string, result audit.Result) audit.Result {
 	here, err := os.Getwd()
-	if err != nil || here == project || !filepath.IsLocal(result.Path) {
+	if err != nil || here == top || !filepath.IsLocal(result.Path) {
 		return result
 	}
-	if result.Path, err = filepath.Rel(workspace.Resolve(here), filepath.Join(project, result.Path)); err == nil {
-		for i := range result.Findings {
-			result.Findings[i].Path = result.Path
+	here = workspace.Resolve(here)
+	move := func(path *string) {
+		if moved, err := filepath.Rel(here, filepath.Join(top, *path)); err == nil {
+			*path = moved
 		}
+	}
+	move(&result.Path)
+	for i := range result.Findings {
+		move(&result.Findings[i].Path)
 	}
 	return result
 }

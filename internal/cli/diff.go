@@ -12,15 +12,16 @@ import (
 	"github.com/auditgate/auditgate/internal/catalog"
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/diff"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
 type diffFlags struct {
+	gateFlags
 	source             diff.Source
-	options            diff.Options
+	terms              project.Terms
 	format, policyFrom string
-	noModel            bool
 }
 
 func (a *app) diffCommand() *cobra.Command {
@@ -52,9 +53,10 @@ func (a *app) diffCommand() *cobra.Command {
 	}
 	set := command.Flags()
 	set.BoolVar(&flags.source.Staged, "staged", false, "review the index, not the work tree")
-	set.BoolVar(&flags.noModel, "no-model", false, "accept a verdict from the sentinel and rules alone")
+	flags.addTo(command)
+	set.StringVar(&flags.terms.Goal, "goal", "", "what the change must do; its examples are run")
 	set.StringVar(&flags.format, "format", "text", "text, json or sarif")
-	set.StringVar(&flags.options.Rules, "rules", "", "your own rules for the review, in free text")
+	set.StringVar(&flags.terms.Rules, "rules", "", "your own rules for the review, in free text")
 	set.StringVar(&flags.policyFrom, "policy-from", "", "take "+config.PolicyFile+" from `REV`, not from the work tree")
 	return command
 }
@@ -69,48 +71,38 @@ func (a *app) reviewChange(ctx context.Context, flags diffFlags) (audit.Result, 
 		return audit.Result{}, err
 	}
 	defer root.Close()
+	if flags.source.Staged {
+		// During `git commit -a`, the commit's content is in an index of its own.
+		root = root.WithIndex(a.Getenv("GIT_INDEX_FILE"))
+	}
+	var policy config.Policy
 	if flags.policyFrom == "" {
-		flags.options.Policy, err = config.LoadPolicy(dir)
+		policy, err = catalog.LoadPolicy(dir)
 	} else {
-		flags.options.Policy, err = diff.PolicyAt(ctx, root, flags.policyFrom)
+		policy, err = diff.PolicyAt(ctx, root, flags.policyFrom)
 	}
 	if err != nil {
 		return audit.Result{}, err
 	}
-	change, err := a.openChange(ctx, root, flags.source)
-	if err != nil {
-		return audit.Result{}, err
+	if flags.source.Rev == "-" {
+		text, err := io.ReadAll(io.LimitReader(a.Stdin, diff.MaxPatchBytes+1))
+		if err != nil {
+			return audit.Result{}, fmt.Errorf("cannot read the diff: %w", err)
+		}
+		flags.source.Rev, flags.source.Patch = "", new(string(text))
 	}
-	defer change.Close()
-	g, closeGate, err := a.openGate(ctx, flags.noModel)
+	g, closeGate, err := a.openGate(ctx, flags.gateFlags)
 	if err != nil {
 		return audit.Result{}, err
 	}
 	defer func() { _ = closeGate() }() // the record is committed by then
-	update, finish := a.progress("reviewing files")
-	flags.options.Progress = update
-	review := change.Review(ctx, g, flags.options)
-	finish()
-	if ctx.Err() != nil {
-		return audit.Result{}, ctx.Err()
-	}
-	return review.Record(ctx, g)
-}
-
-func (a *app) openChange(ctx context.Context, root *workspace.Root, source diff.Source) (*diff.Change, error) {
-	if source.Rev != "-" {
-		if source.Staged {
-			// During `git commit -a`, the commit's content is in an index of its own.
-			root = root.WithIndex(a.Getenv("GIT_INDEX_FILE"))
-		}
-		return diff.FromGit(ctx, root, source)
-	}
-	if source.Staged {
-		return nil, errors.New("--staged and - name two changes; give one of them")
-	}
-	text, err := io.ReadAll(io.LimitReader(a.Stdin, diff.MaxPatchBytes+1))
+	update, finish := a.stageProgress()
+	defer finish()
+	flags.terms.Run, flags.terms.Progress = project.RunTests, update
+	change, err := diff.Open(ctx, g.Project(root, policy), flags.source, flags.terms)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the diff: %w", err)
+		return audit.Result{}, err
 	}
-	return diff.FromPatch(ctx, root, string(text))
+	defer change.Close()
+	return g.Audit(ctx, change.Change)
 }

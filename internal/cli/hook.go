@@ -54,7 +54,7 @@ func (a *app) runHook(ctx context.Context, args []string) error {
 			settings, err := a.settings()
 			return settings.Home, err
 		},
-		OpenGate: func(ctx context.Context) (*gate.Gate, func() error, error) { return a.openGate(ctx, false) },
+		OpenGate: func(ctx context.Context) (*gate.Gate, func() error, error) { return a.openGate(ctx, gateFlags{}) },
 	}
 	return hook.Run(ctx, a.Stdin, a.Stdout, a.Stderr)
 }

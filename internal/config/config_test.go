@@ -57,7 +57,7 @@ func TestAWrongPolicyIsRefused(t *testing.T) {
 		"[[allow]]\nrule = 'process'\nreason = 'x'\npath = '['":      "not a valid glob",
 		"[[allow]]\nrule = 'secret'\nreason = 'x'\nprograms = ['a']": "only to rule",
 	} {
-		if _, err := ParsePolicy([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ParsePolicy([]byte(file), knownRules); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %s", file, err, want)
 		}
 	}
@@ -91,4 +91,8 @@ func TestAnExceptionReachesNoFurtherThanItSays(t *testing.T) {
 			t.Errorf("%+v lifted another rule", test)
 		}
 	}
+}
+
+func knownRules() []audit.RuleInfo {
+	return []audit.RuleInfo{{Name: audit.RuleProcess}, {Name: audit.RuleSecret}}
 }

@@ -52,38 +52,48 @@ func FindRoot(dir string) string {
 	}
 }
 
+// NamesPolicy reports whether a path is that of a policy file. It allows for
+// Windows, which drops trailing dots and a stream's name.
+func NamesPolicy(path string) bool {
+	name, _, _ := strings.Cut(path[strings.LastIndexAny(path, `/\`)+1:], ":")
+	return strings.EqualFold(strings.TrimRight(name, ". "), PolicyFile)
+}
+
+// Rules lists the rules that a policy may name.
+type Rules func() []audit.RuleInfo
+
 // LoadPolicy reads the policy at a project's root. A project need not have one.
-func LoadPolicy(root string) (Policy, error) {
+func LoadPolicy(root string, rules Rules) (Policy, error) {
 	var policy Policy
 	file := filepath.Join(root, PolicyFile)
 	if err := readTOML(file, &policy); err != nil {
 		return Policy{}, err
 	}
-	return policy.checked(file)
+	return policy.checked(file, rules)
 }
 
 // ParsePolicy reads a policy from a file's content.
-func ParsePolicy(data []byte) (Policy, error) {
+func ParsePolicy(data []byte, rules Rules) (Policy, error) {
 	var policy Policy
 	if err := decodeTOML(data, &policy); err != nil {
 		return Policy{}, fmt.Errorf("%s: %w", PolicyFile, err)
 	}
-	return policy.checked(PolicyFile)
+	return policy.checked(PolicyFile, rules)
 }
 
-func (p Policy) checked(file string) (Policy, error) {
+func (p Policy) checked(file string, rules Rules) (Policy, error) {
 	if p.Profile != "" && !p.Strict() && !strings.EqualFold(p.Profile, "standard") {
 		return Policy{}, fmt.Errorf(`%s: profile is %q; use "standard" or "strict"`, file, p.Profile)
 	}
 	for i, allow := range p.Allow {
-		if err := allow.check(); err != nil {
+		if err := allow.check(rules); err != nil {
 			return Policy{}, fmt.Errorf("%s: [[allow]] number %d: %w", file, i+1, err)
 		}
 	}
 	return p, nil
 }
 
-func (a Allow) check() error {
+func (a Allow) check(rules Rules) error {
 	switch {
 	case a.Rule == "":
 		return errors.New("rule is missing; `auditgate rules` lists them")
@@ -93,8 +103,16 @@ func (a Allow) check() error {
 		return fmt.Errorf("path %q is not a valid glob", a.Path)
 	case a.Programs != nil && !strings.EqualFold(a.Rule, audit.RuleProcess):
 		return fmt.Errorf("programs applies only to rule %q", audit.RuleProcess)
+	case !isRule(a.Rule, rules): // it would lift nothing, and the owner would not know why
+		return fmt.Errorf("there is no rule %q; `auditgate rules` lists them", a.Rule)
 	}
 	return nil
+}
+
+// isRule also takes the rules of the outside tools whose findings are passed on.
+func isRule(name string, rules Rules) bool {
+	return strings.HasPrefix(name, "bandit-") || strings.HasPrefix(name, "ruff/") ||
+		slices.ContainsFunc(rules(), func(rule audit.RuleInfo) bool { return strings.EqualFold(rule.Name, name) })
 }
 
 // Strict reports whether advice blocks too.

@@ -15,7 +15,9 @@ import (
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/gate"
 	"github.com/auditgate/auditgate/internal/llm/llmtest"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/workspace"
+	"github.com/auditgate/auditgate/store"
 )
 
 type files map[string]string
@@ -64,23 +66,32 @@ func (r *repository) git(args ...string) string {
 	return string(out)
 }
 
-func (r *repository) review(change *Change, err error) Review {
+// review is a change with its verdict.
+type review struct {
+	audit.Result
+	summary Summary
+}
+
+func (r *repository) review(source Source) review {
 	r.Helper()
+	change, err := Open(r.Context(), r.gate.Project(r.root, r.policy), source, project.Terms{})
 	if err != nil {
 		r.Fatal(err)
 	}
 	defer change.Close()
-	return change.Review(r.Context(), r.gate, Options{Policy: r.policy})
+	result, err := r.gate.Audit(r.Context(), change.Change)
+	if err != nil {
+		r.Fatal(err)
+	}
+	return review{result, Summarize(change.Change, result)}
 }
 
-func (r *repository) workTree() Review { return r.review(FromGit(r.Context(), r.root, Source{})) }
+func (r *repository) workTree() review { return r.review(Source{}) }
 
-func (r *repository) pasted(text string) Review {
-	return r.review(FromPatch(r.Context(), r.root, text))
-}
+func (r *repository) pasted(text string) review { return r.review(Source{Patch: &text}) }
 
 // expect takes the status, then "path:line rule" for each finding that blocks.
-func (r *repository) expect(review Review, status audit.Status, blocking ...string) {
+func (r *repository) expect(review review, status audit.Status, blocking ...string) {
 	r.Helper()
 	var got []string
 	for _, f := range review.Findings {
@@ -102,13 +113,18 @@ func TestSecretsAreFoundInAnyTextAndNeverKept(t *testing.T) {
 		"app.yaml": "name: x\n  renamed: " + old + "\nnew: " + fresh + "\n", "gone.yaml": "key: none\n",
 		"latin.txt": "caf\xe9\n" + fresh + "\n", "huge.log": strings.Repeat("filler\n", 400_000) + fresh + "\n",
 	})
+	records, err := store.Open(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer records.Close()
+	r.gate = gate.New(gate.Options{Store: records})
 	review := r.workTree()
 	r.expect(review, audit.Rejected, "app.yaml:3 secret", "huge.log:400001 secret", "latin.txt:2 secret")
-	if text := fmt.Sprint(
-		review,
-	); strings.Contains(text, old) || strings.Contains(text, fresh) ||
-		!strings.Contains(text, "-key: ") {
-		t.Error("the review holds a secret, or lacks the change")
+	record, err := records.Get(t.Context(), review.ID)
+	text := fmt.Sprint(review, record)
+	if err != nil || strings.Contains(text, old) || strings.Contains(text, fresh) || !strings.Contains(text, "-key: ") {
+		t.Errorf("the review holds a secret, or lacks the change (%v)", err)
 	}
 }
 
@@ -155,19 +171,14 @@ func TestWhatHoldsNoNewCodeIsApproved(t *testing.T) {
 	review := r.workTree()
 	r.expect(review, audit.Approved)
 	var changed []string
-	for _, file := range review.Files {
-		changed = append(changed, string(file.Kind)+" "+file.Path)
+	for _, group := range review.summary.Groups {
+		for _, file := range group.Files {
+			changed = append(changed, file.Kind+" "+file.Path)
+		}
 	}
-	if want := []string{
-		"added README.md",
-		"added __init__.py",
-		"modified emptied.py",
-		"deleted gone.py",
-		"added logo.png",
-	}; !slices.Equal(
-		changed,
-		want,
-	) {
+	slices.Sort(changed)
+	want := []string{"added README.md", "added __init__.py", "added logo.png", "deleted gone.py", "modified emptied.py"}
+	if !slices.Equal(changed, want) {
 		t.Errorf("files: %q", changed)
 	}
 }
@@ -260,18 +271,8 @@ func TestThePolicyGovernsAdvice(t *testing.T) {
 	r := committed(t, nil)
 	r.write(files{"app.py": "print(1)\n", "tools/report.py": "print(2)\n"})
 	r.expect(r.workTree(), audit.Approved)
-	r.policy = config.Policy{Profile: "strict", Allow: []config.Allow{{Rule: debugPrint.Name, Path: "tools"}}}
+	r.policy = config.Policy{Profile: "strict", Allow: []config.Allow{{Rule: "debug-print", Path: "tools"}}}
 	r.expect(r.workTree(), audit.Rejected, "app.py:1 debug-print")
-}
-
-func TestEachRulesExampleFires(t *testing.T) {
-	everything := audit.LineSet{{First: 1, Last: 100}}
-	for _, rule := range Rules() {
-		bad, good := advise(audit.Python, rule.Example, everything), advise(audit.Python, rule.Instead, everything)
-		if len(bad) != 1 || bad[0].Rule != rule.Name || len(good) != 0 {
-			t.Errorf("%s: the example gives %v, the replacement %v", rule.Name, bad, good)
-		}
-	}
 }
 
 func TestTheChecklistTicksOnlyWhatRan(t *testing.T) {
@@ -285,8 +286,7 @@ func TestTheChecklistTicksOnlyWhatRan(t *testing.T) {
 			"a|b.md":            "x\n",
 		},
 	)
-	review := r.workTree()
-	summary := review.Summary()
+	summary := r.workTree().summary
 	text := summary.Markdown()
 	for _, want := range []string{
 		"medium risk", "- dependencies changed", "| source | +2 −0 | ", "| tests | +1 −0 | ", `a\|b`,

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,13 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/catalog"
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/diff/patch"
 	"github.com/auditgate/auditgate/internal/gate"
-	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -120,7 +121,7 @@ func (e Edit) TouchesPolicy(dir string) bool {
 		}
 		path = absolute(dir, path)
 		target := workspace.Resolve(path)
-		return namesPolicy(path) || namesPolicy(target) || isPolicyOf(dir, target) ||
+		return config.NamesPolicy(path) || config.NamesPolicy(target) || isPolicyOf(dir, target) ||
 			isPolicyOf(filepath.Dir(target), target)
 	})
 }
@@ -133,12 +134,6 @@ func isPolicyOf(dir, file string) bool {
 	return file == policy || os.SameFile(policyInfo, fileInfo)
 }
 
-// namesPolicy allows for Windows, which drops trailing dots and a stream's name.
-func namesPolicy(path string) bool {
-	name, _, _ := strings.Cut(path[strings.LastIndexAny(path, `/\`)+1:], ":")
-	return strings.EqualFold(strings.TrimRight(name, ". "), config.PolicyFile)
-}
-
 func absolute(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -146,61 +141,50 @@ func absolute(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
+// Paths returns the files that the edit reads and writes, as the agent named them.
+func (e Edit) Paths() []string {
+	return slices.DeleteFunc(
+		slices.Compact([]string{e.oldPath, e.newPath}),
+		func(path string) bool { return path == "" },
+	)
+}
+
 // Introduces returns the dynamic code, processes and secrets that the edit adds
-// and its project's policy does not allow. It runs neither git nor a model. An
-// error says what was not checked, and can come with findings.
-func (e Edit) Introduces(dir string) ([]audit.Finding, error) {
+// and its project's policy does not allow. It asks no model. An error says what
+// was not checked, and can come with findings.
+func (e Edit) Introduces(ctx context.Context, dir string) ([]audit.Finding, error) {
 	if e.newPath == "" {
 		return nil, nil
 	}
 	oldFile, newFile := workspace.Resolve(absolute(dir, e.oldPath)), workspace.Resolve(absolute(dir, e.newPath))
-	project := projectOf(workspace.Resolve(dir), newFile)
-	// A policy that cannot be read allows nothing.
-	policy, policyErr := config.LoadPolicy(project)
+	top := projectOf(workspace.Resolve(dir), newFile)
+	// A policy that cannot be read allows nothing, and a folder that cannot be opened has no history.
+	policy, policyErr := catalog.LoadPolicy(top)
+	root, err := workspace.Open(top)
+	if err == nil {
+		defer root.Close()
+	}
 	current, readErr := readAnywhere(oldFile)
-	c, err := compare(relative(project, oldFile), relative(project, newFile), e.apply(current), policy)
-	if err != nil {
-		if audit.LanguageOfPath(newFile) == "" {
-			return nil, nil
-		}
-		return nil, fmt.Errorf("%s was not checked: %w", e.newPath, syntax.ErrBinary)
+	g := gate.New(gate.Options{})
+	p := g.Project(root, policy)
+	delta := e.apply(current).delta(p, relative(top, oldFile), relative(top, newFile), nil)
+	report, err := g.Inspect(ctx, project.NewChange(p.Disk(ctx), project.Terms{}, delta), gate.ToSentinel)
+	if slices.ContainsFunc(report.Gaps, func(gap audit.Gap) bool { return gap.Required }) {
+		err = errors.Join(err, fmt.Errorf("the edit was not checked in full: %s", report.Reason()))
 	}
-	findings, err := c.dangers(policy)
-	if err != nil {
-		err = fmt.Errorf("%s was checked for secrets only: %w", e.newPath, err)
-	}
-	return findings, errors.Join(policyErr, readErr, err)
+	return denied(delta, report.Findings), errors.Join(policyErr, readErr, err)
 }
 
-// dangers returns the new secrets and the sentinel's new findings, other than syntax.
-func (c *comparison) dangers(policy config.Policy) ([]audit.Finding, error) {
-	findings, _ := policy.Apply(c.newSecrets)
-	if c.language == "" || len(c.edits) == 0 {
-		return c.place(findings), nil
-	}
-	request := c.request(policy)
-	request.SentinelOnly = true
-	inspection, err := gate.Inspect(request)
-	if err != nil {
-		return c.place(findings), unchecked(err)
-	}
-	// In a half-written file, one quote turns untouched prose into code and back.
-	halfWritten := sync.OnceValue(func() bool { return c.isMalformed(c.before) || c.isMalformed(c.after) })
-	for _, f := range inspection.Findings {
-		if f.Blocking && isOneOf(f.Rule, audit.RuleDynamicCode, audit.RuleProcess) &&
-			(c.added.Touches(f.Line, f.Line) || !halfWritten()) {
-			findings = append(findings, f)
+// denied leaves out syntax errors, which are ordinary in a half-written file. In
+// such a file one quote turns untouched prose into code and back, so only added lines count.
+func denied(delta *project.Delta, findings []audit.Finding) []audit.Finding {
+	return slices.DeleteFunc(findings, func(f audit.Finding) bool {
+		if !f.Blocking || f.Rule == audit.RuleSyntax {
+			return true
 		}
-	}
-	return c.place(findings), nil
-}
-
-func (c *comparison) isMalformed(content string) bool {
-	request := c.request(config.Policy{})
-	request.Content, request.Before, request.SentinelOnly = content, nil, true
-	inspection, err := gate.Inspect(request)
-	return err == nil &&
-		slices.ContainsFunc(inspection.Findings, func(f audit.Finding) bool { return f.Rule == audit.RuleSyntax })
+		return f.Rule != audit.RuleSecret && !delta.New.Fragment && !delta.AddedLines().Touches(f.Line, f.Line) &&
+			(delta.New.IsMalformed() || delta.Old().IsMalformed())
+	})
 }
 
 // projectOf returns the root of the policy that governs a file, or else of the agent's own project.

@@ -51,26 +51,3 @@ func (f *fragment) put(number int, lines ...string) {
 		f.lines, f.numbers = append(f.lines, line), append(f.numbers, number)
 	}
 }
-
-// oldLine and newLine turn a line of the text into a line of the file. They
-// work on a nil excerpt, whose text is the file.
-func (e *excerpt) oldLine(line int) int {
-	if e == nil {
-		return line
-	}
-	return lineAt(e.oldLines, line)
-}
-
-func (e *excerpt) newLine(line int) int {
-	if e == nil {
-		return line
-	}
-	return lineAt(e.newLines, line)
-}
-
-func lineAt(numbers []int, line int) int {
-	if line < 1 || line > len(numbers) {
-		return 0
-	}
-	return numbers[line-1]
-}

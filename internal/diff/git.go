@@ -8,51 +8,74 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/auditgate/auditgate/internal/parallel"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
-// Source says which change to read from git.
-type Source struct {
-	// Rev is what the work tree is compared with, HEAD by default. A..B and
-	// A...B compare two commits instead, as they do in git diff.
-	Rev string
-	// Staged takes the index in place of the work tree.
-	Staged bool
-	// tree stands for Rev where that is resolved already.
-	tree string
+// gitReader reads a change from a repository.
+type gitReader struct {
+	project *project.Project
+	blobs   *workspace.Blobs
 }
 
-// FromGit lists what changed under the root. A work tree's untracked files
-// count as added, unless git ignores them.
-func FromGit(ctx context.Context, root *workspace.Root, source Source) (*Change, error) {
-	var entries []entry
-	var untracked []string
-	var group errgroup.Group
-	group.Go(func() (err error) {
-		entries, err = tracked(ctx, root, source)
-		return err
-	})
-	if !source.Staged && !strings.Contains(source.Rev, "..") {
-		group.Go(func() error {
-			names, err := root.Git(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-			untracked = root.OwnFiles(splitNUL(names))
+// read lists what changed under the root, and returns the tree that holds the rest
+// of the project. A work tree's untracked files count as added, unless git ignores them.
+func (r gitReader) read(
+	ctx context.Context,
+	source Source,
+	disk *project.Tree,
+) ([]*project.Delta, *project.Tree, error) {
+	root := r.project.Root
+	isWorkTree := !source.Staged && !strings.Contains(source.Rev, "..")
+	var others []string
+	var group parallel.Group
+	if isWorkTree {
+		group.Go(func() (err error) {
+			others, err = untracked(ctx, root)
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
+	command, trees, err := plumbingFor(ctx, root, source)
+	var entries []entry
+	if err == nil {
+		entries, err = rawDiff(ctx, root, command, trees)
 	}
-	reader := entryReader{root: root, blobs: root.Blobs(ctx)}
-	change := &Change{project: root.Dir(), blobs: reader.blobs}
-	for _, e := range reader.pairRenames(withUntracked(entries, untracked)) {
-		change.files = append(
-			change.files,
-			file{e.old.path, e.new.path, func() (versions, error) { return reader.read(e) }},
-		)
+	if err := cmp.Or(err, group.Wait()); err != nil {
+		return nil, nil, err
 	}
-	return change, nil
+	var deltas []*project.Delta
+	for _, e := range withUntracked(entries, others) {
+		deltas = append(deltas, r.delta(e))
+	}
+	switch {
+	case source.Staged:
+		disk = r.instead(ctx, disk, []string{"diff-files"}, nil)
+	case !isWorkTree:
+		disk = r.instead(ctx, disk, []string{"diff-index"}, trees[1:])
+	}
+	return PairRenames(deltas), disk, nil
+}
+
+// instead returns the index or a commit as a tree: the disk, with git's version
+// wherever the two differ. What git ignores stays, as it would after a checkout.
+func (r gitReader) instead(ctx context.Context, disk *project.Tree, command, trees []string) *project.Tree {
+	return disk.With(func() map[string]func() *project.File {
+		// Git has just answered for this repository. If it fails now, the disk is the nearest thing.
+		entries, _ := rawDiff(ctx, r.project.Root, command, trees)
+		others, _ := untracked(ctx, r.project.Root)
+		over := map[string]func() *project.File{}
+		for _, e := range withUntracked(entries, others) {
+			file := r.file(e.old)
+			over[cmp.Or(e.old.path, e.new.path)] = func() *project.File { return file }
+		}
+		return over
+	})
+}
+
+func untracked(ctx context.Context, root *workspace.Root) ([]string, error) {
+	names, err := root.Git(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	return root.OwnFiles(splitNUL(names)), err
 }
 
 // side is one version of a file. With a path and no blob it is in the work tree.
@@ -64,11 +87,7 @@ type entry struct {
 	unmerged bool
 }
 
-func tracked(ctx context.Context, root *workspace.Root, source Source) ([]entry, error) {
-	command, trees, err := plumbingFor(ctx, root, source)
-	if err != nil {
-		return nil, err
-	}
+func rawDiff(ctx context.Context, root *workspace.Root, command, trees []string) ([]entry, error) {
 	raw, err := root.Git(ctx, slices.Concat(command,
 		[]string{"--raw", "-z", "--no-abbrev", "--relative", "--ignore-submodules=dirty"}, trees, []string{"--"})...)
 	if err != nil {
@@ -114,7 +133,7 @@ func plumbingFor(ctx context.Context, root *workspace.Root, source Source) (comm
 	if source.Staged {
 		command = append(command, "--cached")
 	}
-	base := source.tree
+	base := source.Tree
 	if base == "" {
 		base, err = baseTree(ctx, root, source.Rev)
 	}
@@ -177,42 +196,36 @@ func withUntracked(entries []entry, untracked []string) []entry {
 	return entries
 }
 
-type entryReader struct {
-	root  *workspace.Root
-	blobs *workspace.Blobs
-}
+var errUnmerged = errors.New("it is unmerged: resolve the conflict and add the file")
 
-func (r entryReader) read(e entry) (v versions, err error) {
+func (r gitReader) delta(e entry) *project.Delta {
+	file := r.file(e.new)
 	if e.unmerged {
-		return v, errors.New("it is unmerged: resolve the conflict and add the file")
+		file = r.project.NewFile(e.new.path, func() (string, error) { return "", errUnmerged })
 	}
-	if v.after, err = r.readSide(e.new); err != nil {
-		return v, err
-	}
-	v.before, err = r.readSide(e.old)
-	if errors.Is(err, errNotAFile) || errors.Is(err, workspace.ErrTooLarge) {
-		return v, nil // the whole file counts as new, which hides nothing
-	}
-	return v, err
+	return project.NewDelta(func() *project.File { return r.file(e.old) }, file)
 }
 
-func (r entryReader) readSide(s side) (string, error) {
-	switch {
-	case s.path == "":
-		return "", nil
-	case s.mode != "" && !workspace.IsRegularMode(s.mode):
-		return "", errNotAFile
-	case s.blob == "":
-		return readWorkTree(r.root, s.path)
+func (r gitReader) file(s side) *project.File {
+	if s.path == "" {
+		return nil
 	}
-	content, err := r.blobs.Read(s.blob, workspace.MaxTextBytes)
-	return string(content), err
+	return r.project.NewFile(s.path, func() (string, error) {
+		switch {
+		case s.mode != "" && !workspace.IsRegularMode(s.mode):
+			return "", workspace.ErrNotRegular
+		case s.blob == "":
+			return readWorkTree(r.project.Root, s.path)
+		}
+		content, err := r.blobs.Read(s.blob, workspace.MaxTextBytes)
+		return string(content), err
+	})
 }
 
 // readWorkTree reads a file as git would add it: a link is not followed.
 func readWorkTree(root *workspace.Root, path string) (string, error) {
 	if info, err := root.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return "", errNotAFile
+		return "", workspace.ErrNotRegular
 	}
 	content, err := root.ReadFile(path, workspace.MaxTextBytes)
 	return string(content), err

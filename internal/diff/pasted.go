@@ -1,13 +1,14 @@
 package diff
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/diff/patch"
+	"github.com/auditgate/auditgate/internal/parallel"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
@@ -21,10 +22,15 @@ var ErrPatchTooLarge = fmt.Errorf(
 	MaxPatchBytes>>20,
 )
 
-// FromPatch reads a unified diff. Where the root holds a file that the diff
-// fits, applied already or not, the whole file is the context. Elsewhere the
-// hunks stand alone.
-func FromPatch(ctx context.Context, root *workspace.Root, text string) (*Change, error) {
+// patchReader reads a change from a unified diff.
+type patchReader struct {
+	project *project.Project
+	blobs   *workspace.Blobs
+}
+
+// read takes the whole file as the context where the root holds one that the
+// diff fits, applied already or not. Elsewhere the hunks stand alone.
+func (r patchReader) read(text string) ([]*project.Delta, error) {
 	if len(text) > MaxPatchBytes {
 		return nil, ErrPatchTooLarge
 	}
@@ -32,7 +38,6 @@ func FromPatch(ctx context.Context, root *workspace.Root, text string) (*Change,
 	if decoded, err := syntax.Decode(text, ""); err == nil {
 		text = decoded
 	}
-	change := &Change{project: root.Dir(), blobs: root.Blobs(ctx)}
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("the diff is empty: check that the command which makes it printed one")
 	}
@@ -40,26 +45,19 @@ func FromPatch(ctx context.Context, root *workspace.Root, text string) (*Change,
 	if err != nil {
 		return nil, err
 	}
-	reader := patchReader{root: root, blobs: change.blobs}
-	for _, f := range files {
-		change.files = append(change.files, file{f.OldPath, f.NewPath, func() (versions, error) {
-			v, err := reader.read(&f)
-			v.cutShort = f.CutShort
-			return v, err
-		}})
-	}
-	return change, nil
+	deltas := make([]*project.Delta, len(files))
+	parallel.Each(files, func(i int, f patch.File) {
+		v, err := r.versionsOf(&f)
+		deltas[i] = v.delta(r.project, f.OldPath, f.NewPath, err)
+		deltas[i].CutShort = f.CutShort
+	})
+	return deltas, nil
 }
 
-type patchReader struct {
-	root  *workspace.Root
-	blobs *workspace.Blobs
-}
-
-func (r patchReader) read(f *patch.File) (versions, error) {
+func (r patchReader) versionsOf(f *patch.File) (versions, error) {
 	switch {
 	case f.Mode != "" && !workspace.IsRegularMode(f.Mode):
-		return versions{}, errNotAFile
+		return versions{}, workspace.ErrNotRegular
 	case f.Binary && audit.LanguageOfPath(f.NewPath) != "":
 		return versions{}, errors.New("the diff calls it binary and does not show it: make the diff with --text")
 	case f.Binary:
@@ -102,11 +100,11 @@ func joinLines(lines []string) string { return strings.Join(append(lines, ""), "
 func (r patchReader) inContext(f *patch.File) (versions, bool) {
 	var forward, backward versions
 	var forwardFit, backwardFit patch.Fit
-	if current, err := readWorkTree(r.root, f.OldPath); err == nil {
+	if current, err := readWorkTree(r.project.Root, f.OldPath); err == nil {
 		forward.before = current
 		forward.after, forwardFit = patch.Apply(current, f.Hunks)
 	}
-	if current, err := readWorkTree(r.root, f.NewPath); err == nil {
+	if current, err := readWorkTree(r.project.Root, f.NewPath); err == nil {
 		backward.after = current
 		backward.before, backwardFit = patch.Apply(current, patch.Reverse(f.Hunks))
 	}

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/auditgate/auditgate/internal/catalog"
 	"github.com/auditgate/auditgate/internal/config"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -19,7 +21,7 @@ func PolicyAt(ctx context.Context, root *workspace.Root, rev string) (config.Pol
 	if err != nil {
 		return config.Policy{}, err
 	}
-	return config.ParsePolicy(content)
+	return catalog.ParsePolicy(content)
 }
 
 // Committed is a project as its owner last committed it.
@@ -62,7 +64,7 @@ func OpenCommitted(ctx context.Context, dir string, pinned map[string]string) (C
 	}
 	_, err = root.Lstat(config.PolicyFile)
 	project.HasUncommittedPolicy = err == nil && !hasPolicy
-	project.Policy, project.PolicyErr = config.ParsePolicy(content)
+	project.Policy, project.PolicyErr = catalog.ParsePolicy(content)
 	return project, nil
 }
 
@@ -91,15 +93,9 @@ func BeforeOwnCommits(ctx context.Context, dir, start string) string {
 	return start
 }
 
-// Changes lists what the work tree changed since the project's commit.
-func (c *Committed) Changes(ctx context.Context) (*Change, error) {
-	return FromGit(ctx, c.Root, Source{tree: c.Commit})
-}
-
-// TouchesPolicy reports whether the change adds, edits, moves or deletes a policy file.
-func (r *Review) TouchesPolicy() bool {
-	return slices.ContainsFunc(
-		r.Files,
-		func(f FileReview) bool { return namesPolicy(f.Path) || namesPolicy(f.OldPath) },
-	)
+// TouchesPolicy reports whether a change adds, edits, moves or deletes a policy file.
+func TouchesPolicy(change *project.Change) bool {
+	return slices.ContainsFunc(change.Files, func(delta *project.Delta) bool {
+		return config.NamesPolicy(delta.Path) || delta.Old() != nil && config.NamesPolicy(delta.Old().Path)
+	})
 }

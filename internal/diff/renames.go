@@ -6,39 +6,40 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project"
 )
 
 // maxHolders is how many files may hold a line that still tells them apart. It keeps
 // the search linear where all of them share a licence header.
 const maxHolders = 16
 
-// pairRenames joins each added file to the deleted one that has at least half
+// PairRenames joins each added file to the deleted one that has at least half
 // its lines, so that moving a file introduces nothing. Git's own detection
 // would miss a plain `mv`, whose target is untracked.
-func (r entryReader) pairRenames(entries []entry) []entry {
-	if !slices.ContainsFunc(entries, func(e entry) bool { return e.old.path == "" }) {
-		return entries
+func PairRenames(deltas []*project.Delta) []*project.Delta {
+	if !slices.ContainsFunc(deltas, func(delta *project.Delta) bool { return delta.Old() == nil }) {
+		return deltas
 	}
 	index := lineIndex{seed: maphash.MakeSeed(), holders: map[uint64][]int{}, sizes: map[int]int{}}
-	for i, e := range entries {
-		if e.new.path == "" {
-			content, _ := r.readSide(e.old) // what cannot be read matches nothing
+	for i, delta := range deltas {
+		if delta.New == nil {
+			content, _ := delta.Old().Raw() // what cannot be read matches nothing
 			index.add(i, content)
 		}
 	}
-	for i, e := range entries {
-		if e.old.path != "" || e.new.path == "" || len(index.sizes) == 0 {
+	for i, delta := range deltas {
+		if delta == nil || delta.Old() != nil || len(index.sizes) == 0 {
 			continue
 		}
-		content, _ := r.readSide(e.new)
+		content, _ := delta.New.Raw()
 		sameLanguage := func(at int) bool {
-			return audit.LanguageOfPath(entries[at].old.path) == audit.LanguageOfPath(e.new.path)
+			return deltas[at] != nil && audit.LanguageOfPath(deltas[at].Path) == audit.LanguageOfPath(delta.Path)
 		}
 		if from, found := index.take(content, sameLanguage); found {
-			entries[i].old, entries[from] = entries[from].old, entry{}
+			deltas[i], deltas[from] = project.NewDelta(deltas[from].Old, delta.New), nil
 		}
 	}
-	return slices.DeleteFunc(entries, func(e entry) bool { return e == entry{} })
+	return slices.DeleteFunc(deltas, func(delta *project.Delta) bool { return delta == nil })
 }
 
 // lineIndex finds files by the lines that they hold.

@@ -2,12 +2,15 @@ package diff
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/report"
+	"github.com/auditgate/auditgate/internal/syntax"
 )
 
 const (
@@ -27,53 +30,105 @@ type Summary struct {
 	Checklist []Check        `json:"checklist"`
 }
 
-// Group is the changed files of one role. Files holds the largest changes only.
+// Group is the changed files of one kind. Files holds the largest changes only.
 type Group struct {
-	Role    Role         `json:"kind"`
-	Count   int          `json:"count"`
-	Added   int          `json:"added"`
-	Removed int          `json:"removed"`
-	Files   []FileReview `json:"files"`
+	Kind    string `json:"kind"`
+	Count   int    `json:"count"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+	Files   []File `json:"files"`
 }
 
-// Check is one line of a checklist.
-type Check struct {
-	Name string `json:"check"`
-	// State is "passed", "failed" or "not run".
-	State  string `json:"state"`
-	Detail string `json:"detail,omitempty"`
+// File is one changed file.
+type File struct {
+	Path string `json:"path"`
+	// OldPath is set for a renamed file.
+	OldPath string `json:"old_path,omitempty"`
+	// Kind is added, modified, renamed or deleted.
+	Kind    string `json:"change"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+	Binary  bool   `json:"binary,omitempty"`
 }
 
-// Summary groups the files, rates the risk and lists what was and was not checked.
-func (r *Review) Summary() Summary {
-	summary := Summary{Status: r.Status, Reason: r.Reason, Groups: r.groups(), Checklist: r.checklist()}
-	summary.Risk, summary.Because = r.risk(summary.Groups)
+// Summarize groups a judged change's files, rates the risk and lists what was and was not checked.
+func Summarize(change *project.Change, result audit.Result) Summary {
+	summary := Summary{
+		Status: result.Status, Reason: result.Reason, Groups: groups(change), Checklist: checklist(change, result),
+	}
+	summary.Risk, summary.Because = risk(change, result, summary.Groups)
 	return summary
 }
 
-func (r *Review) groups() []Group {
+func describe(delta *project.Delta) File {
+	file := File{Path: delta.Path, Kind: "modified", Binary: errors.Is(delta.New.Content().Err, syntax.ErrBinary)}
+	file.Added, file.Removed = delta.Lines()
+	switch old := delta.Old(); {
+	case old == nil:
+		file.Kind = "added"
+	case delta.New == nil:
+		file.Kind = "deleted"
+	case old.Path != delta.Path:
+		file.Kind, file.OldPath = "renamed", old.Path
+	}
+	return file
+}
+
+// The kinds that a summary sorts files into.
+const (
+	source       = "source"
+	tests        = "tests"
+	dependencies = "dependencies"
+	build        = "build"
+	settings     = "config"
+	docs         = "docs"
+	other        = "other"
+)
+
+func kindOf(delta *project.Delta) string {
+	switch file := cmp.Or(delta.New, delta.Old()); file.Role() {
+	case project.Test:
+		return tests
+	case project.Manifest:
+		return dependencies
+	case project.Automation:
+		return build
+	case project.Settings:
+		return settings
+	case project.Documentation:
+		return docs
+	default:
+		if file.Language() != "" {
+			return source
+		}
+		return other
+	}
+}
+
+func groups(change *project.Change) []Group {
+	byKind := map[string][]File{}
+	for _, delta := range change.Files {
+		kind := kindOf(delta)
+		byKind[kind] = append(byKind[kind], describe(delta))
+	}
 	groups, room := []Group{}, maxListedFiles
-	for _, role := range []Role{SourceCode, Tests, Dependencies, Automation, Configuration, Documentation, Other} {
-		group := Group{Role: role}
-		for _, file := range r.Files {
-			if roleOf(&file) == role {
-				group.Files = append(group.Files, file)
-				group.Count, group.Added, group.Removed = group.Count+1, group.Added+file.Added, group.Removed+file.Removed
-			}
+	for _, kind := range []string{source, tests, dependencies, build, settings, docs, other} {
+		files := byKind[kind]
+		if len(files) == 0 {
+			continue
 		}
-		if group.Count > 0 {
-			slices.SortStableFunc(
-				group.Files,
-				func(a, b FileReview) int { return cmp.Compare(b.Added+b.Removed, a.Added+a.Removed) },
-			)
-			group.Files = group.Files[:min(group.Count, max(room/2, 3))]
-			groups, room = append(groups, group), room-len(group.Files)
+		group := Group{Kind: kind, Count: len(files)}
+		for _, file := range files {
+			group.Added, group.Removed = group.Added+file.Added, group.Removed+file.Removed
 		}
+		slices.SortStableFunc(files, func(a, b File) int { return cmp.Compare(b.Added+b.Removed, a.Added+a.Removed) })
+		group.Files = files[:min(group.Count, max(room/2, 3))]
+		groups, room = append(groups, group), room-len(group.Files)
 	}
 	return groups
 }
 
-func (r *Review) risk(groups []Group) (audit.Severity, []string) {
+func risk(change *project.Change, result audit.Result, groups []Group) (audit.Severity, []string) {
 	risk, because := audit.Low, []string{}
 	raise := func(applies bool, to audit.Severity, reason string) {
 		if applies {
@@ -83,94 +138,28 @@ func (r *Review) risk(groups []Group) (audit.Severity, []string) {
 			}
 		}
 	}
-	roles := map[Role]Group{}
+	kinds := map[string]Group{}
 	for _, group := range groups {
-		roles[group.Role] = group
+		kinds[group.Kind] = group
 	}
-	blocking, lines := audit.CountBlocking(r.Findings), roles[SourceCode].Added+roles[SourceCode].Removed
+	blocking, lines := audit.CountBlocking(result.Findings), kinds[source].Added+kinds[source].Removed
+	isGraveAdvice := func(f audit.Finding) bool { return !f.Blocking && f.Severity.Rank() <= audit.High.Rank() }
 	raise(blocking > 0, audit.High, report.Count(blocking, "blocking finding"))
-	raise(r.TouchesPolicy(), audit.High, "the gate's policy changed")
-	raise(r.Status == audit.Incomplete, audit.Medium, "part of the change was not checked")
-	raise(
-		slices.ContainsFunc(
-			r.Findings,
-			func(f audit.Finding) bool { return !f.Blocking && f.Severity.Rank() <= audit.High.Rank() },
-		),
-		audit.Medium,
-		"there is advice of high severity",
-	)
-	raise(
-		slices.ContainsFunc(r.Files, isSensitive),
-		audit.Medium,
-		"a path names authentication, payments, cryptography or migrations",
-	)
-	raise(roles[Dependencies].Count > 0, audit.Medium, "dependencies changed")
-	raise(roles[Automation].Count > 0, audit.Medium, "the build or CI changed")
+	raise(TouchesPolicy(change), audit.High, "the gate's policy changed")
+	raise(result.Status == audit.Incomplete, audit.Medium, "part of the change was not checked")
+	raise(slices.ContainsFunc(result.Findings, isGraveAdvice), audit.Medium, "there is advice of high severity")
+	raise(slices.ContainsFunc(change.Files, isSensitive), audit.Medium,
+		"a path names authentication, payments, cryptography or migrations")
+	raise(kinds[dependencies].Count > 0, audit.Medium, "dependencies changed")
+	raise(kinds[build].Count > 0, audit.Medium, "the build or CI changed")
 	raise(lines > largeChange, audit.Medium, fmt.Sprintf("%d lines of source code changed", lines))
-	raise(lines > 0 && roles[Tests].Count == 0, audit.Low, "source code changed and no test did")
+	raise(lines > 0 && kinds[tests].Count == 0, audit.Low, "source code changed and no test did")
 	return risk, because
 }
 
-func (r *Review) checklist() []Check {
-	named := func(rules ...string) func(audit.Finding) bool {
-		return func(f audit.Finding) bool { return slices.Contains(rules, f.Rule) }
-	}
-	blockingFrom := func(stage audit.Stage) func(audit.Finding) bool {
-		return func(f audit.Finding) bool { return f.Source == stage && f.Blocking }
-	}
-	text := func(f *FileReview) bool { return f.result.Reason != "" || len(f.result.CheckedBy) > 0 }
-	source := func(f *FileReview) bool { return text(f) && f.language != "" }
-	ran := func(stage audit.Stage) func(*FileReview) bool {
-		return func(f *FileReview) bool { return slices.Contains(f.result.CheckedBy, stage) }
-	}
-	wasRead := func(f *FileReview) bool { return len(f.result.CheckedBy) > 0 }
-	wasParsedWhole := func(f *FileReview) bool { return ran(audit.StageSentinel)(f) && !f.partial }
-	return []Check{
-		r.check("The syntax is valid", source, wasParsedWhole, named(audit.RuleSyntax)),
-		r.check(
-			"No new dynamic code or processes",
-			source,
-			ran(audit.StageSentinel),
-			named(audit.RuleDynamicCode, audit.RuleProcess),
-		),
-		r.check("No new secrets", text, wasRead, named(audit.RuleSecret)),
-		r.check("No blocking rule findings", source, ran(audit.StageRules), blockingFrom(audit.StageRules)),
-		r.check(
-			"No debug prints or markers left",
-			text,
-			wasRead,
-			named(debugPrint.Name, leftoverMarker.Name, conflictMarker.Name),
-		),
-		r.check("The model's review finds no fault", source, ran(audit.StageReview), blockingFrom(audit.StageReview)),
-		{Name: "The tests pass", State: "not run", Detail: "auditgate never runs a change's code"},
-	}
-}
-
-// check passes only if it ran on every file that it applies to.
-func (r *Review) check(name string, applies, ran func(*FileReview) bool, fails func(audit.Finding) bool) Check {
-	var failures []string
-	for _, finding := range r.Findings {
-		if fails(finding) {
-			failures = append(failures, report.Place(finding)+" ["+finding.Rule+"]")
-		}
-	}
-	total, done := 0, 0
-	for i := range r.Files {
-		if file := &r.Files[i]; applies(file) {
-			if total++; ran(file) {
-				done++
-			}
-		}
-	}
-	switch {
-	case len(failures) > 0:
-		return Check{name, "failed", someOf(failures, ", ")}
-	case total == 0:
-		return Check{name, "not run", "no changed file needs it"}
-	case done < total:
-		return Check{name, "not run", fmt.Sprintf("it ran on %d of %s", done, report.Count(total, "file"))}
-	}
-	return Check{name, "passed", report.Count(total, "file")}
+func isSensitive(delta *project.Delta) bool {
+	return project.PathHasWord(delta.Path, "auth", "oauth", "authentication", "authorization", "login", "password",
+		"permissions", "crypto", "payment", "payments", "billing", "migration", "migrations")
 }
 
 // Markdown renders the summary for a pull request's description.
@@ -192,7 +181,7 @@ func (s *Summary) Markdown() string {
 		if more := group.Count - len(names); more > 0 {
 			names = append(names, fmt.Sprintf("and %d more", more))
 		}
-		fmt.Fprintf(&out, "| %s | +%d −%d | %s |\n", group.Role, group.Added, group.Removed, strings.Join(names, ", "))
+		fmt.Fprintf(&out, "| %s | +%d −%d | %s |\n", group.Kind, group.Added, group.Removed, strings.Join(names, ", "))
 	}
 	out.WriteString("\n")
 	for _, check := range s.Checklist {

@@ -82,7 +82,7 @@ func Run(ctx context.Context, pairs []Pair, options Options) (report Report, err
 // Gate judges by the real pipeline.
 func Gate(pipeline *gate.Gate) Judge {
 	return func(ctx context.Context, submission audit.Submission) (audit.Result, error) {
-		return pipeline.Judge(ctx, gate.Request{Submission: submission})
+		return pipeline.Judge(ctx, pipeline.Submit(ctx, gate.Request{Submission: submission}))
 	}
 }
 

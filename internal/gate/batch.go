@@ -5,9 +5,8 @@ import (
 	"errors"
 	"runtime"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/parallel"
 )
 
 // Input is one of several texts to audit. It is read when its turn comes.
@@ -29,7 +28,7 @@ const (
 // results in order, each once it is recorded. An empty input is passed over, and
 // one that cannot be read is INCOMPLETE. Under a task, all are one attempt.
 func (g *Gate) AuditAll(ctx context.Context, terms Request, inputs []Input, emit func(audit.Result) error) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.WithContext(ctx)
 	workers := runtime.GOMAXPROCS(0)
 	if g.model != nil {
 		workers = max(workers, modelWorkers)
@@ -94,18 +93,17 @@ func (g *Gate) judgeInput(ctx context.Context, request Request, input Input) (*a
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	request.Path = input.Path
 	content, err := input.Read()
 	if err != nil {
-		return new(unchecked(request.Submission, err)), nil
+		return new(unchecked(input.Path, request.Task, err)), nil
 	}
-	request.Content = string(content)
-	record, err := g.judge(ctx, request)
+	request.Path, request.Content = input.Path, string(content)
+	record, err := g.judge(ctx, g.Submit(ctx, request))
 	if errors.Is(err, ErrEmpty) {
 		return nil, nil
 	}
 	if _, ok := errors.AsType[inputError](err); ok {
-		return new(unchecked(request.Submission, err)), nil
+		return new(unchecked(input.Path, request.Task, err)), nil
 	}
 	return &record, err
 }

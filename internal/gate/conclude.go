@@ -9,24 +9,8 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/report"
-	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/protocol"
 )
-
-// Conclude counts and records a result that was merged from several calls of Judge.
-func (g *Gate) Conclude(
-	ctx context.Context,
-	category string,
-	submission audit.Submission,
-	result audit.Result,
-) (audit.Result, error) {
-	record := newRecord(category, submission)
-	record.Result, record.SubmittedContent = result, secrets.Hide(submission.Content)
-	record.MaxAttempts = protocol.MaxAttempts
-	records := []audit.Record{record}
-	err := g.conclude(ctx, records)
-	return records[0].Result, err
-}
 
 // conclude completes and stores the records of one task. Together they are one
 // attempt, which the worst of them decides. A call that is told to retry has no

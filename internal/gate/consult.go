@@ -4,62 +4,72 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/auditgate/auditgate/architect"
-	"github.com/auditgate/auditgate/auditor/review"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/llm"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/protocol"
 )
 
-// answer is what the model's stage gave. stage is set only if it finished.
+// answer is what the model's work gave. It is shared by the calls that joined it.
 type answer struct {
-	stage    audit.Stage
-	findings []audit.Finding
-	plan     *audit.Plan
-	model    string
-	cached   bool
-	err      error
+	audit.Report
+	err error
 }
 
-// consult has the model review the code or plan the specification.
-func (g *Gate) consult(ctx context.Context, request Request, in *Inspection) answer {
-	switch {
-	case g.model == nil && in.Mode == audit.ModeSpec:
-		return answer{err: errNoArchitect}
-	case g.model == nil, in.Mode == audit.ModeCode && len(in.Pieces) == 0:
-		return answer{}
-	case in.Mode == audit.ModeCode && g.exhausted(ctx, request.Task):
-		return answer{err: errNoAttempts}
+// consult is the last stage: the model reviews the code, or plans the specification.
+func (g *Gate) consult(ctx context.Context, change *project.Change) (report audit.Report) {
+	rules := houseRules(change)
+	switch isSpec := change.Mode() == audit.ModeSpec; {
+	case isSpec && g.model == nil:
+		report.Miss("", "this is a specification, and a plan needs a model, which is turned off; "+
+			"load one and drop --no-model or AUDITGATE_MODEL=none")
+	case isSpec:
+		request := architect.Request{Specification: change.Submitted().Text(), Goal: change.Goal, Rules: rules}
+		return g.ask(ctx, "", digest(request), nil, func(ctx context.Context, model *llm.Model, _ progress) answer {
+			return g.plan(ctx, model, request)
+		})
+	case g.model == nil && len(rules) > 0:
+		report.Gaps = []audit.Gap{{Reason: "the rules given in words need a model, which is turned off", Routine: true}}
+	case g.model == nil:
+	case g.exhausted(ctx, change.Task):
+		report.Miss("", "no attempts are left")
+	default:
+		return g.reviewAll(ctx, change, rules)
 	}
-	rules := houseRules(request)
-	key := digest(in.Mode, in.Language, in.Text, in.changed == nil, in.changed, request.Goal, rules, request.Path)
-	return g.queue.run(ctx, key, request.Progress, func(ctx context.Context, progress func(done, total int)) answer {
+	return report
+}
+
+// ask does some work with the loaded model, in the queue. What stops it is a gap at path.
+func (g *Gate) ask(
+	ctx context.Context, path, key string, follow progress, work func(context.Context, *llm.Model, progress) answer,
+) audit.Report {
+	said := g.queue.run(ctx, key, follow, func(ctx context.Context, follow progress) answer {
 		model, err := g.model.Loaded(ctx)
 		if err != nil {
 			return answer{err: err}
 		}
-		if in.Mode == audit.ModeSpec {
-			return g.plan(ctx, model, architect.Request{Specification: in.Text, Goal: request.Goal, Rules: rules})
-		}
-		asked := review.Request{
-			Path:     request.Path,
-			Pieces:   in.Pieces,
-			Goal:     request.Goal,
-			Rules:    rules,
-			Task:     request.Task,
-			Progress: progress,
-		}
-		if in.routed[0].Lines == nil {
-			asked.Changed = in.changed
-		}
-		return g.review(ctx, model, asked)
+		said := work(ctx, model, follow)
+		said.Model = model.Name
+		return said
 	})
+	report := said.Report
+	report.Findings, report.Gaps = slices.Clone(report.Findings), slices.Clone(report.Gaps)
+	if said.err != nil {
+		_, passes := errors.AsType[passing](said.err)
+		report.Gaps = append(
+			report.Gaps,
+			audit.Gap{Path: path, Reason: said.err.Error(), Required: true, Passing: passes},
+		)
+	}
+	return report
 }
 
 func (g *Gate) exhausted(ctx context.Context, task audit.Task) bool {
@@ -67,14 +77,14 @@ func (g *Gate) exhausted(ctx context.Context, task audit.Task) bool {
 		return false
 	}
 	// If the count cannot be read, saving the attempt will say so.
-	count, err := g.store.Attempts(ctx, audit.Task{Project: task.Project, Name: secrets.Hide(task.Name)})
+	count, err := g.store.Attempts(ctx, task)
 	return err == nil && protocol.Exhausted(count, time.Now())
 }
 
 // houseRules are the project's rules and the caller's, one an entry.
-func houseRules(request Request) []string {
+func houseRules(change *project.Change) []string {
 	var rules []string
-	for _, rule := range slices.Concat(request.Policy.Rules, strings.Split(request.Rules, "\n")) {
+	for _, rule := range slices.Concat(change.Policy.Rules, strings.Split(change.Rules, "\n")) {
 		if rule = strings.TrimPrefix(strings.TrimSpace(rule), "- "); rule != "" {
 			rules = append(rules, secrets.Hide(rule))
 		}
@@ -82,35 +92,24 @@ func houseRules(request Request) []string {
 	return rules
 }
 
-func (g *Gate) review(ctx context.Context, model *llm.Model, request review.Request) answer {
-	var cache review.Cache
-	if g.store != nil {
-		cache = g.store
-	}
-	outcome, err := review.Run(ctx, model, cache, request)
-	if err != nil {
-		return answer{model: model.Name, err: err}
-	}
-	return answer{stage: audit.StageReview, model: model.Name, findings: outcome.Findings, cached: outcome.Cached}
-}
-
-func (g *Gate) plan(ctx context.Context, model *llm.Model, request architect.Request) answer {
-	planned := answer{stage: audit.StageArchitect, model: model.Name}
-	key := digest(audit.StageArchitect, architect.PromptVersion, model.Identity(), request)
+func (g *Gate) plan(ctx context.Context, model *llm.Model, request architect.Request) (planned answer) {
+	key, cached := digest(audit.StageArchitect, architect.PromptVersion, model.Identity(), request), false
 	if g.store != nil {
 		// A cache that cannot be read or written only costs time.
 		kept, found, _ := g.store.CacheGet(ctx, key)
-		if planned.cached = found && json.Unmarshal(kept, &planned.plan) == nil; planned.cached {
-			return planned
+		cached = found && json.Unmarshal(kept, &planned.Plan) == nil
+	}
+	if !cached {
+		var err error
+		if planned.Plan, err = architect.Plan(ctx, model, request); err != nil {
+			return answer{err: err}
+		}
+		if kept, err := json.Marshal(planned.Plan); err == nil && g.store != nil {
+			_ = g.store.CachePut(ctx, key, kept)
 		}
 	}
-	var err error
-	if planned.plan, err = architect.Plan(ctx, model, request); err != nil {
-		return answer{model: model.Name, err: err}
-	}
-	if kept, err := json.Marshal(planned.plan); err == nil && g.store != nil {
-		_ = g.store.CachePut(ctx, key, kept)
-	}
+	planned.Asked = !cached
+	planned.Examine(audit.StageArchitect)
 	return planned
 }
 

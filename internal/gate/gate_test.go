@@ -13,6 +13,9 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/llm/llmtest"
+	"github.com/auditgate/auditgate/internal/parallel"
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/project/projecttest"
 	"github.com/auditgate/auditgate/store"
 )
 
@@ -40,7 +43,7 @@ func gateWith(t *testing.T, answer llmtest.Answer) (*Gate, *llmtest.Server) {
 
 func submit(ctx context.Context, t *testing.T, g *Gate, submission audit.Submission) audit.Result {
 	t.Helper()
-	result, err := g.Audit(ctx, Request{Submission: submission})
+	result, err := g.Audit(ctx, g.Submit(ctx, Request{Submission: submission}))
 	if err != nil {
 		t.Error(err)
 	}
@@ -69,7 +72,8 @@ func TestASecretThatOneFieldGivesAwayIsMaskedInTheOther(t *testing.T) {
 	value := token[len("ghp_"):]
 	named, bare := "api_key = '"+value+"'", "print('"+value+"')"
 	for _, submission := range []audit.Submission{{Content: named, Goal: bare}, {Content: bare, Goal: named}} {
-		record, err := New(Options{}).judge(t.Context(), Request{Submission: submission})
+		g := New(Options{})
+		record, err := g.judge(t.Context(), g.Submit(t.Context(), Request{Submission: submission}))
 		if text := fmt.Sprintf("%+v", record); err != nil || strings.Contains(text, value) {
 			t.Errorf("%v; the record is %s", err, text)
 		}
@@ -77,18 +81,22 @@ func TestASecretThatOneFieldGivesAwayIsMaskedInTheOther(t *testing.T) {
 }
 
 func TestPastTheLimitOfFindingsWhatBlocksIsKept(t *testing.T) {
-	findings := make([]audit.Finding, maxFindings+2)
-	findings[maxFindings+1].Blocking = true
-	if kept := withinLimit(findings); len(kept) != maxFindings || audit.CountBlocking(kept) != 1 {
+	findings := make([]audit.Finding, audit.MaxFindings+2)
+	findings[audit.MaxFindings+1].Blocking = true
+	if kept := audit.Decide(
+		audit.ModeCode,
+		audit.Report{Findings: findings},
+	).Findings; len(kept) != audit.MaxFindings ||
+		audit.CountBlocking(kept) != 1 {
 		t.Errorf("kept %d, of which %d block", len(kept), audit.CountBlocking(kept))
 	}
 	result := submit(
 		t.Context(),
 		t,
 		New(Options{}),
-		audit.Submission{Content: strings.Repeat("eval(__doc__)\n", maxFindings+5)},
+		audit.Submission{Content: strings.Repeat("eval(__doc__)\n", audit.MaxFindings+5)},
 	)
-	if result.Status != audit.Rejected || len(result.Findings) != maxFindings || result.Omitted != 5 {
+	if result.Status != audit.Rejected || len(result.Findings) != audit.MaxFindings || result.Omitted != 5 {
 		t.Errorf("%s with %d findings and %d omitted", result.Status, len(result.Findings), result.Omitted)
 	}
 }
@@ -110,9 +118,8 @@ func TestOnlyWhatIsNewIsFound(t *testing.T) {
 		"the same secret":      {"T = '" + token + "'\n", "x = 1\nT = '" + token + "'\n", nil},
 		"another secret":       {"T = '" + token + "'\n", "T = '" + strings.Replace(token, "k", "K", 1) + "'\n", []int{1}},
 	} {
-		in, err := Inspect(
-			Request{Submission: audit.Submission{Path: "a.py", Content: test.after}, Before: &test.before},
-		)
+		change := projecttest.Change(t, map[string]string{"a.py": test.before}, map[string]string{"a.py": test.after})
+		in, err := New(Options{}).Judge(t.Context(), change)
 		if err != nil || !slices.Equal(sentinelLines(in.Findings), test.lines) {
 			t.Errorf("%s: got %+v, %v; want lines %v", name, in, err, test.lines)
 		}
@@ -122,9 +129,9 @@ func TestOnlyWhatIsNewIsFound(t *testing.T) {
 func TestANotebookMayAwaitAtItsTop(t *testing.T) {
 	const notebook = `{"cells": [{"cell_type": "code", "source": ["import asyncio\n", "await asyncio.sleep(1)\n",
 "display(eval('1'))"]}]}`
-	in, err := Inspect(Request{Submission: audit.Submission{Path: "a.ipynb", Content: notebook}})
-	if err != nil || audit.CountBlocking(in.Findings) != 1 || !slices.Equal(sentinelLines(in.Findings), []int{2}) {
-		t.Errorf("got %+v, %v", in, err)
+	in := submit(t.Context(), t, New(Options{}), audit.Submission{Path: "a.ipynb", Content: notebook})
+	if audit.CountBlocking(in.Findings) != 1 || !slices.Equal(sentinelLines(in.Findings), []int{2}) {
+		t.Errorf("got %+v", in)
 	}
 }
 
@@ -185,7 +192,7 @@ func TestIdenticalCallsShareARunThatOutlivesThem(t *testing.T) {
 	g, server := gateWith(t, answer)
 	gone, cancel := context.WithCancel(WithPatience(t.Context(), time.Minute))
 	cancel()
-	if _, err := g.Audit(gone, Request{Submission: audit.Submission{Content: good}}); err == nil {
+	if _, err := g.Audit(gone, g.Submit(gone, Request{Submission: audit.Submission{Content: good}})); err == nil {
 		t.Error("a cancelled call got a verdict")
 	}
 	var callers sync.WaitGroup
@@ -227,15 +234,38 @@ func TestAFullQueueSaysRetryAndStillRejects(t *testing.T) {
 }
 
 func TestAFloodOfFindingsSparesTheRulesUnlessItCouldBeLifted(t *testing.T) {
-	request := Request{Submission: audit.Submission{Path: "a.py", Content: strings.Repeat("eval(a)\n", maxFindings+1)}}
+	flood := map[string]string{"a.py": strings.Repeat("eval(a)\n", audit.MaxFindings+1)}
 	for _, lifted := range []bool{false, true} {
+		change := projecttest.Change(t, nil, flood)
 		if lifted {
-			request.Policy.Allow = []config.Allow{{Rule: audit.RuleDynamicCode}}
+			change.Policy.Allow = []config.Allow{{Rule: audit.RuleDynamicCode}}
 		}
-		result, err := New(Options{}).Judge(t.Context(), request)
+		result, err := New(Options{}).Judge(t.Context(), change)
 		if err != nil || result.Status != audit.Rejected ||
 			slices.Contains(result.CheckedBy, audit.StageRules) != lifted {
 			t.Errorf("lifted %t: %s by %v, %v", lifted, result.Status, result.CheckedBy, err)
 		}
+	}
+}
+
+func TestCodeThatMovesToAnotherFileStaysOldAndACopyIsNew(t *testing.T) {
+	before := map[string]string{"a.py": good + "\n\n" + bad, "b.py": "LIMIT = 1\n"}
+	for left, want := range map[string]audit.Status{good: audit.Approved, bad: audit.Rejected} {
+		change := projecttest.Change(t, before, map[string]string{"a.py": left, "b.py": "LIMIT = 1\n\n\n" + bad})
+		if result, err := New(Options{}).Judge(t.Context(), change); err != nil || result.Status != want {
+			t.Errorf("with %q left behind: %+v, %v", left, result, err)
+		}
+	}
+}
+
+func TestAStageThatPanicsCostsOneVerdict(t *testing.T) {
+	broken := stage{depth: ToFile, check: func(context.Context, *project.Change) audit.Report {
+		parallel.Each([]int{1, 2}, func(int, int) { panic("a bug") })
+		return audit.Report{}
+	}}
+	change := projecttest.Change(t, nil, map[string]string{"a.py": good, "b.py": good})
+	result := audit.Decide(audit.ModeCode, New(Options{}).gather(t.Context(), change, []stage{broken})[0])
+	if result.Status != audit.Incomplete || !strings.HasPrefix(result.Reason, "a.py, b.py: a check failed") {
+		t.Errorf("got %+v", result)
 	}
 }

@@ -1,38 +1,40 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/parallel"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/protocol"
 )
 
-// maxFindings bounds a result and its record. Generated code can hold far more.
-const maxFindings = 10_000
+// ErrEmpty is the error for a submission with nothing in it.
+var ErrEmpty = errors.New("the input is empty; give code or a specification")
 
-var (
-	errNoArchitect = errors.New("this is a specification, and a plan needs a model, which is turned off; " +
-		"load one and drop --no-model or AUDITGATE_MODEL=none")
-	errNoAttempts = errors.New("no attempts are left")
-)
-
-// Judge gives a verdict, and counts and records nothing.
-func (g *Gate) Judge(ctx context.Context, request Request) (audit.Result, error) {
-	record, err := g.judge(ctx, request)
+// Judge gives a verdict, and counts and records nothing. It takes the files
+// that turn out not to have changed off the change's list.
+func (g *Gate) Judge(ctx context.Context, change *project.Change) (audit.Result, error) {
+	record, err := g.judge(ctx, change)
 	return record.Result, err
 }
 
-// Audit gives a verdict, counts it as the task's attempt and records it.
-func (g *Gate) Audit(ctx context.Context, request Request) (audit.Result, error) {
-	record, err := g.judge(ctx, request)
-	if err != nil {
-		return audit.Result{}, err
+// Audit is Judge, and then counts the verdict as the task's attempt and records
+// it. A change with no files leaves no record. If only the record could not be
+// written, the result comes with the error.
+func (g *Gate) Audit(ctx context.Context, change *project.Change) (audit.Result, error) {
+	record, err := g.judge(ctx, change)
+	if err != nil || len(change.Files) == 0 {
+		return record.Result, err
+	}
+	if record.Category == audit.RecordChange {
+		record.SubmittedContent = patchOf(change)
 	}
 	records := []audit.Record{record}
 	err = g.conclude(ctx, records)
@@ -40,65 +42,62 @@ func (g *Gate) Audit(ctx context.Context, request Request) (audit.Result, error)
 }
 
 // judge returns the verdict inside the record that would be kept of it.
-func (g *Gate) judge(ctx context.Context, request Request) (audit.Record, error) {
+func (g *Gate) judge(ctx context.Context, change *project.Change) (record audit.Record, err error) {
 	began := time.Now()
-	record := newRecord(audit.RecordCode, request.Submission)
-	in, err := inspect(request)
+	defer func() {
+		if cause := recover(); cause != nil {
+			record, err = unchecked(onlyPath(change), change.Task, errors.New(bugIn(cause))), nil
+		}
+	}()
+	file := change.Submitted()
+	if file == nil {
+		change.Files = reallyChanged(change.Files)
+	} else if err := refusal(file); err != nil {
+		return audit.Record{}, err
+	}
+	masked := change.Only(change.Files...)
+	if masked.Run > project.RunNothing && !g.settings.Runs(true) {
+		masked.Run = project.RunOff
+	}
+	report := maskTerms(masked)
+	found, err := g.Inspect(ctx, masked, toModel)
+	if err != nil {
+		return audit.Record{}, err
+	}
+	found.Add(report)
+
+	record = newRecord(masked.Terms, audit.Decide(change.Mode(), found))
 	switch {
-	case errors.Is(err, ErrTooLarge), errors.Is(err, syntax.ErrLimit):
-		return unchecked(request.Submission, err), nil
-	case err != nil:
-		return record, inputError{err}
+	case file != nil:
+		record.Path, record.SubmittedContent = secrets.Hide(file.Path), file.Content().Masked
+		record.Language = cmp.Or(file.Language(), languageIfUnread(file))
+	case len(change.Files) == 0:
+		record.Reason = "nothing has changed"
+		fallthrough
+	default:
+		record.Category = audit.RecordChange
 	}
-	if in.recorded != in.unmasked {
-		secrets.HideCopies(in.unmasked, &record.TaskGoal, &record.StrictRules, &record.Name)
-	}
-	if request.Before == nil && (len(in.Findings) > 0 || g.model != nil) {
-		if request.Before, err = baseline(ctx, request); err != nil {
-			return record, err
-		}
-	}
-	in.dropOld(request)
-
-	var answer answer
-	if audit.CountBlocking(in.Findings) == 0 {
-		request.Goal, request.Rules, request.Path = record.TaskGoal, record.StrictRules, record.Path
-		if answer = g.consult(ctx, request, in); ctx.Err() != nil {
-			return record, ctx.Err()
-		}
-	}
-	reviewed := in.underPolicy(request, in.placed(answer.findings))
-
-	result := &record.Result
-	result.Mode, result.Language, result.CheckedBy, result.Suppressed = in.Mode, in.Language, in.CheckedBy, in.Suppressed
-	result.Model, result.Cached, result.Plan = answer.model, answer.cached, answer.plan
-	found := joined(in.Findings, reviewed)
-	result.Omitted = max(len(found)-maxFindings, 0)
-	result.Findings = append(result.Findings, withinLimit(found)...)
-	audit.SortFindings(result.Findings)
-	if answer.stage != "" {
-		result.CheckedBy = append(result.CheckedBy, answer.stage)
-	}
-	decide(result, answer.err)
-	result.DurationMS = float64(time.Since(began).Microseconds()) / 1000
-	if record.SubmittedContent = in.recorded; in.Mode == audit.ModeSpec {
-		record.Category = audit.RecordPlan
-	}
+	record.DurationMS = float64(time.Since(began).Microseconds()) / 1000
 	return record, nil
 }
 
-// withinLimit drops advice before anything that blocks, so the verdict stands.
-func withinLimit(findings []audit.Finding) []audit.Finding {
-	if len(findings) <= maxFindings {
-		return findings
+func languageIfUnread(file *project.File) audit.Language {
+	if _, err := file.Content().Route(); err != nil {
+		return audit.LanguageOfPath(file.Path)
 	}
-	room := maxFindings - audit.CountBlocking(findings)
-	return slices.DeleteFunc(findings, func(f audit.Finding) bool {
-		if !f.Blocking {
-			room--
+	return ""
+}
+
+func reallyChanged(deltas []*project.Delta) []*project.Delta {
+	changed := make([]*project.Delta, len(deltas))
+	parallel.Each(deltas, func(i int, delta *project.Delta) {
+		if !delta.IsSame() {
+			changed[i] = delta
 		}
-		return !f.Blocking && room < 0
-	})[:maxFindings]
+	})
+	changed = slices.DeleteFunc(changed, func(delta *project.Delta) bool { return delta == nil })
+	slices.SortStableFunc(changed, func(a, b *project.Delta) int { return cmp.Compare(a.Path, b.Path) })
+	return changed
 }
 
 // inputError is a fault of one input, which need not stop the others.
@@ -106,64 +105,57 @@ type inputError struct{ error }
 
 func (e inputError) Unwrap() error { return e.error }
 
-// placed copies the review's findings, which callers share, onto submitted lines.
-func (in *Inspection) placed(findings []audit.Finding) []audit.Finding {
-	findings = slices.Clone(findings)
-	for i := range findings {
-		findings[i].Line = in.SubmittedLine(findings[i].Line)
+// refusal says why a submitted text makes the call a wrong one. A text past a limit does not.
+func refusal(file *project.File) error {
+	switch content := file.Content(); {
+	case errors.Is(content.Err, project.ErrTooLarge), errors.Is(content.Err, syntax.ErrLimit):
+	case content.Err != nil:
+		return inputError{content.Err}
+	case content.IsBlank():
+		return inputError{ErrEmpty}
 	}
-	return findings
+	return nil
 }
 
-// decide sets the verdict. unfinished is why a stage did not run, or nil.
-func decide(result *audit.Result, unfinished error) {
-	result.Status, result.Next = audit.Decide(result.Mode, result.Findings, unfinished != nil)
-	switch {
-	case result.Status == audit.Incomplete:
-		result.Reason = secrets.Hide(unfinished.Error())
-		if _, ok := errors.AsType[passing](unfinished); ok {
-			result.Next = audit.Retry
-		}
-	case result.Status == audit.Approved && slices.Equal(result.CheckedBy, []audit.Stage{audit.StageSecrets}):
-		result.Reason = fmt.Sprintf(
-			"only the secret scan ran: there is no parser for %s, and the model is turned off",
-			result.Language,
-		)
-		if result.Language == audit.Notebook {
-			result.Reason = "only the secret scan ran: the notebook has no cell of Python or shell"
+// maskTerms masks what comes with a change. A secret there is advice: the code is not at fault.
+func maskTerms(change *project.Change) (report audit.Report) {
+	mask := func(where string, text *string) {
+		var found []audit.Finding
+		*text, found = secrets.Mask(*text)
+		for _, finding := range found {
+			finding.Path, finding.Line, finding.Blocking = secrets.Hide(onlyPath(change)), 0, false
+			finding.Span, finding.Message = audit.Span{}, "in the "+where+", "+finding.Message
+			report.Findings = append(report.Findings, finding)
 		}
 	}
+	mask("goal", &change.Goal)
+	mask("rules", &change.Rules)
+	mask("examples", &change.Examples)
+	change.Task.Name = secrets.Hide(change.Task.Name)
+	if content := change.Submitted().Content(); content.Masked != content.Unmasked {
+		secrets.HideCopies(content.Unmasked, &change.Goal, &change.Rules, &change.Examples, &change.Task.Name)
+	}
+	return report
 }
 
 // unchecked is the record of an input that could not be read. It keeps none of
 // the content, which has not been masked.
-func unchecked(submission audit.Submission, cause error) audit.Record {
-	record := newRecord(audit.RecordCode, submission)
-	record.Language = audit.LanguageOfPath(submission.Path)
-	decide(&record.Result, cause)
+func unchecked(path string, task audit.Task, cause error) audit.Record {
+	var report audit.Report
+	report.Miss("", secrets.Hide(cause.Error()))
+	task.Name = secrets.Hide(task.Name)
+	record := newRecord(project.Terms{Task: task}, audit.Decide(audit.ModeCode, report))
+	record.Path, record.Language = secrets.Hide(path), audit.LanguageOfPath(path)
 	return record
 }
 
-// newRecord masks what comes with a submission. A secret there is advice: the
-// code is not at fault.
-func newRecord(category string, submission audit.Submission) audit.Record {
+func newRecord(masked project.Terms, result audit.Result) audit.Record {
 	record := audit.Record{
-		Category: category,
-		Task:     audit.Task{Project: submission.Task.Project, Name: secrets.Hide(submission.Task.Name)},
-		Result: audit.Result{
-			Mode: audit.ModeCode, Path: secrets.Hide(submission.Path), MaxAttempts: protocol.MaxAttempts,
-			CheckedBy: []audit.Stage{}, Findings: []audit.Finding{},
-		},
+		Result: result, Category: audit.RecordCode, Task: masked.Task, TaskGoal: masked.Goal, StrictRules: masked.Rules,
 	}
-	mask := func(where, text string) string {
-		masked, found := secrets.Mask(text)
-		for _, finding := range found {
-			finding.Path, finding.Line, finding.Blocking = record.Path, 0, false
-			finding.Message = "in the " + where + ", " + finding.Message
-			record.Findings = append(record.Findings, finding)
-		}
-		return masked
+	record.MaxAttempts = protocol.MaxAttempts
+	if result.Mode == audit.ModeSpec {
+		record.Category = audit.RecordPlan
 	}
-	record.TaskGoal, record.StrictRules = mask("goal", submission.Goal), mask("rules", submission.Rules)
 	return record
 }

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -35,7 +36,10 @@ func WithPatience(ctx context.Context, wait time.Duration) context.Context {
 	return context.WithValue(ctx, patienceKey{}, time.Now().Add(wait))
 }
 
-type task func(ctx context.Context, progress func(done, total int)) answer
+// progress is told how far the work is.
+type progress func(done, total int)
+
+type task func(ctx context.Context, follow progress) answer
 
 // queue holds the model's work for callers whose patience may run out. Identical
 // requests share one run, and an answer is kept until somebody has it.
@@ -50,16 +54,16 @@ type queue struct {
 type job struct {
 	finished chan struct{}
 	answer   answer
-	progress atomic.Pointer[[2]int]
+	reached  atomic.Pointer[[2]int]
 	cancel   context.CancelFunc
 	waiters  int
 	abandon  *time.Timer
 }
 
-func (q *queue) run(ctx context.Context, key string, progress func(done, total int), work task) answer {
+func (q *queue) run(ctx context.Context, key string, follow progress, work task) answer {
 	deadline, patient := ctx.Value(patienceKey{}).(time.Time)
 	if !patient {
-		return work(ctx, progress)
+		return work(ctx, follow)
 	}
 	j, err := q.join(key, work)
 	if err != nil {
@@ -75,8 +79,8 @@ func (q *queue) run(ctx context.Context, key string, progress func(done, total i
 			return answer{err: ctx.Err()}
 		case <-timeout:
 		case <-tick:
-			if at := j.progress.Load(); progress != nil {
-				progress(at[0], at[1])
+			if at := j.reached.Load(); follow != nil {
+				follow(at[0], at[1])
 			}
 			continue
 		}
@@ -91,7 +95,7 @@ func (q *queue) run(ctx context.Context, key string, progress func(done, total i
 }
 
 func (j *job) stillRunning() error {
-	if at := j.progress.Load(); at[1] > 0 {
+	if at := j.reached.Load(); at[1] > 0 {
 		return fmt.Errorf("%d of %d steps are done and %w", at[0], at[1], errStillRunning)
 	}
 	return errStillRunning
@@ -124,12 +128,12 @@ func (q *queue) join(key string, work task) (*job, error) {
 func (q *queue) start(work task) *job {
 	ctx, cancel := context.WithCancel(context.Background())
 	j := &job{finished: make(chan struct{}), cancel: cancel}
-	j.progress.Store(&[2]int{})
+	j.reached.Store(&[2]int{})
 	q.running++
 	q.workers.Go(func() {
 		defer func() {
 			if cause := recover(); cause != nil { // one review must not take a shared server down
-				j.answer = answer{err: fmt.Errorf("the review failed inside auditgate: %v; please report this", cause)}
+				j.answer = answer{err: errors.New(bugIn(cause))}
 			}
 			cancel()
 			q.mu.Lock()
@@ -137,7 +141,7 @@ func (q *queue) start(work task) *job {
 			q.running--
 			close(j.finished)
 		}()
-		j.answer = work(ctx, func(done, total int) { j.progress.Store(&[2]int{done, total}) })
+		j.answer = work(ctx, func(done, total int) { j.reached.Store(&[2]int{done, total}) })
 		if j.answer.err != nil && ctx.Err() != nil {
 			j.answer.err = errStopping
 		}

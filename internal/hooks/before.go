@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 
 const ownerOnly = "only the project's owner grants exceptions, in " + config.PolicyFile
 
-func beforeEdit(e *event, dir string) answer {
+func beforeEdit(ctx context.Context, e *event, dir string) answer {
 	edits, err := e.edits()
 	var findings []audit.Finding
 	for _, edit := range edits {
@@ -23,7 +24,7 @@ func beforeEdit(e *event, dir string) answer {
 			return answer{objection: "auditgate denied this edit: " + ownerOnly + ".\n" +
 				"NEXT: leave that file alone. If the task needs an exception, tell the user which one and why."}
 		}
-		found, editErr := edit.Introduces(dir)
+		found, editErr := edit.Introduces(ctx, dir)
 		findings, err = append(findings, found...), errors.Join(err, editErr)
 	}
 	var said answer

@@ -69,7 +69,7 @@ func (h *Hook) answer(ctx context.Context, e *event) (said answer) {
 		var noting sync.WaitGroup
 		noting.Go(func() { h.noteStart(ctx, e) })
 		defer noting.Wait()
-		return beforeEdit(e, e.folders(h.Dir)[0])
+		return beforeEdit(ctx, e, e.folders(h.Dir)[0])
 	case endOfTurn:
 		return h.endTurn(ctx, e)
 	case unknownMoment:

@@ -13,6 +13,7 @@ import (
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/diff"
 	"github.com/auditgate/auditgate/internal/gate"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/workspace"
 	"github.com/auditgate/auditgate/protocol"
@@ -87,11 +88,11 @@ func (t *turn) review(ctx context.Context, folder string) error {
 	if project.PolicyErr != nil {
 		t.notices = append(t.notices, fmt.Sprintf("the committed policy was not used: %v", project.PolicyErr))
 	}
-	review, err := t.judge(ctx, project)
+	review, touchesPolicy, err := t.judge(ctx, project)
 	if err != nil {
 		return err
 	}
-	if review.TouchesPolicy() || project.HasUncommittedPolicy {
+	if touchesPolicy || project.HasUncommittedPolicy {
 		t.notices = append(
 			t.notices,
 			config.PolicyFile+" has changed. If you changed it, commit it: the end of a turn uses the policy that was committed before the turn.",
@@ -99,7 +100,7 @@ func (t *turn) review(ctx context.Context, folder string) error {
 	}
 	switch {
 	case review.Status == audit.Rejected:
-		t.rejections = append(t.rejections, review.Result)
+		t.rejections = append(t.rejections, review)
 	case review.Next == audit.Retry:
 		t.notices = append(
 			t.notices,
@@ -111,26 +112,29 @@ func (t *turn) review(ctx context.Context, folder string) error {
 	return nil
 }
 
-func (t *turn) judge(ctx context.Context, project diff.Committed) (diff.Review, error) {
-	change, err := project.Changes(ctx)
-	if err != nil {
-		return diff.Review{}, err
-	}
-	defer change.Close()
-	if change.IsEmpty() {
-		return diff.Review{}, nil
-	}
+func (t *turn) judge(ctx context.Context, committed diff.Committed) (_ audit.Result, touchesPolicy bool, _ error) {
 	g, closeGate, err := t.hook.OpenGate(ctx)
 	if err != nil {
-		return diff.Review{}, err
+		return audit.Result{}, false, err
 	}
 	defer func() { _ = closeGate() }() // the record is committed by then
 	defer g.Close()
-	review := change.Review(ctx, g, diff.Options{Policy: project.Policy})
-	if _, err := review.Record(ctx, g); err != nil {
-		t.notices = append(t.notices, fmt.Sprintf("the review was not recorded: %v", err))
+	source := diff.Source{Tree: committed.Commit}
+	change, err := diff.Open(
+		ctx,
+		g.Project(committed.Root, committed.Policy),
+		source,
+		project.Terms{Run: project.RunTests},
+	)
+	if err != nil {
+		return audit.Result{}, false, err
 	}
-	return review, nil
+	defer change.Close()
+	result, err := g.Audit(ctx, change.Change)
+	if err != nil && result.Status != "" {
+		t.notices, err = append(t.notices, fmt.Sprintf("the review was not recorded: %v", err)), nil
+	}
+	return result, diff.TouchesPolicy(change.Change), err
 }
 
 // settle sends the agent back if something blocks and it has a round left.

@@ -11,14 +11,14 @@ import (
 )
 
 // await answers a call with a verdict. It waits for the model no longer than
-// the settings say, and tells a client that asked for it how far the work is.
+// the settings say.
 // Clients show the model either the text or the structure, so both say it all.
 func (s *Server) await(
 	ctx context.Context,
 	call toolCall,
-	judge func(context.Context, func(done, total int)) (audit.Result, error),
+	judge func(context.Context) (audit.Result, error),
 ) (*mcp.CallToolResult, error) {
-	result, err := judge(gate.WithPatience(ctx, s.options.Settings.Wait), s.progressOf(ctx, call))
+	result, err := judge(gate.WithPatience(ctx, s.options.Settings.Wait))
 	if err != nil {
 		return nil, err
 	}

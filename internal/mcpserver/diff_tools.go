@@ -2,21 +2,18 @@ package mcpserver
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/catalog"
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/diff"
 	"github.com/auditgate/auditgate/internal/diff/lint"
 	"github.com/auditgate/auditgate/internal/gate"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
-
-// changeTime is what reading and parsing a change may take, beyond the wait for the model.
-const changeTime = 30 * time.Second
 
 func (s *Server) addDiffTools() {
 	text := mcp.WithString(
@@ -68,66 +65,58 @@ type changeArguments struct {
 }
 
 func (s *Server) analyzeDiff(ctx context.Context, call toolCall, args changeArguments) (*mcp.CallToolResult, error) {
-	g, err := s.openGate()
-	if err != nil {
-		return nil, err
-	}
-	return s.await(ctx, call, func(ctx context.Context, progress func(done, total int)) (audit.Result, error) {
-		review, err := s.reviewChange(ctx, g, call, args, progress)
-		if err != nil {
-			return audit.Result{}, err
-		}
-		return review.Record(ctx, g)
-	})
+	return s.withChange(
+		ctx,
+		call,
+		args,
+		func(ctx context.Context, change *project.Change) (*mcp.CallToolResult, error) {
+			return s.await(
+				ctx,
+				call,
+				func(ctx context.Context) (audit.Result, error) { return s.gate.Audit(ctx, change) },
+			)
+		},
+	)
 }
 
 func (s *Server) summarizePR(ctx context.Context, call toolCall, args changeArguments) (*mcp.CallToolResult, error) {
+	return s.withChange(
+		ctx,
+		call,
+		args,
+		func(ctx context.Context, change *project.Change) (*mcp.CallToolResult, error) {
+			result, err := s.gate.Judge(gate.WithPatience(ctx, s.options.Settings.Wait), change)
+			if err != nil {
+				return nil, err
+			}
+			summary := diff.Summarize(change, result)
+			return mcp.NewToolResultStructured(summary, summary.Markdown()), nil
+		},
+	)
+}
+
+// withChange keeps the change that the arguments name open while it is answered for.
+func (s *Server) withChange(
+	ctx context.Context, call toolCall, args changeArguments,
+	answer func(context.Context, *project.Change) (*mcp.CallToolResult, error),
+) (*mcp.CallToolResult, error) {
 	g, err := s.openGate()
 	if err != nil {
 		return nil, err
 	}
-	review, err := s.reviewChange(
-		gate.WithPatience(ctx, s.options.Settings.Wait),
-		g,
-		call,
-		args,
-		s.progressOf(ctx, call),
-	)
+	root, policy, err := openWithPolicy(call.root)
 	if err != nil {
 		return nil, err
 	}
-	summary := review.Summary()
-	return mcp.NewToolResultStructured(summary, summary.Markdown()), nil
-}
-
-func (s *Server) reviewChange(
-	ctx context.Context,
-	g *gate.Gate,
-	call toolCall,
-	args changeArguments,
-	progress func(done, total int),
-) (diff.Review, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.options.Settings.Wait+changeTime)
-	defer cancel()
-	root, policy, err := openWithPolicy(call.root)
-	if err != nil {
-		return diff.Review{}, err
-	}
 	defer root.Close()
-	var change *diff.Change
-	switch {
-	case args.Text == nil:
-		change, err = diff.FromGit(ctx, root, diff.Source{Rev: args.Rev, Staged: args.Staged})
-	case args.Rev != "" || args.Staged:
-		err = errors.New("diff_text, and rev or staged, name two changes; give one of them")
-	default:
-		change, err = diff.FromPatch(ctx, root, *args.Text)
-	}
+	source := diff.Source{Rev: args.Rev, Staged: args.Staged, Patch: args.Text}
+	terms := project.Terms{Run: project.RunTests, Progress: s.stageProgressOf(ctx, call)}
+	change, err := diff.Open(ctx, g.Project(root, policy), source, terms)
 	if err != nil {
-		return diff.Review{}, err
+		return nil, err
 	}
 	defer change.Close()
-	return change.Review(ctx, g, diff.Options{Policy: policy, Progress: progress}), nil
+	return answer(ctx, change.Change)
 }
 
 type lintArguments struct {
@@ -149,7 +138,7 @@ func lintFile(ctx context.Context, call toolCall, args lintArguments) (*mcp.Call
 }
 
 func openWithPolicy(dir string) (*workspace.Root, config.Policy, error) {
-	policy, err := config.LoadPolicy(dir)
+	policy, err := catalog.LoadPolicy(dir)
 	if err != nil {
 		return nil, policy, err
 	}

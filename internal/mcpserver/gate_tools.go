@@ -13,8 +13,8 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/catalog"
 	"github.com/auditgate/auditgate/internal/gate"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/workspace"
 	"github.com/auditgate/auditgate/protocol"
 )
@@ -32,6 +32,7 @@ func (s *Server) addGateTools() error {
 		mcp.WithString("path", mcp.Description("The file's path in the project")),
 		mcp.WithString("task_goal", mcp.Description("What this code must do")),
 		rules,
+		mcp.WithString("examples", mcp.Description("Calls with their expected values, one a line: triple(2) == 6")),
 		mcp.WithString("language", mcp.Description("Only if path does not tell")),
 		mcp.WithString("task_id", mcp.Description("Keep it the same across attempts. Default: path")),
 	), s.auditCode)
@@ -55,30 +56,32 @@ func (s *Server) addGateTools() error {
 	return err
 }
 
-// ruleText is a string, though agents often send a list of them.
-type ruleText string
+// lines is a string, though agents often send a list of them.
+type lines string
 
-func (r *ruleText) UnmarshalJSON(data []byte) error {
+func (r *lines) UnmarshalJSON(data []byte) error {
 	var list []string
 	if json.Unmarshal(data, &list) == nil {
-		*r = ruleText(strings.Join(list, "\n"))
+		*r = lines(strings.Join(list, "\n"))
 		return nil
 	}
 	return json.Unmarshal(data, (*string)(r))
 }
 
 type auditArguments struct {
-	Code     string   `json:"code"`
-	Path     string   `json:"path"`
-	Goal     string   `json:"task_goal"`
-	Rules    ruleText `json:"strict_rules"`
-	Language string   `json:"language"`
-	TaskID   string   `json:"task_id"`
+	Code     string `json:"code"`
+	Path     string `json:"path"`
+	Goal     string `json:"task_goal"`
+	Rules    lines  `json:"strict_rules"`
+	Examples lines  `json:"examples"`
+	Language string `json:"language"`
+	TaskID   string `json:"task_id"`
 }
 
 func (s *Server) auditCode(ctx context.Context, call toolCall, args auditArguments) (*mcp.CallToolResult, error) {
-	request := gate.Request{Pasted: args.Code != "", Submission: audit.Submission{
-		Content: args.Code, Goal: args.Goal, Rules: string(args.Rules), Language: audit.Language(args.Language),
+	request := gate.Request{Working: true, Run: project.RunExamples, Submission: audit.Submission{
+		Content: args.Code, Pasted: args.Code != "", Language: audit.Language(args.Language),
+		Goal: args.Goal, Rules: string(args.Rules), Examples: string(args.Examples),
 	}}
 	var err error
 	switch {
@@ -98,9 +101,9 @@ func (s *Server) auditCode(ctx context.Context, call toolCall, args auditArgumen
 }
 
 type planArguments struct {
-	Spec  string   `json:"spec"`
-	Goal  string   `json:"task_goal"`
-	Rules ruleText `json:"strict_rules"`
+	Spec  string `json:"spec"`
+	Goal  string `json:"task_goal"`
+	Rules lines  `json:"strict_rules"`
 }
 
 func (s *Server) planArchitecture(ctx context.Context, call toolCall, args planArguments) (*mcp.CallToolResult, error) {
@@ -110,17 +113,18 @@ func (s *Server) planArchitecture(ctx context.Context, call toolCall, args planA
 }
 
 func (s *Server) submit(ctx context.Context, call toolCall, request gate.Request) (*mcp.CallToolResult, error) {
-	policy, err := catalog.LoadPolicy(call.root)
+	root, policy, err := openWithPolicy(call.root)
 	if err != nil {
 		return nil, err
 	}
-	request.Policy, request.Task.Project = policy, projectOf(ctx, call)
-	if request.Task.Project != call.root {
-		request.Policy.Baseline = "" // the caller's history is not here
+	defer root.Close()
+	request.Task.Project = projectOf(ctx, call)
+	if request.Task.Project != call.root || s.options.Remote && policy.Baseline == "" {
+		root = nil // the caller's files and history are not here
 	}
-	return s.await(ctx, call, func(ctx context.Context, progress func(done, total int)) (audit.Result, error) {
-		request.Progress = progress
-		return s.gate.Audit(ctx, request)
+	request.Disk, request.Progress = s.gate.Project(root, policy).Disk(ctx), s.stageProgressOf(ctx, call)
+	return s.await(ctx, call, func(ctx context.Context) (audit.Result, error) {
+		return s.gate.Audit(ctx, s.gate.Submit(ctx, request))
 	})
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"sync/atomic"
+
+	"github.com/auditgate/auditgate/internal/audit"
 )
 
 // progressOf returns nil unless the client asked for progress. The value sent
@@ -23,4 +25,13 @@ func (s *Server) progressOf(ctx context.Context, call toolCall) func(done, total
 		_ = s.mcp.SendNotificationToClient(ctx, "notifications/progress",
 			map[string]any{"progressToken": meta.ProgressToken, "progress": sent.Add(1), "message": message})
 	}
+}
+
+// stageProgressOf is progressOf for the gate's slow stages.
+func (s *Server) stageProgressOf(ctx context.Context, call toolCall) func(stage audit.Stage, done, total int) {
+	tell := s.progressOf(ctx, call)
+	if tell == nil {
+		return nil
+	}
+	return func(_ audit.Stage, done, total int) { tell(done, total) }
 }

@@ -139,7 +139,12 @@ func (s *Server) openGate() (*gate.Gate, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.records, s.gate = records, gate.New(gate.Options{Store: records, Model: gate.ModelFor(s.options.Settings)})
+		settings := s.options.Settings
+		if !settings.Runs(!s.options.Remote) { // a shared server is sent strangers' code
+			settings.Run = "off"
+		}
+		s.records = records
+		s.gate = gate.New(gate.Options{Settings: settings, Store: records, Model: gate.ModelFor(settings)})
 	}
 	return s.gate, nil
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -28,6 +29,10 @@ type Terms struct {
 	Task audit.Task
 	// Partial marks a file that is sent ahead of the rest of its change, so what it breaks elsewhere is advice.
 	Partial bool
+	// Standing marks files that are judged as they stand, as in a scan, and not as work just done.
+	Standing bool
+	// ShowOld keeps what the earlier version had too, as advice.
+	ShowOld bool
 	Run     Run
 	// Progress, if set, follows slow work.
 	Progress func(stage audit.Stage, done, total int)
@@ -54,6 +59,8 @@ type Delta struct {
 	New *File
 	// Old returns nil for a file that was not there. A renamed file has another Path.
 	Old func() *File
+	// CutShort says that more of the file changed than is shown.
+	CutShort bool
 
 	edits func() []workspace.Edit
 }
@@ -80,6 +87,48 @@ func (d *Delta) Edits() []workspace.Edit { return d.edits() }
 
 // AddedLines returns the lines of New that the change put in.
 func (d *Delta) AddedLines() audit.LineSet { return workspace.AddedLines(d.Edits()) }
+
+// Lines counts the lines that the change put in and took out.
+func (d *Delta) Lines() (added, removed int) {
+	for _, edit := range d.Edits() {
+		added, removed = added+edit.Added, removed+edit.Removed
+	}
+	return added, removed
+}
+
+// IsSame reports whether the file turns out to differ in nothing but how it is saved.
+func (d *Delta) IsSame() bool {
+	old := d.Old()
+	if old == nil || d.New == nil || old.Path != d.Path || d.CutShort {
+		return false
+	}
+	before, after := old.Content(), d.New.Content()
+	if before.Err != nil || after.Err != nil {
+		return before.Raw != "" && before.Raw == after.Raw
+	}
+	return before.Raw == after.Raw || len(d.Edits()) == 0
+}
+
+// Submitted returns the one text that was handed in to be judged, or nil if the change is of another kind.
+func (c *Change) Submitted() *File {
+	if len(c.Files) == 1 && c.Files[0].New != nil && c.Files[0].New.Submitted {
+		return c.Files[0].New
+	}
+	return nil
+}
+
+// Mode is ModeSpec for a submitted specification, and ModeCode for all else.
+func (c *Change) Mode() audit.Mode {
+	way, _ := c.Submitted().Content().Route()
+	return cmp.Or(way.Mode, audit.ModeCode)
+}
+
+// Only returns the change with its trees as they are, and only these files to judge.
+func (c *Change) Only(deltas ...*Delta) *Change {
+	only := *c
+	only.Files = deltas
+	return &only
+}
 
 // NewChange returns the change that the deltas make to a tree, which stands for every file that they do not name.
 func NewChange(rest *Tree, terms Terms, deltas ...*Delta) *Change {

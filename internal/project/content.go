@@ -56,6 +56,9 @@ func load(f *File) *Content {
 	}
 	c := &Content{Raw: raw, Unmasked: decoded}
 	c.Masked, c.Secrets = secrets.Mask(decoded)
+	if f.Beside != "" {
+		secrets.HideCopies(f.Beside, &c.Masked)
+	}
 	c.Text = audit.LineFeeds(c.Masked)
 	c.route = sync.OnceValues(func() (route.Route, error) {
 		in := route.Input{Text: c.Text, Path: f.Path, Language: f.Label, Mode: f.Mode, Pasted: f.Pasted}
@@ -74,3 +77,6 @@ func load(f *File) *Content {
 	})
 	return c
 }
+
+// IsBlank reports whether there is no text, or nothing in it but white space.
+func (c *Content) IsBlank() bool { return strings.TrimSpace(c.Text) == "" }

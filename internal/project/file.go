@@ -2,6 +2,7 @@ package project
 
 import (
 	"path"
+	"slices"
 	"sync"
 	"weak"
 
@@ -33,6 +34,10 @@ type Form struct {
 	Pasted bool
 	// Fragment marks part of a file, whose syntax and whose missing names prove nothing.
 	Fragment bool
+	// Numbers gives the whole file's line for each line of a fragment, or 0 for one that was put in to make it parse.
+	Numbers []int
+	// Beside is other text of the same request. A secret that it gives away is masked in the file too.
+	Beside string
 }
 
 // NewFile returns a file whose bytes come from read, which may be called more than once.
@@ -100,4 +105,22 @@ func (f *File) Syntax() *syntax.File {
 		return pieces[0].File
 	}
 	return nil
+}
+
+// WholeLine turns a line of the text into a line of the whole file. They differ only in a fragment.
+func (f *File) WholeLine(line int) int {
+	switch {
+	case f == nil || !f.Fragment:
+		return line
+	case line < 1 || line > len(f.Numbers):
+		return 0
+	}
+	return f.Numbers[line-1]
+}
+
+// IsMalformed reports whether some of the file's code has a syntax error.
+func (f *File) IsMalformed() bool {
+	return slices.ContainsFunc(f.Pieces(), func(piece route.Piece) bool {
+		return piece.File != nil && len(piece.File.Errors) > 0
+	})
 }

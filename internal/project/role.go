@@ -84,12 +84,12 @@ func roleOfName(file string) Role {
 		return Example
 	case isManifest(file):
 		return Manifest
-	case hasWord(name, "dockerfile", "makefile", "jenkinsfile") && !isCode || name == ".gitlab-ci.yml" ||
+	case PathHasWord(name, "dockerfile", "makefile", "jenkinsfile") && !isCode || name == ".gitlab-ci.yml" ||
 		strings.HasPrefix(file, ".github/workflows/") || strings.HasPrefix(file, ".circleci/"):
 		return Automation
 	case isCode:
 		return Source
-	case isOneOf(extension, ".md", ".mdx", ".rst", ".txt", ".adoc") || hasWord(name, "readme", "license", "changelog"):
+	case isOneOf(extension, ".md", ".mdx", ".rst", ".txt", ".adoc") || PathHasWord(name, "readme", "license", "changelog"):
 		return Documentation
 	case strings.HasPrefix(name, "."),
 		isOneOf(extension, ".toml", ".yaml", ".yml", ".json", ".ini", ".cfg", ".conf", ".xml", ".env", ".properties"):
@@ -100,13 +100,14 @@ func roleOfName(file string) Role {
 
 func isManifest(file string) bool {
 	extension := path.Ext(file)
-	return extension == ".lock" || hasWord(file, "requirements") && isOneOf(extension, ".txt", ".in") ||
+	return extension == ".lock" || PathHasWord(file, "requirements") && isOneOf(extension, ".txt", ".in") ||
 		isOneOf(path.Base(file), "pyproject.toml", "setup.py", "pipfile", "package.json", "package-lock.json",
 			"pnpm-lock.yaml", "go.mod", "go.sum", "cargo.toml", "gemfile", "pom.xml", "composer.json")
 }
 
-func hasWord(text string, words ...string) bool {
-	found := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+// PathHasWord reports whether one of the lower-case words stands by itself in a path.
+func PathHasWord(text string, words ...string) bool {
+	found := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
 	return slices.ContainsFunc(found, func(word string) bool { return isOneOf(word, words...) })
 }
 

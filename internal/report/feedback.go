@@ -14,6 +14,8 @@ const (
 	maxBriefFindings = 20
 	maxBriefAdvice   = 8
 	maxBriefText     = 400
+	maxBriefPlaces   = 5
+	maxBriefGaps     = 10
 )
 
 // Brief cuts a result down to what an agent can act on at once: what blocks
@@ -30,20 +32,43 @@ func Brief(result audit.Result) audit.Result {
 	kept := ranked[:min(len(ranked), maxBriefFindings, audit.CountBlocking(ranked)+maxBriefAdvice)]
 	for i := range kept {
 		f := &kept[i]
-		f.Message, f.Fix, f.Evidence = Shorten(
-			f.Message,
-			maxBriefText,
-		), Shorten(
-			f.Fix,
-			maxBriefText,
-		), Shorten(
-			f.Evidence,
-			maxBriefText/2,
-		)
+		f.Message, f.Fix = Shorten(f.Message, maxBriefText), Shorten(f.Fix, maxBriefText)
+		f.Evidence, f.Related = Shorten(f.Evidence, maxBriefText/2), f.Related[:min(len(f.Related), maxBriefPlaces)]
 	}
+	result.NotChecked = briefly(result.NotChecked)
 	result.Omitted += len(ranked) - len(kept)
 	result.Findings = kept
 	return result
+}
+
+// briefly cuts the middle out of a long list of places, so that its reason stays.
+func briefly(notChecked []string) []string {
+	if len(notChecked) > maxBriefGaps {
+		more := Count(len(notChecked)-maxBriefGaps+1, "more thing") + ", which `auditgate show` lists"
+		notChecked = append(slices.Clone(notChecked[:maxBriefGaps-1]), more)
+	}
+	brief := slices.Clone(notChecked)
+	for i, sentence := range brief {
+		if places, reason, found := strings.Cut(sentence, ": "); found {
+			brief[i] = Shorten(places, maxBriefText) + ": " + reason
+		}
+	}
+	return brief
+}
+
+// Unchecked returns what a result left out, less what its reason already says.
+func Unchecked(result audit.Result) []string {
+	return slices.DeleteFunc(slices.Clone(result.NotChecked), func(sentence string) bool {
+		return strings.Contains(shownReason(result), sentence)
+	})
+}
+
+// shownReason is the reason, unless it is only a part of what the list of things not checked says.
+func shownReason(result audit.Result) string {
+	if result.Status != audit.Incomplete && len(result.NotChecked) > 0 {
+		return ""
+	}
+	return result.Reason
 }
 
 // Feedback is the text that an agent reads: the verdict first, the next step last.
@@ -59,12 +84,12 @@ func Verdict(result audit.Result) string {
 	result = Brief(result)
 	var out strings.Builder
 	fmt.Fprintf(&out, "STATUS: %s%s\n", result.Status, attemptOf(result))
-	if result.Reason != "" {
-		fmt.Fprintf(&out, "REASON: %s\n", OneLine(result.Reason))
+	if reason := shownReason(result); reason != "" {
+		fmt.Fprintf(&out, "REASON: %s\n", OneLine(reason))
 	}
 	blocking := audit.CountBlocking(result.Findings)
 	issues, advice := result.Findings[:blocking], result.Findings[blocking:]
-	writeSection(&out, "ISSUES_FOUND", issues, issueLine)
+	writeSection(&out, "ISSUES_FOUND", issues, func(f audit.Finding) string { return issueLine(f) + otherPlaces(f) })
 	writeSection(&out, "ACTIONABLE_FEEDBACK", issues, func(f audit.Finding) string {
 		if f.Path == result.Path {
 			f.Path = ""
@@ -72,7 +97,7 @@ func Verdict(result audit.Result) string {
 		return Place(f) + ": " + OneLine(f.Fix)
 	})
 	writeSection(&out, "ADVICE (does not block)", advice, func(f audit.Finding) string {
-		return issueLine(f) + "; " + OneLine(f.Fix)
+		return issueLine(f) + "; " + OneLine(f.Fix) + otherPlaces(f)
 	})
 	if result.Omitted > 0 {
 		fmt.Fprintf(&out, "NOT_SHOWN: %s\n", Count(result.Omitted, "more finding"))
@@ -80,23 +105,46 @@ func Verdict(result audit.Result) string {
 	if result.Status == audit.Approved {
 		fmt.Fprintf(&out, "CHECKED_BY: %s\n", cmp.Or(commaList(result.CheckedBy), "nothing to check"))
 	}
+	writeSection(&out, "NOT_CHECKED", Unchecked(result), OneLine)
 	if result.Plan != nil {
 		out.WriteString("\n" + PlanMarkdown(result.Plan) + "\n")
 	}
 	return out.String()
 }
 
-func writeSection(out *strings.Builder, title string, findings []audit.Finding, line func(audit.Finding) string) {
-	if len(findings) > 0 {
+func writeSection[T any](out *strings.Builder, title string, items []T, line func(T) string) {
+	if len(items) > 0 {
 		out.WriteString(title + ":\n")
 	}
-	for _, finding := range findings {
-		out.WriteString("- " + line(finding) + "\n")
+	for _, item := range items {
+		out.WriteString("- " + line(item) + "\n")
 	}
 }
 
 func issueLine(f audit.Finding) string {
-	return fmt.Sprintf("%s [%s] %s", Place(f), f.Rule, OneLine(f.Message))
+	line := fmt.Sprintf("%s [%s] %s", Place(f), f.Rule, OneLine(f.Message))
+	if f.Old {
+		line += " (there before this change)"
+	}
+	return line
+}
+
+// otherPlaces has an indented line for each step of a finding's path and each related place.
+func otherPlaces(f audit.Finding) string {
+	var out strings.Builder
+	write := func(label string, place audit.Place) {
+		fmt.Fprintf(&out, "\n  %s %s", label, OneLine(audit.PlaceName(place.Path, place.Line)))
+		if place.Message != "" {
+			out.WriteString(": " + Shorten(OneLine(place.Message), maxBriefText/2))
+		}
+	}
+	for i, step := range f.Steps {
+		write(fmt.Sprintf("%d.", i+1), step)
+	}
+	for _, place := range f.Related {
+		write("see", place)
+	}
+	return out.String()
 }
 
 func attemptOf(result audit.Result) string {

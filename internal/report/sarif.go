@@ -29,7 +29,7 @@ func newSARIFWriter(out io.Writer, rules []audit.RuleInfo) *sarifWriter {
 		run: sarif.NewRun(), invocation: sarif.NewInvocation().WithExecutionSuccessful(true),
 	}
 	s.run.WithTool(sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("auditgate"))).
-		AddInvocation(s.invocation)
+		AddInvocation(s.invocation).WithColumnKind("unicodeCodePoints")
 	for _, rule := range rules {
 		s.known[rule.Name] = rule
 	}
@@ -37,32 +37,54 @@ func newSARIFWriter(out io.Writer, rules []audit.RuleInfo) *sarifWriter {
 }
 
 func (s *sarifWriter) Write(result audit.Result) error {
-	if result.Reason != "" {
-		s.noteUnchecked(result)
-	}
+	s.noteUnchecked(result)
 	for _, f := range result.Findings {
 		text := f.Message
 		if f.Fix != "" {
 			text += "\nFix: " + f.Fix
 		}
-		s.run.AddResult(sarif.NewResult().WithRuleID(f.Rule).WithRuleIndex(s.declare(f)).WithLevel(level(f)).
-			WithMessage(sarif.NewTextMessage(text)).AddLocation(location(f.Path, f.Line)).
-			WithPartialFingerprints(map[string]string{"primaryLocationLineHash": s.fingerprint(f)}))
+		// GitHub computes primaryLocationLineHash itself, and warns of any other value.
+		entry := sarif.NewResult().WithRuleID(f.Rule).WithRuleIndex(s.declare(f)).WithLevel(level(f)).
+			WithMessage(sarif.NewTextMessage(text)).AddLocation(spanOf(f)).
+			WithPartialFingerprints(map[string]string{"auditgate/v1": s.fingerprint(f)})
+		for i, place := range f.Related {
+			entry.AddRelatedLocation(placeOf(place).WithID(i + 1))
+		}
+		if len(f.Steps) > 0 {
+			entry.AddCodeFlow(codeFlow(f.Steps))
+		}
+		s.run.AddResult(entry)
 	}
 	return nil
 }
 
-// noteUnchecked keeps an empty list of results from reading as a clean bill.
+func codeFlow(steps []audit.Place) *sarif.CodeFlow {
+	thread := sarif.NewThreadFlow()
+	for _, step := range steps {
+		thread.AddLocation(sarif.NewThreadFlowLocation().WithLocation(placeOf(step)))
+	}
+	return sarif.NewCodeFlow().AddThreadFlow(thread)
+}
+
+// noteUnchecked keeps an empty list of results from reading as a clean bill. The
+// run still counts as successful, since GitHub drops every result of one that is not.
 func (s *sarifWriter) noteUnchecked(result audit.Result) {
-	note := sarif.NewNotification().WithLevel("warning").WithMessage(sarif.NewTextMessage(result.Reason))
-	if result.Status == audit.Incomplete {
-		note.WithLevel("error")
-		s.invocation.WithExecutionSuccessful(false)
+	note := func(level, text string) {
+		notification := sarif.NewNotification().WithLevel(level).WithMessage(sarif.NewTextMessage(text))
+		if result.Path != "" {
+			notification.AddLocation(location(result.Path, 0))
+		}
+		s.invocation.AddToolExecutionNotification(notification)
 	}
-	if result.Path != "" {
-		note.AddLocation(location(result.Path, 0))
+	switch reason := shownReason(result); {
+	case result.Status == audit.Incomplete:
+		note("error", reason)
+	case reason != "":
+		note("warning", reason)
 	}
-	s.invocation.AddToolExecutionNotification(note)
+	for _, sentence := range Unchecked(result) {
+		note("warning", sentence)
+	}
 }
 
 func (s *sarifWriter) Close() error {
@@ -109,6 +131,18 @@ func location(path string, line int) *sarif.Location {
 	return sarif.NewLocation().WithPhysicalLocation(sarif.NewPhysicalLocation().
 		WithArtifactLocation(sarif.NewArtifactLocation().WithURI(uri)).
 		WithRegion(sarif.NewRegion().WithStartLine(line).WithEndLine(line)))
+}
+
+func spanOf(f audit.Finding) *sarif.Location {
+	at := location(f.Path, f.Line)
+	if f.Column > 0 && f.EndLine >= f.Line {
+		at.PhysicalLocation.Region.WithStartColumn(f.Column).WithEndLine(f.EndLine).WithEndColumn(f.EndColumn)
+	}
+	return at
+}
+
+func placeOf(place audit.Place) *sarif.Location {
+	return location(place.Path, place.Line).WithMessage(sarif.NewTextMessage(cmp.Or(place.Message, "related")))
 }
 
 func level(f audit.Finding) string {

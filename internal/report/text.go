@@ -15,13 +15,14 @@ type textWriter struct {
 	out                                     io.Writer
 	last                                    audit.Result
 	statuses                                map[audit.Status]int
+	told                                    map[string]bool
 	inputs                                  int
 	findings, blocking, suppressed, omitted int
 }
 
 func (t *textWriter) Write(result audit.Result) error {
 	if t.statuses == nil {
-		t.statuses = map[audit.Status]int{}
+		t.statuses, t.told = map[audit.Status]int{}, map[string]bool{}
 	}
 	t.last = result
 	t.inputs++
@@ -38,14 +39,16 @@ func (t *textWriter) Write(result audit.Result) error {
 	if result.Plan != nil {
 		out.WriteString(PlanMarkdown(result.Plan) + "\n")
 	}
-	if result.Reason != "" {
-		fmt.Fprintf(
-			&out,
-			"%s: %s\n  %s\n\n",
-			cmp.Or(OneLine(result.Path), "submission"),
-			result.Status,
-			indented(result.Reason),
-		)
+	name := cmp.Or(OneLine(result.Path), "submission")
+	if reason := shownReason(result); reason != "" {
+		fmt.Fprintf(&out, "%s: %s\n  %s\n\n", name, result.Status, indented(reason))
+	}
+	for _, sentence := range Unchecked(result) {
+		// Over a folder, many files can have the same thing to say.
+		if !t.told[sentence] {
+			t.told[sentence] = true
+			fmt.Fprintf(&out, "not checked: %s\n\n", indented(sentence))
+		}
 	}
 	_, err := io.WriteString(t.out, out.String())
 	return err
@@ -89,16 +92,9 @@ func checkedBy(result audit.Result) string {
 // Diagnostic is one finding as a terminal shows it, with a blank line after.
 func Diagnostic(finding audit.Finding) string {
 	var out strings.Builder
-	fmt.Fprintf(
-		&out,
-		"%s: %s %s [%s] %s\n  %s\n",
-		Place(finding),
-		finding.Severity,
-		finding.Category,
-		finding.Rule,
-		effect(finding.Blocking),
-		OneLine(finding.Message),
-	)
+	fmt.Fprintf(&out, "%s: %s %s [%s] %s\n", Place(finding), finding.Severity, finding.Category, finding.Rule,
+		effect(finding.Blocking))
+	fmt.Fprintf(&out, "  %s%s\n", OneLine(finding.Message), otherPlaces(finding))
 	if quote, _, _ := strings.Cut(finding.Evidence, "\n"); quote != "" {
 		fmt.Fprintf(&out, "\n  %d | %s\n", finding.Line, Shorten(Printable(quote), 160))
 	}

@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -53,14 +54,5 @@ func Count(number int, noun string) string {
 
 // Place is where a finding stands, in the form that editors jump to.
 func Place(finding audit.Finding) string {
-	switch path := OneLine(finding.Path); {
-	case finding.Line == 0 && path == "":
-		return "submission"
-	case finding.Line == 0:
-		return path
-	case path == "":
-		return fmt.Sprintf("line %d", finding.Line)
-	default:
-		return fmt.Sprintf("%s:%d", path, finding.Line)
-	}
+	return cmp.Or(audit.PlaceName(OneLine(finding.Path), finding.Line), "submission")
 }

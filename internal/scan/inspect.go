@@ -25,14 +25,11 @@ import (
 	"github.com/auditgate/auditgate/internal/scan/render"
 	"github.com/auditgate/auditgate/internal/scan/survey"
 	"github.com/auditgate/auditgate/internal/secrets"
-	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
 const (
 	maxWorkers = 16
-	// maxParsingBytes bounds the source that is being parsed at once, since a tree is many times its size.
-	maxParsingBytes = 2 * audit.MaxSubmissionBytes
 	// maxTextBytes bounds a file that gets the secret scan alone.
 	maxTextBytes = 16 << 20
 )
@@ -109,7 +106,7 @@ func (s *scanner) inspectFile(ctx context.Context, file string, index *deadcode.
 	hasParser := language.Parsed() || language == audit.Notebook
 	if hasParser {
 		err = s.inspectCode(ctx, file, content, index)
-		if err == nil || errors.Is(err, gate.ErrEmpty) {
+		if err == nil {
 			return
 		}
 		s.gap(file, err)
@@ -132,30 +129,23 @@ func (s *scanner) looksBinary(file string) bool {
 }
 
 func (s *scanner) inspectCode(ctx context.Context, file, content string, index *deadcode.Index) error {
-	size := int64(min(len(content), maxParsingBytes))
-	if err := s.parsing.Acquire(ctx, size); err != nil {
-		return err
+	change := s.gate.Submit(ctx, gate.Request{
+		Submission: audit.Submission{Content: content, Path: file, Mode: audit.ModeCode}, Disk: s.disk,
+	})
+	code := change.Submitted()
+	read := code.Content()
+	defer runtime.KeepAlive(read)
+	inspection, err := s.gate.Inspect(ctx, change, gate.ToProject)
+	if _, unread := read.Route(); err != nil || unread != nil || read.IsBlank() {
+		return cmp.Or(err, unread)
 	}
-	defer s.parsing.Release(size)
-	inspection, err := gate.Inspect(
-		gate.Request{
-			Submission: audit.Submission{Content: content, Path: file, Mode: audit.ModeCode},
-			Policy:     s.policy,
-		},
-	)
-	if err != nil {
-		return err
-	}
-	var tree *syntax.File
-	if len(inspection.Pieces) == 1 && inspection.Language != audit.Notebook && inspection.Pieces[0].FirstLine == 1 {
-		tree = inspection.Pieces[0].File
-	}
+	tree := code.Syntax()
 	role, findings := survey.RoleOf(file), inspection.Findings
 	if tree != nil && isGenerated(tree) {
 		role = survey.Foreign
 	}
 	if tree == nil {
-		index.AddText(inspection.Text)
+		index.AddText(read.Text)
 	} else {
 		index.AddTree(file, tree, role == survey.Source)
 		findings = append(findings, deadcode.Markers(tree)...)
@@ -184,7 +174,7 @@ func (s *scanner) inspectCode(ctx context.Context, file, content string, index *
 			s.patches[patch] = true
 		}
 	})
-	s.record(file, role, inspection.Language, inspection.Text, findings)
+	s.record(file, role, code.Language(), read.Text, findings)
 	return nil
 }
 

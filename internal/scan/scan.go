@@ -14,12 +14,12 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/gate"
 	"github.com/auditgate/auditgate/internal/llm"
+	proj "github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/deps"
 	"github.com/auditgate/auditgate/internal/scan/build"
 	"github.com/auditgate/auditgate/internal/scan/coverage"
@@ -76,10 +76,11 @@ func OwnRules() []audit.RuleInfo {
 type scanner struct {
 	Options
 	*project
-	policy  config.Policy
-	model   *llm.Client
-	cwes    map[string]int
-	parsing *semaphore.Weighted
+	policy config.Policy
+	model  *llm.Client
+	cwes   map[string]int
+	gate   *gate.Gate
+	disk   *proj.Tree
 
 	mutex  sync.Mutex // guards what follows, and calls of Progress
 	report *health.Report
@@ -119,7 +120,7 @@ func withScanner(ctx context.Context, options Options, work func(*scanner)) (*he
 		return nil, err
 	}
 	defer project.close()
-	s, err := newScanner(options, project)
+	s, err := newScanner(ctx, options, project)
 	if err != nil {
 		return nil, err
 	}
@@ -139,11 +140,11 @@ func withScanner(ctx context.Context, options Options, work func(*scanner)) (*he
 	return s.report, nil
 }
 
-func newScanner(options Options, project *project) (*scanner, error) {
+func newScanner(ctx context.Context, options Options, project *project) (*scanner, error) {
 	s := &scanner{
 		Options: options,
 		project: project,
-		parsing: semaphore.NewWeighted(maxParsingBytes),
+		gate:    gate.New(gate.Options{Settings: options.Settings}),
 		cwes:    map[string]int{},
 		patches: map[patch]bool{},
 		report: &health.Report{
@@ -160,10 +161,11 @@ func newScanner(options Options, project *project) (*scanner, error) {
 	}
 	if options.TrustPolicy {
 		var err error
-		if s.policy, err = config.LoadPolicy(project.root.Dir()); err != nil {
+		if s.policy, err = config.LoadPolicy(project.root.Dir(), Rules); err != nil {
 			return nil, err
 		}
 	}
+	s.disk = s.gate.Project(project.root, s.policy).Disk(ctx)
 	for _, rule := range Rules() {
 		s.cwes[rule.Name] = rule.CWE
 	}

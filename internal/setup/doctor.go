@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/auditgate/auditgate/internal/catalog"
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/secrets"
@@ -142,7 +143,7 @@ func (d *doctor) checkWebhook(ctx context.Context) {
 }
 
 func (d *doctor) checkPolicy(ctx context.Context) {
-	policy, err := config.LoadPolicy(d.Root)
+	policy, err := catalog.LoadPolicy(d.Root)
 	if err == nil && policy.Baseline != "" {
 		err = findRevision(ctx, d.Root, policy.Baseline)
 	}

@@ -4,7 +4,6 @@ package lint
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,19 +41,27 @@ func File(ctx context.Context, root *workspace.Root, policy config.Policy, path 
 		return Report{}, err
 	}
 	found := Report{Path: path, CheckedBy: []audit.Stage{}, Findings: []audit.Finding{}}
-	inspection, err := gate.Inspect(gate.Request{
-		Submission: audit.Submission{Content: string(content), Path: path, Mode: audit.ModeCode}, Policy: policy,
+	g := gate.New(gate.Options{})
+	change := g.Submit(ctx, gate.Request{
+		Submission: audit.Submission{Content: string(content), Path: path, Mode: audit.ModeCode},
+		Disk:       g.Project(nil, policy).Disk(ctx),
 	})
-	if errors.Is(err, gate.ErrEmpty) {
+	file := change.Submitted()
+	if _, err := file.Content().Route(); err != nil {
+		return Report{}, fmt.Errorf("cannot check %q: %w", path, err)
+	}
+	if file.Content().IsBlank() {
 		found.NotChecked = "the file is empty"
 		return found, nil
 	}
+	inspected, err := g.Inspect(ctx, change, gate.ToFile)
 	if err != nil {
-		return Report{}, fmt.Errorf("cannot check %q: %w", path, err)
+		return Report{}, err
 	}
-	found.CheckedBy, found.Findings = inspection.CheckedBy, append(found.Findings, inspection.Findings...)
-	if inspection.Language == audit.Python {
-		if findings, err := runRuff(ctx, path, inspection.Text); err != nil {
+	found.CheckedBy, found.NotChecked = inspected.CheckedBy(), inspected.Reason()
+	found.Findings = append(found.Findings, inspected.Findings...)
+	if file.Language() == audit.Python {
+		if findings, err := runRuff(ctx, path, file.Text()); err != nil {
 			found.NotChecked = err.Error()
 		} else {
 			found.CheckedBy = append(found.CheckedBy, stageRuff)

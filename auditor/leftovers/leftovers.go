@@ -1,14 +1,21 @@
-package diff
+// Package leftovers finds what a change's author forgot to take out: debugging
+// calls, markers of unfinished work, and the marks of a merge conflict.
+package leftovers
 
 import (
+	"context"
 	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/language/lexer"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
+
+// RuleMarker names the rule for TODO and its kind.
+const RuleMarker = "leftover-marker"
 
 var debugPrint = audit.RuleInfo{
 	Name: "debug-print", Stage: audit.StageRules, Category: audit.Maintainability, Severity: audit.Low, CWE: 489,
@@ -21,7 +28,7 @@ var debugPrint = audit.RuleInfo{
 }
 
 var leftoverMarker = audit.RuleInfo{
-	Name: "leftover-marker", Stage: audit.StageRules, Category: audit.Stubs, Severity: audit.Low, CWE: 546,
+	Name: RuleMarker, Stage: audit.StageRules, Category: audit.Stubs, Severity: audit.Low, CWE: 546,
 	Doc: audit.Doc{
 		What:    "Finds TODO, FIXME, XXX, HACK and DO NOT MERGE in the comments that a change adds.",
 		Why:     "The change says of itself that it is not finished.",
@@ -42,6 +49,20 @@ var conflictMarker = audit.RuleInfo{
 
 // Rules describes the advice that only a change gets.
 func Rules() []audit.RuleInfo { return []audit.RuleInfo{conflictMarker, debugPrint, leftoverMarker} }
+
+// Check looks at the lines that a change adds to each file.
+func Check(_ context.Context, change *project.Change) (report audit.Report) {
+	for _, delta := range change.Files {
+		if change.Standing || delta.New == nil || delta.New.Submitted {
+			continue
+		}
+		for _, finding := range advise(delta.New.Language(), delta.New.Text(), delta.AddedLines()) {
+			finding.Path = delta.Path
+			report.Findings = append(report.Findings, finding)
+		}
+	}
+	return report
+}
 
 var markerWord = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\b(TODO|FIXME|XXX|HACK|DO NOT (MERGE|COMMIT|SUBMIT))\b|(#|//|/\*|--) *(?i:todo|fixme)\b`)

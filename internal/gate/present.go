@@ -1,0 +1,105 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/auditgate/auditgate/auditor/leftovers"
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/lexer"
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/report"
+	"github.com/auditgate/auditgate/internal/secrets"
+	"github.com/auditgate/auditgate/internal/workspace"
+)
+
+// presentable readies a report to leave the gate: in order, on the lines of whole files, and with no secret.
+func presentable(change *project.Change, found *audit.Report) {
+	for _, delta := range change.Files {
+		if isFragment(delta) {
+			found.Findings = inWholeFile(delta, found.Findings)
+		}
+	}
+	found.Findings = withoutEchoes(found.Findings)
+	paths := map[string]string{}
+	hidePath := func(path *string) {
+		if _, seen := paths[*path]; !seen {
+			paths[*path] = secrets.Hide(*path)
+		}
+		*path = paths[*path]
+	}
+	for i := range found.Findings {
+		finding := &found.Findings[i]
+		hidePath(&finding.Path)
+		if finding.Source != audit.StageSentinel && finding.Source != audit.StageRules {
+			hideOutput(finding)
+		}
+	}
+	for i := range found.Gaps {
+		gap := &found.Gaps[i]
+		hidePath(&gap.Path)
+		gap.Path, gap.Reason = report.OneLine(gap.Path), report.Shorten(secrets.Hide(gap.Reason), 1000)
+	}
+	audit.SortFindings(found.Findings)
+}
+
+// hideOutput masks a finding that may quote more than masked source, such as a program's output.
+func hideOutput(finding *audit.Finding) {
+	texts := []*string{&finding.Message, &finding.Fix, &finding.Evidence, &finding.Subject}
+	if finding.Proof != nil {
+		proof := *finding.Proof
+		finding.Proof, texts = &proof, append(texts, &proof.Input, &proof.Expected, &proof.Actual)
+	}
+	for _, text := range texts {
+		*text = secrets.Hide(*text)
+	}
+}
+
+// inWholeFile moves the findings in a fragment to their file's lines. The rules
+// answer only for its added lines, since the rest may depend on what is not shown.
+func inWholeFile(delta *project.Delta, findings []audit.Finding) []audit.Finding {
+	added, kept := delta.AddedLines(), findings[:0]
+	isProse := proseLines(delta.New)
+	for _, finding := range findings {
+		if finding.Path != delta.Path || finding.Line == 0 {
+			kept = append(kept, finding)
+			continue
+		}
+		if finding.Source == audit.StageRules {
+			if !added.Touches(finding.Line, lastLine(finding)) || isProse(finding.Line) {
+				continue
+			}
+			// A name can be bound to something else in the lines not shown.
+			finding.Blocking = finding.Blocking && finding.Category != audit.Truthfulness
+		}
+		if finding.Line, finding.Span = delta.New.WholeLine(finding.Line), (audit.Span{}); finding.Line > 0 {
+			kept = append(kept, finding)
+		}
+	}
+	return slices.Clip(kept)
+}
+
+func lastLine(finding audit.Finding) int { return finding.Line + strings.Count(finding.Evidence, "\n") }
+
+// proseLines knows the lines of a Python hunk that lies wholly inside a docstring.
+func proseLines(file *project.File) func(line int) bool {
+	var lines []string
+	if file.Language() == audit.Python {
+		code, _ := lexer.Separate(audit.Python, file.Text())
+		lines = workspace.SplitLines(code)
+	}
+	return func(line int) bool { return line <= len(lines) && lexer.IsProse(lines[line-1]) }
+}
+
+// withoutEchoes drops the remark that a comment marks unfinished work, where a rule has judged that very line.
+func withoutEchoes(findings []audit.Finding) []audit.Finding {
+	judged := map[audit.Place]bool{}
+	for _, f := range findings {
+		if f.Category == audit.Stubs && f.Rule != leftovers.RuleMarker {
+			judged[audit.Place{Path: f.Path, Line: f.Line}] = true
+		}
+	}
+	return slices.DeleteFunc(findings, func(f audit.Finding) bool {
+		return f.Rule == leftovers.RuleMarker && judged[audit.Place{Path: f.Path, Line: f.Line}]
+	})
+}

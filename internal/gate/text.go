@@ -1,0 +1,60 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/config"
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/secrets"
+	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/workspace"
+)
+
+func secretRules() []audit.RuleInfo { return []audit.RuleInfo{secrets.Rule} }
+
+// checkText is the first stage: it reports a file's secrets, or why it has no text to check.
+func checkText(_ context.Context, change *project.Change) (report audit.Report) {
+	delta := change.Files[0]
+	content := delta.New.Content()
+	if delta.CutShort {
+		report.Miss(
+			delta.Path,
+			"the diff ends before its last hunk does; give all of it, or correct that hunk's counts",
+		)
+	}
+	if config.NamesPolicy(delta.Path) && !change.Standing {
+		report.Skip(delta.Path, "the change edits the policy, which only its owner can judge")
+	}
+	if content.Err != nil {
+		report.Gaps = append(report.Gaps, unreadable(delta.Path, content))
+	}
+	if content.IsBlank() {
+		return report
+	}
+	report.Examine(audit.StageSecrets)
+	report.Findings = slices.Clone(content.Secrets)
+	for i := range report.Findings {
+		report.Findings[i].Path = delta.Path
+	}
+	return report
+}
+
+// unreadable withholds approval only for source code.
+func unreadable(path string, content *project.Content) audit.Gap {
+	isSource := audit.LanguageOfFile(path, content.Raw) != ""
+	gap := audit.Gap{Path: path, Reason: content.Err.Error(), Required: isSource}
+	switch {
+	case errors.Is(content.Err, project.ErrTooLarge):
+		gap.Required = true
+	case errors.Is(content.Err, workspace.ErrNotRegular):
+		gap.Reason, gap.Required = "links, submodules and nested repositories are not followed", false
+	case errors.Is(content.Err, workspace.ErrTooLarge):
+		gap.Reason = "it has over 16 MiB, and was not read; split it, or have git ignore it"
+	case errors.Is(content.Err, syntax.ErrBinary) && !isSource:
+		gap.Reason, gap.Routine = "binary data is not read", true
+	}
+	return gap
+}
