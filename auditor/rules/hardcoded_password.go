@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
@@ -73,7 +73,7 @@ func checkCredential(p *Pass, name, value Node) {
 	// Alone, pwd is a folder.
 	if words.NamesPassword(word) && !strings.EqualFold(word, "pwd") || words.NamesKey(word) ||
 		last == "pass" && words.OneOf(before, "db", "smtp", "admin", "user", "ftp", "mail") ||
-		last == "token" && len(value.Text()) > shortestToken && looksGenerated(value.Text()) {
+		last == "token" && len(value.Text()) > shortestToken && secrets.LooksGenerated(value.Text()) {
 		reportCredential(p, name, value)
 	}
 }
@@ -82,12 +82,12 @@ func checkCredential(p *Pass, name, value Node) {
 func reportCredential(p *Pass, name, value Node) {
 	text, _ := shape.StringLiteral(value)
 	// A dict that maps "password" to a plain word is mostly one of labels.
-	if isStandIn(text, shape.LastName(name)) ||
+	if secrets.IsStandIn(text, shape.LastName(name)) ||
 		name.Role() == field.Key && !strings.ContainsAny(text, "0123456789!-_") {
 		return
 	}
 	note := hardcodedNote("the secret given to " + shape.Brief(name))
-	if !looksGenerated(text) { // it may be a default for development
+	if !secrets.LooksGenerated(text) { // it may be a default for development
 		note = note.doubted()
 	} else if words.Has(shape.LastName(name), "key", "apikey", "token", "client") { // many a service hands the same one to every client
 		note.Severity = audit.Medium
@@ -97,11 +97,6 @@ func reportCredential(p *Pass, name, value Node) {
 
 func hardcodedNote(what string) Note {
 	return Note{Message: what + " is written in the code", Fix: "read it from the environment or a secret store"}
-}
-
-func looksGenerated(text string) bool {
-	return strings.ContainsAny(text, "0123456789") && strings.ContainsFunc(text, unicode.IsLetter) &&
-		!strings.Contains(text, " ")
 }
 
 var connectionPassword = sync.OnceValue(func() *regexp.Regexp {
@@ -117,34 +112,9 @@ func checkConnectionString(p *Pass, literal Node) {
 	}
 	if at := connectionPassword().FindStringSubmatchIndex(literal.Quote()); at != nil {
 		start, end := max(at[2], at[4]), max(at[3], at[5])
-		if password := text[start:end]; looksGenerated(password) && !isStandIn(password, "password") {
+		if password := text[start:end]; secrets.LooksGenerated(password) && !secrets.IsStandIn(password, "password") {
 			note := hardcodedNote("the password in this address")
 			p.add(literal.Line(), text[:start], text[1:start], note).Span = literal.Span()
 		}
 	}
-}
-
-// standIn matches a template, a variable, a path, an option, a mask or a sentence.
-var standIn = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(
-		`^[<\[({].*[>\])}]$|\{\w*\}|\$\{|^\$[A-Z_]+$|%[s(]|\*\*\*|\.\.\.|://|^[/_-]|^\./|[\\\n]|^[^A-Za-z0-9]*$|^[A-Z].* | .*[:.?=]|[=:] ?$`,
-	)
-})
-
-func isStandIn(text, name string) bool {
-	const shortest, longest = 4, 256
-	if len(text) < shortest || len(text) > longest || standIn().MatchString(text) ||
-		words.Has(
-			text,
-			"your", "example", "placeholder", "dummy", "redacted", "hidden", "masked", "xxx", "xxxx", "xxxxxxxx",
-			"todo", "none", "null", "string", "required",
-		) {
-		return true
-	}
-	_, last := words.Last(name)
-	if last == "key" && strings.HasPrefix(text, name) {
-		return true
-	}
-	spellsName := words.Has(text, last, "password") || words.IsConstantName(text) && strings.Contains(text, "_")
-	return spellsName && !strings.ContainsAny(text, "0123456789!") && !words.Has(text, "super", "my", "dev", "change")
 }

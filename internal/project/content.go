@@ -55,7 +55,7 @@ func load(f *File) *Content {
 		decoded = strings.ToValidUTF8(raw, "\ufffd")
 	}
 	c := &Content{Raw: raw, Unmasked: decoded}
-	c.Masked, c.Secrets = secrets.Mask(decoded)
+	c.Masked, c.Secrets = secrets.MaskFile(f.Path, decoded)
 	if f.Beside != "" {
 		secrets.HideCopies(f.Beside, &c.Masked)
 	}

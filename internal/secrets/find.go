@@ -22,11 +22,16 @@ const (
 
 // find runs each pattern only around its keywords. Regular expressions are some
 // hundred times slower than the keyword search, so most text never meets one.
-func find(text string) []secret {
+func find(text string, form form) ([]secret, []suspect) {
+	places := search{text: text, form: form}
 	var found []secret
 	var searchedTo map[*pattern]int
 	var line window
 	for at, p := range keywordHits(text) {
+		if p.follow != nil {
+			p.follow(&places, at)
+			continue
+		}
 		if at < searchedTo[p] {
 			continue
 		}
@@ -50,7 +55,7 @@ func find(text string) []secret {
 		}
 		searchedTo[p] = around.serves
 	}
-	return merged(found)
+	return merged(append(found, places.certain...)), places.suspects
 }
 
 // window is a part of the text that is searched at once.
@@ -118,7 +123,10 @@ func merged(found []secret) []secret {
 			continue
 		}
 		last := &kept[len(kept)-1]
-		last.end, last.values = max(last.end, s.end), append(last.values, s.values...)
+		if s.start != last.start || s.end != last.end || s.kind != last.kind {
+			last.values = append(last.values, s.values...)
+		}
+		last.end = max(last.end, s.end)
 		if vagueness(s.kind) < vagueness(last.kind) {
 			last.kind = s.kind
 		}

@@ -29,7 +29,7 @@ func bit(third byte) uint32 { return 1 << (third & 0x1f) }
 
 var index = sync.OnceValue(func() *keywordIndex {
 	ix := &keywordIndex{buckets: make([][]keyword, 1)}
-	for _, p := range slices.Concat(gitleaksPatterns, ownPatterns) {
+	for _, p := range slices.Concat(gitleaksPatterns, ownPatterns, placePatterns) {
 		for _, word := range p.keywords {
 			at := slot(word[0], word[1])
 			if len(word) > 2 {

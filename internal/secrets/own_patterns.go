@@ -38,7 +38,7 @@ var ownPatterns = []*pattern{
 		allowed:  []*allowlist{notAPassword},
 	},
 	{
-		id:       "password-in-url",
+		id:       passwordInURL,
 		regex:    lazyRegexp{source: `://[\w.%-]*:([^"'\s\\/@,]{8,80})@[\w.-]+`},
 		keywords: []string{"://"},
 		entropy:  2.9,

@@ -13,6 +13,7 @@ const (
 	genericKey      = "generic-api-key"
 	privateKey      = "private-key"
 	passwordLiteral = "password"
+	passwordInURL   = "password-in-url"
 	providerKey     = "api-key"
 	vaultToken      = "vault-service-token"
 	bearerToken     = "bearer-token"
@@ -31,6 +32,8 @@ type pattern struct {
 	// clues, if set, are texts of which a match holds at least one.
 	clues   []string
 	allowed []*allowlist
+	// follow, if set, takes the place of all but the keywords.
+	follow func(s *search, at int)
 }
 
 // allowlist lets a match pass. target is "line", "match", or "" for the secret.

@@ -1,12 +1,13 @@
 // Package secrets finds credentials in text and masks them.
 //
-// The patterns are gitleaks' default set, and a few more. A mask
-// is as long as what it hides, so lines and offsets keep their meaning and code
-// still parses. Masking masked text changes nothing.
+// What matches a pattern, of gitleaks' default set or a few more, is certain and
+// gets a finding. What only stands in a credential's place, such as after
+// "password =", is hidden with no finding. A mask is as long as what it hides, so
+// lines and offsets keep their meaning and code still parses. Masking masked text
+// changes nothing.
 package secrets
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -27,73 +28,70 @@ var Rule = audit.RuleInfo{
 	},
 }
 
-// Mask returns the text with every secret hidden, and a finding for each.
-func Mask(text string) (string, []audit.Finding) {
-	found := find(text)
-	if len(found) == 0 {
+// Mask returns the text with every credential hidden, and a finding for each
+// that is certain. A finding's Subject is the kind of secret.
+func Mask(text string) (string, []audit.Finding) { return MaskFile("", text) }
+
+// MaskFile is Mask for a file, whose name may say that its bare words are values and not code.
+func MaskFile(path, text string) (string, []audit.Finding) {
+	found, suspects := find(text, formOf(path))
+	if len(found) == 0 && len(suspects) == 0 {
 		return text, nil
 	}
-	masked := replacer(found).Replace(text)
-	findings := make([]audit.Finding, len(found))
+	hiding := hidingOf(text, found, suspects)
+	masked := hiding.apply(text)
+	var findings []audit.Finding
 	line, counted := 1, 0
-	for i, s := range found {
+	for _, s := range found {
 		line += audit.CountLineEnds(text[counted:s.start])
 		counted = s.start
-		findings[i] = Rule.Finding(line, excerpt(masked, s.start),
+		finding := Rule.Finding(line, excerpt(masked, s.start),
 			fmt.Sprintf("a secret (%s) is written into the text", s.kind),
 			"read it from the environment or a secret store, and have the owner revoke this one")
-		findings[i].Identity = fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(s.values, "\n"))))
+		finding.Subject = s.kind
+		finding.Identity = fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(s.values, "\n"))))
+		findings = append(findings, finding)
 	}
 	return masked, findings
 }
 
+// CouldBeMadeUp reports whether a finding is of a secret that anyone can invent, as for a test, unlike a token that
+// a service issued.
+func CouldBeMadeUp(finding audit.Finding) bool {
+	return finding.Rule == audit.RuleSecret && slices.Contains([]string{
+		passwordLiteral,
+		passwordInURL,
+		genericKey,
+		privateKey,
+		bearerToken,
+		"jwt",
+		"jwt-base64",
+		"curl-auth-user",
+		"curl-auth-header",
+		"kubernetes-secret-yaml",
+		"hashicorp-tf-password",
+		"nuget-config-password",
+	}, finding.Subject)
+}
+
 // Hide is Mask for a caller that has no use for the findings.
-func Hide(text string) string {
-	masked, _ := Mask(text)
+func Hide(text string) string { return HideFile("", text) }
+
+// HideFile is MaskFile for a caller that has no use for the findings.
+func HideFile(path, text string) string {
+	masked, _ := MaskFile(path, text)
 	return masked
 }
 
 // HideCopies hides, in each of the texts, the secrets that source gives away.
 func HideCopies(source string, texts ...*string) {
-	if found := find(source); len(found) > 0 {
-		hide := replacer(found)
+	found, suspects := find(source, anyText)
+	if copies := hidingOf(source, found, suspects).copies; len(copies) > 0 {
+		hide := replacer(copies)
 		for _, text := range texts {
 			*text = hide.Replace(*text)
 		}
 	}
-}
-
-// replacer hides each value wherever it stands, since a copy without the
-// context that gave it away is the same secret.
-func replacer(found []secret) *strings.Replacer {
-	var values []string
-	for _, s := range found {
-		values = append(values, s.values...)
-	}
-	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
-	var pairs []string
-	for _, value := range slices.Compact(values) {
-		pairs = append(pairs, value, maskOf(value))
-	}
-	return strings.NewReplacer(pairs...)
-}
-
-// maskOf keeps quotes, spaces and escapes, which the code around relies on.
-func maskOf(value string) string {
-	const word = "MASKED"
-	mask := []byte(value)
-	for i := 0; i < len(mask); i++ {
-		switch {
-		case mask[i] == '\\':
-			i++
-		case strings.IndexByte("\"'` \t\r\n", mask[i]) >= 0:
-		case i < len(word):
-			mask[i] = word[i]
-		default:
-			mask[i] = 'x'
-		}
-	}
-	return string(mask)
 }
 
 // excerpt is the line around an offset, cut short if it is long.

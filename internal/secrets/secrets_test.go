@@ -81,7 +81,6 @@ func TestLookAlikesPass(t *testing.T) {
 		`cache_key = "user-42-profile.v2"`,
 		`token = base64UrlEncodedJwt;`,
 		`DSN = f"postgres://{user}:{password2}@db/shop"`,
-		`DSN = "postgres://app:hunter2hunter@localhost/shop"`,
 		`password = "${DB_PASSWORD_2}"`,
 		`{web_password:"",web_port:8081,viewer:""}`,
 		`'password="'+form.value1+'"'`,

@@ -161,7 +161,7 @@ func (r *Root) Read(query ReadQuery) (ReadPage, error) {
 		return ReadPage{}, err
 	}
 	// The whole file is masked, since a range can start in the middle of a key.
-	masked, _ := secrets.Mask(text)
+	masked := secrets.HideFile(rel, text)
 	lines := SplitLines(masked)
 	page := ReadPage{Path: rel, StartLine: max(query.StartLine, 1), Lines: []string{}, TotalLines: len(lines)}
 	if page.StartLine > max(len(lines), 1) {

@@ -123,7 +123,7 @@ func (r *Root) grepFile(ctx context.Context, file string, pattern *regexp.Regexp
 	if prefix, _ := pattern.LiteralPrefix(); err != nil || !strings.Contains(text, prefix) {
 		return nil, err
 	}
-	masked, _ := secrets.Mask(text)
+	masked := secrets.HideFile(file, text)
 	var matches []Match
 	for i, line := range SplitLines(masked) {
 		if ctx.Err() != nil {
