@@ -1,4 +1,4 @@
-"""Downloads a Llama or Qwen2 model from Hugging Face and writes it as one GGUF file.
+"""Downloads a Llama, SmolLM3 or Qwen2 model from Hugging Face and writes it as one GGUF file.
 
 llama.cpp's own converter needs PyTorch and is not in conda-forge's package. This
 one needs only NumPy, and knows only what scripts/dev-model serves.
@@ -22,9 +22,9 @@ from safetensors import safe_open
 Weights = NDArray[np.float32]
 Quant = gguf.GGMLQuantizationType
 
-ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "qwen2": gguf.MODEL_ARCH.QWEN2}
+ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "smollm3": gguf.MODEL_ARCH.SMOLLM3, "qwen2": gguf.MODEL_ARCH.QWEN2}
 # llama.cpp has each tokenizer's splitting rules built in, under these names.
-PRE_TOKENIZERS = {"SmolLM2-": "smollm", "Qwen2.5-": "qwen2"}
+PRE_TOKENIZERS = {"SmolLM2-": "smollm", "SmolLM3-": "smaug-bpe", "Qwen2.5-": "qwen2"}
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def read_tensors(folder: Path, config: Config) -> Iterator[tuple[str, Weights]]:
             for key in tensors.keys():
                 name = names.get_name(key, try_suffixes=(".weight", ".bias"))
                 weights = tensors.get_tensor(key).astype(np.float32)
-                if config.model_type == "llama" and (heads := rotated.get(name.split(".")[-2])):
+                if config.model_type != "qwen2" and (heads := rotated.get(name.split(".")[-2])):
                     weights = interleave_rotary_halves(weights, heads)
                 yield name, weights
 
@@ -126,7 +126,7 @@ def main() -> None:
     arguments = parser.parse_args()
     pre_tokenizer = next((name for family, name in PRE_TOKENIZERS.items() if family in arguments.model), None)
     if pre_tokenizer is None:
-        sys.exit(f"{arguments.model} is neither a SmolLM2 nor a Qwen2.5 model\nconvert it with llama.cpp's converter")
+        sys.exit(f"{arguments.model} is no SmolLM2, SmolLM3 or Qwen2.5 model\nconvert it with llama.cpp's converter")
     try:
         folder = snapshot_download(arguments.model, allow_patterns=["config.json", "tokenizer*.json", "*.safetensors"])
     except (HfHubHTTPError, LocalEntryNotFoundError) as error:
