@@ -52,7 +52,7 @@ func scopeOf(next stage, change *project.Change, coverage *audit.Coverage) *proj
 	case next.depth == toModel:
 	case change.Mode() == audit.ModeSpec, len(change.Files) == 0:
 		return nil
-	case slices.ContainsFunc(change.Files, isFragment):
+	case !next.readsFragments && slices.ContainsFunc(change.Files, isFragment):
 		coverage.Gaps = append(coverage.Gaps, audit.Gap{
 			Reason: "the change was not checked against its project, which is not here", Routine: true,
 		})

@@ -20,6 +20,8 @@ type stage struct {
 	// judgesState marks a stage that looks only at the code as it now is. What it
 	// also finds in the earlier code is old. Any other stage compares the two itself.
 	judgesState bool
+	// readsFragments marks a stage past ToFile that can also judge hunks whose files are not here.
+	readsFragments bool
 }
 
 // Depth is how far the gate looks. Each depth includes those before it.

@@ -35,17 +35,32 @@ func (f *File) Role() Role {
 	if role == Other && f.Language() != "" {
 		role = Source
 	}
-	if role == Source && saysGenerated(f.Text()) {
+	if role != Vendored && f.Language() != "" && (saysGenerated(f.Text()) || isMinified(f)) {
 		return Generated
 	}
 	return role
 }
 
+// saysGenerated looks for a generator's mark in the comments at the top. A
+// generator's own source holds the same words, but in a string.
 func saysGenerated(text string) bool {
-	const headerBytes = 1000
-	header := strings.ToLower(text[:min(len(text), headerBytes)])
-	return strings.Contains(header, "@generated") ||
-		strings.Contains(header, "generated") && strings.Contains(header, "do not edit")
+	const headerBytes = 1500
+	for line := range strings.Lines(text[:min(len(text), headerBytes)]) {
+		line = strings.TrimSpace(line)
+		isComment := line != "" && strings.ContainsAny(line[:1], "#/*-<;")
+		if isComment && (strings.Contains(line, "DO NOT EDIT") || strings.Contains(line, "@generated")) {
+			return true
+		}
+	}
+	return false
+}
+
+// isMinified goes by lines that no person would write.
+func isMinified(f *File) bool {
+	const lineBytes = 500
+	text := f.Text()
+	return len(text) > 4*lineBytes && len(text)/(strings.Count(text, "\n")+1) > lineBytes &&
+		isOneOf(path.Ext(f.Path), ".js", ".mjs", ".cjs")
 }
 
 // RoleOf goes by the outermost folder that says anything, then by the file's name.
@@ -75,9 +90,6 @@ func roleOfName(file string) Role {
 	name, extension := path.Base(file), path.Ext(file)
 	stem, isCode := strings.TrimSuffix(name, extension), audit.LanguageOfPath(name) != ""
 	switch {
-	case isCode && (strings.HasPrefix(stem, "test_") || isOneOf(stem, "conftest", "tests", "test") ||
-		endsWith(stem, "_test", "_tests", "_spec", ".test", ".spec", ".test-d")):
-		return Test
 	case endsWith(stem, ".min", "-min", ".bundle", ".pb", "_pb2", "_pb2_grpc"):
 		return Generated
 	case isOneOf(extension, ".example", ".sample", ".template"):
@@ -87,6 +99,9 @@ func roleOfName(file string) Role {
 	case PathHasWord(name, "dockerfile", "makefile", "jenkinsfile") && !isCode || name == ".gitlab-ci.yml" ||
 		strings.HasPrefix(file, ".github/workflows/") || strings.HasPrefix(file, ".circleci/"):
 		return Automation
+	case strings.HasPrefix(stem, "test_"), isOneOf(stem, "conftest", "tests", "test"),
+		endsWith(stem, "_test", "_tests", "_spec", ".test", ".spec", ".test-d") && (isCode || !strings.HasSuffix(stem, "spec")):
+		return Test
 	case isCode:
 		return Source
 	case isOneOf(extension, ".md", ".mdx", ".rst", ".txt", ".adoc") || PathHasWord(name, "readme", "license", "changelog"):

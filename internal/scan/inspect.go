@@ -5,117 +5,88 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/gate"
+	"github.com/auditgate/auditgate/internal/parallel"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/deps"
-	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan/coverage"
 	"github.com/auditgate/auditgate/internal/scan/deadcode"
+	"github.com/auditgate/auditgate/internal/scan/health"
 	"github.com/auditgate/auditgate/internal/scan/render"
 	"github.com/auditgate/auditgate/internal/scan/survey"
-	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
-
-const (
-	maxWorkers = 16
-	// maxTextBytes bounds a file that gets the secret scan alone.
-	maxTextBytes = 16 << 20
-)
-
-// inParallel calls work for each item, until ctx ends.
-func inParallel[T any](ctx context.Context, items []T, work func(T)) {
-	var workers sync.WaitGroup
-	var next atomic.Int64
-	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(items)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				work(items[i])
-			}
-		})
-	}
-	workers.Wait()
-}
 
 // inspectFiles reads each file once, for the gate's checks and for dead code.
 func (s *scanner) inspectFiles(ctx context.Context) {
 	index := deadcode.NewIndex()
 	var done atomic.Int64
-	inParallel(ctx, s.largestFirst(ctx), func(file string) {
-		s.inspectFile(ctx, file, index)
-		s.progress("files", int(done.Add(1)), len(s.files))
+	gaps := make([][]audit.Gap, len(s.files))
+	parallel.Each(s.largestFirst(), func(i int, file string) {
+		if ctx.Err() == nil {
+			gaps[i] = s.inspectFile(ctx, file, index)
+			s.progress("files", int(done.Add(1)), len(s.files))
+		}
 	})
 	s.claim(index.Findings()...)
-	for _, language := range s.report.Survey.Languages {
-		if !language.Name.Parsed() && language.Name != audit.Notebook {
-			s.gap(
-				string(language.Name),
-				fmt.Sprintf(
-					"there is no parser, so %s got only the scan for secrets and markers",
-					report.Count(language.Files, "file"),
-				),
-			)
-		}
-	}
+	left := audit.Coverage{Gaps: slices.DeleteFunc(slices.Concat(gaps...), func(gap audit.Gap) bool { return gap.Routine })}
+	s.update(func() { s.report.NotChecked = append(s.report.NotChecked, left.NotChecked()...) })
 }
 
 // largestFirst orders the files so that no worker is left alone with a large one at the end.
-func (s *scanner) largestFirst(ctx context.Context) []string {
-	type sized struct {
-		file string
-		size int64
-	}
-	entries := make([]*sized, len(s.files))
-	for i, file := range s.files {
-		entries[i] = &sized{file: file}
-	}
-	inParallel(ctx, entries, func(entry *sized) {
-		if info, err := os.Lstat(filepath.Join(s.root.Dir(), entry.file)); err == nil {
-			entry.size = info.Size()
+func (s *scanner) largestFirst() []string {
+	sizes := make(map[string]int64, len(s.files))
+	for _, file := range s.files {
+		if info, err := os.Lstat(filepath.Join(s.root.Dir(), file)); err == nil {
+			sizes[file] = info.Size()
 		}
-	})
-	slices.SortFunc(entries, func(a, b *sized) int { return cmp.Compare(b.size, a.size) })
-	files := make([]string, len(entries))
-	for i, entry := range entries {
-		files[i] = entry.file
 	}
-	return files
+	return slices.SortedFunc(slices.Values(s.files), func(a, b string) int { return cmp.Compare(sizes[b], sizes[a]) })
 }
 
-func (s *scanner) inspectFile(ctx context.Context, file string, index *deadcode.Index) {
-	raw, err := s.root.ReadFile(file, maxTextBytes)
-	if err != nil {
-		if !errors.Is(err, workspace.ErrTooLarge) || !s.looksBinary(file) {
-			s.gap(file, err)
+// inspectFile puts one file to the gate, as a change that adds it, and returns what was left out.
+func (s *scanner) inspectFile(ctx context.Context, name string, index *deadcode.Index) []audit.Gap {
+	file := s.disk.File(name)
+	content := file.Content()
+	defer runtime.KeepAlive(content)
+	if file == nil || errors.Is(content.Err, workspace.ErrTooLarge) && s.looksBinary(name) {
+		return nil
+	}
+	change := project.NewChange(s.disk, project.Terms{Standing: true}, project.Added(file))
+	found, err := s.gate.Inspect(ctx, change, gate.ToProject)
+	if err != nil || content.Err != nil {
+		return found.Gaps
+	}
+	role, tree, findings := survey.Weighed(file.Role()), file.Syntax(), found.Findings
+	if tree != nil {
+		index.AddTree(name, tree, role == survey.Source)
+		findings = append(findings, deadcode.Markers(tree)...)
+	} else {
+		findings = append(findings, inspectText(file, index)...)
+	}
+	reweigh(findings, tree)
+	var patches []patch
+	// What a test patches is not there in production.
+	if tree != nil && tree.Language == audit.Python && role != survey.Test {
+		patches = patchesIn(tree)
+	}
+	s.update(func() {
+		s.report.Suppressed += found.Suppressed
+		for _, patch := range patches {
+			s.patches[patch] = true
 		}
-		return
-	}
-	content := string(raw)
-	language := audit.LanguageOfFile(file, content)
-	hasParser := language.Parsed() || language == audit.Notebook
-	if hasParser {
-		err = s.inspectCode(ctx, file, content, index)
-		if err == nil {
-			return
-		}
-		s.gap(file, err)
-	}
-	if text, err := workspace.Text(file, content); err == nil {
-		s.inspectText(file, language, text, index)
-	} else if language != "" && !hasParser {
-		s.gap(file, err)
-	}
+	})
+	s.record(file, role, findings)
+	return found.Gaps
 }
 
 func (s *scanner) looksBinary(file string) bool {
@@ -128,122 +99,41 @@ func (s *scanner) looksBinary(file string) bool {
 	return bytes.IndexByte(start, 0) >= 0 && audit.LanguageOfPath(file) == ""
 }
 
-func (s *scanner) inspectCode(ctx context.Context, file, content string, index *deadcode.Index) error {
-	change := s.gate.Submit(ctx, gate.Request{
-		Submission: audit.Submission{Content: content, Path: file, Mode: audit.ModeCode}, Disk: s.disk,
-	})
-	code := change.Submitted()
-	read := code.Content()
-	defer runtime.KeepAlive(read)
-	inspection, err := s.gate.Inspect(ctx, change, gate.ToProject)
-	if _, unread := read.Route(); err != nil || unread != nil || read.IsBlank() {
-		return cmp.Or(err, unread)
-	}
-	tree := code.Syntax()
-	role, findings := survey.RoleOf(file), inspection.Findings
-	if tree != nil && isGenerated(tree) {
-		role = survey.Foreign
-	}
-	if tree == nil {
-		index.AddText(read.Text)
-	} else {
-		index.AddTree(file, tree, role == survey.Source)
-		findings = append(findings, deadcode.Markers(tree)...)
-	}
-	for i := range findings {
-		if findings[i].Rule == audit.RuleSyntax {
-			s.gap(
-				file,
-				fmt.Sprintf(
-					"line %d has a syntax error, so the rules and the search for dead code left the file out",
-					findings[i].Line,
-				),
-			)
-			break
-		}
-	}
-	reweigh(findings, tree)
-	var patches []patch
-	// What a test patches is not there in production.
-	if tree != nil && tree.Language == audit.Python && role != survey.Test {
-		patches = patchesIn(tree)
-	}
-	s.update(func() {
-		s.report.Suppressed += inspection.Suppressed
-		for _, patch := range patches {
-			s.patches[patch] = true
-		}
-	})
-	s.record(file, role, code.Language(), read.Text, findings)
-	return nil
-}
-
-// inspectText reads a file for which there is no parser.
-func (s *scanner) inspectText(file string, language audit.Language, text string, index *deadcode.Index) {
-	masked, findings := secrets.Mask(text)
-	if language != "" {
-		findings = append(findings, deadcode.MarkersInText(masked)...)
-	}
-	if extension := strings.ToLower(
-		path.Ext(file),
-	); (extension == ".html" || extension == ".htm") &&
-		strings.Contains(masked, "</script>") {
-		s.gap("html", "scripts inside pages got only the scan for secrets")
-	}
-	if path.Base(file) == ".gitmodules" {
-		s.nameAbsentSubmodules(path.Dir(file), masked)
-	}
+// inspectText looks for markers and for mentions of functions in a file that has no one tree.
+func inspectText(file *project.File, index *deadcode.Index) []audit.Finding {
+	text, language := file.Text(), file.Language()
 	// What a tool wrote names a function whether it is used or not.
-	isOutput := deps.IsLock(file) || coverage.IsReport(file) || strings.HasPrefix(text, render.Signature)
-	if language != "" || deadcode.MayRefer(file) && !isOutput && len(masked) <= audit.MaxSubmissionBytes {
-		index.AddText(masked)
+	isOutput := deps.IsLock(file.Path) || coverage.IsReport(file.Path) || strings.HasPrefix(text, render.Signature)
+	if language != "" || deadcode.MayRefer(file.Path) && !isOutput && len(text) <= audit.MaxSubmissionBytes {
+		index.AddText(text)
 	}
-	s.record(file, survey.RoleOf(file), language, masked, findings)
-}
-
-func (s *scanner) nameAbsentSubmodules(folder, settings string) {
-	for line := range strings.Lines(settings) {
-		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "path" {
-			submodule := path.Join(folder, strings.Trim(value, " \t\n\""))
-			if at, _ := slices.BinarySearch(
-				s.files,
-				submodule+"/",
-			); at == len(s.files) ||
-				!strings.HasPrefix(s.files[at], submodule+"/") {
-				s.gap(submodule, "this submodule's files are not here; scan its own repository")
-			}
-		}
+	if language == "" || language == audit.Notebook {
+		return nil
 	}
+	return deadcode.MarkersInText(text)
 }
 
 // record adds a file to the survey, and its findings to the report.
-func (s *scanner) record(
-	file string,
-	role survey.Role,
-	language audit.Language,
-	masked string,
-	findings []audit.Finding,
-) {
-	if language != "" {
-		lines, framework := strings.Count(
-			strings.TrimSuffix(masked, "\n"),
-			"\n",
-		)+1, survey.FrameworkOfSource(
-			file,
-			language,
-			masked,
-		)
+func (s *scanner) record(file *project.File, role survey.Role, findings []audit.Finding) {
+	text := file.Text()
+	if language := file.Language(); language != "" {
+		lines := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
+		framework := survey.FrameworkOfSource(file.Path, language, text)
 		s.update(func() {
 			s.report.Survey.Lines += lines
 			s.report.Survey.AddFramework(framework)
 		})
 	}
-	for i := range findings {
-		findings[i].Path = file
+	var here []health.Finding
+	for _, finding := range findings {
+		if len(finding.Steps) > 0 && finding.Path != file.Path {
+			s.claim(finding) // a path that starts here can end in another file
+			continue
+		}
+		finding.Path = file.Path
+		claim := classify(finding)
+		claim.Role = role
+		here = append(here, claim)
 	}
-	claims := s.classifyAll(findings)
-	for i := range claims {
-		claims[i].Role = role
-	}
-	s.verify(masked, claims)
+	s.verify(text, here)
 }

@@ -84,15 +84,14 @@ func (s *scanner) review(ctx context.Context) {
 				Finished: outcome.Finished,
 			}
 		}
-		for _, proposed := range outcome.Findings {
-			finding := proposed.Finding
+		for _, finding := range outcome.Findings {
 			if file, err := s.root.Rel(finding.Path); err == nil {
 				finding.Path = file
 			}
 			if finding.Severity.Rank() < 0 {
 				finding.Severity = audit.Low
 			}
-			s.claims = append(s.claims, classify(finding, proposed.CWE))
+			s.claims = append(s.claims, classify(finding))
 		}
 	})
 }

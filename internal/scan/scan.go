@@ -19,7 +19,8 @@ import (
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/gate"
 	"github.com/auditgate/auditgate/internal/llm"
-	proj "github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/parallel"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/deps"
 	"github.com/auditgate/auditgate/internal/scan/build"
 	"github.com/auditgate/auditgate/internal/scan/coverage"
@@ -75,12 +76,11 @@ func OwnRules() []audit.RuleInfo {
 // scanner is the state of one scan. Its steps run side by side.
 type scanner struct {
 	Options
-	*project
+	*target
 	policy config.Policy
 	model  *llm.Client
-	cwes   map[string]int
 	gate   *gate.Gate
-	disk   *proj.Tree
+	disk   *project.Tree
 
 	mutex  sync.Mutex // guards what follows, and calls of Progress
 	report *health.Report
@@ -92,20 +92,30 @@ type scanner struct {
 // Run scans the target. It fails only if the target cannot be opened or ctx ends.
 func Run(ctx context.Context, options Options) (*health.Report, error) {
 	return withScanner(ctx, options, func(s *scanner) {
-		var running sync.WaitGroup
+		var running parallel.Group
 		for _, step := range s.steps() {
 			if step.run != nil && step.Runs {
-				running.Go(func() { step.run(ctx) })
+				running.Go(func() error { s.runStep(ctx, step); return nil })
 			} else if step.isGap {
 				s.gap(step.Name, step.Detail)
 			}
 		}
-		running.Wait()
+		_ = running.Wait() // a step that fails says so in the report
 		s.claim(s.report.Survey.Missing()...)
-		s.verifyClaims(ctx)
+		s.verifyClaims()
 		s.settle()
 		s.report.Rate()
 	})
+}
+
+// runStep lets a bug in one step cost that step, and not the scan or the server.
+func (s *scanner) runStep(ctx context.Context, step step) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.gap(step.Name, fmt.Sprintf("it failed inside auditgate (%v); please report this", cause))
+		}
+	}()
+	step.run(ctx)
 }
 
 // Plan surveys the target and says what Run would do. The report has no findings and no score.
@@ -115,12 +125,12 @@ func Plan(ctx context.Context, options Options) (*health.Report, error) {
 
 func withScanner(ctx context.Context, options Options, work func(*scanner)) (*health.Report, error) {
 	started := time.Now()
-	project, err := open(ctx, options)
+	target, err := open(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	defer project.close()
-	s, err := newScanner(ctx, options, project)
+	defer target.close()
+	s, err := newScanner(ctx, options, target)
 	if err != nil {
 		return nil, err
 	}
@@ -135,20 +145,19 @@ func withScanner(ctx context.Context, options Options, work func(*scanner)) (*he
 	s.report.NotChecked = slices.Compact(s.report.NotChecked)
 	s.report.Timestamp, s.report.DurationMS = started.UTC(), float64(time.Since(started).Microseconds())/1000
 	if options.KeepRepo {
-		s.report.Checkout, project.clone = project.clone, ""
+		s.report.Checkout, target.clone = target.clone, ""
 	}
 	return s.report, nil
 }
 
-func newScanner(ctx context.Context, options Options, project *project) (*scanner, error) {
+func newScanner(ctx context.Context, options Options, target *target) (*scanner, error) {
 	s := &scanner{
 		Options: options,
-		project: project,
+		target:  target,
 		gate:    gate.New(gate.Options{Settings: options.Settings}),
-		cwes:    map[string]int{},
 		patches: map[patch]bool{},
 		report: &health.Report{
-			Summary:      project.summary,
+			Summary:      target.summary,
 			Findings:     []health.Finding{},
 			NotChecked:   []string{},
 			Dependencies: []deps.Dependency{},
@@ -161,23 +170,23 @@ func newScanner(ctx context.Context, options Options, project *project) (*scanne
 	}
 	if options.TrustPolicy {
 		var err error
-		if s.policy, err = config.LoadPolicy(project.root.Dir(), Rules); err != nil {
+		if s.policy, err = config.LoadPolicy(target.root.Dir(), Rules); err != nil {
 			return nil, err
 		}
 	}
-	s.disk = s.gate.Project(project.root, s.policy).Disk(ctx)
-	for _, rule := range Rules() {
-		s.cwes[rule.Name] = rule.CWE
-	}
-	for _, err := range project.unreadable {
+	s.disk = s.gate.Project(target.root, s.policy).Disk(ctx)
+	for _, err := range target.unreadable {
 		s.gap("folder", err)
 	}
-	inventory := deps.Collect(project.files, project.readManifest)
+	for _, left := range target.unfollowed {
+		s.gap(left.Path, left.Why)
+	}
+	inventory := deps.Collect(target.files, target.readManifest)
 	for _, failure := range inventory.Failures {
 		s.gap(failure.Path, failure.Err)
 	}
 	s.report.Dependencies = append(s.report.Dependencies, inventory.Dependencies...)
-	s.report.Survey = survey.Take(project.files, inventory.Dependencies)
+	s.report.Survey = survey.Take(target.files, inventory.Dependencies)
 	return s, nil
 }
 
@@ -200,13 +209,13 @@ func (s *scanner) progress(step string, done, total int) {
 }
 
 func (s *scanner) claim(findings ...audit.Finding) {
-	s.update(func() { s.claims = append(s.claims, s.classifyAll(findings)...) })
+	s.update(func() { s.claims = append(s.claims, classifyAll(findings)...) })
 }
 
-func (s *scanner) classifyAll(findings []audit.Finding) []health.Finding {
+func classifyAll(findings []audit.Finding) []health.Finding {
 	classified := make([]health.Finding, len(findings))
 	for i, finding := range findings {
-		classified[i] = classify(finding, s.cwes[finding.Rule])
+		classified[i] = classify(finding)
 	}
 	return classified
 }

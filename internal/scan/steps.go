@@ -79,7 +79,7 @@ func (s *scanner) checkDependencies(ctx context.Context) {
 	s.update(func() {
 		s.report.DependenciesChecked = outcome.Checked
 		for _, vulnerability := range outcome.Vulnerabilities {
-			finding := classify(vulnerability.Finding(), osv.Rule.CWE)
+			finding := classify(vulnerability.Finding())
 			if vulnerability.Dependency.DevOnly && finding.Ships() {
 				finding.Role = survey.Development
 			}
@@ -129,11 +129,7 @@ func (s *scanner) runBandit(ctx context.Context, files []string) {
 	for _, reason := range skipped {
 		s.gap("bandit", reason)
 	}
-	s.update(func() {
-		for _, finding := range findings {
-			s.claims = append(s.claims, classify(finding.Finding, finding.CWE))
-		}
-	})
+	s.claim(findings...)
 }
 
 func (s *scanner) buildStep() step {

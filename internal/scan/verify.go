@@ -2,7 +2,6 @@ package scan
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/auditgate/auditgate/auditor/review"
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan/health"
 	"github.com/auditgate/auditgate/internal/secrets"
@@ -23,12 +23,12 @@ const (
 )
 
 // verifyClaims checks the findings that were not made from a file's text in hand.
-func (s *scanner) verifyClaims(ctx context.Context) {
+func (s *scanner) verifyClaims() {
 	byFile := map[string][]health.Finding{}
 	for _, claim := range s.claims {
 		byFile[claim.Path] = append(byFile[claim.Path], claim)
 	}
-	inParallel(ctx, slices.Collect(maps.Keys(byFile)), func(file string) {
+	parallel.Each(slices.Collect(maps.Keys(byFile)), func(_ int, file string) {
 		// Where there is no such file, there is no text to hold the evidence.
 		text := ""
 		if _, listed := slices.BinarySearch(s.files, file); listed {
@@ -104,11 +104,10 @@ func locate(finding *health.Finding, masked string, lines []string) {
 	if match == health.Missing {
 		return
 	}
-	finding.Line, finding.Evidence, finding.Program = line, strings.Clone(
-		finding.Evidence,
-	), strings.Clone(
-		finding.Program,
-	)
+	finding.Line, finding.Identity = line, ""
+	for _, text := range []*string{&finding.Evidence, &finding.Program, &finding.Subject} {
+		*text = strings.Clone(*text)
+	}
 	finding.Excerpt = &health.Excerpt{FirstLine: max(1, line-excerptReach)}
 	for _, text := range lines[min(len(lines), finding.Excerpt.FirstLine-1):min(len(lines), line+excerptReach)] {
 		finding.Excerpt.Lines = append(

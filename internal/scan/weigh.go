@@ -8,29 +8,18 @@ import (
 	"github.com/auditgate/auditgate/internal/scan/bandit"
 	"github.com/auditgate/auditgate/internal/scan/health"
 	"github.com/auditgate/auditgate/internal/scan/survey"
-	"github.com/auditgate/auditgate/internal/syntax"
 )
 
-func classify(finding audit.Finding, cwe int) health.Finding {
-	classified := health.Finding{Finding: finding, CWE: cwe, Role: survey.RoleOf(finding.Path)}
+func classify(finding audit.Finding) health.Finding {
+	classified := health.Finding{Finding: finding, Role: survey.RoleOf(finding.Path)}
 	if bearsOnSecurity(&classified) {
-		classified.OWASP = health.OWASP(cwe)
+		classified.OWASP = health.OWASP(finding.CWE)
 	}
 	return classified
 }
 
 func bearsOnSecurity(finding *health.Finding) bool {
 	return finding.Category == audit.Security || finding.Category == audit.Dependencies
-}
-
-// isGenerated goes by the mark that generators leave, or by lines that no person would write.
-func isGenerated(tree *syntax.File) bool {
-	const minifiedLineBytes = 500
-	return tree.Language != audit.Python && len(tree.Source) > 4*minifiedLineBytes &&
-		len(tree.Source)/tree.LineCount() > minifiedLineBytes ||
-		slices.ContainsFunc(tree.Comments[:min(len(tree.Comments), 5)], func(comment syntax.Comment) bool {
-			return strings.Contains(comment.Text, "DO NOT EDIT") || strings.Contains(comment.Text, "@generated")
-		})
 }
 
 // isNoise reports whether a finding is a remark on style, or is about code that the project did not write.

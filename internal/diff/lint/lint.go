@@ -44,7 +44,7 @@ func File(ctx context.Context, root *workspace.Root, policy config.Policy, path 
 	g := gate.New(gate.Options{})
 	change := g.Submit(ctx, gate.Request{
 		Submission: audit.Submission{Content: string(content), Path: path, Mode: audit.ModeCode},
-		Disk:       g.Project(nil, policy).Disk(ctx),
+		Disk:       g.Project(root, policy).Disk(ctx),
 	})
 	file := change.Submitted()
 	if _, err := file.Content().Route(); err != nil {
@@ -54,7 +54,7 @@ func File(ctx context.Context, root *workspace.Root, policy config.Policy, path 
 		found.NotChecked = "the file is empty"
 		return found, nil
 	}
-	inspected, err := g.Inspect(ctx, change, gate.ToFile)
+	inspected, err := g.Inspect(ctx, change, gate.ToProject)
 	if err != nil {
 		return Report{}, err
 	}

@@ -29,12 +29,6 @@ const (
 // Stage is the source of bandit's findings.
 const Stage audit.Stage = "bandit"
 
-// Finding is one of bandit's results. Evidence is left to the caller.
-type Finding struct {
-	audit.Finding
-	CWE int
-}
-
 type output struct {
 	Errors  []struct{ Filename, Reason string }
 	Results []result
@@ -53,7 +47,7 @@ type result struct {
 
 // Run checks the files, which are relative to the absolute path dir. skipped
 // names each file that bandit could not read, with the reason.
-func Run(ctx context.Context, dir string, files []string) (findings []Finding, skipped []string, err error) {
+func Run(ctx context.Context, dir string, files []string) (findings []audit.Finding, skipped []string, err error) {
 	program, err := exec.LookPath("bandit")
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w; install it with `pipx install bandit`", err)
@@ -124,7 +118,7 @@ func runBatch(ctx context.Context, program, empty string, files []string) (outpu
 	return found, nil
 }
 
-func (r result) finding(file string) Finding {
+func (r result) finding(file string) audit.Finding {
 	severity, message := audit.Severity(strings.ToLower(r.Severity)), r.Text
 	if r.Confidence == "LOW" || severity.Rank() < 0 {
 		severity = audit.Low
@@ -135,8 +129,9 @@ func (r result) finding(file string) Finding {
 	case "B105", "B106", "B107": // the text goes on to quote the password
 		message, _, _ = strings.Cut(message, ":")
 	}
-	return Finding{CWE: r.CWE.ID, Finding: audit.Finding{
+	return audit.Finding{
+		CWE:  r.CWE.ID,
 		Rule: "bandit-" + r.Test, Category: audit.Security, Severity: severity, Source: Stage,
 		Path: file, Line: r.Line, Message: message, Fix: "see " + r.MoreInfo,
-	}}
+	}
 }

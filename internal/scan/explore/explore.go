@@ -37,15 +37,9 @@ type Options struct {
 	Progress func(turn int)
 }
 
-// Finding is a claim, with the weakness that it alleges.
-type Finding struct {
-	audit.Finding
-	CWE int
-}
-
 // Outcome is what a review found, up to the error if there was one.
 type Outcome struct {
-	Findings []Finding
+	Findings []audit.Finding
 	Model    string
 	Turns    int
 	// Finished is false if the model ran out of turns or went in circles.
@@ -90,11 +84,12 @@ func claimsSchema(most int) schema.Schema {
 // add keeps one claim about each quote.
 func (o *Outcome) add(claims []claim) {
 	for _, c := range claims {
-		if !slices.ContainsFunc(o.Findings, func(f Finding) bool { return f.Path == c.Path && f.Evidence == c.Quote }) {
-			o.Findings = append(o.Findings, Finding{CWE: max(c.CWE, 0), Finding: audit.Finding{
+		if !slices.ContainsFunc(o.Findings, func(f audit.Finding) bool { return f.Path == c.Path && f.Evidence == c.Quote }) {
+			o.Findings = append(o.Findings, audit.Finding{
+				CWE:  max(c.CWE, 0),
 				Rule: "owasp-review", Category: audit.Security, Severity: c.Severity, Source: audit.StageReview,
 				Path: c.Path, Line: c.Line, Message: c.Attack, Fix: c.Fix, Evidence: c.Quote,
-			}})
+			})
 		}
 	}
 }

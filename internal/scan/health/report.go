@@ -77,7 +77,6 @@ type Review struct {
 // Finding is a finding with what a scan knows of it.
 type Finding struct {
 	audit.Finding
-	CWE   int         `json:"cwe,omitempty"`
 	OWASP string      `json:"owasp,omitempty"`
 	Role  survey.Role `json:"role"`
 	// Match is empty for a finding with no line.

@@ -1,11 +1,8 @@
 package survey
 
-import (
-	"path"
-	"strings"
-)
+import "github.com/auditgate/auditgate/internal/project"
 
-// Role is what a file is for, as far as its path shows.
+// Role is how much a file's findings weigh in a report.
 type Role string
 
 // The roles. Only Source ships as the project's own code.
@@ -18,65 +15,18 @@ const (
 	Development Role = "development"
 )
 
-// RoleOf goes by the outermost folder that says anything, then by the file's name.
-func RoleOf(file string) Role {
-	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
-		switch folder {
-		case "test",
-			"tests",
-			"t",
-			"__tests__",
-			"__mocks__",
-			"spec",
-			"e2e",
-			"testdata",
-			"test_data",
-			"test-data",
-			"fixtures",
-			"__fixtures__":
-			return Test
-		case "example",
-			"examples",
-			"_examples",
-			"samples",
-			"demos",
-			"doc",
-			"docs",
-			"docs_src",
-			"bench",
-			"benches",
-			"benchmark",
-			"benchmarks":
-			return Example
-		case "vendor",
-			"_vendor",
-			"vendored",
-			"third_party",
-			"third-party",
-			"thirdparty",
-			"site-packages",
-			"bower_components":
-			return Foreign
-		}
-	}
-	stem := strings.ToLower(strings.TrimSuffix(path.Base(file), path.Ext(file)))
-	switch {
-	case strings.HasPrefix(stem, "test_"), stem == "conftest", stem == "tests", stem == "test",
-		endsWith(stem, "_test", "_tests", "_spec", ".test", ".spec", ".test-d"):
+// RoleOf is Weighed for what a path shows.
+func RoleOf(file string) Role { return Weighed(project.RoleOf(file)) }
+
+// Weighed sorts the roles of a project's files into those of a report.
+func Weighed(role project.Role) Role {
+	switch role {
+	case project.Test:
 		return Test
-	case endsWith(stem, ".min", "-min", ".bundle", ".pb", "_pb2", "_pb2_grpc"):
-		return Foreign
-	case endsWith(strings.ToLower(file), ".example", ".sample", ".template", ".md", ".rst"):
+	case project.Example, project.Documentation:
 		return Example
+	case project.Generated, project.Vendored:
+		return Foreign
 	}
 	return Source
-}
-
-func endsWith(text string, endings ...string) bool {
-	for _, ending := range endings {
-		if strings.HasSuffix(text, ending) {
-			return true
-		}
-	}
-	return false
 }

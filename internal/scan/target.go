@@ -20,11 +20,12 @@ import (
 // maxDataBytes bounds a lock file or a coverage report, which are often far larger than source files.
 const maxDataBytes = 64 << 20
 
-// project is the folder that a scan reads.
-type project struct {
+// target is the folder that a scan reads.
+type target struct {
 	root       *workspace.Root
 	files      []string
 	unreadable []error
+	unfollowed []workspace.Unfollowed
 	summary    health.Summary
 	// clone is the folder that close removes, if any.
 	clone string
@@ -36,25 +37,25 @@ func IsRemote(target string) bool {
 	return strings.Contains(target, "://") || found && strings.Contains(host, "@") && !strings.ContainsAny(host, `/\`)
 }
 
-func open(ctx context.Context, options Options) (*project, error) {
-	p := &project{}
-	err := p.fetch(ctx, options)
+func open(ctx context.Context, options Options) (*target, error) {
+	t := &target{}
+	err := t.fetch(ctx, options)
 	if err == nil {
-		err = p.list(ctx, options.Subdir)
+		err = t.list(ctx, options.Subdir)
 	}
 	if err != nil {
-		p.close()
+		t.close()
 		return nil, err
 	}
-	name := strings.TrimSuffix(path.Base(filepath.ToSlash(p.summary.Target)), ".git")
-	p.summary.Name = cmp.Or(options.Name, path.Join(name, p.summary.Subdir))
-	return p, nil
+	name := strings.TrimSuffix(path.Base(filepath.ToSlash(t.summary.Target)), ".git")
+	t.summary.Name = cmp.Or(options.Name, path.Join(name, t.summary.Subdir))
+	return t, nil
 }
 
-func (p *project) fetch(ctx context.Context, options Options) (err error) {
+func (t *target) fetch(ctx context.Context, options Options) (err error) {
 	address := options.Target
 	if IsRemote(address) {
-		p.summary.Target = withoutCredentials(address)
+		t.summary.Target = withoutCredentials(address)
 	} else {
 		if address, err = filepath.Abs(address); err != nil {
 			return err
@@ -62,23 +63,23 @@ func (p *project) fetch(ctx context.Context, options Options) (err error) {
 		if err := requireFolder(address); err != nil {
 			return err
 		}
-		if p.summary.Target = address; options.Commit == "" && !isBare(address) {
-			p.root, err = workspace.Open(address)
+		if t.summary.Target = address; options.Commit == "" && !isBare(address) {
+			t.root, err = workspace.Open(address)
 			return err
 		}
 		options.Commit = resolveRevision(ctx, address, options.Commit)
 	}
-	if p.clone, err = os.MkdirTemp("", "auditgate-clone-"); err != nil {
+	if t.clone, err = os.MkdirTemp("", "auditgate-clone-"); err != nil {
 		return err
 	}
-	if p.root, err = workspace.Clone(
+	if t.root, err = workspace.Clone(
 		ctx,
 		workspace.Remote{URL: address, Commit: options.Commit, AllowLocal: true},
-		p.clone,
+		t.clone,
 	); err != nil {
 		return err
 	}
-	p.summary.Commit, err = p.root.Commit(ctx, "HEAD")
+	t.summary.Commit, err = t.root.Commit(ctx, "HEAD")
 	return err
 }
 
@@ -110,50 +111,50 @@ func withoutCredentials(address string) string {
 }
 
 // list walks from the repository's root, whose ignore rules hold in subdir too, and then makes subdir the root.
-func (p *project) list(ctx context.Context, named string) error {
-	subdir, err := p.root.Rel(named)
+func (t *target) list(ctx context.Context, named string) error {
+	subdir, err := t.root.Rel(named)
 	if err != nil {
-		return fmt.Errorf("%q is %w; name a folder inside %s", named, workspace.ErrOutside, p.summary.Target)
+		return fmt.Errorf("%q is %w; name a folder inside %s", named, workspace.ErrOutside, t.summary.Target)
 	}
-	listing, err := p.root.Walk(ctx, subdir)
+	listing, err := t.root.Walk(ctx, subdir)
 	if err != nil {
 		return err
 	}
 	if subdir != "." {
-		inner, err := workspace.Open(filepath.Join(p.root.Dir(), subdir))
+		inner, err := workspace.Open(filepath.Join(t.root.Dir(), subdir))
 		if err != nil {
-			return fmt.Errorf("%q is not a folder that can be read; name a folder inside %s", named, p.summary.Target)
+			return fmt.Errorf("%q is not a folder that can be read; name a folder inside %s", named, t.summary.Target)
 		}
-		p.root.Close()
-		p.root, p.summary.Subdir = inner, subdir
+		t.root.Close()
+		t.root, t.summary.Subdir = inner, subdir
 	}
-	p.unreadable = listing.Unreadable
+	t.unreadable, t.unfollowed = listing.Unreadable, listing.Unfollowed
 	for _, file := range listing.Files {
 		if !isReportFile(file) {
-			p.files = append(p.files, strings.TrimPrefix(file, subdir+"/"))
+			t.files = append(t.files, strings.TrimPrefix(file, subdir+"/"))
 		}
 	}
-	if len(p.files) == 0 {
+	if len(t.files) == 0 {
 		return errors.Join(
-			fmt.Errorf("%s has no files to scan; check the path and its .gitignore", p.summary.Target),
-			errors.Join(p.unreadable...),
+			fmt.Errorf("%s has no files to scan; check the path and its .gitignore", t.summary.Target),
+			errors.Join(t.unreadable...),
 		)
 	}
 	return nil
 }
 
-func (p *project) close() {
-	if p.root != nil {
-		p.root.Close()
+func (t *target) close() {
+	if t.root != nil {
+		t.root.Close()
 	}
-	if p.clone != "" {
-		os.RemoveAll(p.clone)
+	if t.clone != "" {
+		os.RemoveAll(t.clone)
 	}
 }
 
 // readData returns a file's unmasked text, with LF line ends.
-func (p *project) readData(file string) (string, error) {
-	raw, err := p.root.ReadFile(file, maxDataBytes)
+func (t *target) readData(file string) (string, error) {
+	raw, err := t.root.ReadFile(file, maxDataBytes)
 	if err != nil {
 		return "", err
 	}
@@ -161,8 +162,8 @@ func (p *project) readData(file string) (string, error) {
 }
 
 // readManifest masks a manifest, whose constraints reach the report. Of a lock file only names and versions do.
-func (p *project) readManifest(file string) (string, error) {
-	text, err := p.readData(file)
+func (t *target) readManifest(file string) (string, error) {
+	text, err := t.readData(file)
 	if deps.IsLock(file) {
 		return text, err
 	}
