@@ -13,6 +13,8 @@ import (
 type Input struct {
 	Path string
 	Read func() ([]byte, error)
+	// Skipped says why a place that may hold source, such as a link, is named and not read.
+	Skipped string
 }
 
 const (
@@ -92,6 +94,9 @@ func (g *Gate) AuditAll(ctx context.Context, terms Request, inputs []Input, emit
 func (g *Gate) judgeInput(ctx context.Context, request Request, input Input) (*audit.Record, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
+	}
+	if input.Skipped != "" {
+		return new(unread(input.Path, request.Task, audit.Gap{Path: input.Path, Reason: input.Skipped})), nil
 	}
 	content, err := input.Read()
 	if err != nil {

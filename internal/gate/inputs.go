@@ -49,9 +49,12 @@ func InputsAt(ctx context.Context, project, name string) ([]Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := root.Files(ctx, below)
+	listing, err := root.Walk(ctx, below)
 	var inputs []Input
-	for _, file := range files {
+	for _, left := range listing.Unfollowed {
+		inputs = append(inputs, Input{Path: path.Join(shownTop, left.Path), Skipped: left.Why})
+	}
+	for _, file := range listing.Files {
 		if onDisk := filepath.Join(
 			top,
 			file,
@@ -60,7 +63,7 @@ func InputsAt(ctx context.Context, project, name string) ([]Input, error) {
 			inputs = append(inputs, fileInput(path.Join(shownTop, file), onDisk))
 		}
 	}
-	return inputs, errors.Join(err, root.Close())
+	return inputs, errors.Join(err, errors.Join(listing.Unreadable...), root.Close())
 }
 
 func fileInput(shown, onDisk string) Input {

@@ -138,12 +138,16 @@ func maskTerms(change *project.Change) (report audit.Report) {
 	return report
 }
 
-// unchecked is the record of an input that could not be read. It keeps none of
-// the content, which has not been masked.
+// unchecked is the record of an input that had to be read and could not be.
 func unchecked(path string, task audit.Task, cause error) audit.Record {
+	return unread(path, task, audit.Gap{Reason: cause.Error(), Required: true})
+}
+
+// unread keeps none of an input's content, which has not been masked.
+func unread(path string, task audit.Task, gap audit.Gap) audit.Record {
 	var report audit.Report
-	report.Miss("", secrets.Hide(cause.Error()))
-	task.Name = secrets.Hide(task.Name)
+	gap.Path, gap.Reason, task.Name = secrets.Hide(gap.Path), secrets.Hide(gap.Reason), secrets.Hide(task.Name)
+	report.Gaps = []audit.Gap{gap}
 	record := newRecord(project.Terms{Task: task}, audit.Decide(audit.ModeCode, report))
 	record.Path, record.Language = secrets.Hide(path), audit.LanguageOfPath(path)
 	return record

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -16,7 +17,7 @@ import (
 func secretRules() []audit.RuleInfo { return []audit.RuleInfo{secrets.Rule} }
 
 // checkText is the first stage: it reports a file's secrets, or why it has no text to check.
-func checkText(_ context.Context, change *project.Change) (report audit.Report) {
+func checkText(ctx context.Context, change *project.Change) (report audit.Report) {
 	delta := change.Files[0]
 	content := delta.New.Content()
 	if delta.CutShort {
@@ -36,10 +37,22 @@ func checkText(_ context.Context, change *project.Change) (report audit.Report) 
 	}
 	report.Examine(audit.StageSecrets)
 	report.Findings = slices.Clone(content.Secrets)
+	if len(report.Findings) == 0 {
+		return report
+	}
+	isTest, isPrivate := delta.New.Role() == project.Test, isPrivateSetting(ctx, change, delta.New)
 	for i := range report.Findings {
-		report.Findings[i].Path = delta.Path
+		finding := &report.Findings[i]
+		finding.Path = delta.Path
+		finding.Blocking = finding.Blocking && !isPrivate && (!isTest || !secrets.CouldBeMadeUp(*finding))
 	}
 	return report
+}
+
+// isPrivateSetting holds for a file like .env, where a key belongs: it is not code, and git would not commit it.
+func isPrivateSetting(ctx context.Context, change *project.Change, file *project.File) bool {
+	isCode := audit.LanguageOfFile(file.Path, file.Text()) != ""
+	return !isCode && change.Root != nil && filepath.IsLocal(file.Path) && change.Root.Ignores(ctx, file.Path)
 }
 
 // unreadable withholds approval only for source code.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -38,7 +39,9 @@ func (s *scanner) inspectFiles(ctx context.Context) {
 		}
 	})
 	s.claim(index.Findings()...)
-	left := audit.Coverage{Gaps: slices.DeleteFunc(slices.Concat(gaps...), func(gap audit.Gap) bool { return gap.Routine })}
+	left := audit.Coverage{
+		Gaps: slices.DeleteFunc(slices.Concat(gaps...), func(gap audit.Gap) bool { return gap.Routine }),
+	}
 	s.update(func() { s.report.NotChecked = append(s.report.NotChecked, left.NotChecked()...) })
 }
 
@@ -72,6 +75,9 @@ func (s *scanner) inspectFile(ctx context.Context, name string, index *deadcode.
 		findings = append(findings, deadcode.Markers(tree)...)
 	} else {
 		findings = append(findings, inspectText(file, index)...)
+	}
+	if path.Base(name) == ".gitmodules" {
+		s.nameAbsentSubmodules(path.Dir(name), file.Text())
 	}
 	reweigh(findings, tree)
 	var patches []patch
@@ -111,6 +117,21 @@ func inspectText(file *project.File, index *deadcode.Index) []audit.Finding {
 		return nil
 	}
 	return deadcode.MarkersInText(text)
+}
+
+// nameAbsentSubmodules serves a folder with no repository, such as an unpacked archive.
+func (s *scanner) nameAbsentSubmodules(folder, settings string) {
+	for line := range strings.Lines(settings) {
+		key, value, _ := strings.Cut(line, "=")
+		submodule := path.Join(folder, strings.Trim(value, " \t\n\""))
+		isNamed := slices.ContainsFunc(
+			s.unfollowed,
+			func(left workspace.Unfollowed) bool { return left.Path == submodule },
+		)
+		if strings.TrimSpace(key) == "path" && !isNamed && !s.disk.HasFolder(submodule) {
+			s.gap(submodule, "this submodule's files are not here; scan its own repository")
+		}
+	}
 }
 
 // record adds a file to the survey, and its findings to the report.

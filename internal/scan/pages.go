@@ -138,7 +138,7 @@ func (s *Service) Dependencies(ctx context.Context, project string, query Folder
 		var err error
 		r, err = s.look(s.lifetime, project, query, func(scan *scanner) {
 			scan.checkDependencies(s.lifetime)
-			scan.verifyClaims(s.lifetime)
+			scan.verifyClaims()
 			scan.settle()
 		})
 		done <- err

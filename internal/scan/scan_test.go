@@ -158,7 +158,7 @@ func TestCodeThatWasNotReadIsNamed(t *testing.T) {
 		"odd.rb":         "a\x00b\x00\x00",
 	})})
 	gaps := "\n" + strings.Join(r.NotChecked, "\n")
-	for name, want := range map[string]bool{"lib/absent": true, "lib/here": false, "html": true, "odd.rb": true} {
+	for name, want := range map[string]bool{"lib/absent": true, "lib/here": false, "odd.rb": true} {
 		if strings.Contains(gaps, "\n"+name+": ") != want {
 			t.Errorf("%s: %s", name, gaps)
 		}

@@ -18,7 +18,6 @@ func TestVerify(t *testing.T) {
 	claim := func(rule string, source audit.Stage, line int, evidence string) health.Finding {
 		return classify(
 			audit.Finding{Rule: rule, Source: source, Severity: audit.High, Line: line, Evidence: evidence},
-			0,
 		)
 	}
 	s.verify("def show(user_id):\n    "+quote+"\n"+strings.Repeat("x = 1\n", 30), []health.Finding{
