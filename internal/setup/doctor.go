@@ -66,6 +66,7 @@ func Diagnose(ctx context.Context, machine Machine, tell func(Check)) (faults in
 	} else {
 		d.say("settings", OK, "", "read from the environment and %s", filepath.Join(d.settings.Home, "config.toml"))
 		d.checkModel(ctx)
+		d.checkSandbox()
 		d.checkRecords(ctx)
 		d.checkWebhook(ctx)
 	}

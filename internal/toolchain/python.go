@@ -22,6 +22,8 @@ type Python struct {
 	Stdlib string
 	// SitePackages are the folders of installed packages, in the order that Python searches them.
 	SitePackages []string
+	// UserBase is where `pip install --user` puts packages, if they count.
+	UserBase string
 	// Folders are what the interpreter must be able to read.
 	Folders []string
 }
@@ -88,7 +90,8 @@ func PythonAt(program string) *Python {
 	}
 	python := installation(program)
 	if python != nil {
-		user := parts(inHome("PYTHONUSERBASE", ".local"), "lib/"+python.name()+"/site-packages")
+		python.UserBase = inHome("PYTHONUSERBASE", ".local")
+		user := parts(python.UserBase, "lib/"+python.name()+"/site-packages")
 		python.SitePackages = append(user, python.SitePackages...)
 		python.Folders = append(python.Folders, user...)
 	}

@@ -108,3 +108,19 @@ func numbers(text string) []int {
 	}
 	return found
 }
+
+// FoldersOf returns what a program from FindProgram must be able to read: itself,
+// and the environment or the packages that pipx, uv or npm installed it with.
+func FoldersOf(program string) []string {
+	target := resolved(program)
+	if prefix, _, found := strings.Cut(target, "/node_modules/"); found {
+		return []string{program, prefix + "/node_modules"}
+	}
+	first, _, _ := strings.Cut(readSmall(target), "\n")
+	if words := strings.Fields(strings.TrimPrefix(first, "#!")); len(words) > 0 && strings.HasPrefix(first, "#!/") {
+		if python := PythonAt(words[0]); python != nil && strings.Contains(filepath.Base(words[0]), "python") {
+			return append(python.Folders, program, words[0])
+		}
+	}
+	return []string{program}
+}

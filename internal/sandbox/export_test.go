@@ -1,0 +1,6 @@
+package sandbox
+
+var (
+	OpenIn = open
+	Prove  = prove
+)
