@@ -75,7 +75,10 @@ func (c *Copy) addGo(spec *sandbox.Spec, tool *toolchain.Go, dir, cache string) 
 // redirect points the folders that a go.mod or go.work names at copies.
 func (c *Copy) redirect(manifest string) error {
 	files, inBox := c.Files(c.Path(manifest))
-	if info, err := files.Lstat(inBox); err != nil || !info.Mode().IsRegular() || c.redirected[manifest] || c.root == "" {
+	if info, err := files.Lstat(
+		inBox,
+	); err != nil || !info.Mode().IsRegular() || c.redirected[manifest] ||
+		c.root == "" {
 		return nil
 	}
 	c.redirected[manifest] = true
@@ -91,7 +94,8 @@ func (c *Copy) redirect(manifest string) error {
 	for _, line := range linesOf(parsed.Syntax) {
 		last := &line.Token[len(line.Token)-1]
 		named := strings.Trim(*last, "\"`")
-		if !modfile.IsDirectoryPath(named) || filepath.IsLocal(path.Join(path.Dir(manifest), named)) && !path.IsAbs(named) {
+		if !modfile.IsDirectoryPath(named) ||
+			filepath.IsLocal(path.Join(path.Dir(manifest), named)) && !path.IsAbs(named) {
 			continue
 		}
 		if !path.IsAbs(named) {
@@ -139,7 +143,13 @@ func (c *Copy) copyModule(folder string) string {
 	var embedding []string
 	for _, name := range listing.Files {
 		if path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") {
-			if source, _ := root.ReadFile(name, workspace.MaxTextBytes); strings.Contains(string(source), "//go:embed") {
+			if source, _ := root.ReadFile(
+				name,
+				workspace.MaxTextBytes,
+			); strings.Contains(
+				string(source),
+				"//go:embed",
+			) {
 				embedding = append(embedding, strings.TrimPrefix(path.Dir(name)+"/", "./"))
 			}
 		}
@@ -147,7 +157,8 @@ func (c *Copy) copyModule(folder string) string {
 	for _, name := range listing.Files {
 		embedded := path.Base(name)[0] != '.' &&
 			slices.ContainsFunc(embedding, func(folder string) bool { return strings.HasPrefix(name, folder) })
-		if embedded || slices.Contains([]string{".go", ".mod", ".sum", ".s", ".c", ".h", ".cc", ".cpp"}, path.Ext(name)) {
+		if embedded ||
+			slices.Contains([]string{".go", ".mod", ".sum", ".s", ".c", ".h", ".cc", ".cpp"}, path.Ext(name)) {
 			if c.CopyFile(root, name, filepath.Join(copied, name), 0o644) != nil {
 				return ""
 			}

@@ -93,7 +93,12 @@ func startChild(mode warden.Mode, network bool) (*child, error) {
 		return reader
 	}
 	c := &child{
-		mode: mode, stdin: pipe(true), output: pipe(false), results: pipe(false), orders: pipe(true), report: pipe(false),
+		mode:    mode,
+		stdin:   pipe(true),
+		output:  pipe(false),
+		results: pipe(false),
+		orders:  pipe(true),
+		report:  pipe(false),
 	}
 	c.ended, c.kill = context.WithCancel(context.Background())
 	cmd := process.Command(c.ended, 0, program)

@@ -188,7 +188,10 @@ func TestOnlyTheUserWidensIt(t *testing.T) {
 	t.Setenv("SHARED_SETTING", "shown")
 	data := privateFile(t.TempDir())
 	inEachMode(t, config.Sandbox{Env: []string{"SHARED_SETTING"}, Read: []string{data}}, func(b bench) {
-		if seen := b.run(deed("variables", "")).Output; strings.Contains(seen, "hidden") || !strings.Contains(seen, "shown") {
+		if seen := b.run(
+			deed("variables", ""),
+		).Output; strings.Contains(seen, "hidden") ||
+			!strings.Contains(seen, "shown") {
 			b.Errorf("the variables are %s", seen)
 		}
 		b.allows("read", data)
@@ -244,7 +247,9 @@ func TestResultsHaveTheirOwnChannelAndOutputIsCleaned(t *testing.T) {
 			b.Errorf("got %q and %+v", results.String(), outcome)
 		}
 		token := "ghp_" + "x7Qm2Lk9Pw4Rt8Vb3Nc6Hd1Fg5Js0ZaYeUiO"
-		outcome := b.run(sandbox.Spec{Command: []string{"sh", "-c", `printf "\033[31m$PWD/a.py ` + token + `"; exit 7`}})
+		outcome := b.run(
+			sandbox.Spec{Command: []string{"sh", "-c", `printf "\033[31m$PWD/a.py ` + token + `"; exit 7`}},
+		)
 		if !strings.HasPrefix(outcome.Output, "a.py ") || strings.Contains(outcome.Output, token) || outcome.Exit != 7 {
 			b.Errorf("%+v", outcome)
 		}
@@ -260,7 +265,9 @@ func TestAnInheritedDescriptorIsNotPassedOn(t *testing.T) {
 	held := must(unix.FcntlInt(uintptr(fd), unix.F_DUPFD, 40))
 	defer unix.Close(held)
 	inEachMode(t, config.Sandbox{}, func(b bench) {
-		if outcome := b.run(sandbox.Spec{Command: []string{"bash", "-c", fmt.Sprint("cat <&", held)}}); outcome.Passed() {
+		if outcome := b.run(
+			sandbox.Spec{Command: []string{"bash", "-c", fmt.Sprint("cat <&", held)}},
+		); outcome.Passed() {
 			b.Errorf("%+v", outcome)
 		}
 	})

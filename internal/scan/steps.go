@@ -161,7 +161,7 @@ func (s *scanner) runBuilds(ctx context.Context, targets []build.Target) {
 		s.root,
 		s.files,
 		targets,
-		build.Options{Limit: cmp.Or(s.BuildLimit, DefaultBuildLimit), Offline: s.Offline},
+		build.Options{Limit: cmp.Or(s.BuildLimit, DefaultBuildLimit), Offline: s.Offline, Settings: s.Settings},
 	)
 	if err != nil {
 		s.gap("build", err)

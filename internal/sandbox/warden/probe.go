@@ -26,7 +26,10 @@ func probe(encoded string) {
 	_, err := os.ReadFile(targets.File)
 	try("read a private file", err)
 	try("signal another process", syscall.Kill(targets.Process, 0))
-	try("reach a local socket", reach(syscall.AF_UNIX, syscall.SOCK_STREAM, &syscall.SockaddrUnix{Name: targets.Socket}))
+	try(
+		"reach a local socket",
+		reach(syscall.AF_UNIX, syscall.SOCK_STREAM, &syscall.SockaddrUnix{Name: targets.Socket}),
+	)
 	loopback := [4]byte{127, 0, 0, 1}
 	try("reach a server",
 		reach(syscall.AF_INET, syscall.SOCK_STREAM, &syscall.SockaddrInet4{Addr: loopback, Port: targets.TCPPort}))

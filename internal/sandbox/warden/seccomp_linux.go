@@ -116,7 +116,11 @@ func newFilter() *filter {
 
 func (f *filter) always(action uint32, calls ...uint32) {
 	for _, call := range calls {
-		f.code = append(f.code, unix.SockFilter{Code: ifEqual, K: call, Jf: 1}, unix.SockFilter{Code: answer, K: action})
+		f.code = append(
+			f.code,
+			unix.SockFilter{Code: ifEqual, K: call, Jf: 1},
+			unix.SockFilter{Code: answer, K: action},
+		)
 	}
 }
 
@@ -134,7 +138,12 @@ func (f *filter) byArgument(call, argument, mask, among, otherwise uint32, value
 func (f *filter) install(flags uintptr) (int, error) {
 	f.code = append(f.code, unix.SockFilter{Code: answer, K: permit})
 	program := unix.SockFprog{Len: uint16(len(f.code)), Filter: &f.code[0]}
-	fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&program)))
+	fd, _, errno := unix.Syscall(
+		unix.SYS_SECCOMP,
+		unix.SECCOMP_SET_MODE_FILTER,
+		flags,
+		uintptr(unsafe.Pointer(&program)),
+	)
 	if errno != 0 {
 		return 0, errno
 	}

@@ -1,23 +1,18 @@
 // Package build builds a Python, Node, Go or Rust project in a copy of it.
 //
-// This runs the project's own code with the user's rights. The copy, the time
-// limit and the cleared environment keep accidents and keys out; they are no sandbox.
+// Every step runs in the sandbox. Only those that download dependencies get the network.
 package build
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/process"
-	"github.com/auditgate/auditgate/internal/secrets"
+	"github.com/auditgate/auditgate/internal/config"
+	"github.com/auditgate/auditgate/internal/sandbox"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -27,6 +22,8 @@ type Options struct {
 	Limit time.Duration
 	// Offline forbids the toolchains to download anything.
 	Offline bool
+	// Settings may widen the sandbox.
+	Settings config.Settings
 }
 
 // Status is how a build ended.
@@ -57,76 +54,55 @@ func Run(
 	targets []Target,
 	options Options,
 ) ([]Result, error) {
-	scratch, err := os.MkdirTemp("", "auditgate-build-")
+	box, err := sandbox.Open(options.Settings, root.Dir())
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer box.Close()
 	ctx, cancel := context.WithTimeoutCause(
 		ctx,
 		options.Limit,
 		fmt.Errorf("the time limit of %s ran out", options.Limit),
 	)
 	defer cancel()
-	project, home := filepath.Join(scratch, "project"), filepath.Join(scratch, "home")
-	if err := os.Mkdir(home, 0o700); err != nil {
-		return nil, err
-	}
 	for _, file := range files {
-		if err := copyFile(root, file, filepath.Join(project, file)); err != nil {
+		info, err := root.Lstat(file)
+		if err == nil {
+			err = box.CopyFile(root, file, filepath.Join(box.Dir, file), info.Mode().Perm()|0o600)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 	var results []Result
 	for _, target := range targets {
-		result := target.build(ctx, filepath.Join(project, target.Folder), environment(home, options.Offline))
-		result.Output = strings.ReplaceAll(result.Output, project+string(filepath.Separator), "")
-		results = append(results, result)
+		results = append(results, target.build(ctx, box, target.steps(root, box.Aside), options.Offline))
 	}
 	return results, nil
 }
 
-func copyFile(root *workspace.Root, file, destination string) error {
-	info, err := root.Lstat(file)
-	if err != nil {
-		return err
-	}
-	source, err := root.OpenFile(file)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	if err := os.MkdirAll(filepath.Dir(destination), 0o700); err != nil {
-		return err
-	}
-	copied, err := os.OpenFile(destination, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(copied, source)
-	return errors.Join(err, copied.Close())
-}
-
-func (t Target) build(ctx context.Context, folder string, env []string) Result {
-	for _, step := range t.steps(folder) {
-		output := process.NewTail(32 << 10)
-		command := process.Command(ctx, 0, step.command[0], step.command[1:]...)
-		command.Dir, command.Env, command.Stdout, command.Stderr = folder, env, output, output
-		err := command.Run()
+func (t Target) build(ctx context.Context, box *sandbox.Box, steps []step, offline bool) Result {
+	for _, step := range steps {
+		var outcome sandbox.Outcome
+		spec, err := step.spec(offline)
 		if err == nil {
-			continue
+			spec.Dir = filepath.Join(box.Dir, t.Folder)
+			outcome, err = box.Run(ctx, spec)
 		}
-		result := Result{Target: t, Status: NotRun}
-		result.Output, _ = secrets.Mask(output.String())
-		result.Output = lastLines(result.Output, 20)
-		_, exited := errors.AsType[*exec.ExitError](err)
+		result := Result{Target: t, Status: NotRun, Output: lastLines(outcome.Output, 20)}
 		switch {
-		case ctx.Err() != nil:
-			err = context.Cause(ctx)
-		case exited && step.blames(output.String()):
-			result.Status = Failed
+		case err != nil:
+		case outcome.Passed():
+			continue
+		case outcome.Stopped != "":
+			err = fmt.Errorf("it passed the sandbox's cap on %s", outcome.Stopped)
+		default:
+			err = fmt.Errorf("exit status %d", outcome.Exit)
+			if step.blames(outcome.Output) {
+				result.Status = Failed
+			}
 		}
-		result.Reason = fmt.Sprintf("%s: %v", strings.Join(step.command, " "), err)
+		result.Reason = box.Clean(fmt.Sprintf("%s: %v", strings.Join(step.command, " "), err))
 		return result
 	}
 	return Result{Target: t, Status: Passed}

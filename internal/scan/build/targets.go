@@ -1,12 +1,14 @@
 package build
 
 import (
-	"os"
 	"path"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/auditgate/auditgate/internal/sandbox"
+	"github.com/auditgate/auditgate/internal/workspace"
 )
 
 // Target is one folder to build with one toolchain.
@@ -18,10 +20,8 @@ type Target struct {
 
 type step struct {
 	command []string
-	// fetches is set for a step whose failure may be the network's.
+	// fetches is set for a step that gets the network, and whose failure may be the network's.
 	fetches bool
-	// lacking is text in the output that shows a failure to be the machine's or the network's.
-	lacking []string
 }
 
 // Targets picks the outermost manifests of each toolchain: those within are
@@ -57,14 +57,14 @@ func toolchainOf(manifest string) string {
 	return ""
 }
 
-// steps takes the target's folder in the copy.
-func (t Target) steps(folder string) []step {
+// steps takes a folder for what is downloaded.
+func (t Target) steps(root *workspace.Root, aside string) []step {
 	fetch := func(command string) step { return step{command: strings.Fields(command), fetches: true} }
 	run := func(command string) step { return step{command: strings.Fields(command)} }
 	switch t.Toolchain {
 	case "node":
 		return []step{
-			fetch("npm install --ignore-scripts --no-audit --no-fund"),
+			fetch("npm install --ignore-scripts --no-audit --no-fund --git=git"),
 			run("npm rebuild"),
 			run("npm run build --if-present"),
 		}
@@ -73,28 +73,44 @@ func (t Target) steps(folder string) []step {
 	case "rust":
 		return []step{fetch("cargo fetch"), run("cargo build")}
 	}
-	python := "python3"
-	if runtime.GOOS == "windows" {
-		python = "python"
-	}
 	// -I keeps a compileall.py of the project's from standing in for the real one.
-	steps := []step{run(python + ` -I -m compileall -q -x (testdata|fixtures)[/\\] .`)}
-	if isPythonPackage(folder) {
-		wheel := run(python + " -I -m pip wheel --no-deps --disable-pip-version-check --wheel-dir .wheels .")
-		wheel.lacking = []string{"No module named pip", "No matching distribution found"}
-		steps = append(steps, wheel)
+	steps := []step{run(`python3 -I -m compileall -q -x (testdata|fixtures)/ .`)}
+	needs := buildRequirements(root, t.Folder)
+	if needs == nil {
+		return steps
 	}
-	return steps
+	// The build's own tools are fetched first, as wheels, so that no code runs with the network.
+	const pip = "python3 -I -m pip --disable-pip-version-check "
+	tools, wheel := fetch(
+		pip+"download --only-binary :all:",
+	), run(
+		pip+"wheel --no-deps --no-index --wheel-dir .wheels .",
+	)
+	tools.command = slices.Concat(tools.command, []string{"--dest", aside, "--", "wheel"}, needs)
+	wheel.command = append(wheel.command, "--find-links", aside)
+	return append(steps, tools, wheel)
 }
 
-func isPythonPackage(folder string) bool {
-	settings, _ := os.ReadFile(filepath.Join(folder, "pyproject.toml"))
-	_, err := os.Stat(filepath.Join(folder, "setup.py"))
-	return err == nil || strings.Contains(string(settings), "[build-system]")
+// buildRequirements returns nil for a folder that is no Python package.
+func buildRequirements(root *workspace.Root, folder string) []string {
+	var settings struct {
+		System *struct{ Requires []string } `toml:"build-system"`
+	}
+	text, _ := root.ReadFile(path.Join(folder, "pyproject.toml"), workspace.MaxTextBytes)
+	unreadable := toml.Unmarshal(text, &settings) != nil // pip will say why
+	if settings.System != nil {
+		// One that names a path or an address would be built, with the network.
+		return slices.DeleteFunc(append([]string{}, settings.System.Requires...), func(requirement string) bool {
+			return strings.ContainsAny(requirement, "/@") || strings.HasPrefix(requirement, ".")
+		})
+	}
+	if _, err := root.Lstat(path.Join(folder, "setup.py")); err == nil || unreadable {
+		return []string{"setuptools"}
+	}
+	return nil
 }
 
-// blames reports whether a failure with this output is the project's.
+// blames reports whether a failure with this output is the project's, and not the machine's or the sandbox's.
 func (s step) blames(output string) bool {
-	return !s.fetches &&
-		!slices.ContainsFunc(s.lacking, func(sign string) bool { return strings.Contains(output, sign) })
+	return !s.fetches && !sandbox.Denied(output) && !strings.Contains(output, "No matching distribution found")
 }
