@@ -15,6 +15,9 @@ func splitThinking(content string) (answer, thoughts string) {
 	if json.Valid([]byte(unfence(content))) {
 		return content, "" // any tag is inside a quoted string
 	}
+	if thoughts, answer, marked := splitChannels(content); marked {
+		return answer, thoughts
+	}
 	if before, after, closed := strings.Cut(content, "</think>"); closed {
 		return strings.TrimSpace(after), before + "</think>"
 	}
@@ -22,6 +25,23 @@ func splitThinking(content string) (answer, thoughts string) {
 		return "", content
 	}
 	return content, ""
+}
+
+// splitChannels reads gpt-oss's channel marks, where a server has left them in the reply.
+func splitChannels(content string) (thoughts, answer string, marked bool) {
+	const channel, message = "<|channel|>", "<|message|>"
+	last := strings.LastIndex(content, channel)
+	if last < 0 || !strings.HasPrefix(content, "<|") {
+		return "", "", false
+	}
+	name, answer, _ := strings.Cut(content[last+len(channel):], message)
+	if strings.HasPrefix(name, "analysis") {
+		return content, "", true
+	}
+	for _, end := range []string{"<|return|>", "<|end|>", "<|call|>"} {
+		answer = strings.TrimSuffix(answer, end)
+	}
+	return content[:last], strings.TrimSpace(answer), true
 }
 
 // unfence removes the Markdown fence that a model free of a grammar puts around JSON.

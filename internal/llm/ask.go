@@ -25,6 +25,8 @@ type Question struct {
 	Schema json.RawMessage
 	// MaxTokens bounds the answer. Room for thinking is added where it is needed.
 	MaxTokens int
+	// Stop ends a free-text answer at the first of these.
+	Stop []string
 }
 
 func (q Question) replyTokens() int { return cmp.Or(q.MaxTokens, defaultReplyTokens) }
@@ -51,8 +53,8 @@ func (m *Model) Ask(ctx context.Context, q Question, into any) error {
 	return nil
 }
 
-// Text returns the model's answer in its own words, up to MaxTokens of it. It is
-// for measuring a plain prompt: no verdict of the gate rests on free text.
+// Text returns the model's answer in its own words, up to MaxTokens of it. No
+// verdict rests on what such an answer says: the gate takes only code from it, to run.
 func (m *Model) Text(ctx context.Context, q Question) (string, error) {
 	got, err := m.converse(ctx, q)
 	return got.answer, err
@@ -88,7 +90,8 @@ func (m *Model) converse(ctx context.Context, q Question) (completion, error) {
 			known.refusesSwitch = true
 			client.remember(m.Name, known)
 		case errors.Is(err, errCrowded) && !alone:
-			alone = true
+			alone, known.sharesWindow = true, true
+			client.remember(m.Name, known)
 		case err == nil && got.finish == "length" && got.thoughts != "" && !known.thinks:
 			known.thinks = true
 			client.remember(m.Name, known)
@@ -101,9 +104,9 @@ func (m *Model) converse(ctx context.Context, q Question) (completion, error) {
 // takeTurn waits until the server has a slot and enough context, then asks.
 func (m *Model) takeTurn(ctx context.Context, q Question, known habits, alone bool) (completion, error) {
 	if known.thinks {
-		q.MaxTokens = q.replyTokens() + min(m.Room(q), thinkingTokens)
+		q.MaxTokens, q.Stop = q.replyTokens()+min(m.Room(q), thinkingTokens), nil // a thought could hold a stop
 	}
-	share := m.share(q)
+	share := m.share(q, known)
 	if alone {
 		share = wholeServer
 	}
@@ -120,9 +123,11 @@ func (m *Model) takeTurn(ctx context.Context, q Question, known habits, alone bo
 
 // share is the part of the server that a request takes: a slot, or more where
 // the slots draw on one context and overfilling it fails them all.
-func (m *Model) share(q Question) int64 {
+func (m *Model) share(q Question, known habits) int64 {
 	slot := int64(wholeServer / m.Parallel)
-	if m.Server != LMStudio && m.Server != LlamaServer {
+	// llama-server does not say which it does. By default it has four slots, and only those share.
+	const sharingSlots = 4
+	if m.Server != LMStudio && !known.sharesWindow && (m.Server != LlamaServer || m.offer.parallel != sharingSlots) {
 		return slot
 	}
 	used := int64(m.ContextTokens - m.Room(q))

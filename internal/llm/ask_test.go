@@ -60,7 +60,7 @@ func TestTheRequestIsRepeatableAndConstrained(t *testing.T) {
 		t.Fatal(word, err)
 	}
 	chat := server.Chats()[0]
-	for _, want := range []string{`"temperature":0}`, `"seed":1`, `"max_tokens":50`, `"reasoning_effort":"none"`, `"model":"coder-a"`, schema} {
+	for _, want := range []string{`"temperature":0}`, `"repeat_penalty":1,`, `"seed":1`, `"max_tokens":50`, `"reasoning_effort":"none"`, `"model":"coder-a"`, schema} {
 		if !strings.Contains(string(chat.Body), want) {
 			t.Errorf("the request lacks %s: %s", want, chat.Body)
 		}
@@ -81,6 +81,8 @@ func TestReplies(t *testing.T) {
 		{llmtest.Reply{Content: "hm\n</think>\n" + good}, "yes", nil},
 		{llmtest.Reply{Content: `{"word":"a </think> b"}`}, "a </think> b", nil},
 		{llmtest.Reply{Reasoning: good}, "yes", nil},
+		{llmtest.Reply{Content: "<|channel|>analysis<|message|>hm<|end|><|channel|>final<|message|>" + good}, "yes", nil},
+		{llmtest.Reply{Content: "<|channel|>analysis<|message|>" + good}, "", llm.ErrNonsense},
 		{llmtest.Reply{Reasoning: "perhaps " + good}, "", llm.ErrNonsense},
 		{llmtest.Reply{Content: "<think>" + good + "</think>"}, "", llm.ErrNonsense},
 		{llmtest.Reply{Content: "APPROVED"}, "", llm.ErrNonsense},
@@ -172,6 +174,10 @@ func TestAModelIsAskedAgainInAFormThatItTakes(t *testing.T) {
 		"it cannot stop thinking": func(chat llmtest.Chat) (llmtest.Reply, bool) {
 			return llmtest.Reply{Content: "<think>hm", Finish: "length"}, chat.MaxTokens < 2000
 		},
+		"its server refuses the switch's value": func(chat llmtest.Chat) (llmtest.Reply, bool) {
+			refusal := llmtest.Reply{Status: 400, Content: `invalid think value: "none"`}
+			return refusal, strings.Contains(string(chat.Body), "reasoning_effort")
+		},
 		"its server has no switch": func(chat llmtest.Chat) (llmtest.Reply, bool) {
 			return llmtest.Reply{Status: 400, Content: "unknown field reasoning_effort"}, strings.Contains(string(chat.Body), "reasoning_effort")
 		},
@@ -245,7 +251,7 @@ func TestOllamasSilentCutIsNoticed(t *testing.T) {
 	}
 }
 
-func TestACutIsNoticedWhenTheRequestLoadsTheModel(t *testing.T) {
+func TestANamedModelGetsTheWindowThatItLoadsWith(t *testing.T) {
 	var loaded atomic.Bool
 	address := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
@@ -263,8 +269,34 @@ func TestACutIsNoticedWhenTheRequestLoadsTheModel(t *testing.T) {
 	if err == nil {
 		_, err = ask(t.Context(), model, strings.Repeat("7", 700))
 	}
-	if !errors.Is(err, llm.ErrTooLong) {
+	if !errors.Is(err, llm.ErrTooLong) || model.ContextTokens != 512 {
 		t.Fatal(err)
+	}
+}
+
+func TestGptOssOnLMStudioGetsItsSchemaInThePrompt(t *testing.T) {
+	server := llmtest.New(t, llmtest.Say(good))
+	model := server.Model(t)
+	if _, err := ask(t.Context(), model, "hi"); err != nil || server.Chats()[0].Schema == nil {
+		t.Fatal("another model lost its grammar", err)
+	}
+	var body []byte
+	address := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet {
+			_, _ = io.WriteString(w, `{"models":[{"key":"openai/gpt-oss-20b","loaded_instances":[{}]}]}`)
+			return
+		}
+		body, _ = io.ReadAll(r.Body)
+		fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":{"content":%q}}]}`, good)
+	}))
+	model, err := llm.New(llm.Options{URL: address}).Loaded(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	word, err := ask(t.Context(), model, "hi")
+	if word != "yes" || strings.Contains(string(body), "response_format") ||
+		!strings.Contains(string(body), "maxLength") {
+		t.Errorf("%q, %v, for %s", word, err, body)
 	}
 }
 

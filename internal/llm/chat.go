@@ -24,6 +24,7 @@ type completion struct {
 
 // complete makes one chat request.
 func (m *Model) complete(ctx context.Context, q Question, thinkingOff bool) (completion, error) {
+	q = m.suited(q)
 	wire := &chatWire{model: m, timeout: cmp.Or(m.at.client.options.Timeout, patience(q))}
 	config := openai.DefaultConfig("")
 	config.BaseURL, config.HTTPClient = m.at.String()+"/v1", wire
@@ -42,14 +43,11 @@ func (m *Model) complete(ctx context.Context, q Question, thinkingOff bool) (com
 	usage := response.Usage
 	m.at.client.spend(usage.PromptTokens, usage.CompletionTokens)
 	// LM Studio lets whichever model is loaded answer to a name that it no longer knows.
-	if by := response.Model; m.Server == LMStudio && by != "" && by != m.Name && by != m.offer.alias {
+	if by := response.Model; m.Server == LMStudio && by != "" && by != m.Name && by != m.offer.alias &&
+		by != m.offer.variant {
 		return completion{}, m.swapped()
 	}
-	window, err := m.loadedWindow(ctx)
-	if err != nil {
-		return completion{}, err
-	}
-	if m.promptWasCut(q, usage.PromptTokens, usage.CompletionTokens, window) {
+	if m.promptWasCut(q, usage.PromptTokens, usage.CompletionTokens, m.offer.context) {
 		return completion{}, fmt.Errorf("%w: %s dropped part of it and read %d tokens\n%s",
 			ErrTooLong, m.Server, usage.PromptTokens, largerContext)
 	}
@@ -57,6 +55,15 @@ func (m *Model) complete(ctx context.Context, q Question, thinkingOff bool) (com
 	answer, inline := splitThinking(choice.Message.Content)
 	thoughts := cmp.Or(inline, choice.Message.ReasoningContent, wire.reasoning())
 	return completion{answer: answer, thoughts: strings.TrimSpace(thoughts), finish: string(choice.FinishReason)}, nil
+}
+
+// suited moves the schema into the prompt for gpt-oss on LM Studio, whose grammar
+// forbids the model's channel marks and so garbles the reply. It is validated all the same.
+func (m *Model) suited(q Question) Question {
+	if q.Schema != nil && m.Server == LMStudio && strings.Contains(strings.ToLower(m.Identity()), "gpt-oss") {
+		q.User, q.Schema = q.User+"\nAnswer with JSON alone, in this schema: "+string(q.Schema), nil
+	}
+	return q
 }
 
 // patience is long enough for a CPU that reads ten tokens a second and writes two.
@@ -73,7 +80,7 @@ var controlToken = sync.OnceValue(func() *regexp.Regexp {
 func defuse(text string) string { return controlToken().ReplaceAllString(text, "$1$3$5 $2$4$6") }
 
 func chatRequest(q Question, thinkingOff bool) openai.ChatCompletionRequest {
-	request := openai.ChatCompletionRequest{MaxTokens: q.replyTokens(), Seed: new(1)}
+	request := openai.ChatCompletionRequest{MaxTokens: q.replyTokens(), Seed: new(1), Stop: q.Stop}
 	if q.System != "" {
 		request.Messages = append(
 			request.Messages,
@@ -130,6 +137,9 @@ func (w *chatWire) carry(request *http.Request) error {
 		return err
 	}
 	fields["model"], fields["temperature"] = name, json.RawMessage("0")
+	if w.model.Server == LMStudio { // its default of 1.1 works against quoting code
+		fields["repeat_penalty"] = json.RawMessage("1")
+	}
 	body, err := json.Marshal(fields)
 	if err != nil {
 		return err

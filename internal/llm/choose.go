@@ -71,18 +71,30 @@ func (c *Client) loadedAt(ctx context.Context, address string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{
-		Name:   chosen.name,
-		Server: found.server,
-		ContextTokens: cmp.Or(
-			max(chosen.context, 0),
-			assumedContext,
-		),
-		Parallel: max(cmp.Or(c.options.Parallel, chosen.parallel), 1),
-		at:       at,
-		offer:    chosen,
-		list:     list,
-	}, nil
+	model := &Model{Name: chosen.name, Server: found.server, at: at, list: list}
+	model.describe(chosen)
+	if !chosen.loaded && found.server != Compatible {
+		model.load(ctx)
+	}
+	return model, nil
+}
+
+func (m *Model) describe(as offer) {
+	m.offer, m.ContextTokens = as, cmp.Or(max(as.context, 0), assumedContext)
+	m.Parallel = max(cmp.Or(m.at.client.options.Parallel, as.parallel), 1)
+}
+
+// load has the server load a model that the user named, since its window is known
+// only then. A request loads it just as the first question would, on the user's terms.
+// If that fails, the first question fails too, and says why.
+func (m *Model) load(ctx context.Context) {
+	if _, err := m.complete(ctx, Question{User: "Hi", MaxTokens: 1}, false); err != nil {
+		return
+	}
+	found, _ := m.list(m.at, ctx)
+	if i := slices.IndexFunc(found.offers, func(o offer) bool { return o.name == m.Name }); i >= 0 {
+		m.describe(found.offers[i])
+	}
 }
 
 // identify tries each kind of server. A proxy may guard or redirect the routes
@@ -119,7 +131,9 @@ func (e endpoint) choose(found catalogue) (offer, error) {
 func (e endpoint) chooseNamed(found catalogue, name string) (offer, error) {
 	i := slices.IndexFunc(found.offers, func(o offer) bool { return strings.EqualFold(o.name, name) })
 	if i < 0 {
-		i = slices.IndexFunc(found.offers, func(o offer) bool { return strings.EqualFold(o.alias, name) })
+		i = slices.IndexFunc(found.offers, func(o offer) bool {
+			return strings.EqualFold(o.alias, name) || strings.EqualFold(o.variant, name)
+		})
 	}
 	var fault string
 	switch {
@@ -175,19 +189,6 @@ func (m *Model) stillThere(ctx context.Context) error {
 		}
 	}
 	return m.swapped()
-}
-
-// loadedWindow is the window that the server reports, or 0. That of a model which
-// the request itself loaded could only be assumed beforehand.
-func (m *Model) loadedWindow(ctx context.Context) (int, error) {
-	if m.offer.loaded || m.Server == Compatible {
-		return m.offer.context, nil
-	}
-	found, err := m.list(m.at, ctx)
-	if i := slices.IndexFunc(found.offers, func(o offer) bool { return o.name == m.Name }); i >= 0 {
-		return found.offers[i].context, nil
-	}
-	return 0, err
 }
 
 func (m *Model) swapped() error {

@@ -50,7 +50,7 @@ func TestLoadedChoosesOnEveryKindOfServer(t *testing.T) {
 	studio := routes{"/api/v1/models": `{"models":[
 		{"type":"embedding","key":"e","loaded_instances":[{"id":"e"}]},
 		{"type":"llm","key":"idle","max_context_length":99999,"loaded_instances":[]},
-		{"type":"llm","key":"p/m","loaded_instances":[{"id":"p/m:2","config":{"context_length":8192,"parallel":4}}]}]}`}
+		{"type":"llm","key":"p/m","selected_variant":"p/m@q8_0","loaded_instances":[{"id":"p/m:2","config":{"context_length":8192,"parallel":4}}]}]}`}
 	oldStudio := routes{"/api/v1/models": `{"error":"Unexpected endpoint"}`, "/api/v0/models": `{"data":[
 		{"id":"e","type":"embeddings","state":"loaded"},{"id":"idle","type":"llm","state":"not-loaded"},
 		{"id":"v","type":"vlm","state":"loaded","max_context_length":99999}]}`}
@@ -66,6 +66,8 @@ func TestLoadedChoosesOnEveryKindOfServer(t *testing.T) {
 	}{
 		{studio, "", "p/m:2 on LM Studio, 8192 x 4"},
 		{studio, "P/M", "p/m:2 on LM Studio, 8192 x 4"},
+		{studio, "p/m@q8_0", "p/m:2 on LM Studio, 8192 x 4"},
+		{studio, "p/m@q2_k", "is unknown to LM Studio"},
 		{studio, "idle", "idle on LM Studio, 4096 x 1"},
 		{studio, "e", "is an embedding model"},
 		{studio, "typo", "is unknown to LM Studio"},

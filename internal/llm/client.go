@@ -52,6 +52,7 @@ type Usage struct {
 // habits is what earlier replies showed about a model.
 type habits struct {
 	thinks        bool // it thinks though asked not to, and needs room for that
+	sharesWindow  bool // its server ran out of context under requests side by side
 	refusesSwitch bool // its server rejects the fields that turn thinking off
 }
 

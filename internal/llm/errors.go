@@ -75,7 +75,7 @@ func (e endpoint) refusal(status int, body []byte) error {
 		)
 	case mentions("context length", "context size", "n_keep", "trying to keep the first"):
 		return fmt.Errorf("%w: %s\n%s", ErrTooLong, quoted, largerContext)
-	case status < 500 && mentions("reasoning", "chat_template_kwargs", "thinking"):
+	case status < 500 && mentions("reasoning", "chat_template_kwargs", "think"):
 		return fmt.Errorf("%w: %s\nupdate the server", errSwitchRefused, quoted)
 	case status == http.StatusServiceUnavailable, status == http.StatusTooManyRequests:
 		return fmt.Errorf("the model server is busy or still loading: %s\ntry again shortly", quoted)

@@ -28,12 +28,14 @@ type catalogue struct {
 // offer is one model of a server. Zero numbers are unknown.
 type offer struct {
 	name, alias string
-	weights     string // tells apart two models that are given one name
-	loaded      bool
-	embedding   bool
-	remote      bool
-	context     int
-	parallel    int
+	// variant is LM Studio's key@variant for the weights that answer to name.
+	variant   string
+	weights   string // tells apart two models that are given one name
+	loaded    bool
+	embedding bool
+	remote    bool
+	context   int
+	parallel  int
 }
 
 // lister reads the catalogue of one kind of server.
@@ -65,6 +67,7 @@ func (e endpoint) listStudio(ctx context.Context) (catalogue, error) {
 		one := offer{
 			name:      model.Key,
 			alias:     model.Key,
+			variant:   model.Variant,
 			weights:   model.Key + model.Variant,
 			embedding: isEmbeddingType(model.Type),
 		}
