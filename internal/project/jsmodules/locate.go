@@ -95,7 +95,11 @@ func (m Modules) relative(from, specifier string) Target {
 	if base := path.Base(specifier); base == "." || base == ".." || strings.HasSuffix(specifier, "/") {
 		sought[0] += "/"
 	}
-	return m.firstOf(from, sought)
+	target := m.firstOf(from, sought)
+	if target.Outcome == NoFile && m.manifestIn(path.Clean(sought[0])) != nil { // a package that is not built yet
+		return Target{}
+	}
+	return target
 }
 
 // firstOf returns the files that the first of the paths to name any stands for.

@@ -3,6 +3,7 @@ package jsmodules
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -52,11 +53,11 @@ func (m Modules) Configs(file string) []*Config {
 		for dir := range FoldersAbove(file) {
 			for _, name := range m.existing(strings.TrimPrefix(dir+"/", "./"),
 				"tsconfig.json", "jsconfig.json", "tsconfig.app.json", "tsconfig.base.json") {
-				config := m.config(name)
+				config := m.Config(name)
 				configs = append(configs, config)
 				for _, other := range config.references {
 					if path.Dir(other) == dir && m.tree.File(other) != nil {
-						configs = append(configs, m.config(other))
+						configs = append(configs, m.Config(other))
 					}
 				}
 			}
@@ -67,7 +68,8 @@ func (m Modules) Configs(file string) []*Config {
 
 type configKey string
 
-func (m Modules) config(name string) *Config {
+// Config reads one file of settings.
+func (m Modules) Config(name string) *Config {
 	return project.Shared(m.tree, configKey(name), func() *Config {
 		config := &Config{Path: name}
 		m.readConfig(config, name, map[string]bool{})
@@ -200,9 +202,21 @@ func (m Modules) aliased(from, specifier string) (result Target) {
 		switch target := m.firstOf(from, sought); {
 		case target.Outcome == Found:
 			return target
-		case matched && key != "*" && result.Outcome == Unknown:
+		case matched && key != "*" && result.Outcome == Unknown && m.governs(config, from):
 			result = target
 		}
 	}
 	return result
+}
+
+// governs is false for the settings of an outer package that do not list a file's folder.
+func (m Modules) governs(config *Config, file string) bool {
+	own, its := m.Manifests(file), m.Manifests(config.Path)
+	return len(own) == len(its) || config.Covers(path.Join(path.Dir(file), "index.ts"))
+}
+
+// SamePaths reports whether two settings map specifiers alike.
+func (c *Config) SamePaths(other *Config) bool {
+	return c.baseURL == other.baseURL && slices.Equal(c.rootDirs, other.rootDirs) &&
+		maps.EqualFunc(c.paths, other.paths, slices.Equal)
 }

@@ -6,8 +6,11 @@
 const { execFileSync } = require("node:child_process");
 const { builtinModules } = require("node:module");
 
-// builtinModules leaves these out in some versions.
-const PREFIXED = ["node:sea", "node:sqlite", "node:test", "node:test/reporters", "node:quic"];
+// builtinModules leaves these out in some versions, or unless a flag is given.
+const PREFIXED = [
+  "bench", "bench/reporters", "dtls", "quic", "sea", "sqlite", "stream/iter", "test", "test/reporters", "vfs",
+  "zlib/iter",
+].map((name) => `node:${name}`);
 // Other platforms have these, and Linux does not.
 const ELSEWHERE = { fs: ["lchmod", "lchmodSync"] };
 

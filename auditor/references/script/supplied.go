@@ -1,0 +1,229 @@
+package script
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/project/jsmodules"
+	"github.com/auditgate/auditgate/internal/words"
+)
+
+// mayBeMade reports whether a build, a generator or a platform's own version could supply a missing file.
+func (p *pass) mayBeMade(sought string) bool {
+	sought = path.Clean(sought)
+	if jsmodules.IsInstalled(sought) {
+		return words.ContainsAny(sought, "/.prisma", ".node", "/build/Release")
+	}
+	if _, err := p.change.Root.Rel(sought); err != nil || p.isInBuildFolder(sought) || p.hasOtherForm(sought) {
+		return true
+	}
+	stem, extension := sought, ".js"
+	if p.typed {
+		extension = ".ts" // many projects ignore all the JavaScript that they compile
+	}
+	if jsmodules.IsScript(sought) {
+		stem = strings.TrimSuffix(sought, path.Ext(sought))
+	} else if p.isIgnored(sought) {
+		return true
+	}
+	return p.isIgnored(stem+extension) || p.isIgnored(stem+"/index"+extension) || p.typed && p.isIgnored(stem+".d.ts") &&
+		!p.isIgnored(path.Join(path.Dir(stem), "any.d.ts"))
+}
+
+type ignoredKey string
+
+func (p *pass) isIgnored(file string) bool {
+	return project.Shared(p.change.After.Base(), ignoredKey(file), func() bool { return p.change.Root.Ignores(p.ctx, file) })
+}
+
+func (p *pass) isInBuildFolder(sought string) bool {
+	submodules, _ := p.change.After.File(".gitmodules").Raw()
+	for dir := range jsmodules.FoldersAbove(sought + "/index") {
+		if dir == "." || p.change.After.HasFolder(dir) || p.change.Before.HasFolder(dir) {
+			return false
+		}
+		name := path.Base(dir)
+		if words.OneOf(name, "dist", "build", "out", "pkg", "target") || words.Has(name, "generated", "gen") ||
+			words.HasAnyPrefix(name, ".", "$", "+") || strings.Contains(submodules, "= "+dir) ||
+			slices.ContainsFunc(p.modules.Configs(p.file.Path), func(c *jsmodules.Config) bool { return c.OutDir == dir }) {
+			return p.change.Before.File(dir+path.Ext(p.file.Path)) == nil
+		}
+	}
+	return false
+}
+
+// hasOtherForm is true where a file has a version for each platform, or a source in another language.
+func (p *pass) hasOtherForm(sought string) bool {
+	if jsmodules.IsScript(sought) {
+		sought = strings.TrimSuffix(sought, path.Ext(sought))
+	}
+	paths := p.change.After.Paths()
+	for _, prefix := range []string{sought + ".", sought + "/index."} {
+		at, _ := slices.BinarySearch(paths, prefix)
+		for ; at < len(paths) && strings.HasPrefix(paths[at], prefix); at++ {
+			next, _, _ := strings.Cut(paths[at][len(prefix):], ".")
+			if words.OneOf(next, "ios", "android", "native", "web", "windows", "macos", "browser", "node", "coffee",
+				"res", "re", "ml", "elm", "pegjs", "peggy", "jison", "ne", "proto", "graphql", "gql", "mdx", "astro",
+				"gts", "gjs", "marko", "civet", "es6", "wasm", "example", "sample", "template") ||
+				words.OneOf(path.Ext(paths[at]), ".flow", ".in", ".example", ".sample", ".template", ".dist") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isBuilt reports whether a file is the output of a tool, which may be older than its source.
+func (p *pass) isBuilt(file string) bool {
+	if jsmodules.IsInstalled(file) || file == p.file.Path || p.altered.changed[file] {
+		return false
+	}
+	_, own := slices.BinarySearch(p.change.After.Paths(), file)
+	return !own || strings.Contains("/"+file, "/dist/") || p.change.After.File(file).Role() == project.Generated
+}
+
+// isSupplied reports whether a tool's settings, a declaration or a framework may stand in for a module.
+func (p *pass) isSupplied(specifier, name string) bool {
+	if words.OneOf(name, "vscode", "electron", "bun", "k6", "meteor", "atom", "aws-sdk", "pnpapi", "ember", "rsvp") ||
+		words.HasAnyPrefix(name, "@theme/", "@theme-", "@site/", "@generated/", "@docusaurus/", "@ember/", "@glimmer/",
+			"@salesforce/", "@aws-sdk/") && !p.declaresAny(path.Dir(name)+"/client-") {
+		return true
+	}
+	first, _, _ := strings.Cut(specifier, "/")
+	for _, file := range p.mentioning(first) {
+		raw, _ := file.Raw()
+		switch {
+		case words.ContainsAny(raw, quoted("declare module ", specifier, "")...),
+			words.ContainsAny(raw, quoted("declare module ", first, "/*")...),
+			words.ContainsAny(raw, quoted("declare module ", name, "/*")...),
+			isToolSettings(file.Path) && file.Path != p.file.Path && mentionsAsAlias(file.Path, raw, first, name):
+			return true
+		}
+	}
+	return false
+}
+
+func quoted(before, text, after string) []string {
+	return []string{before + `"` + text + after + `"`, before + "'" + text + after + "'"}
+}
+
+// mentionsAsAlias is false for the lists of dependencies and of "paths", which the resolver has read.
+func mentionsAsAlias(file, raw, first, name string) bool {
+	if base := path.Base(file); base == "package.json" {
+		at := strings.Index(strings.ToLower(raw), "alias")
+		if at < 0 {
+			at = strings.Index(raw, "moduleNameMapper")
+		}
+		if raw = raw[max(at, 0):]; at < 0 {
+			return false
+		}
+	} else if strings.HasPrefix(base, "tsconfig") || strings.HasPrefix(base, "jsconfig") {
+		return words.ContainsAny(raw, `"`+first+`/*"`, `"`+name+`"`) && base != "tsconfig.json" && base != "jsconfig.json"
+	}
+	return hasWord(raw, name) || first != name && words.ContainsAny(raw, first+`"`, first+"'", first+"/(", first+`\/`)
+}
+
+// isToolSettings is true of a file that may set up aliases or globals.
+func isToolSettings(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	if project.RoleOf(name) == project.Documentation || words.ContainsAny(name, "lock", ".test.", ".spec.") {
+		return false
+	}
+	return strings.HasPrefix(name, ".") || isPage(name) || words.OneOf(name, "package.json", "deno.json", "deno.jsonc") ||
+		words.ContainsAny(name, "config", ".conf.", "alias", "webpack", "rollup", "vite", "esbuild", "importmap",
+			"import_map", "import-map", "gulpfile", "gruntfile", "gatsby-") || strings.HasPrefix(name, "build.") ||
+		strings.Contains("/"+file, "/.storybook/")
+}
+
+func isPage(file string) bool {
+	return words.OneOf(path.Ext(file), ".html", ".htm", ".ejs", ".erb", ".hbs", ".pug", ".njk", ".twig", ".php",
+		".jinja", ".j2", ".liquid", ".cshtml", ".tmpl", ".gohtml")
+}
+
+// isOwnFolder reports whether a name is that of something at the top of the sources, where a tool may be told to look.
+func (p *pass) isOwnFolder(name string) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(name, "@"), "/")
+	for dir := range jsmodules.FoldersAbove(p.file.Path) {
+		for _, each := range []string{first, "src/" + first} {
+			if p.change.After.HasFolder(path.Join(dir, each)) && !strings.HasPrefix(p.file.Path, path.Join(dir, each)+"/") ||
+				p.change.After.HasFolder(path.Join(dir, each)) && len(p.mentioning("NODE_PATH", "modules:")) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (p *pass) declaresAny(prefixes ...string) bool {
+	for _, manifest := range p.modules.Manifests(p.file.Path) {
+		for name := range manifest.Declared() {
+			if words.HasAnyPrefix(name, prefixes...) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isExtended reports whether some file of the project adds a member to something from outside it.
+func (p *pass) isExtended(owner, member string) bool {
+	return slices.ContainsFunc(p.mentioning(member), func(file *project.File) bool {
+		raw, _ := file.Raw()
+		return strings.Contains(raw, "declare module") && hasWord(raw, member) ||
+			!jsmodules.IsTypeScript(file.Path) && (isStoredElsewhere(raw, member) || strings.Contains(raw, owner+".prototype"))
+	})
+}
+
+func isStoredElsewhere(raw, member string) bool {
+	for _, store := range []string{"." + member + " = ", "." + member + "="} {
+		if strings.Count(raw, store) > strings.Count(raw, "this"+store)+strings.Count(raw, "exports"+store) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasWord reports whether a name stands by itself in a text.
+func hasWord(text, name string) bool {
+	for at := 0; ; at++ {
+		next := strings.Index(text[at:], name)
+		if next < 0 {
+			return false
+		}
+		at += next
+		if end := at + len(name); (at == 0 || !isNameByte(text[at-1])) && (end == len(text) || !isNameByte(text[end])) {
+			return true
+		}
+	}
+}
+
+func isNameByte(c byte) bool {
+	return words.IsLower(c) || words.IsUpper(c) || '0' <= c && c <= '9' || c == '_' || c == '$'
+}
+
+type mentionKey string
+
+// mentioning returns the scripts and the tools' settings that hold one of the
+// texts. It searches the disk once for all the changes of a request.
+func (p *pass) mentioning(texts ...string) []*project.File {
+	tree, wanted := p.change.After, func(file string) bool { return jsmodules.IsScript(file) || isToolSettings(file) }
+	onDisk := project.Shared(tree.Base(), mentionKey(strings.Join(texts, "\n")), func() []*project.File {
+		return tree.Base().Mentioning(wanted, texts...)
+	})
+	overlaid := tree.Overlaid()
+	files := slices.DeleteFunc(slices.Clone(onDisk), func(file *project.File) bool {
+		_, differs := slices.BinarySearch(overlaid, file.Path)
+		return differs
+	})
+	for _, name := range overlaid {
+		if !wanted(name) {
+			continue
+		}
+		if raw, _ := tree.File(name).Raw(); words.ContainsAny(raw, texts...) {
+			files = append(files, tree.File(name))
+		}
+	}
+	return files
+}
