@@ -10,6 +10,9 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/auditor/references/broken"
+	"github.com/auditgate/auditgate/auditor/references/golang"
+	"github.com/auditgate/auditgate/auditor/references/script"
+	"github.com/auditgate/auditgate/auditor/references/settings"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 )
@@ -22,7 +25,9 @@ type part struct {
 }
 
 var parts = []part{
-	// One line for each.
+	{script.Check, script.Rules},
+	{golang.Check, golang.Rules},
+	{settings.Check, settings.Rules},
 }
 
 // Check runs every part side by side.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/auditgate/auditgate/auditor/leftovers"
+	"github.com/auditgate/auditgate/auditor/references"
 	"github.com/auditgate/auditgate/auditor/review"
 	"github.com/auditgate/auditgate/auditor/rules"
 	"github.com/auditgate/auditgate/internal/audit"
@@ -43,6 +44,13 @@ func (g *Gate) stages() []stage {
 		{name: audit.StageSentinel, depth: ToSentinel, check: checkSentinel, rules: sentinel.Rules, judgesState: true},
 		{name: audit.StageRules, depth: ToFile, check: checkRules, rules: rules.All, judgesState: true},
 		{name: audit.StageRules, depth: ToFile, check: leftovers.Check, rules: leftovers.Rules},
+		{
+			name:        audit.StageProject,
+			depth:       ToProject,
+			check:       references.Check,
+			rules:       references.Rules,
+			judgesState: true,
+		},
 		{name: audit.StageReview, depth: toModel, check: g.consult, rules: review.Rules},
 	}
 }

@@ -104,9 +104,19 @@ func (c *checker) isCertain(failure types.Error) bool {
 	case unusedVariable:
 		name, _ := nodes[0].(*ast.Ident)
 		return name != nil && len(nodes) > 1 && mentions(nodes[len(nodes)-2], name.Name) == 1
-	case undeclaredImportedName, unexportedName, duplicateDeclaration, duplicateMethod, wrongArgumentCount, missingReturn,
-		missingLiteralField, missingFieldOrMethod, wrongAssignCount, wrongResultCount, incompatibleAssign,
-		invalidIfaceAssign, mismatchedTypes:
+	case undeclaredImportedName,
+		unexportedName,
+		duplicateDeclaration,
+		duplicateMethod,
+		wrongArgumentCount,
+		missingReturn,
+		missingLiteralField,
+		missingFieldOrMethod,
+		wrongAssignCount,
+		wrongResultCount,
+		incompatibleAssign,
+		invalidIfaceAssign,
+		mismatchedTypes:
 		return !strings.Contains(failure.Msg, "invalid type") && !strings.Contains(failure.Msg, "unknown type")
 	}
 	return false
@@ -148,7 +158,11 @@ func (c *checker) explain(failure types.Error) fault {
 	f.message, f.fix = strings.ReplaceAll(f.message, "\n\t", "; "), "change the code so that it compiles"
 	if f.code != unusedImport { // the checker reads unmasked source, and a string may be a secret
 		f.message = stringPattern().ReplaceAllStringFunc(f.message, func(text string) string {
-			if name := strings.Trim(text, `"`); strings.Contains(name, "/") && reaches(c.pkg, name, map[*types.Package]bool{}) {
+			if name := strings.Trim(
+				text,
+				`"`,
+			); strings.Contains(name, "/") &&
+				reaches(c.pkg, name, map[*types.Package]bool{}) {
 				return text
 			}
 			return `"..."`
@@ -194,11 +208,14 @@ func (c *checker) offerNames(f *fault, nodes []ast.Node) {
 	if home != nil {
 		f.folder, _ = c.locate(c.module, strings.TrimSuffix(home.Path(), "_test"))
 	}
-	if f.mendable = home != nil && isOwn(f.folder) && spelling.Nearest(f.subject, slices.Values(names)) == ""; f.code == undeclaredName && selected {
+	if f.mendable = home != nil && isOwn(f.folder) &&
+		spelling.Nearest(f.subject, slices.Values(names)) == ""; f.code == undeclaredName &&
+		selected {
 		if _, why := c.locate(c.module, f.subject); why == present {
 			f.fix, f.mendable = `import "`+f.subject+`"`, false
 		}
-	} else if home != nil && !isOwn(f.folder) {
+	} else if home != nil &&
+		!isOwn(f.folder) {
 		f.fix = spelling.Offer(f.subject, slices.Values(names), "use one that it has")
 	}
 }

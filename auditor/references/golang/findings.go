@@ -11,7 +11,6 @@ import (
 	"github.com/auditgate/auditgate/auditor/references/broken"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
-	"github.com/auditgate/auditgate/internal/project/jsmodules"
 	"github.com/auditgate/auditgate/internal/words"
 )
 
@@ -134,7 +133,8 @@ func (c *check) mayBeGenerated(f fault) bool {
 				matches, _ := path.Match(pattern, path.Base(file))
 				return matches
 			})
-			if !made && (!strings.Contains(pattern, "*") || c.hasGenerator(folder)) && ignores(strings.ReplaceAll(pattern, "*", "any")) {
+			if !made && (!strings.Contains(pattern, "*") || c.hasGenerator(folder)) &&
+				ignores(strings.ReplaceAll(pattern, "*", "any")) {
 				return true
 			}
 		}
@@ -144,7 +144,7 @@ func (c *check) mayBeGenerated(f fault) bool {
 
 // ignoredGoNames returns the patterns for Go files in the .gitignore files above a folder.
 func (c *check) ignoredGoNames(folder string) (patterns []string) {
-	for dir := range jsmodules.FoldersAbove(folder + "/file") {
+	for dir := range project.FoldersAbove(folder + "/file") {
 		for line := range strings.Lines(c.world.read(path.Join(dir, ".gitignore"))) {
 			if line = strings.TrimSpace(line); strings.HasSuffix(line, ".go") && line[0] != '#' && line[0] != '!' {
 				patterns = append(patterns, path.Base(line))

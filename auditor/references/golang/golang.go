@@ -19,7 +19,6 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
-	"github.com/auditgate/auditgate/internal/project/jsmodules"
 )
 
 var doesNotCompile = audit.RuleInfo{
@@ -78,7 +77,7 @@ type check struct {
 
 // isGoFile is true of a module's manifest, and of source that the go command would look at.
 func isGoFile(file string) bool {
-	if path.Ext(file) != ".go" && path.Base(file) != "go.mod" || len(slices.Collect(jsmodules.FoldersAbove(file))) == 0 {
+	if path.Ext(file) != ".go" && path.Base(file) != "go.mod" || project.IsOutside(file) {
 		return false
 	}
 	return !slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
@@ -103,7 +102,10 @@ func (c *check) units(deltas []*project.Delta, report *audit.Report) []unit {
 		m := c.world.moduleOf(dir)
 		if m.unusable != "" {
 			if c.changed[file] {
-				report.Gaps = append(report.Gaps, audit.Gap{Reason: "Go's types were not checked: " + m.unusable, Routine: true})
+				report.Gaps = append(
+					report.Gaps,
+					audit.Gap{Reason: "Go's types were not checked: " + m.unusable, Routine: true},
+				)
 			}
 		} else if on, built := c.world.platformFor(file); built {
 			units[unit{dir, on}] = true

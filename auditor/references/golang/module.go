@@ -16,7 +16,6 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/auditgate/auditgate/internal/project"
-	"github.com/auditgate/auditgate/internal/project/jsmodules"
 	"github.com/auditgate/auditgate/internal/toolchain"
 )
 
@@ -43,7 +42,7 @@ type moduleKey string
 
 // moduleOf returns the module that a folder of the project is in.
 func (w world) moduleOf(folder string) *module {
-	for dir := range jsmodules.FoldersAbove(folder + "/file") {
+	for dir := range project.FoldersAbove(folder + "/file") {
 		if w.tree.File(path.Join(dir, "go.mod")) != nil {
 			return project.Shared(w.tree, moduleKey(dir), func() *module { return w.readModule(dir) })
 		}
@@ -86,10 +85,14 @@ func (w world) readModule(dir string) *module {
 
 // workspace returns the go.work that uses a module, and its folder.
 func (w world) workspace(m *module) (*modfile.WorkFile, string) {
-	for dir := range jsmodules.FoldersAbove(m.dir + "/go.mod") {
+	for dir := range project.FoldersAbove(m.dir + "/go.mod") {
 		if name := path.Join(dir, "go.work"); w.tree.File(name) != nil {
 			work, err := modfile.ParseWork(name, []byte(w.read(name)), nil)
-			if err == nil && slices.ContainsFunc(work.Use, func(use *modfile.Use) bool { return path.Join(dir, use.Path) == m.dir }) {
+			if err == nil &&
+				slices.ContainsFunc(
+					work.Use,
+					func(use *modfile.Use) bool { return path.Join(dir, use.Path) == m.dir },
+				) {
 				return work, dir
 			}
 			break
@@ -216,7 +219,11 @@ func (w world) locate(m *module, imported string) (folder string, why absence) {
 			continue
 		}
 		dir := path.Join(each.dir, rest)
-		if vendored := path.Join(m.vendor, imported); m.vendor != "" && (each.dir == "" || !isOwn(each.dir)) && len(w.list(vendored)) > 0 {
+		if vendored := path.Join(
+			m.vendor,
+			imported,
+		); m.vendor != "" && (each.dir == "" || !isOwn(each.dir)) &&
+			len(w.list(vendored)) > 0 {
 			return vendored, present
 		}
 		switch {

@@ -61,7 +61,10 @@ func (w world) platformFor(file string) (platform, bool) {
 		return host, true
 	}
 	tags := customTags(text)
-	if slices.ContainsFunc(tags, func(tag string) bool { return tag == "ignore" || tag == "tools" || tag == "generate" }) {
+	if slices.ContainsFunc(
+		tags,
+		func(tag string) bool { return tag == "ignore" || tag == "tools" || tag == "generate" },
+	) {
 		return host, false
 	}
 	for _, tags := range slices.Concat([]string{""}, tags, []string{strings.Join(tags, ",")}) {
@@ -87,7 +90,8 @@ func customTags(text string) (tags []string) {
 	for line := range strings.Lines(header) {
 		if expression, err := constraint.Parse(strings.TrimSpace(line)); err == nil {
 			expression.Eval(func(tag string) bool {
-				if !strings.Contains(builtIn, " "+tag+" ") && !strings.Contains(tag, ".") && !slices.Contains(tags, tag) {
+				if !strings.Contains(builtIn, " "+tag+" ") && !strings.Contains(tag, ".") &&
+					!slices.Contains(tags, tag) {
 					tags = append(tags, tag)
 				}
 				return false

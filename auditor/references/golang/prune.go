@@ -48,6 +48,10 @@ func prune(files []*ast.File) {
 			return false
 		})
 		dropUnusedImports(file)
+		file.Decls = slices.DeleteFunc(file.Decls, func(declaration ast.Decl) bool {
+			group, ok := declaration.(*ast.GenDecl)
+			return ok && len(group.Specs) == 0
+		})
 	}
 }
 

@@ -71,7 +71,10 @@ func (c *check) alterationsOf(deltas []*project.Delta) *alterations {
 		dir := path.Dir(old.Path)
 		if dir != path.Dir(delta.Path) || delta.New == nil {
 			after = ""
-			if m := (world{c.change.Before, c.world.files}).moduleOf(dir); m.unusable == "" && len(c.world.list(dir)) == 0 {
+			if m := (world{c.change.Before, c.world.files}).moduleOf(
+				dir,
+			); m.unusable == "" &&
+				len(c.world.list(dir)) == 0 {
 				a.imports[m.importPath(dir)] = whole
 			}
 		}

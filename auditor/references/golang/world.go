@@ -66,7 +66,8 @@ func (w world) list(folder string) []string {
 		}
 		slices.Sort(files)
 		return slices.DeleteFunc(slices.Compact(files), func(file string) bool {
-			return !strings.HasSuffix(file, ".go") || isOwn(file) && (path.Dir(file) != folder || w.tree.File(file) == nil)
+			return !strings.HasSuffix(file, ".go") ||
+				isOwn(file) && (path.Dir(file) != folder || w.tree.File(file) == nil)
 		})
 	})
 }

@@ -35,8 +35,11 @@ func (p *pass) checkConstants() {
 			continue
 		}
 		f := fault{
-			rule: &constantAssigned, at: write.at, subject: name,
-			message: name + " is a constant, so assigning to it throws", fix: "declare it with let, or use another name",
+			rule:    &constantAssigned,
+			at:      write.at,
+			subject: name,
+			message: name + " is a constant, so assigning to it throws",
+			fix:     "declare it with let, or use another name",
 		}
 		if write.declared.Import != nil {
 			f.message = name + " is imported, so assigning to it throws"

@@ -36,7 +36,8 @@ func isRareGlobal(name string) bool {
 // hasHiddenGlobals is true where names can come from what no file spells out.
 func (p *pass) hasHiddenGlobals() bool {
 	return p.declaresAny("nuxt", "@nuxt/", "unplugin-auto-import", "unimport", "wxt", "nitro", "sails", "meteor", "zx") ||
-		strings.Contains(p.code.Source, "eslint-env") || strings.HasPrefix(p.code.Source, "#!/usr/bin/env zx") ||
+		strings.Contains(p.code.Source, "eslint-env") ||
+		strings.HasPrefix(p.code.Source, "#!/usr/bin/env zx") ||
 		slices.ContainsFunc(p.code.Unbound(), func(use syntax.Node) bool {
 			return words.OneOf(use.Text(), "eval", "importScripts")
 		}) ||
@@ -77,18 +78,24 @@ func (p *pass) isProjectGlobal(name string) bool {
 		code := file.Syntax()
 		if symbol := code.Module().Own(name); symbol != nil {
 			// An assignment with no declaration makes a global too.
-			return !sharesNothing(code) && (!p.hasOwnScope() || p.isForBrowser() || p.typed == jsmodules.IsTypeScript(file.Path) && p.typed) ||
+			return !sharesNothing(code) &&
+				(!p.hasOwnScope() || p.isForBrowser() || p.typed == jsmodules.IsTypeScript(file.Path) && p.typed) ||
 				isWrite(symbol.Bindings[0]) && !slices.ContainsFunc(symbol.Bindings, isVariable)
 		}
 		return !p.altered.changed[file.Path] &&
-			slices.ContainsFunc(code.Unbound(), func(use syntax.Node) bool { return use.Text() == name && !isInType(use) })
+			slices.ContainsFunc(
+				code.Unbound(),
+				func(use syntax.Node) bool { return use.Text() == name && !isInType(use) },
+			)
 	})
 }
 
 func makesGlobal(file, raw, name string) bool {
 	for _, holder := range []string{"global", "globalThis", "window", "self", "root", "any)", "Global"} {
 		if hasWord(raw, holder+"."+name) || words.ContainsAny(raw, quoted(holder+"[", name, "")...) ||
-			words.ContainsAny(raw, quoted(holder+", ", name, "")...) || words.ContainsAny(raw, quoted(holder+"(", name, "")...) ||
+			words.ContainsAny(
+				raw,
+				quoted(holder+", ", name, "")...) || words.ContainsAny(raw, quoted(holder+"(", name, "")...) ||
 			strings.Contains(raw, "Object.assign("+holder+",") {
 			return true
 		}
@@ -102,7 +109,8 @@ func makesGlobal(file, raw, name string) bool {
 	case isPage(file):
 		return words.ContainsAny(raw, name+" =", name+"=", name+"(", name+".") && strings.Contains(raw, "<script")
 	}
-	return isToolSettings(file) && words.ContainsAny(raw, "global", "define", "Define", "Provide", "inject", "replace") &&
+	return isToolSettings(file) &&
+		words.ContainsAny(raw, "global", "define", "Define", "Provide", "inject", "replace") &&
 		words.ContainsAny(raw, name+":", name+`":`, name+"':")
 }
 

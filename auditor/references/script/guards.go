@@ -30,7 +30,13 @@ func (p *pass) guarded() *guards {
 		return p.guards
 	}
 	for call := range p.code.Calls() {
-		if _, name := call.Callee.Member(); words.OneOf(name.Text(), "mock", "doMock", "module", "unstable_mockModule") {
+		if _, name := call.Callee.Member(); words.OneOf(
+			name.Text(),
+			"mock",
+			"doMock",
+			"module",
+			"unstable_mockModule",
+		) {
 			specifier := call.Arg(0)
 			if specifier.Is(kind.CallExpression) { // mock(import("module"))
 				specifier = jsmodules.SourceOf(specifier)

@@ -21,7 +21,10 @@ import (
 func (p *pass) checkImportedName(imported *syntax.Import, specifier string) {
 	want := jsmodules.Want{Name: imported.Member, Typed: p.typed, AsValue: !p.typed}
 	if symbol := imported.Statement.Scope().Own(imported.Local); symbol != nil && p.typed && !imported.TypeOnly {
-		want.AsValue = slices.ContainsFunc(symbol.Uses, func(use syntax.Node) bool { return use.IsUse() && !isInType(use) })
+		want.AsValue = slices.ContainsFunc(
+			symbol.Uses,
+			func(use syntax.Node) bool { return use.IsUse() && !isInType(use) },
+		)
 	}
 	module := jsmodules.ModuleAt(p.file.Path, specifier)
 	answer := p.modules.Member(module, want)
@@ -40,7 +43,11 @@ func (p *pass) checkImportedName(imported *syntax.Import, specifier string) {
 			f.fix, f.mendable = fmt.Sprintf("write import { %s } from %q", imported.Local, specifier), false
 		}
 	} else if p.isDefaultOf(module, want.Name) {
-		f.fix, f.mendable = fmt.Sprintf("it is the default export: write import %s from %q", want.Name, specifier), false
+		f.fix, f.mendable = fmt.Sprintf(
+			"it is the default export: write import %s from %q",
+			want.Name,
+			specifier,
+		), false
 	}
 	p.report(f)
 }
@@ -100,9 +107,10 @@ func (p *pass) isFixed(object syntax.Node) bool {
 	}
 	// In JavaScript, whatever is handed the object may add to it.
 	symbol := object.Symbol()
-	return object.Is(kind.NewExpression) || symbol != nil && !slices.ContainsFunc(symbol.Uses, func(use syntax.Node) bool {
-		return shape.CallTaking(use).Exists() || use.Parent().Is(kind.SubscriptExpression)
-	})
+	return object.Is(kind.NewExpression) ||
+		symbol != nil && !slices.ContainsFunc(symbol.Uses, func(use syntax.Node) bool {
+			return shape.CallTaking(use).Exists() || use.Parent().Is(kind.SubscriptExpression)
+		})
 }
 
 // checkUnpacking checks const { name } = module.
@@ -131,7 +139,12 @@ func (p *pass) checkUnpacking(pattern, value syntax.Node) {
 }
 
 // explainAbsence words a missing member. It is false if something else may supply it, or the change is not to blame.
-func (p *pass) explainAbsence(at syntax.Node, owner jsmodules.Value, name string, answer jsmodules.Answer) (fault, bool) {
+func (p *pass) explainAbsence(
+	at syntax.Node,
+	owner jsmodules.Value,
+	name string,
+	answer jsmodules.Answer,
+) (fault, bool) {
 	f := fault{rule: &broken.Member, at: at, subject: name, owner: strings.TrimPrefix(owner.From, "node:")}
 	f.message = fmt.Sprintf("%q does not export %s", owner.From, name)
 	if !owner.IsModule() {
@@ -161,7 +174,9 @@ func (p *pass) explainAbsence(at syntax.Node, owner jsmodules.Value, name string
 	}
 	if len(answer.Searched) > 0 && !installed {
 		f.mendable = spelling.Nearest(name, slices.Values(names)) == ""
-		f.related = []audit.Place{{Path: answer.Searched[0], Line: max(owner.Line, 1), Message: "it is not defined here"}}
+		f.related = []audit.Place{
+			{Path: answer.Searched[0], Line: max(owner.Line, 1), Message: "it is not defined here"},
+		}
 		if owner.Kind != jsmodules.Object && owner.Kind != jsmodules.Class {
 			f.related[0].Line = 1
 		}

@@ -86,7 +86,8 @@ func (p *pass) mayBeDeclared(use syntax.Node) bool {
 	inType := isInType(use) && !use.Is(kind.TypeIdentifier) && !use.Parent().Is(kind.ExportSpecifier)
 	if inType || use.Enclosing(kind.EnumBody, kind.InternalModule, kind.AmbientDeclaration, kind.WithStatement).Exists() ||
 		use.Parent().Is(kind.ExportStatement) && use.Parent().HasToken("namespace") ||
-		isExpectedToFail(use) || p.isWaived(use) || p.file.Role() == project.Test && mayFail(use) {
+		isExpectedToFail(use) || p.isWaived(use) ||
+		p.file.Role() == project.Test && mayFail(use) {
 		return true
 	}
 	if lowered := p.code.Lowered(); lowered != nil {
@@ -159,7 +160,8 @@ func (p *pass) likelyOrigin(use syntax.Node, name string) string {
 func (p *pass) wasDeclared(name string) bool {
 	at := slices.IndexFunc(p.change.Files, func(delta *project.Delta) bool { return delta.New == p.file })
 	old := p.change.Files[at].Old().Syntax()
-	return old != nil && !slices.ContainsFunc(old.Unbound(), func(use syntax.Node) bool { return use.Text() == name }) &&
+	return old != nil &&
+		!slices.ContainsFunc(old.Unbound(), func(use syntax.Node) bool { return use.Text() == name }) &&
 		slices.ContainsFunc(old.Scopes(), func(scope *syntax.Scope) bool {
 			symbol := scope.Own(name)
 			return symbol != nil && symbol.Bindings[0].Kind != syntax.BindDeclaration

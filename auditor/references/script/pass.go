@@ -2,7 +2,6 @@ package script
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/auditor/references/broken"
@@ -47,7 +46,7 @@ func newPass(ctx context.Context, change *project.Change, file *project.File, pi
 		values: map[syntax.Node]jsmodules.Value{}, symbols: map[*syntax.Symbol]jsmodules.Value{},
 	}
 	p.placed = change.Root != nil && file.Path != "" && len(file.Pieces()) == 1 &&
-		len(slices.Collect(jsmodules.FoldersAbove(file.Path))) > 0
+		!project.IsOutside(file.Path)
 	return p
 }
 
@@ -120,7 +119,10 @@ func (p *pass) mayLookInto(specifier string) bool {
 
 func (p *pass) evaluate(n syntax.Node) jsmodules.Value {
 	if object, name := n.Member(); object.Exists() {
-		return p.modules.Member(p.valueOf(object), jsmodules.Want{Name: name.Text(), Typed: p.typed, AsValue: true}).Value
+		return p.modules.Member(
+			p.valueOf(object),
+			jsmodules.Want{Name: name.Text(), Typed: p.typed, AsValue: true},
+		).Value
 	}
 	switch {
 	case n.Is(kind.Identifier):

@@ -22,7 +22,9 @@ import (
 var languages = []audit.Language{audit.JavaScript, audit.TypeScript, audit.TSX}
 
 // Rules describes the rules that other languages do not share.
-func Rules() []audit.RuleInfo { return []audit.RuleInfo{undeclaredName, constantAssigned, missingExtension} }
+func Rules() []audit.RuleInfo {
+	return []audit.RuleInfo{undeclaredName, constantAssigned, missingExtension}
+}
 
 // Check examines the change's own files, and those that use what it altered.
 func Check(ctx context.Context, change *project.Change) (report audit.Report) {
@@ -55,7 +57,8 @@ func Check(ctx context.Context, change *project.Change) (report audit.Report) {
 		report.Findings, unread = append(report.Findings, p.findings...), append(unread, p.unread...)
 	}
 	if len(unread) > 0 {
-		report.Skip("", "imports that are not installed or not built yet were not checked: "+listed(unread))
+		reason := "imports that are not installed or not built yet were not checked: " + words.Some(unread)
+		report.Gaps = append(report.Gaps, audit.Gap{Reason: reason, Routine: true})
 	}
 	return report
 }
@@ -76,13 +79,4 @@ func isSpecimen(file string) bool {
 		}
 	}
 	return false
-}
-
-func listed(names []string) string {
-	const mostShown = 6
-	slices.Sort(names)
-	if names = slices.Compact(names); len(names) > mostShown {
-		names = append(names[:mostShown], "others")
-	}
-	return words.InProse(names)
 }

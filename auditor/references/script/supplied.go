@@ -28,26 +28,34 @@ func (p *pass) mayBeMade(sought string) bool {
 	} else if p.isIgnored(sought) {
 		return true
 	}
-	return p.isIgnored(stem+extension) || p.isIgnored(stem+"/index"+extension) || p.typed && p.isIgnored(stem+".d.ts") &&
-		!p.isIgnored(path.Join(path.Dir(stem), "any.d.ts"))
+	return p.isIgnored(stem+extension) || p.isIgnored(stem+"/index"+extension) ||
+		p.typed && p.isIgnored(stem+".d.ts") &&
+			!p.isIgnored(path.Join(path.Dir(stem), "any.d.ts"))
 }
 
 type ignoredKey string
 
 func (p *pass) isIgnored(file string) bool {
-	return project.Shared(p.change.After.Base(), ignoredKey(file), func() bool { return p.change.Root.Ignores(p.ctx, file) })
+	return project.Shared(
+		p.change.After.Base(),
+		ignoredKey(file),
+		func() bool { return p.change.Root.Ignores(p.ctx, file) },
+	)
 }
 
 func (p *pass) isInBuildFolder(sought string) bool {
 	submodules, _ := p.change.After.File(".gitmodules").Raw()
-	for dir := range jsmodules.FoldersAbove(sought + "/index") {
+	for dir := range project.FoldersAbove(sought + "/index") {
 		if dir == "." || p.change.After.HasFolder(dir) || p.change.Before.HasFolder(dir) {
 			return false
 		}
 		name := path.Base(dir)
 		if words.OneOf(name, "dist", "build", "out", "pkg", "target") || words.Has(name, "generated", "gen") ||
 			words.HasAnyPrefix(name, ".", "$", "+") || strings.Contains(submodules, "= "+dir) ||
-			slices.ContainsFunc(p.modules.Configs(p.file.Path), func(c *jsmodules.Config) bool { return c.OutDir == dir }) {
+			slices.ContainsFunc(
+				p.modules.Configs(p.file.Path),
+				func(c *jsmodules.Config) bool { return c.OutDir == dir },
+			) {
 			return p.change.Before.File(dir+path.Ext(p.file.Path)) == nil
 		}
 	}
@@ -120,7 +128,8 @@ func mentionsAsAlias(file, raw, first, name string) bool {
 			return false
 		}
 	} else if strings.HasPrefix(base, "tsconfig") || strings.HasPrefix(base, "jsconfig") {
-		return words.ContainsAny(raw, `"`+first+`/*"`, `"`+name+`"`) && base != "tsconfig.json" && base != "jsconfig.json"
+		return words.ContainsAny(raw, `"`+first+`/*"`, `"`+name+`"`) && base != "tsconfig.json" &&
+			base != "jsconfig.json"
 	}
 	return hasWord(raw, name) || first != name && words.ContainsAny(raw, first+`"`, first+"'", first+"/(", first+`\/`)
 }
@@ -133,7 +142,8 @@ func isToolSettings(file string) bool {
 	}
 	return strings.HasPrefix(name, ".") || isPage(name) || words.OneOf(name, "package.json", "deno.json", "deno.jsonc") ||
 		words.ContainsAny(name, "config", ".conf.", "alias", "webpack", "rollup", "vite", "esbuild", "importmap",
-			"import_map", "import-map", "gulpfile", "gruntfile", "gatsby-") || strings.HasPrefix(name, "build.") ||
+			"import_map", "import-map", "gulpfile", "gruntfile", "gatsby-") ||
+		strings.HasPrefix(name, "build.") ||
 		strings.Contains("/"+file, "/.storybook/")
 }
 
@@ -145,9 +155,10 @@ func isPage(file string) bool {
 // isOwnFolder reports whether a name is that of something at the top of the sources, where a tool may be told to look.
 func (p *pass) isOwnFolder(name string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(name, "@"), "/")
-	for dir := range jsmodules.FoldersAbove(p.file.Path) {
+	for dir := range project.FoldersAbove(p.file.Path) {
 		for _, each := range []string{first, "src/" + first} {
-			if p.change.After.HasFolder(path.Join(dir, each)) && !strings.HasPrefix(p.file.Path, path.Join(dir, each)+"/") ||
+			if p.change.After.HasFolder(path.Join(dir, each)) &&
+				!strings.HasPrefix(p.file.Path, path.Join(dir, each)+"/") ||
 				p.change.After.HasFolder(path.Join(dir, each)) && len(p.mentioning("NODE_PATH", "modules:")) > 0 {
 				return true
 			}
@@ -172,7 +183,8 @@ func (p *pass) isExtended(owner, member string) bool {
 	return slices.ContainsFunc(p.mentioning(member), func(file *project.File) bool {
 		raw, _ := file.Raw()
 		return strings.Contains(raw, "declare module") && hasWord(raw, member) ||
-			!jsmodules.IsTypeScript(file.Path) && (isStoredElsewhere(raw, member) || strings.Contains(raw, owner+".prototype"))
+			!jsmodules.IsTypeScript(file.Path) &&
+				(isStoredElsewhere(raw, member) || strings.Contains(raw, owner+".prototype"))
 	})
 }
 

@@ -181,7 +181,9 @@ func (a *alterations) concerns(name string, files ...string) bool {
 }
 
 // moves reports whether an import no longer leads where it did.
-func (a *alterations) moves(from, specifier string) bool { return len(a.causeOfMove(from, specifier)) > 0 }
+func (a *alterations) moves(from, specifier string) bool {
+	return len(a.causeOfMove(from, specifier)) > 0
+}
 
 // causeOfMove returns the file whose change leads an import elsewhere, if there is one.
 func (a *alterations) causeOfMove(from, specifier string) []audit.Place {
@@ -231,7 +233,10 @@ func (a *alterations) users() []*project.File {
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(found), func(a, b *project.File) int { return strings.Compare(a.Path, b.Path) })
+	return slices.SortedFunc(
+		maps.Values(found),
+		func(a, b *project.File) int { return strings.Compare(a.Path, b.Path) },
+	)
 }
 
 // addAliases adds the other names under which a file passes on what was altered: by renaming it, or by a subclass.
@@ -240,7 +245,8 @@ func (a *alterations) addAliases(file string) {
 		return
 	}
 	for name, export := range a.after.Outline(file).Exports {
-		if export.Kind == jsmodules.Link && (a.names[export.Member] || export.Member == "default" && a.imports(file, export.From)) ||
+		if export.Kind == jsmodules.Link &&
+			(a.names[export.Member] || export.Member == "default" && a.imports(file, export.From)) ||
 			export.Kind == jsmodules.Class && a.names[export.Of] {
 			a.names[name] = true
 		}
@@ -263,7 +269,8 @@ func (a *alterations) importers(wanted func(string) bool) []*project.File {
 		raw, _ := file.Raw()
 		for _, keyword := range []string{"from", "import", "require"} {
 			for at := strings.Index(raw, keyword); at >= 0; {
-				if match := specifierPattern().FindStringSubmatch(raw[at:min(at+1000, len(raw))]); match != nil && a.imports(name, match[1]) {
+				if match := specifierPattern().FindStringSubmatch(raw[at:min(at+1000, len(raw))]); match != nil &&
+					a.imports(name, match[1]) {
 					files[i] = file
 					return
 				}
@@ -282,11 +289,15 @@ func (a *alterations) imports(from, specifier string) bool {
 	if jsmodules.IsRelative(specifier) {
 		name, _, _ := strings.Cut(path.Join(path.Dir(from), specifier), "?")
 		stem := strings.TrimSuffix(name, path.Ext(name))
-		if !slices.ContainsFunc(a.files, func(file string) bool { return stem == "" || strings.HasPrefix(file, stem) }) {
+		if !slices.ContainsFunc(
+			a.files,
+			func(file string) bool { return stem == "" || strings.HasPrefix(file, stem) },
+		) {
 			return false
 		}
 	}
-	return a.moves(from, specifier) || slices.ContainsFunc(a.after.Locate(from, specifier).Files, func(file string) bool {
-		return slices.Contains(a.files, file)
-	})
+	return a.moves(from, specifier) ||
+		slices.ContainsFunc(a.after.Locate(from, specifier).Files, func(file string) bool {
+			return slices.Contains(a.files, file)
+		})
 }

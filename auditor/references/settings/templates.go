@@ -13,11 +13,15 @@ import (
 var (
 	// A directive decides which lines there are, so nothing can be said of the text around it.
 	directivePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*(?:\{\{|\{%|\{#|<%|%\{|<#|#if\b|#foreach\b)|\{\{[-~]?\s*(?:if|range|with|#if|#each)\b|\{%-?\s*(?:if|for)\b`)
+		return regexp.MustCompile(
+			`(?m)^\s*(?:\{\{|\{%|\{#|<%|%\{|<#|#if\b|#foreach\b)|\{\{[-~]?\s*(?:if|range|with|#if|#each)\b|\{%-?\s*(?:if|for)\b`,
+		)
 	})
 	// A placeholder stands for a value. GitHub's ${{ }} is none: it is filled in after parsing.
 	placeholderPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$?\{\{.*?\}\}|<%.*?%>|\$\{[^{}\n]*\}|\$\(?[A-Z_]\w*\)?|@[\w.-]+@|%[\w.-]+%|\b__[A-Z_]+__\b`)
+		return regexp.MustCompile(
+			`\$?\{\{.*?\}\}|<%.*?%>|\$\{[^{}\n]*\}|\$\(?[A-Z_]\w*\)?|@[\w.-]+@|%[\w.-]+%|\b__[A-Z_]+__\b`,
+		)
 	})
 )
 
@@ -46,5 +50,6 @@ func isTemplate(delta *project.Delta, text string, language format) bool {
 	}
 	// A block of text, such as an alert's, may hold directives for another program. The earlier version tells.
 	old := audit.LineFeeds(delta.Old().Content().Unmasked)
-	return directivePattern().MatchString(text) && (!directivePattern().MatchString(old) || language.parse(delta, old) != nil)
+	return directivePattern().MatchString(text) &&
+		(!directivePattern().MatchString(old) || language.parse(delta, old) != nil)
 }

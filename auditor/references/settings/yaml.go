@@ -16,7 +16,9 @@ import (
 )
 
 // oddAnchorPattern finds an anchor's name that YAML allows and the library does not.
-var oddAnchorPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s&[\w-]*[./:@\x{80}-\x{10FFFF}]`) })
+var oddAnchorPattern = sync.OnceValue(
+	func() *regexp.Regexp { return regexp.MustCompile(`\s&[\w-]*[./:@\x{80}-\x{10FFFF}]`) },
+)
 
 func parseYAML(delta *project.Delta, text string) (repeated *flaw) {
 	decoder := yaml.NewDecoder(strings.NewReader(strings.ReplaceAll(text, "%YAML 1.2", "%YAML 1.1")))
@@ -31,7 +33,8 @@ func parseYAML(delta *project.Delta, text string) (repeated *flaw) {
 		}
 		if key := repeatedKey(&document); key != nil && repeated == nil {
 			name := strings.ToLower(path.Base(delta.Path))
-			refused := strings.HasPrefix(delta.Path, ".github/workflows/") || words.ContainsAny(name, "compose.", "pnpm-")
+			refused := strings.HasPrefix(delta.Path, ".github/workflows/") ||
+				words.ContainsAny(name, "compose.", "pnpm-")
 			repeated = &flaw{key.Line, "this key is already in its mapping", "repeated key", !refused}
 		}
 	}
@@ -40,7 +43,8 @@ func parseYAML(delta *project.Delta, text string) (repeated *flaw) {
 // yamlFlaw returns nil where the library is stricter than the language.
 func yamlFlaw(message, text string) *flaw {
 	if words.ContainsAny(message, "escape", "tag handle", "directive", "max depth", "control characters") && !strings.Contains(message, "unknown escape") ||
-		strings.Contains(message, "unknown escape") && strings.Contains(text, `\/`) || oddAnchorPattern().MatchString(text) {
+		strings.Contains(message, "unknown escape") && strings.Contains(text, `\/`) ||
+		oddAnchorPattern().MatchString(text) {
 		return nil
 	}
 	found := &flaw{message: message}

@@ -34,7 +34,8 @@ func (d *Definition) describeClass(class syntax.Node) {
 
 func (d *Definition) addMember(entry syntax.Node, overloaded map[*Definition]bool) {
 	name := cmp.Or(entry.Field(field.Name), entry.Field(field.Property))
-	if entry.Is(kind.IndexSignature) || name.Is(kind.ComputedPropertyName) && shape.PathRoot(name.Child(0)).Text() != "Symbol" {
+	if entry.Is(kind.IndexSignature) ||
+		name.Is(kind.ComputedPropertyName) && shape.PathRoot(name.Child(0)).Text() != "Symbol" {
 		d.Open = true
 		return
 	}
@@ -69,7 +70,8 @@ func (d *Definition) addMember(entry syntax.Node, overloaded map[*Definition]boo
 // addParameterProperties adds what constructor(private name: Type) declares.
 func (d *Definition) addParameterProperties(constructor syntax.Node) {
 	for parameter := range constructor.Field(field.Parameters).Children() {
-		if parameter.HasToken("readonly") || parameter.ChildOfKind(kind.AccessibilityModifier, kind.OverrideModifier).Exists() {
+		if parameter.HasToken("readonly") ||
+			parameter.ChildOfKind(kind.AccessibilityModifier, kind.OverrideModifier).Exists() {
 			member := defined(parameter.Field(field.Pattern))
 			member.describeType(parameter.Field(field.Type))
 			d.Members[member.Name] = member
@@ -83,7 +85,8 @@ func (d *Definition) addAssignedMembers(class syntax.Node) {
 	d.Open = d.Open || class.Field(field.Decorator).Exists() || class.Parent().Field(field.Decorator).Exists() ||
 		words.ContainsAny(class.File().Source, "prototype", "Prototype", "Proxy", "Object.assign", "definePropert")
 	for n := range class.Descendants() {
-		if n.Is(kind.ReturnStatement) && n.ChildCount() > 0 && shape.FrameOf(n).Field(field.Name).Text() == "constructor" {
+		if n.Is(kind.ReturnStatement) && n.ChildCount() > 0 &&
+			shape.FrameOf(n).Field(field.Name).Text() == "constructor" {
 			d.Open = true
 		}
 		if !n.Is(kind.This) || n.Parent().Is(kind.ReturnStatement) {

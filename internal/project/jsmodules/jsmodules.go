@@ -8,7 +8,6 @@
 package jsmodules
 
 import (
-	"iter"
 	"path"
 	"strings"
 
@@ -56,17 +55,4 @@ func IsTypeScript(file string) bool {
 // IsDeclaration reports whether a file holds types alone, as index.d.ts does.
 func IsDeclaration(file string) bool {
 	return IsTypeScript(file) && strings.Contains(path.Base(file), ".d.")
-}
-
-// FoldersAbove yields the folder of a file, then each one above it, up to the root.
-func FoldersAbove(file string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for dir := path.Dir(file); !isOutside(dir) && yield(dir) && dir != "."; {
-			dir = path.Dir(dir)
-		}
-	}
-}
-
-func isOutside(name string) bool {
-	return name == ".." || strings.HasPrefix(name, "../") || path.IsAbs(name)
 }

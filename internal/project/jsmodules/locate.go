@@ -44,7 +44,7 @@ type locateKey struct {
 
 // Locate follows an import in a file.
 func (m Modules) Locate(from, specifier string) Target {
-	if isOutside(from) {
+	if project.IsOutside(from) {
 		return Target{}
 	}
 	return project.Shared(m.tree, locateKey{path.Dir(from), specifier, IsTypeScript(from)}, func() Target {
@@ -105,7 +105,7 @@ func (m Modules) relative(from, specifier string) Target {
 // firstOf returns the files that the first of the paths to name any stands for.
 func (m Modules) firstOf(from string, sought []string) Target {
 	for _, name := range sought {
-		if isOutside(path.Clean(name)) {
+		if project.IsOutside(path.Clean(name)) {
 			return Target{}
 		}
 		if files := m.filesAt(name, IsTypeScript(from)); len(files) > 0 {

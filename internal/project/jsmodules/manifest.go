@@ -60,7 +60,7 @@ func (p *Manifest) mainEntries() []string {
 
 // Manifests returns those of the folders above a file, the nearest first.
 func (m Modules) Manifests(file string) (manifests []*Manifest) {
-	for dir := range FoldersAbove(file) {
+	for dir := range project.FoldersAbove(file) {
 		if manifest := m.manifestIn(dir); manifest != nil {
 			manifests = append(manifests, manifest)
 		}

@@ -80,6 +80,9 @@ func outlineOf(name string, file *syntax.File) *Outline {
 	}
 	o := &Outline{Exports: map[string]*Definition{}, Locals: map[string]*Definition{}, unread: map[string]bool{}}
 	isModule := IsModule(file)
+	if file.Root().Is(kind.Error) {
+		o.addUnread(file.Root())
+	}
 	for statement := range file.Root().Children() {
 		if statement.HasError() {
 			o.addUnread(statement)

@@ -100,14 +100,14 @@ func (m Modules) packageFolder(from, name string) string {
 	if len(manifests) > 0 && manifests[0].Name == name && manifests[0].Exports != nil {
 		return manifests[0].Dir
 	}
-	for dir := range FoldersAbove(from) {
+	for dir := range project.FoldersAbove(from) {
 		if folder := m.realFolder(path.Join(dir, "node_modules", name)); folder != "" {
 			return folder
 		}
 	}
 	for _, manifest := range manifests {
 		if kind, folder, _ := strings.Cut(manifest.Declared()[name], ":"); kind == "file" || kind == "link" {
-			if folder = path.Join(manifest.Dir, folder); isOutside(folder) || m.manifestIn(folder) != nil {
+			if folder = path.Join(manifest.Dir, folder); project.IsOutside(folder) || m.manifestIn(folder) != nil {
 				return folder
 			}
 		}
@@ -163,7 +163,7 @@ func (m Modules) inFolder(from, folder, subpath string) Target {
 		return Target{Outcome: NoPackage}
 	}
 	manifest := m.manifestIn(folder)
-	if isOutside(folder) || manifest != nil && manifest.Broken {
+	if project.IsOutside(folder) || manifest != nil && manifest.Broken {
 		return Target{}
 	}
 	var target Target

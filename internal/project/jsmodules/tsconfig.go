@@ -50,7 +50,7 @@ func (m Modules) Configs(file string) []*Config {
 		return nil
 	}
 	return project.Shared(m.tree, configsKey(path.Dir(file)), func() (configs []*Config) {
-		for dir := range FoldersAbove(file) {
+		for dir := range project.FoldersAbove(file) {
 			for _, name := range m.existing(strings.TrimPrefix(dir+"/", "./"),
 				"tsconfig.json", "jsconfig.json", "tsconfig.app.json", "tsconfig.base.json") {
 				config := m.Config(name)
