@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
@@ -11,14 +12,24 @@ import (
 
 // search is one pass over a file for the callables in its language's table.
 type search struct {
-	table    table
-	locate   func(syntax.Node) (line int, evidence string)
+	language language.Parsed
+	// file is as it was written. The tree that is searched may be its lowered form.
+	file     *syntax.File
 	findings []audit.Finding
 	reported map[int]bool // lines
+
+	lists    map[*syntax.Symbol]heldList
+	wordings map[syntax.Node]string
 }
 
-func callFindings(file *syntax.File, locate func(syntax.Node) (line int, evidence string)) []audit.Finding {
-	s := search{table: tableOf(file.Language), locate: locate, reported: map[int]bool{}}
+func callFindings(in language.Parsed, file *syntax.File) []audit.Finding {
+	s := search{
+		language: in, file: file,
+		reported: map[int]bool{}, lists: map[*syntax.Symbol]heldList{}, wordings: map[syntax.Node]string{},
+	}
+	if lowered := file.Lowered(); lowered != nil {
+		file = lowered.File
+	}
 	for n := range file.Nodes() {
 		switch n.Kind() {
 		case kind.Identifier, kind.ShorthandPropertyIdentifier:
@@ -31,8 +42,6 @@ func callFindings(file *syntax.File, locate func(syntax.Node) (line int, evidenc
 			call, _ := n.AsCall()
 			s.call(call)
 			s.reference(n)
-		case kind.AssignmentStatement:
-			s.programSetting(n)
 		case kind.CompositeLiteral:
 			if n.Field(field.Body).ChildCount() > 0 {
 				s.call(syntax.Call{Node: n, Callee: n.Field(field.Type)})
@@ -45,17 +54,19 @@ func callFindings(file *syntax.File, locate func(syntax.Node) (line int, evidenc
 }
 
 func (s *search) call(call syntax.Call) {
-	reported := false
+	var last *audit.Finding
 	for _, name := range calledNames(call) {
-		found, name := s.table.find(name)
-		if found.rule == nil || found.when != nil && !found.when(call) {
+		found, ok := dangerOf(s.language, name)
+		if !ok || found.When != nil && !found.When(call) {
 			continue
 		}
+		finding := found.called()
+		s.identify(&finding, found, call)
+		finding.Exposure = s.exposure(found, call, finding.Program)
 		// One finding is enough, unless allowing it would let another meaning of the callee through.
-		program := found.program(call)
-		if !reported || s.last().Rule != found.rule.Name || s.last().Program != program {
-			s.report(nameOf(call), found, found.message(name, true), program)
-			reported = true
+		if last == nil || last.Rule != finding.Rule || last.Program != finding.Program {
+			s.report(nameOf(call), finding)
+			last = &s.findings[len(s.findings)-1]
 		}
 	}
 }
@@ -81,24 +92,6 @@ func calledNames(call syntax.Call) []string {
 	return names
 }
 
-// programSetting finds command.Path = ..., by which Go code chooses the program
-// of an exec.Cmd without a call, or replaces one that the policy allows.
-func (s *search) programSetting(assignment syntax.Node) {
-	for target := range assignment.Field(field.Left).Children() {
-		if object, name := target.Member(); name.Text() == "Path" &&
-			object.Refers("os/exec.Cmd()", "os/exec.Command()", "os/exec.CommandContext()") {
-			s.report(
-				target,
-				goDanger("os/exec.Cmd"),
-				"setting the Path of an os/exec.Cmd chooses a program to start",
-				"",
-			)
-		}
-	}
-}
-
-func (s *search) last() *audit.Finding { return &s.findings[len(s.findings)-1] }
-
 // nameOf returns where to report a call: all of it, unless its name is on a later line than its start.
 func nameOf(call syntax.Call) syntax.Node {
 	if _, name := call.Callee.Member(); name.Exists() && name.Line() != call.Line() {
@@ -115,10 +108,10 @@ func (s *search) reference(n syntax.Node) {
 		return // which spares working out what most expressions are
 	}
 	for _, name := range n.Names() {
-		found, inner := s.table.find(name)
+		found, ok := dangerOf(s.language, name)
 		// A wrapper's making was reported, and so are its calls.
-		if found.rule != nil && found.when == nil && inner == name && isHandedOn(n, name) {
-			s.report(n, found, found.message(inner, false), "")
+		if ok && found.When == nil && found.name == name && isHandedOn(n, name) {
+			s.report(n, found.handedOn())
 			return
 		}
 	}
@@ -130,8 +123,8 @@ func (s *search) reexports(file *syntax.File) {
 		if imported.Node.Kind() != kind.ExportSpecifier || imported.TypeOnly {
 			continue
 		}
-		if found := s.table(imported.Target); found.rule != nil {
-			s.report(imported.Node, found, found.message(imported.Target, false), "")
+		if found, ok := dangerOf(s.language, imported.Target); ok {
+			s.report(imported.Node, found.handedOn())
 		}
 	}
 }
@@ -140,28 +133,34 @@ func (s *search) reexports(file *syntax.File) {
 func (s *search) looseCalls(file *syntax.File) {
 	for start, names := range file.LooseCalls() {
 		for _, name := range names {
-			line, _ := s.locate(start)
-			if found, name := s.table.find(
-				name,
-			); found.rule != nil && (found.when == nil || name == "Function") &&
-				!s.reported[line] {
-				s.report(start, found, found.message(name, true), "")
+			found, ok := dangerOf(s.language, name)
+			if !ok || found.When != nil && found.name != "Function" || s.reported[s.lineOf(start)] {
+				continue
 			}
+			finding := found.called()
+			finding.Identity = unspaced(s.file.QuoteLine(s.lineOf(start)))
+			s.report(start, finding)
 		}
 	}
 }
 
-func (s *search) report(n syntax.Node, found danger, message, program string) {
-	line, evidence := s.locate(n)
-	finding := found.rule.Finding(line, evidence, message, found.fix())
-	finding.Program = program
-	if len(
-		s.findings,
-	) == cap(
-		s.findings,
-	) { // append grows a long list in small steps, which leave four times its size behind
+func (s *search) lineOf(n syntax.Node) int {
+	if n.File() != s.file {
+		return s.file.Lowered().OriginalLine(n)
+	}
+	return n.Line()
+}
+
+func (s *search) report(at syntax.Node, finding audit.Finding) {
+	if finding.Line = s.lineOf(at); at.File() == s.file {
+		finding.Evidence, finding.Span = at.Quote(), at.Span()
+	} else {
+		finding.Evidence = s.file.QuoteLine(finding.Line)
+	}
+	// append grows a long list in small steps, which leave four times its size behind.
+	if len(s.findings) == cap(s.findings) {
 		s.findings = slices.Grow(s.findings, len(s.findings)+1)
 	}
 	s.findings = append(s.findings, finding)
-	s.reported[line] = true
+	s.reported[finding.Line] = true
 }

@@ -4,72 +4,61 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 )
 
-// danger describes a callable that the sentinel rejects.
+// danger is a callable that the sentinel rejects, with its qualified name.
 type danger struct {
-	rule *audit.RuleInfo
-	// instead is the safe alternative.
-	instead string
-	// when, if set, tells the calls that are dangerous from those that are not.
-	// A mere reference to such a callable is harmless.
-	when func(syntax.Call) bool
-	// command, if set, returns the argument that names the program, for a call that uses no shell.
-	command func(syntax.Call) syntax.Node
+	language.Danger
+	name string
 }
 
-// table returns the danger that a qualified name stands for, or the zero danger.
-type table func(name string) danger
-
-func tableOf(language audit.Language) table {
-	switch language {
-	case audit.Python:
-		return pythonDanger
-	case audit.Go:
-		return goDanger
-	}
-	return scriptDanger
-}
-
-func always(syntax.Call) bool { return true }
-
-func firstIsText(call syntax.Call) bool { return call.Arg(0).IsText() }
-
-func argument(position int) func(syntax.Call) syntax.Node {
-	return func(call syntax.Call) syntax.Node { return call.Arg(position) }
-}
-
-// find looks a name up, through a wrapper that only forwards a call. It returns
-// the name of the callable itself.
-func (t table) find(name string) (danger, string) {
-	if found := t(name); found.rule != nil {
-		return found, name
+// dangerOf looks a name up, through a wrapper that only forwards a call. The
+// danger has the name of the callable itself.
+func dangerOf(in language.Parsed, name string) (danger, bool) {
+	if found := in.Danger(name); found.Threat != language.Harmless {
+		return danger{found, name}, true
 	}
 	for _, suffix := range [...]string{".bind()", ".bind", ".call", ".apply"} {
 		if inner, ok := strings.CutSuffix(name, suffix); ok {
-			found := t(inner)
-			found.command = nil // the wrapper may add or move arguments
-			return found, inner
+			found := in.Danger(inner)
+			found.Direct, found.Runs = nil, allArguments // the wrapper may add or move arguments
+			return danger{found, inner}, found.Threat != language.Harmless
 		}
 	}
-	return danger{}, name
+	return danger{}, false
 }
 
-func (d danger) message(name string, called bool) string {
-	effect := "runs text as code"
-	if d.rule == &processRule {
-		effect = "starts a process"
+func allArguments(call syntax.Call) syntax.Node { return call.Field(field.Arguments) }
+
+func (d danger) effect() string {
+	if d.Threat == language.StartsProcess {
+		return "starts a process"
 	}
-	if !called {
-		return name + ", which " + effect + ", is handed on as a value"
-	}
-	return name + " " + effect
+	return "runs text as code"
 }
 
-func (d danger) fix() string {
-	if d.rule == &processRule {
-		return d.instead + "; if a program must be run, stop and ask: only the owner can allow it, in .auditgate.toml"
+// called is the finding for a call, and handedOn that for a reference that other code may call.
+func (d danger) called() audit.Finding {
+	return newFinding(d.Threat, d.name, d.name+" "+d.effect(), d.Instead)
+}
+
+func (d danger) handedOn() audit.Finding {
+	finding := newFinding(d.Threat, d.name, d.name+", which "+d.effect()+", is handed on as a value", d.Instead)
+	finding.Identity = "handed on: " + d.name
+	return finding
+}
+
+// newFinding leaves the place to be filled in.
+func newFinding(threat language.Threat, subject, message, fix string) audit.Finding {
+	rule := &dynamicCodeRule
+	if threat == language.StartsProcess {
+		rule = &processRule
+		fix += "; if a program must be run, stop and ask: only the owner can allow it, in .auditgate.toml"
 	}
-	return d.instead
+	finding := rule.Finding(0, "", message, fix)
+	finding.Subject = subject
+	return finding
 }

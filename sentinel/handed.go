@@ -96,26 +96,9 @@ func onlyInspects(n, argument syntax.Node) bool {
 	first := call.Arg(0) == argument
 	for _, name := range call.Callee.Names() {
 		switch name {
-		case "isinstance",
-			"issubclass",
-			"callable",
-			"bool",
-			"Boolean",
-			"hasattr",
-			"getattr",
-			"type",
-			"id",
-			"repr",
-			"str",
-			"print",
-			"help",
-			"dir",
-			"typing.cast",
-			"typing.TypeVar",
-			"typing.NewType",
-			"functools.wraps",
-			"console.log",
-			"inspect.signature":
+		case "isinstance", "issubclass", "callable", "bool", "Boolean", "hasattr", "getattr", "type", "id", "repr",
+			"str", "print", "help", "dir", "typing.cast", "typing.TypeVar", "typing.NewType", "functools.wraps",
+			"console.log", "inspect.signature":
 			return true
 		}
 		if strings.HasPrefix(name, "inspect.is") || strings.HasPrefix(name, "inspect.get") {
@@ -127,15 +110,8 @@ func onlyInspects(n, argument syntax.Node) bool {
 		method = call.Callee
 	}
 	switch name := method.Text(); name {
-	case "expect",
-		"mocked",
-		"spyOn",
-		"create_autospec",
-		"setattr",
-		"object",
-		"Mock",
-		"MagicMock": // what a test replaces or examines
-		return first
+	case "expect", "mocked", "spyOn", "create_autospec", "setattr", "object", "Mock", "MagicMock":
+		return first // what a test replaces or examines
 	default:
 		return strings.HasPrefix(name, "assertIs") || name == "assertEqual" || name == "assertNotEqual"
 	}

@@ -21,7 +21,7 @@ func check(t testing.TB, language audit.Language, source string) []audit.Finding
 	if err != nil {
 		t.Fatal(err)
 	}
-	return sentinel.Check(file)
+	return sentinel.Check(file, sentinel.Options{})
 }
 
 // A fixture's line says "want RULE" or "want process PROGRAM" in a comment.
@@ -62,7 +62,7 @@ func TestDamagedCodeGivesProvenFindings(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, finding := range sentinel.Check(file) {
+		for _, finding := range sentinel.Check(file, sentinel.Options{}) {
 			if finding.Line < 1 || !strings.Contains(file.LineText(finding.Line), finding.Evidence) {
 				t.Fatalf("the evidence is not on its line: %+v", finding)
 			}

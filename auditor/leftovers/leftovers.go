@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/language/lexer"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
@@ -74,11 +74,11 @@ func advise(language audit.Language, text string, added audit.LineSet) []audit.F
 	lines := workspace.SplitLines(text)
 	var code, comments []string
 	if language != "" && language != audit.Notebook {
-		codeText, commentText := lexer.Separate(language, text)
+		codeText, commentText := languages.Of(language).Marks().Separate(text)
 		code, comments = workspace.SplitLines(codeText), workspace.SplitLines(commentText)
 	}
 	var findings []audit.Finding
-	inConflict := false
+	debugCalls, inConflict := languages.Of(language).DebugCalls(), false
 	for _, span := range added {
 		for i := span.First - 1; i < min(span.Last, len(lines)); i++ {
 			report := func(rule *audit.RuleInfo, message, fix string) {
@@ -97,7 +97,7 @@ func advise(language audit.Language, text string, added audit.LineSet) []audit.F
 			if i >= len(code) {
 				continue
 			}
-			if call := debugCall(language, code[i]); call != "" {
+			if call := debugCall(debugCalls, code[i]); call != "" {
 				report(
 					&debugPrint,
 					call+" may be left over from debugging",
@@ -122,40 +122,20 @@ func isConflictMarker(line, marker string) bool {
 }
 
 // debugCall returns the debugging call that starts a statement of the line, if one does.
-func debugCall(language audit.Language, code string) string {
+func debugCall(calls []string, code string) string {
 	// A print that names its stream is output on purpose.
-	if language == audit.Python && strings.Contains(code, "file=") {
+	if strings.Contains(code, "file=") {
 		return ""
 	}
 	for statement := range strings.FieldsFuncSeq(code, func(r rune) bool { return r == ';' || r == '{' || r == ':' }) {
 		statement = strings.TrimSpace(statement)
-		for _, call := range debugCalls(language) {
+		for _, call := range calls {
 			if statement == call || strings.HasSuffix(call, "(") && strings.HasPrefix(statement, call) {
 				return strings.TrimSuffix(call, "(")
 			}
 		}
 	}
 	return ""
-}
-
-func debugCalls(language audit.Language) []string {
-	switch language {
-	case audit.Python:
-		return []string{"print(", "pprint(", "pprint.pprint(", "breakpoint(", "pdb.set_trace(", "ipdb.set_trace("}
-	case audit.JavaScript, audit.TypeScript, audit.TSX, "vue", "svelte":
-		return []string{"console.log(", "console.debug(", "console.dir(", "console.trace(", "debugger"}
-	case audit.Go:
-		return []string{"fmt.Println(", "fmt.Printf(", "fmt.Print(", "println(", "print(", "spew.Dump("}
-	case "rust":
-		return []string{"dbg!(", "println!("}
-	case "java", "kotlin", "scala":
-		return []string{"System.out.println(", "System.out.printf(", "println("}
-	case "ruby":
-		return []string{"binding.pry", "binding.irb", "byebug", "debugger"}
-	case "php":
-		return []string{"var_dump(", "print_r(", "dd("}
-	}
-	return nil
 }
 
 func quote(line string) string {

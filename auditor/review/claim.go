@@ -24,7 +24,8 @@ type claim struct {
 // scene is the code that claims are tried against.
 type scene struct {
 	// lines are where a quote must be.
-	lines excerpt
+	lines  excerpt
+	losses []loss
 	// views show the code to the second look. There are several where the whole does not fit.
 	views []string
 	// citable is the texts that a requirement must come from.
@@ -59,7 +60,7 @@ func (r *run) try(ctx context.Context, at *scene, claims []claim) ([]proof, erro
 
 // admit makes the tests that need no model.
 func (s *scene) admit(alleged claim) (proof, bool) {
-	index, found := s.lines.locate(alleged.Quote, alleged.Line)
+	index, found := s.locate(alleged.Quote, alleged.Line)
 	if !found || !isConcrete(alleged.Problem) {
 		return proof{}, false
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
@@ -94,86 +96,34 @@ func applyCuts(source string, cuts []cut) string {
 	return string(append(bare, source[from:]...))
 }
 
-// commentMarks opens a comment and closes it. A line comment closes with "\n".
-type commentMarks struct{ open, close string }
-
-func marksOf(language audit.Language) []commentMarks {
-	slashes, stars, hash := commentMarks{"//", "\n"}, commentMarks{"/*", "*/"}, commentMarks{"#", "\n"}
-	switch language {
-	case "c", "cpp", "csharp", "java", "kotlin", "rust", "swift", "scala", "dart", "zig":
-		return []commentMarks{slashes, stars}
-	case "vue", "svelte":
-		return []commentMarks{slashes, stars, {"<!--", "-->"}}
-	case "php":
-		return []commentMarks{slashes, stars, {"# ", "\n"}} // "#[" opens an attribute
-	case "ruby":
-		return []commentMarks{{"=begin", "\n=end"}, hash}
-	case "perl", "r", "elixir":
-		return []commentMarks{hash}
-	case "powershell":
-		return []commentMarks{{"<#", "#>"}, hash}
-	case "sql":
-		return []commentMarks{{"--", "\n"}, stars}
-	case "lua":
-		return []commentMarks{{"--[[", "]]"}, {"--", "\n"}}
-	case "haskell":
-		return []commentMarks{{"{- ", "-}"}, {"-- ", "\n"}}
-	}
-	return []commentMarks{{"// ", "\n"}, {"# ", "\n"}}
-}
-
 // lexicalComments finds comments without a parser. Hiding code would be worse than
-// showing a comment, so a mark counts only after white space or a closing mark, and
-// outside the strings of its line.
-func lexicalComments(source string, language audit.Language) []cut {
-	marks := marksOf(language)
+// showing a comment, and a mark may stand in a string or a pattern that the lexer
+// does not know. So whatever could be code is left in.
+func lexicalComments(source string, name audit.Language) []cut {
 	var cuts []cut
-	for i := 0; i < len(source); i++ {
-		if source[i] == '\\' {
-			i++
+	for found := range languages.Of(name).Marks().Literals(source) {
+		alone := found.StandsAlone(source)
+		if found.Unclosed || !found.Comment && !(found.Doc && alone) {
 			continue
 		}
-		if source[i] == '"' || source[i] == '\'' || source[i] == '`' {
-			i += stringLength(source[i:]) - 1
-			continue
-		}
-		if i > 0 && !strings.ContainsRune(" \t\n;)}", rune(source[i-1])) {
-			continue
-		}
-		at := slices.IndexFunc(marks, func(m commentMarks) bool { return strings.HasPrefix(source[i:], m.open) })
-		if at < 0 || strings.HasPrefix(source[i:], "#{") {
-			continue
-		}
-		if length := commentLength(source[i:], marks[at]); length > 0 {
-			cuts = append(cuts, cut{start: i, end: i + length})
-			i += length - 1
-		} else {
-			marks = slices.Delete(marks, at, at+1) // it closes nowhere further on
+		if found.Doc || !mayBeCode(source[found.Start:found.End], found.Mark, alone) {
+			cuts = append(cuts, cut{start: found.Start, end: found.End})
 		}
 	}
 	return cuts
 }
 
-// stringLength is 1 for a quote that its line does not close, such as a Rust lifetime's.
-func stringLength(text string) int {
-	for i := 1; i < len(text) && text[i] != '\n'; i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case text[0]:
-			return i + 1
+// mayBeCode holds for a comment that follows code and ends as a statement does, and
+// for one of several lines unless it stands alone and reads as prose.
+func mayBeCode(comment string, mark language.Mark, alone bool) bool {
+	if !strings.Contains(comment, "\n") {
+		comment = strings.TrimSpace(comment)
+		return !alone && !mark.Multiline && strings.ContainsAny(comment[len(comment)-1:], ";{})")
+	}
+	for line := range strings.Lines(comment[len(mark.Open) : len(comment)-len(mark.Close)]) {
+		if !strings.HasPrefix(strings.TrimSpace(line), "* ") && strings.ContainsAny(line, "(){};=$") {
+			return true
 		}
 	}
-	return 1
-}
-
-func commentLength(text string, marks commentMarks) int {
-	inside, _, closed := strings.Cut(text[len(marks.open):], marks.close)
-	switch {
-	case marks.close == "\n":
-		return len(marks.open) + len(inside)
-	case closed:
-		return len(marks.open) + len(inside) + len(marks.close)
-	}
-	return 0
+	return !alone
 }

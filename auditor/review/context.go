@@ -6,7 +6,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
@@ -108,8 +107,8 @@ func (s *sheet) classHeader(function *syntax.Function) excerpt {
 // signature is the function with a gap for its body.
 func (s *sheet) signature(function *syntax.Function) excerpt {
 	last := function.Body.Line()
-	if s.Language == audit.Python {
-		last = max(function.Body.PrevPart().EndLine(), function.FirstLine())
+	if colon := function.Body.PrevPart(); colon.IsToken(":") {
+		last = max(colon.EndLine(), function.FirstLine())
 	}
 	lines := s.excerpt(function.FirstLine(), last)
 	if last < function.LastLine() {

@@ -30,7 +30,8 @@ func (r *run) hasGoal() bool { return strings.TrimSpace(r.request.Goal) != "" }
 
 // goalJob returns nil where there is nothing to ask.
 func (r *run) goalJob(ctx context.Context, code *code, last round) (*goalJob, error) {
-	if changed := r.request.Changed; !r.hasGoal() || (changed != nil && len(changed) == 0) {
+	changed := r.request.Changed
+	if untouched := changed != nil && len(changed) == 0 && len(r.request.Removed) == 0; untouched || !r.hasGoal() {
 		return nil, nil
 	}
 	whole := code.whole()

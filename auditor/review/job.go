@@ -36,9 +36,9 @@ func (r *run) jobs(ctx context.Context, code *code, lens *lens) ([]*job, error) 
 		if !unit.touches(r.request.Changed) || (lens.comments && !unit.hasComments()) {
 			continue
 		}
-		context, meaning := code.contextOf(unit, room-unit.lines.tokens())
+		context, meaning := code.contextOf(unit, room-unit.tokens())
 		one := &job{code: code, unit: unit, lens: lens, context: context}
-		one.key = r.key(lens.name, string(unit.sheet.Language), unit.digest, meaning)
+		one.key = r.key(lens.name, string(unit.sheet.Language), unit.digest, meaning+unit.removedNote())
 		cached, known, err := recall[entry](ctx, r.cache, one.key)
 		if err != nil {
 			return nil, err
@@ -125,11 +125,11 @@ func (r *run) settle(ctx context.Context, j *job) error {
 }
 
 func (r *run) sceneOf(j *job) *scene {
-	view := j.unit.caption() + j.unit.lines.numbered()
-	if around := j.code.surroundingsOf(j.unit, j.context, r.room()-j.unit.lines.tokens()); len(around) > 0 {
+	view := j.unit.caption() + j.unit.lines.numbered() + j.unit.removedNote()
+	if around := j.code.surroundingsOf(j.unit, j.context, r.room()-j.unit.tokens()); len(around) > 0 {
 		view = "Other code, not under review:\n" + around.fenced() + view
 	}
-	return &scene{lines: j.unit.lines, views: []string{view}, citable: r.request.Rules}
+	return &scene{lines: j.unit.lines, losses: j.unit.losses, views: []string{view}, citable: r.request.Rules}
 }
 
 func (r *run) claimsOn(ctx context.Context, j *job, at *scene) ([]claim, error) {

@@ -21,19 +21,11 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/llm"
-	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/route"
 )
 
-// Piece is a stretch of code in one language: a file, a fence or a notebook cell.
-type Piece struct {
-	Language audit.Language
-	// Source is masked UTF-8 with LF line ends.
-	Source string
-	// File is Source parsed, or nil if the language has no parser.
-	File *syntax.File
-	// FirstLine is the submission's number for Source's first line.
-	FirstLine int
-}
+// Piece is a stretch of masked code in one language: a file, fences or a notebook's cells.
+type Piece = route.Piece
 
 // Request is one submission to review.
 type Request struct {
@@ -46,6 +38,8 @@ type Request struct {
 	Task audit.Task
 	// Changed limits the review to the functions that it touches. Nil is everything.
 	Changed audit.LineSet
+	// Removed is what a change deleted. The code around it is reviewed, with those lines shown.
+	Removed []Removal
 	// Progress, if set, is called from one goroutine at a time.
 	Progress func(done, total int)
 }
@@ -53,8 +47,13 @@ type Request struct {
 // Outcome is what a finished review found.
 type Outcome struct {
 	Findings []audit.Finding
-	// Cached is set if no model call was made.
+	// Asked is set if the model judged some of the code, now or in an answer that
+	// the cache kept. A change to comments, blank lines or imports alone asks nothing.
+	Asked bool
+	// Cached is set if every answer came from the cache.
 	Cached bool
+	// Gaps name what the model was not shown.
+	Gaps []audit.Gap
 }
 
 // Run reviews the request. The cache may be nil.
@@ -63,7 +62,10 @@ func Run(ctx context.Context, model *llm.Model, cache Cache, request Request) (O
 	if err := r.review(ctx); err != nil {
 		return Outcome{}, err
 	}
-	return Outcome{Findings: r.findings(), Cached: !r.asked.Load()}, nil
+	for i := range r.gaps {
+		r.gaps[i].Path = request.Path
+	}
+	return Outcome{Findings: r.findings(), Asked: r.judged, Cached: r.judged && !r.sent.Load(), Gaps: r.gaps}, nil
 }
 
 // run is one review under way.
@@ -72,7 +74,9 @@ type run struct {
 	cache   Cache
 	request Request
 	brief   string // the rules and the goal, as every prompt opens
-	asked   atomic.Bool
+	judged  bool   // there was something to ask about
+	sent    atomic.Bool
+	gaps    []audit.Gap
 
 	mu          sync.Mutex
 	proofs      []proof
@@ -85,8 +89,11 @@ func (r *run) review(ctx context.Context) error {
 		return err
 	}
 	code, err := split(r.request.Pieces, size, false)
-	if err != nil || len(code.units) == 0 {
+	if err != nil {
 		return err
+	}
+	if r.gaps = code.placeRemovals(r.request.Removed, size/4); len(code.units) == 0 {
+		return nil
 	}
 	earlier, err := r.lastRound(ctx)
 	if err != nil {
@@ -100,6 +107,7 @@ func (r *run) review(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	r.judged = len(jobs) > 0 || goal != nil
 	for _, job := range jobs {
 		job.earlier = earlier.Claims[job.unit.label]
 	}
@@ -129,11 +137,12 @@ func (r *run) compareComments(ctx context.Context, size int) error {
 	if err != nil {
 		return err
 	}
+	r.judged = r.judged || len(jobs) > 0
 	return r.work(ctx, jobs, nil)
 }
 
 func (r *run) ask(ctx context.Context, question llm.Question, into any) error {
-	r.asked.Store(true)
+	r.sent.Store(true)
 	return r.model.Ask(ctx, question, into)
 }
 

@@ -73,7 +73,7 @@ func newRig(t *testing.T, answer llmtest.Answer) *rig {
 
 func pieceOf(t *testing.T, path, source string) review.Piece {
 	t.Helper()
-	piece := review.Piece{Language: audit.LanguageOfPath(path), Source: source, FirstLine: 1}
+	piece := review.Piece{Language: audit.LanguageOfPath(path), Source: source}
 	if piece.Language.Parsed() {
 		var err error
 		if piece.File, err = syntax.Parse(piece.Language, source); err != nil {
@@ -171,7 +171,7 @@ func TestCleanCodeCostsOneRequestAndThenNone(t *testing.T) {
 func TestAFindingCarriesItsProof(t *testing.T) {
 	r := newRig(t, reviewtest.Faulty(fault))
 	piece := pieceOf(t, "shop.py", shop)
-	piece.FirstLine = 101
+	piece.Lines = linesFrom(101)
 	outcome, err := r.try(piece)
 	want := []audit.Finding{{
 		Rule: "review-logic", Category: audit.Logic, Severity: audit.High, Blocking: true, Source: audit.StageReview,
@@ -385,7 +385,7 @@ func TestWhatCannotFitIsAnError(t *testing.T) {
 func TestPiecesShareTheirNames(t *testing.T) {
 	r := newRig(t, reviewtest.Faulty("return LIMIT + 1"))
 	second := pieceOf(t, "a.py", "def above():\n    return LIMIT + 1\n")
-	second.FirstLine = 20
+	second.Lines = linesFrom(20)
 	outcome, err := r.try(pieceOf(t, "a.py", "LIMIT = 7\n"), pieceOf(t, "a.sh", "echo hello\n"), second)
 	if err != nil || len(outcome.Findings) != 1 || outcome.Findings[0].Line != 21 {
 		t.Fatal(outcome, err)
@@ -393,4 +393,11 @@ func TestPiecesShareTheirNames(t *testing.T) {
 	if last := r.chats[len(r.chats)-1].User; !strings.Contains(last, "LIMIT = 7") {
 		t.Errorf("the other fence's constant is not shown:\n%s", last)
 	}
+}
+
+func linesFrom(first int) (lines []int) {
+	for i := range 100 {
+		lines = append(lines, first+i)
+	}
+	return lines
 }

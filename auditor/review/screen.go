@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/llm"
 	"github.com/auditgate/auditgate/internal/llm/schema"
@@ -31,7 +32,7 @@ func (r *run) packs(jobs []*job) []*pack {
 	var open *pack
 	used := 0
 	for _, job := range jobs {
-		size := job.unit.lines.tokens() + job.context.tokens() + 2*llm.Tokens(job.unit.label)
+		size := job.unit.tokens() + job.context.tokens() + 2*llm.Tokens(job.unit.label)
 		if open == nil || used+size > limit || len(open.jobs) == packUnits ||
 			open.jobs[0].unit.sheet.Language != job.unit.sheet.Language || job.unit.partial || open.jobs[0].unit.partial {
 			open, used = &pack{}, 0
@@ -45,10 +46,12 @@ func (r *run) packs(jobs []*job) []*pack {
 // view shows the units with their context, in the order of the source.
 func (p *pack) view() string {
 	var shown excerpt
+	var removed strings.Builder
 	for _, job := range p.jobs {
 		shown = append(append(shown, job.unit.lines...), job.context...)
+		removed.WriteString(job.unit.removedNote())
 	}
-	return p.jobs[0].unit.caption() + inSourceOrder(shown).fenced()
+	return p.jobs[0].unit.caption() + inSourceOrder(shown).fenced() + removed.String()
 }
 
 // screen asks for one word on each unit, which is all that clean code costs.

@@ -74,7 +74,7 @@ func (s *sheet) hasComment(number int) bool { return s.bare[number-1] != s.writt
 func (s *sheet) hasCode(number int) bool { return strings.TrimSpace(s.bare[number-1]) != "" }
 
 // submitted is the line's number in the submission.
-func (l line) submitted() int { return l.number + max(l.sheet.FirstLine, 1) - 1 }
+func (l line) submitted() int { return l.sheet.SubmittedLine(l.number) }
 
 func (l line) indent() string { return l.text[:len(l.text)-len(strings.TrimLeft(l.text, " \t"))] }
 

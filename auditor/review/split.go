@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/llm"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
@@ -34,7 +35,12 @@ type unit struct {
 	// partial marks a window, and leadIn is the lines that it cannot be read without.
 	partial bool
 	leadIn  excerpt
+	// losses are what the change removed from it.
+	losses []loss
 }
+
+// tokens is the room that the unit takes in a prompt.
+func (u *unit) tokens() int { return u.lines.tokens() + llm.Tokens(u.removedNote()) }
 
 func (u *unit) caption() string { return caption(u.partial) }
 
@@ -47,7 +53,7 @@ func caption(partial bool) string {
 
 // touches counts the comments and blank lines within a function as part of it.
 func (u *unit) touches(changed audit.LineSet) bool {
-	if changed == nil {
+	if changed == nil || len(u.losses) > 0 {
 		return true
 	}
 	if u.function != nil || u.sheet.File == nil {

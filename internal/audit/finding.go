@@ -89,6 +89,8 @@ type Finding struct {
 	// Program is set on a process finding whose program is named by a literal
 	// and started with no shell.
 	Program string `json:"program,omitempty"`
+	// Exposure is set on the sentinel's findings of a call.
+	Exposure Exposure `json:"-"`
 	// Related are the other places that prove it, such as the definition that a call no longer fits.
 	Related []Place `json:"related,omitempty"`
 	// Steps are the way that a value takes to this place, in order.
@@ -100,6 +102,8 @@ type Finding struct {
 	// Identity tells this fault from others of its rule, across versions of a
 	// file. For a secret it is a digest of the value, so it is never written out.
 	Identity string `json:"-"`
+	// Milder, if set, is the Identity that this fault has once it is made less dangerous.
+	Milder string `json:"-"`
 }
 
 // Span is the rest of a finding's extent, where that is known. Columns count

@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
 // PolicyFile is the name of the policy at a project's root.
@@ -135,8 +136,13 @@ func (p Policy) Apply(findings []audit.Finding) (kept []audit.Finding, suppresse
 func (p Policy) Allows(finding audit.Finding) bool {
 	return slices.ContainsFunc(p.Allow, func(a Allow) bool {
 		return strings.EqualFold(a.Rule, finding.Rule) && a.covers(finding.Path) &&
-			(a.Programs == nil || finding.Program != "" && slices.Contains(a.Programs, finding.Program))
+			(a.Programs == nil || a.names(finding.Program))
 	})
+}
+
+func (a Allow) names(program string) bool {
+	return program != "" &&
+		slices.ContainsFunc(a.Programs, func(named string) bool { return languages.SameProgram(named, program) })
 }
 
 // covers matches a file against the glob. A folder's name covers all below it,

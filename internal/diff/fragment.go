@@ -5,17 +5,19 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/diff/patch"
+	"github.com/auditgate/auditgate/internal/language"
+	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
 // fragmentOf joins hunks into one text for each side, so that an import in one
 // hunk names a call in another. The lines above come first, and get no finding.
-func fragmentOf(language audit.Language, hunks []patch.Hunk, above ...string) versions {
+func fragmentOf(in audit.Language, hunks []patch.Hunk, above ...string) versions {
 	var before, after fragment
 	before.put(0, above...)
 	after.put(0, above...)
 	for _, hunk := range hunks {
-		before.add(language, hunk.Old(), hunk.OldStart)
-		after.add(language, hunk.New(), hunk.NewStart)
+		before.add(in, hunk.Old(), hunk.OldStart)
+		after.add(in, hunk.New(), hunk.NewStart)
 	}
 	return versions{
 		before:  joinLines(before.lines),
@@ -32,11 +34,11 @@ type fragment struct {
 }
 
 // add appends a hunk's lines. One with no stated start follows the one before.
-func (f *fragment) add(language audit.Language, lines []string, start int) {
+func (f *fragment) add(in audit.Language, lines []string, start int) {
 	if start == 0 {
 		start = f.last + 1
 	}
-	above, below := scaffold(language, joinLines(lines), start == 1)
+	above, below := language.Scaffold(languages.Of(in), joinLines(lines), start == 1)
 	f.put(0, above...)
 	for i, line := range lines {
 		f.last = start + i

@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/auditgate/auditgate/auditor/rules"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/route"
 	"github.com/auditgate/auditgate/sentinel"
-	"github.com/auditgate/auditgate/sentinel/pyvalid"
 )
 
 // checkSentinel gives the sentinel each piece of a file's code, and names what has no parser.
@@ -34,16 +32,10 @@ func checkSentinel(_ context.Context, change *project.Change) (report audit.Repo
 			continue
 		}
 		report.Examine(audit.StageSentinel)
-		found := slices.DeleteFunc(sentinel.Check(piece.File), func(f audit.Finding) bool {
-			return f.Rule == audit.RuleSyntax && (file.Fragment || way.Language == audit.Notebook && isFineInACell(f))
-		})
-		report.Add(placed(file, piece, found))
+		options := sentinel.Options{Cell: piece.Cell, Fragment: file.Fragment || piece.Fragment}
+		report.Add(placed(file, piece, sentinel.Check(piece.File, options)))
 	}
 	return report
-}
-
-func isFineInACell(f audit.Finding) bool {
-	return pyvalid.IsTopLevelAwait(f.Message) || strings.Contains(f.Message, "beginning of the file")
 }
 
 // unparsed names the parts of a file that no parser reads.
@@ -80,8 +72,8 @@ func checkRules(_ context.Context, change *project.Change) (report audit.Report)
 		if piece.File == nil || !rules.Reads(piece.Language) {
 			continue
 		}
-		options := rules.Options{Path: file.Path, Role: file.Role(), Fragment: file.Fragment}
-		if len(piece.File.Errors) > 0 && !file.Fragment {
+		options := rules.Options{Path: file.Path, Role: file.Role(), Fragment: file.Fragment || piece.Fragment}
+		if len(piece.File.Errors) > 0 && !options.Fragment {
 			gap := audit.Gap{Path: file.Path, Line: piece.SubmittedLine(piece.File.LineAt(piece.File.Errors[0].Offset))}
 			// A new error rejects the file, and what the rules made of the rest would be noise.
 			if !delta.Old().IsMalformed() {
@@ -91,6 +83,8 @@ func checkRules(_ context.Context, change *project.Change) (report audit.Report)
 			}
 			gap.Reason = "the rules read only the code that parses, because of a syntax error that was there before"
 			report.Gaps, options.Fragment = append(report.Gaps, gap), true
+		} else if !file.Fragment {
+			report.Gaps = append(report.Gaps, unreadLines(delta, piece)...)
 		}
 		report.Examine(audit.StageRules)
 		report.Add(placed(file, piece, rules.Check(piece.File, options)))
@@ -98,14 +92,23 @@ func checkRules(_ context.Context, change *project.Change) (report audit.Report)
 	return report
 }
 
+// unreadLines names the first new lines where the grammar left a gap in a piece's tree.
+func unreadLines(delta *project.Delta, piece route.Piece) []audit.Gap {
+	for _, lines := range piece.File.Unread() {
+		first, last := piece.SubmittedLine(lines.First), piece.SubmittedLine(lines.Last)
+		if delta.AddedLines().Touches(first, last) {
+			reason := "the rules did not read code that their grammar does not know"
+			return []audit.Gap{{Path: delta.Path, Line: first, Reason: reason}}
+		}
+	}
+	return nil
+}
+
 // placed puts the findings of one piece on the lines of its file.
 func placed(file *project.File, piece route.Piece, findings []audit.Finding) audit.Report {
 	for i := range findings {
-		finding := &findings[i]
-		finding.Path, finding.Line = file.Path, piece.SubmittedLine(finding.Line)
-		if piece.Lines != nil {
-			finding.Span = audit.Span{}
-		}
+		findings[i].Path = file.Path
+		piece.Place(&findings[i])
 	}
 	return audit.Report{Findings: findings}
 }

@@ -21,7 +21,8 @@ func mayHaveHeld(old *project.File, findings []audit.Finding) bool {
 		return true
 	}
 	return slices.ContainsFunc(findings, func(f audit.Finding) bool {
-		return strings.Contains(content.Text, calleeOf(f.Evidence))
+		// A program stays the same one when another function starts it.
+		return f.Rule == audit.RuleProcess || strings.Contains(content.Text, calleeOf(f.Evidence))
 	})
 }
 

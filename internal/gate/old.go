@@ -140,6 +140,21 @@ func (h history) match(findings, earlier []audit.Finding) (isOld []bool) {
 			anywhere[moved]--
 		}
 	}
+	// A call that was made less dangerous takes the place of the one that it was.
+	for i := range earlier {
+		if was := (spot{faultOf(&earlier[i]), h.newPaths[earlier[i].Path]}); earlier[i].Milder != "" &&
+			inFile[was] > 0 {
+			inFile[was]--
+			inFile[spot{fault{rule: was.rule, identity: earlier[i].Milder}, was.path}]++
+		}
+	}
+	for i := range findings {
+		milder := spot{fault{rule: findings[i].Rule, identity: findings[i].Identity}, findings[i].Path}
+		if !isOld[i] && findings[i].Program != "" && inFile[milder] > 0 {
+			isOld[i] = true
+			inFile[milder]--
+		}
+	}
 	return isOld
 }
 

@@ -6,7 +6,8 @@ import (
 
 	"github.com/auditgate/auditgate/auditor/leftovers"
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/language/lexer"
+	"github.com/auditgate/auditgate/internal/language"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/secrets"
@@ -85,10 +86,10 @@ func lastLine(finding audit.Finding) int { return finding.Line + strings.Count(f
 func proseLines(file *project.File) func(line int) bool {
 	var lines []string
 	if file.Language() == audit.Python {
-		code, _ := lexer.Separate(audit.Python, file.Text())
+		code, _ := languages.Of(audit.Python).Marks().Separate(file.Text())
 		lines = workspace.SplitLines(code)
 	}
-	return func(line int) bool { return line <= len(lines) && lexer.IsProse(lines[line-1]) }
+	return func(line int) bool { return line <= len(lines) && language.IsProse(lines[line-1]) }
 }
 
 // withoutEchoes drops the remark that a comment marks unfinished work, where a rule has judged that very line.

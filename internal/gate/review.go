@@ -11,7 +11,6 @@ import (
 	"github.com/auditgate/auditgate/internal/llm"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
-	"github.com/auditgate/auditgate/internal/route"
 	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
@@ -68,15 +67,14 @@ func (g *Gate) reviewFile(
 	ctx context.Context, change *project.Change, request review.Request, follow progress,
 ) audit.Report {
 	delta := change.Files[0]
-	pieces := delta.New.Pieces()
-	request.Path, request.Pieces = secrets.Hide(delta.Path), numbered(pieces)
+	request.Path, request.Pieces = secrets.Hide(delta.Path), delta.New.Pieces()
 	hasHistory := delta.Old() != nil && isSameLanguage(delta)
 	// A file that is handed in unchanged is read whole, though nothing in it is new.
-	if hasHistory && pieces[0].Lines == nil && (len(delta.Edits()) > 0 || !change.ShowOld) {
-		request.Changed = workspace.TouchedLines(delta.Edits())
+	if hasHistory && (len(delta.Edits()) > 0 || !change.ShowOld) {
+		request.Changed, request.Removed = workspace.TouchedLines(delta.Edits()), removals(delta)
 	}
 	key := digest(delta.New.Language(), delta.New.Text(), request.Changed == nil, request.Changed,
-		request.Goal, request.Rules, request.Path)
+		request.Removed, request.Goal, request.Rules, request.Path)
 	gapPath := delta.Path
 	if delta.New.Submitted {
 		gapPath = ""
@@ -85,9 +83,15 @@ func (g *Gate) reviewFile(
 		request.Progress = follow
 		return g.review(ctx, model, request)
 	})
+	report.Gaps = slices.Clone(report.Gaps)
+	for i := range report.Gaps {
+		if !report.Gaps[i].Required {
+			report.Gaps[i].Path = delta.Path
+		}
+	}
 	for i := range report.Findings {
 		finding := &report.Findings[i]
-		finding.Path, finding.Line = delta.Path, submittedLine(pieces, request.Pieces, finding.Line)
+		finding.Path = delta.Path
 		// The model reads a whole function, and can fault a line that was always there.
 		if hasHistory && finding.Line > 0 && !isAnsweredFor(delta, *finding) {
 			finding.Blocking, finding.Old = false, true
@@ -105,8 +109,10 @@ func (g *Gate) review(ctx context.Context, model *llm.Model, request review.Requ
 	if err != nil {
 		return answer{err: err}
 	}
-	said.Findings, said.Asked = outcome.Findings, !outcome.Cached
-	said.Examine(audit.StageReview)
+	said.Findings, said.Gaps, said.Asked = outcome.Findings, outcome.Gaps, outcome.Asked && !outcome.Cached
+	if outcome.Asked {
+		said.Examine(audit.StageReview)
+	}
 	return said
 }
 
@@ -119,26 +125,17 @@ func isAnsweredFor(delta *project.Delta, finding audit.Finding) bool {
 		})
 }
 
-// numbered gives the review the pieces, with their lines running on from one to the next.
-func numbered(pieces []route.Piece) []review.Piece {
-	var all []review.Piece
-	firstLine := 1
-	for _, piece := range pieces {
-		all = append(
-			all,
-			review.Piece{Language: piece.Language, Source: piece.Source, File: piece.File, FirstLine: firstLine},
-		)
-		firstLine += len(piece.Lines)
+// removals returns the runs of lines that a change deletes and puts nothing in place of.
+func removals(delta *project.Delta) (removed []review.Removal) {
+	if delta.New.Language() == audit.Notebook { // whose lines are JSON
+		return nil
 	}
-	return all
-}
-
-// submittedLine turns a line as the review numbers it into a line of the text.
-func submittedLine(pieces []route.Piece, reviewed []review.Piece, line int) int {
-	for i, piece := range slices.Backward(reviewed) {
-		if line >= piece.FirstLine {
-			return pieces[i].SubmittedLine(line - piece.FirstLine + 1)
+	before, grown := workspace.SplitLines(delta.Old().Text()), 0
+	for _, edit := range delta.Edits() {
+		if first := edit.Line - grown - 1; edit.Added == 0 && first+edit.Removed <= len(before) {
+			removed = append(removed, review.Removal{Line: edit.Line, Lines: before[first : first+edit.Removed]})
 		}
+		grown += edit.Added - edit.Removed
 	}
-	return line
+	return removed
 }

@@ -56,6 +56,9 @@ func notebook(text string) (Route, error) {
 		blocks = append(blocks, shell.piece(audit.Shell))
 	}
 	pieces, err := parseTogether(blocks)
+	for i := range pieces {
+		pieces[i].Cell = true
+	}
 	return Route{Mode: audit.ModeCode, Language: audit.Notebook, Pieces: pieces}, err
 }
 

@@ -45,6 +45,11 @@ type Piece struct {
 	// Lines holds the submitted line of each line of Source. It is nil where
 	// Source is the whole text.
 	Lines []int
+	// Cell marks the cells of a notebook.
+	Cell bool
+	// Fragment marks code that need not be valid by itself, such as the lines of a
+	// patch, or a script in a page's template.
+	Fragment bool
 }
 
 // SubmittedLine turns a line of Source into a line of the text as submitted.

@@ -43,8 +43,8 @@ func TestSeverityFollowsWhetherDataCanBecomeCode(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			findings := sentinel.Check(tree)
-			if reweigh(findings, tree); len(findings) != 1 || findings[0].Severity != want {
+			findings := sentinel.Check(tree, sentinel.Options{})
+			if reweigh(findings); len(findings) != 1 || findings[0].Severity != want {
 				t.Errorf("%s: want %s, got %+v", code, want, findings)
 			}
 		}

@@ -79,7 +79,7 @@ func (s *scanner) inspectFile(ctx context.Context, name string, index *deadcode.
 	if path.Base(name) == ".gitmodules" {
 		s.nameAbsentSubmodules(path.Dir(name), file.Text())
 	}
-	reweigh(findings, tree)
+	reweigh(findings)
 	var patches []patch
 	// What a test patches is not there in production.
 	if tree != nil && tree.Language == audit.Python && role != survey.Test {

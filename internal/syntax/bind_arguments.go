@@ -2,16 +2,22 @@ package syntax
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
 
 // settleArguments gives the parameters of the file's own functions what it
-// imports and passes to them, as in run(subprocess).
+// imports or names and passes to them, as in run(subprocess) and load("os").
 func (b *binder) settleArguments() {
 	for _, imported := range b.imports {
 		b.pass(imported.Node) // require("m") can be an argument itself
+	}
+	for i := range b.nodes {
+		if n := b.NodeAt(i); n.Kind() == kind.String && couldBeAName(n.Text()) {
+			b.pass(n)
+		}
 	}
 	for _, scope := range b.scopes {
 		for _, symbol := range scope.Symbols {
@@ -22,6 +28,12 @@ func (b *binder) settleArguments() {
 			}
 		}
 	}
+}
+
+// couldBeAName holds for a string literal that could name a module or an attribute.
+func couldBeAName(literal string) bool {
+	const longest = 32
+	return len(literal) > len(`"x"`) && len(literal) <= longest && !strings.Contains(literal, " ")
 }
 
 func isImported(b *Binding) bool {
@@ -37,6 +49,9 @@ func (b *binder) pass(argument Node) {
 		return
 	}
 	function, position := ownFunction(item.Parent().Parent().Child(0).Unwrap())
+	if !function.Exists() {
+		return
+	}
 	for before := item.Prev(); before.Exists() && position < maxSteps; before = before.Prev() {
 		position++
 	}

@@ -31,7 +31,7 @@ func Decode(raw string, language audit.Language) (string, error) {
 	if strings.IndexByte(text, 0) >= 0 {
 		return "", ErrBinary
 	}
-	if language == audit.Python {
+	if dialect, ok := dialectOf(language); ok && dialect.traits().namesItsCoding {
 		if name := codingCookie(text); name != "" {
 			if text, err = applyCookie(text, name); err != nil {
 				return "", err

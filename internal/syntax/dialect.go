@@ -5,79 +5,53 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax/treesitter"
 )
 
-// dialect is all that the binder and the resolver need to know about a language.
-type dialect struct {
-	grammar treesitter.Grammar
+// Dialect is how one language is parsed, and how its names are bound and resolved.
+type Dialect interface {
+	traits() traits
+	// build makes the file's tree.
+	build(f *File) error
+	// judge sets the file's errors. Tree-sitter's grammars both refuse valid code
+	// and accept invalid code, so they come from a parser that is exact.
+	judge(f *File) error
 	// bind declares the scopes and names that one node introduces.
-	bind func(*binder, Node)
+	bind(b *binder, n Node)
 	// global qualifies a name that the file does not bind.
-	global func(name string) string
+	global(name string) string
 	// member qualifies an attribute of a qualified name.
-	member func(owner, name string) string
+	member(owner, name string) string
+	// exports reports whether a star import of a module is sure to bind a name.
+	exports(module, name string) bool
 	// called returns the result of a function that looks up or passes on a
 	// module, an attribute or a callable, and nil for any other.
-	called func(r *resolver, name string, call Call) []value
+	called(r *resolver, name string, call Call) []value
 	// indexed is the same for owner[key].
-	indexed func(r *resolver, owner, key string, at Node) []value
+	indexed(r *resolver, owner, key string, at Node) []value
+}
+
+// traits are the plain facts of a dialect.
+type traits struct {
+	language audit.Language
+	grammar  treesitter.Grammar
 
 	hoistsImports   bool
 	declaresInOrder bool // a name is visible only after its declaration
+	normalizesNames bool // to Unicode's NFKC form
+	namesItsCoding  bool // in a comment at the top
+	readsOwnTree    bool // the checks read the exact parser's tree, so gaps in the grammar's hide nothing
 }
 
-func dialectOf(language audit.Language) (dialect, bool) {
-	plain := dialect{
-		grammar: treesitter.Bash,
-		bind:    func(*binder, Node) {},
-		global:  func(name string) string { return name },
-		member:  func(owner, name string) string { return owner + "." + name },
-		called:  func(*resolver, string, Call) []value { return nil },
-		indexed: func(*resolver, string, string, Node) []value { return nil },
+func dialectOf(language audit.Language) (Dialect, bool) {
+	for _, dialect := range [...]Dialect{Python(), JavaScript(), TypeScript(), TSX(), Go(), Shell()} {
+		if dialect.traits().language == language {
+			return dialect, true
+		}
 	}
-	script := dialect{
-		bind: bindJavaScript, global: scriptGlobal, member: scriptMember, called: scriptCalled, indexed: scriptIndexed,
-		hoistsImports: true,
-	}
-	switch language {
-	case audit.Python:
-		return dialect{
-			grammar: treesitter.Python,
-			bind:    bindPython,
-			global:  pythonGlobal,
-			member:  pythonMember,
-			called:  pythonCalled,
-			indexed: pythonIndexed,
-		}, true
-	case audit.JavaScript:
-		script.grammar = treesitter.JavaScript
-		return script, true
-	case audit.TypeScript:
-		script.grammar = treesitter.TypeScript
-		return script, true
-	case audit.TSX:
-		script.grammar = treesitter.TSX
-		return script, true
-	case audit.Go:
-		plain.grammar, plain.bind, plain.global, plain.called = treesitter.Go, bindGo, goGlobal, goCalled
-		plain.hoistsImports, plain.declaresInOrder = true, true
-		return plain, true
-	}
-	return plain, language == audit.Shell
+	return nil, false
 }
 
-// goGlobal reads a snippet that leaves out its imports as its author means it.
-func goGlobal(name string) string {
-	switch name {
-	case "exec", "signal":
-		return "os/" + name
-	case "http", "url":
-		return "net/" + name
-	}
-	return name
-}
+// plainNames resolves names in a language that has no way to compute one.
+type plainNames struct{}
 
-func goCalled(r *resolver, name string, call Call) []value {
-	if name == "new" {
-		return r.instances(r.values(call.Arg(0)))
-	}
-	return nil
-}
+func (plainNames) member(owner, name string) string                { return owner + "." + name }
+func (plainNames) exports(_, _ string) bool                        { return false }
+func (plainNames) indexed(*resolver, string, string, Node) []value { return nil }

@@ -32,7 +32,8 @@ type File struct {
 
 	nodes      []treesitter.Node
 	lineStarts []uint32
-	dialect    dialect
+	dialect    Dialect
+	traits     traits
 
 	marks      []mark // by node
 	module     *Scope

@@ -24,13 +24,14 @@ func (b *binder) addImport(imported Import, name Node) {
 	scope := b.visiting.Scope()
 	if imported.Member == "*" {
 		scope.StarImports = append(scope.StarImports, imported.Module)
+		scope.stars = append(scope.stars, &imported)
 	}
 	if !name.Exists() {
 		return
 	}
 	binding := Binding{Kind: BindImport, Name: name, Declaration: imported.Statement, Import: &imported}
 	from := imported.Statement.End()
-	if b.dialect.hoistsImports {
+	if b.traits.hoistsImports {
 		from = 0
 	}
 	b.add(scope, imported.Local, binding.holding(blockOf(imported.Statement), from))

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
 
@@ -17,7 +16,7 @@ func (n Node) Identifier() string {
 	text := n.Text()
 	for i := range len(text) {
 		switch {
-		case text[i] >= utf8.RuneSelf && n.file.Language == audit.Python:
+		case text[i] >= utf8.RuneSelf && n.file.traits.normalizesNames:
 			return norm.NFKC.String(text)
 		case text[i] == '\\':
 			return stringStyle{}.decode(text)

@@ -3,11 +3,9 @@ package syntax
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
-	"github.com/auditgate/auditgate/internal/syntax/pylex"
 )
 
 const (
@@ -33,72 +31,37 @@ var (
 // Parse parses source, which is UTF-8 with LF line ends. An error means that
 // the code could not be checked; syntax errors are in File.Errors.
 func Parse(language audit.Language, source string) (*File, error) {
-	f, err := parseTree(language, source)
+	dialect, ok := dialectOf(language)
+	if !ok {
+		return nil, fmt.Errorf("there is no parser for %q", language)
+	}
+	return ParseAs(dialect, source)
+}
+
+// ParseAs is Parse for a caller that has the dialect in hand.
+func ParseAs(dialect Dialect, source string) (*File, error) {
+	f, err := parseTree(dialect, source)
 	if err != nil {
 		return nil, err
 	}
-	// Tree-sitter's grammars both refuse valid code and accept invalid code,
-	// so each language's errors come from a parser that is exact.
-	switch language {
-	case audit.Go:
-		f.judgeGo()
-	case audit.Shell:
-		err = f.judgeShell()
-	case audit.JavaScript, audit.TypeScript, audit.TSX:
-		err = f.judgeScript()
-	}
-	if err != nil {
+	if err := dialect.judge(f); err != nil {
 		return nil, err
 	}
 	return f, nil
 }
 
-func parseTree(language audit.Language, source string) (*File, error) {
-	dialect, ok := dialectOf(language)
-	if !ok {
-		return nil, fmt.Errorf("there is no parser for %q", language)
-	}
-	f := &File{Language: language, Source: source, lineStarts: lineStarts(source), dialect: dialect}
-	f.resolver.file = f
-	build := f.buildPlain
-	if language == audit.Python {
-		build = f.buildPython
-	}
-	if err := build(); err != nil {
+func parseTree(dialect Dialect, source string) (*File, error) {
+	f := &File{Source: source, lineStarts: lineStarts(source), dialect: dialect, traits: dialect.traits()}
+	f.Language, f.resolver.file = f.traits.language, f
+	if err := dialect.build(f); err != nil {
 		return nil, err
 	}
 	f.bind()
 	return f, nil
 }
 
-func (f *File) buildPython() error {
-	prepared := pylex.Prepare(f.Source)
-	for _, fault := range prepared.Errors {
-		f.Errors = append(f.Errors, Error(fault))
-	}
-	if prepared.TooDeep {
-		return f.tooDeep(f.Errors[0])
-	}
-	f.Comments = slices.Grow(f.Comments, len(prepared.Comments))
-	for _, comment := range prepared.Comments {
-		f.addComment(comment.Start, comment.End)
-	}
-	cuts := splitPython(prepared.Text)
-	err := f.buildTree(
-		len(cuts)-1,
-		func(i int) piece { return abridge(prepared.Text[:cuts[i+1]], cuts[i], len(f.Errors) == 0) },
-	)
-	if err != nil && len(f.Errors) > 0 {
-		return fmt.Errorf("%w, and mend line %d: %s", err, f.LineAt(f.Errors[0].Offset), f.Errors[0].Message)
-	}
-	return err
-}
-
-func (f *File) buildPlain() error {
-	text := []byte(f.Source + "\n") // Go's grammar wants the last statement ended
-	if f.Language == audit.Shell {
-		prepareShell(text)
-	}
+// buildWhole parses a text that has the source's offsets, in one piece.
+func (f *File) buildWhole(text []byte) error {
 	if err := f.buildTree(1, func(int) piece { return piece{text: text} }); err != nil {
 		return err
 	}

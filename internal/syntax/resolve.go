@@ -91,14 +91,8 @@ func (r *resolver) values(n Node) []value {
 		return unknown
 	}
 	if r.memo == nil {
-		r.memo, r.sets = make(
-			[]uint32,
-			len(r.file.nodes),
-		), append(
-			make([][]value, 0, len(r.file.nodes)/12),
-			nil,
-			unknown,
-		)
+		r.memo = make([]uint32, len(r.file.nodes))
+		r.sets = append(make([][]value, 0, len(r.file.nodes)/12), nil, unknown)
 	}
 	if set := r.memo[n.index]; set != 0 {
 		return r.sets[set]
@@ -236,7 +230,7 @@ func (r *resolver) returned(function Node) []value {
 	found := unknown
 	if scope := function.Field(field.Body).Scope(); scope != nil {
 		for _, result := range scope.results[:min(len(scope.results), manyBindings)] {
-			if result.Kind() == kind.ExpressionList && r.file.dialect.declaresInOrder {
+			if result.Kind() == kind.ExpressionList && r.file.traits.declaresInOrder {
 				result = result.Child(0)
 			}
 			found = r.union(found, r.values(result))

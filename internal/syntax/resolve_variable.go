@@ -95,6 +95,10 @@ func (r *resolver) variable(symbol *Symbol, name string, use Node) []value {
 	var room [4]*Binding
 	bindings, sure := symbol.reaching(use, room[:0])
 	var found []value
+	if star := r.lastStar(name, use); star != nil && symbol.Scope == r.file.module &&
+		!slices.ContainsFunc(bindings, func(b *Binding) bool { return b.mayFollow(symbol, star) }) {
+		return r.global(name, use)
+	}
 	for _, binding := range bindings {
 		if binding.Kind != BindDelete {
 			found = r.union(found, r.bound(binding))
@@ -122,13 +126,37 @@ func leavesUnbound(bindings []*Binding, sure bool) bool {
 }
 
 func (r *resolver) global(name string, use Node) []value {
-	found := r.named(r.file.dialect.global(name))
+	var found []value
+	last := r.lastStar(name, use)
+	if last == nil {
+		found = r.named(r.file.dialect.global(name))
+	}
 	for scope := use.Scope(); scope != nil; scope = scope.Parent {
-		for _, module := range scope.StarImports[:min(len(scope.StarImports), maxValues)] {
-			found = r.union(found, r.named(r.file.dialect.member(module, name)))
+		for _, star := range scope.stars[:min(len(scope.stars), maxValues)] {
+			if last == nil || star.Node.Start() >= last.Node.Start() {
+				found = r.union(found, r.named(r.file.dialect.member(star.Module, name)))
+			}
 		}
 	}
 	return found
+}
+
+// lastStar returns the latest star import that is sure to have bound a name before
+// its use, and so to have replaced whatever the name meant until then.
+func (r *resolver) lastStar(name string, use Node) *Import {
+	stars := r.file.module.stars
+	for _, star := range slices.Backward(stars[:min(len(stars), maxValues)]) {
+		if star.Statement.Parent() == r.file.Root() && star.Statement.End() <= use.Start() &&
+			r.file.dialect.exports(star.Module, name) {
+			return star
+		}
+	}
+	return nil
+}
+
+// mayFollow reports whether the binding of a module's name can happen after an import.
+func (b *Binding) mayFollow(s *Symbol, star *Import) bool {
+	return int(b.from) > star.Statement.Start() || b.frame(s) != s.Scope.frame
 }
 
 // everything returns the values of all of a symbol's bindings.

@@ -26,6 +26,7 @@ type Scope struct {
 	// StarImports are the modules that may supply any name at all here.
 	StarImports []string
 
+	stars    []*Import // those of StarImports
 	depth    int
 	frame    *Scope             // the function or module whose run executes this scope
 	index    map[string]*Symbol // only for long lists of symbols
@@ -142,7 +143,7 @@ func (s *Scope) lookupAt(name string, offset uint32) *Symbol {
 // visibleAt is false before the first binding in Go and in a Python class
 // body, where the name still means what it does outside.
 func (s *Symbol) visibleAt(offset uint32) bool {
-	if s.Scope.Kind != ClassScope && !s.Scope.Node.file.dialect.declaresInOrder {
+	if s.Scope.Kind != ClassScope && !s.Scope.Node.file.traits.declaresInOrder {
 		return true
 	}
 	return s.firstValue <= offset

@@ -72,7 +72,7 @@ func (f *File) buildTree(pieces int, pieceAt func(int) piece) error {
 	var count, work atomic.Int64
 	parse := func(i int) error {
 		p := pieceAt(i)
-		tree, err := f.dialect.grammar.Parse(p.text, p.limits(int(work.Load())))
+		tree, err := f.traits.grammar.Parse(p.text, p.limits(int(work.Load())))
 		if err != nil || count.Add(int64(len(tree.Nodes))) > maxNodes || work.Add(int64(tree.Work)) > maxWork {
 			return errTooDense
 		}
@@ -85,7 +85,7 @@ func (f *File) buildTree(pieces int, pieceAt func(int) piece) error {
 	if err := inParallel(pieces, parse); err != nil {
 		return err
 	}
-	f.adopt(joinTrees(trees), vocabularyOf(f.dialect.grammar))
+	f.adopt(joinTrees(trees), vocabularyOf(f.traits.grammar))
 	return nil
 }
 

@@ -9,8 +9,8 @@ import (
 // missed a fault there. Valid code has such lines only where the grammar lags
 // behind the language.
 func (f *File) Unread() (lines audit.LineSet) {
-	if f.Language == audit.Shell {
-		return nil // its commands come from an exact parser
+	if f.traits.readsOwnTree {
+		return nil
 	}
 	f.Root().Walk(func(n Node) bool {
 		if !n.HasError() {

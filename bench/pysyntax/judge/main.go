@@ -11,8 +11,8 @@ import (
 	"os"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/python/pyvalid"
 	"github.com/auditgate/auditgate/internal/syntax"
-	"github.com/auditgate/auditgate/sentinel/pyvalid"
 )
 
 type verdict struct {

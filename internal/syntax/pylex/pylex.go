@@ -5,7 +5,7 @@
 // accepts, so this pass is the judge of Python syntax. It checks indentation
 // and the order of clauses from line to line, and each logical line against
 // Python's grammar. It builds no tree: faults that depend on scopes, such as
-// a return outside a function, are left to sentinel/pyvalid.
+// a return outside a function, are left to internal/language/python/pyvalid.
 //
 // It also rewrites the text, byte for byte, into a form that the grammar reads
 // rightly and quickly. Time and memory grow in proportion to the source.
