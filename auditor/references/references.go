@@ -7,13 +7,14 @@ package references
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/auditgate/auditgate/auditor/references/broken"
 	"github.com/auditgate/auditgate/auditor/references/golang"
+	"github.com/auditgate/auditgate/auditor/references/python"
 	"github.com/auditgate/auditgate/auditor/references/script"
 	"github.com/auditgate/auditgate/auditor/references/settings"
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 )
 
@@ -25,6 +26,7 @@ type part struct {
 }
 
 var parts = []part{
+	{python.Check, python.Rules},
 	{script.Check, script.Rules},
 	{golang.Check, golang.Rules},
 	{settings.Check, settings.Rules},
@@ -33,11 +35,14 @@ var parts = []part{
 // Check runs every part side by side.
 func Check(ctx context.Context, change *project.Change) audit.Report {
 	reports := make([]audit.Report, len(parts))
-	var group sync.WaitGroup
+	var group parallel.Group
 	for i, each := range parts {
-		group.Go(func() { reports[i] = each.check(ctx, change) })
+		group.Go(func() error {
+			reports[i] = each.check(ctx, change)
+			return nil
+		})
 	}
-	group.Wait()
+	_ = group.Wait() // a part reports its own failures
 	var all audit.Report
 	for _, report := range reports {
 		all.Add(report)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/project/pymodules"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
@@ -14,6 +15,8 @@ import (
 
 // Options say what is known about a file beyond its text.
 type Options struct {
+	// Project, if set, gives the modules around the file. They are asked only to clear a suspected fault.
+	Project func() *pymodules.Modules
 	// Path tells declaration files from other code. It may be empty.
 	Path string
 	// Role is what the file is for. If it is empty, Path decides.

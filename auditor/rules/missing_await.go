@@ -25,28 +25,40 @@ var missingAwait = &Rule{
 		Instead: "async def pause():\n    await asyncio.sleep(1)",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if shape.Consumer(call.Node).Is(kind.Await, kind.AwaitExpression) || !makesAwaitable(p, call) {
+		if shape.Consumer(call.Node).Is(kind.Await, kind.AwaitExpression) || call.Callee.Is(kind.AwaitExpression) ||
+			!makesAwaitable(p.Facts, call, p.hasAsync) {
 			return
 		}
 		note := Note{Message: shape.Brief(call.Callee) + " is not awaited", Fix: "put await before the call"}
 		caller := shape.FunctionOf(call.Node)
 		inAsync := caller != nil && caller.Async
-		uses := flow.UsesOf(flow.AssignedName(call.Node).Symbol())
 		switch {
 		case shape.IsDiscarded(call.Node) && p.family == script:
 			// It does run, and may be meant to run on its own.
 			if inAsync {
 				p.Report(call.Node, note.doubted())
 			}
-		case shape.IsDiscarded(call.Node), isTakenForResult(call.Node),
-			len(uses) > 0 && !slices.ContainsFunc(uses, func(use Node) bool { return !isTakenForResult(use) && !isReturnedForResult(p, use) }),
-			isReturnedForResult(p, call.Node):
+		case NeedsAwait(call.Node):
 			p.Report(call.Node, note)
 		}
 	},
 }
 
-func makesAwaitable(p *Pass, call *shape.Call) bool {
+// NeedsAwait reports whether the code drops what a call gives, or does with it what no awaitable allows.
+func NeedsAwait(call Node) bool {
+	needsResult := func(n Node) bool { return isTakenForResult(n) || isReturnedForResult(n) }
+	uses := flow.UsesOf(flow.AssignedName(call).Symbol())
+	return shape.IsDiscarded(call) || needsResult(call) ||
+		len(uses) > 0 && !slices.ContainsFunc(uses, func(use Node) bool { return !needsResult(use) })
+}
+
+// SeesAwaitable reports whether the file alone shows that a call gives an awaitable.
+func SeesAwaitable(file *flow.Facts, n Node) bool {
+	call := shape.CallAt(n)
+	return makesAwaitable(file, &call, true)
+}
+
+func makesAwaitable(file *flow.Facts, call *shape.Call, hasAsync bool) bool {
 	switch call.Name {
 	case "asyncio.sleep",
 		"asyncio.wait",
@@ -67,21 +79,20 @@ func makesAwaitable(p *Pass, call *shape.Call) bool {
 		"httpx.AsyncClient().delete",
 		"aiohttp.ClientSession().close",
 		"aiohttp.ClientSession().get().json",
-		"aiohttp.ClientSession().get().Text":
+		"aiohttp.ClientSession().get().text":
 		return true
 	}
-	if bindings := flow.BindingsOf(
-		call.Receiver,
-	); len(bindings) == 1 &&
-		strings.HasPrefix(bindings[0].Type.Text(), "asyncio.Queue") {
+	bindings := flow.BindingsOf(call.Receiver)
+	if len(bindings) == 1 && strings.HasPrefix(bindings[0].Type.Text(), "asyncio.Queue") {
 		return words.OneOf(call.Method, "put", "get", "join")
 	}
-	if !p.hasAsync {
+	if !hasAsync {
 		return false
 	}
 	// A decorator may turn it into anything.
 	function := flow.CalledFunction(call)
-	return function != nil && function.Async && !function.Whole.Is(kind.DecoratedDefinition) && !p.IsGenerator(function)
+	return function != nil && function.Async && !function.Whole.Is(kind.DecoratedDefinition) &&
+		!file.IsGenerator(function)
 }
 
 // isTakenForResult reports whether the code does with an awaitable what only its result allows.
@@ -93,16 +104,15 @@ func isTakenForResult(n Node) bool {
 	}
 	_, operator, other := shape.Operation(n.Parent())
 	return flow.IsCondition(n) || needsValue(n) && !n.Parent().HasToken("await") || shape.IsOrdering(operator) ||
-		shape.IsEquality(operator) &&
-			shape.IsScalar(
-				other,
-			) || shape.CallTaking(n).Name == "print" || n.Parent().Is(kind.Interpolation, kind.TemplateSubstitution)
+		shape.IsEquality(operator) && shape.IsScalar(other) ||
+		shape.CallTaking(n).Name == "print" || n.Parent().Is(kind.Interpolation, kind.TemplateSubstitution)
 }
 
 // isReturnedForResult is for Python, where an async function does not await what it returns.
-func isReturnedForResult(p *Pass, n Node) bool {
+func isReturnedForResult(n Node) bool {
 	function := shape.FunctionOf(n)
-	if p.family != python || !shape.Consumer(n).Is(kind.ReturnStatement) || function == nil || !function.Async {
+	if n.File().Language != audit.Python || !shape.Consumer(n).Is(kind.ReturnStatement) || function == nil ||
+		!function.Async {
 		return false
 	}
 	head, _ := flow.AnnotationParts(function.Result)

@@ -24,7 +24,6 @@ type Pass struct {
 	noted    map[any]bool
 	// hasAsync lets the rules about async code pass over most files at no cost.
 	hasAsync bool
-	standard standardValues
 }
 
 func newPass(file *syntax.File, options Options) *Pass {
@@ -34,10 +33,6 @@ func newPass(file *syntax.File, options Options) *Pass {
 		family:   familyOf(file.Language),
 		noted:    map[any]bool{},
 		hasAsync: strings.Contains(file.Source, "ync"), // a rare first letter is found much faster
-		standard: standardValues{
-			map[*syntax.Binding]standardValue{},
-			options.Fragment || len(file.Module().StarImports) > 0,
-		},
 	}
 }
 

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/auditgate/auditgate/auditor/references/python/uses"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project/pymodules/stdlib"
+	"github.com/auditgate/auditgate/internal/spelling"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
@@ -30,13 +32,11 @@ var undefinedName = &Rule{
 		Instead: "import json\n\ntext = json.dumps([1, 2])",
 	},
 	RunFile: func(p *Pass) {
-		if p.File.Root().HasError() {
-			return // the definition may be in the gap
-		}
 		for _, n := range p.File.Unbound() {
 			name := n.Identifier()
-			if isProvidedName(name) || mayBeStarImported(p, name) || nameTricksOf(p).anyGlobal ||
-				nameTricksOf(p).attributes[name] && assignsBuiltins(p) {
+			if isProvidedName(name) || mayBeStarImported(p, name) || p.view().Tricks().AnyGlobal ||
+				p.view().Tricks().Assigned[name] && assignsBuiltins(p) ||
+				p.mayBeBoundUnread(name) || p.projectAdds("builtins", name) {
 				continue
 			}
 			note := Note{
@@ -119,7 +119,7 @@ func mayBeStarImported(p *Pass, name string) bool {
 	return len(stars) > mostRead || slices.ContainsFunc(stars, func(path string) bool {
 		module, _ := stdlib.Import(path)
 		_, presence := module.Member(name)
-		return presence != stdlib.Absent || mayBeOwnModule(p, module.Package())
+		return presence != stdlib.Absent || uses.MayBeOwnModule(p.Facts, module.Package())
 	})
 }
 
@@ -150,16 +150,16 @@ func annotationAround(n syntax.Node) (annotation syntax.Node) {
 }
 
 func undefinedNameFix(p *Pass, n syntax.Node, name string) string {
-	if spelling := pythonNameFor(name); spelling != "" {
-		return "write " + spelling
+	if right := pythonNameFor(name); right != "" {
+		return "write " + right
 	}
 	if n.Role() == field.Object && stdlib.IsStandard(name) {
 		return "add `import " + name + "`, or define " + name
 	}
 	if likely := p.didYouMean(name, visibleNames(n.Scope())); likely != "" {
-		return suggesting(likely, "")
+		return spelling.Suggest(likely, "")
 	}
-	if home := standardHomeOf(name); home != "" {
+	if home := uses.StandardHomeOf(name); home != "" {
 		return fmt.Sprintf("add `from %s import %s`, or define %[2]s", home, name)
 	}
 	return "define or import " + name + ", and send the whole file"

@@ -26,9 +26,6 @@ var usedBeforeAssignment = &Rule{
 		Instead: "calls = 0\n\n\ndef count() -> None:\n    global calls\n    calls += 1",
 	},
 	RunFile: func(p *Pass) {
-		if p.File.Root().HasError() {
-			return
-		}
 		for _, scope := range p.File.Scopes() {
 			if scope.Kind != syntax.FunctionScope && scope.Kind != syntax.ModuleScope {
 				continue // a class body falls back on the globals
@@ -90,13 +87,15 @@ func useAfterHandler(symbol *syntax.Symbol) syntax.Node {
 
 // mayExistAlready is true of a module's name that comes from elsewhere before the module sets it.
 func mayExistAlready(p *Pass, symbol *syntax.Symbol) bool {
-	if symbol.Scope.Kind != syntax.ModuleScope {
+	if p.mayBeBoundUnread(symbol.Name) {
+		return true
+	} else if symbol.Scope.Kind != syntax.ModuleScope {
 		return false
 	}
 	return isProvidedName(symbol.Name) || isHostedName(p.Path, symbol.Name) || mayBeStarImported(p, symbol.Name) ||
-		nameTricksOf(
-			p,
-		).anyGlobal || strings.HasSuffix(p.Path, "__init__.py") // where importing a submodule binds its name
+		p.view().
+			Tricks().
+			AnyGlobal || strings.HasSuffix(p.Path, "__init__.py") // where importing a submodule binds its name
 }
 
 func unassignedFix(symbol *syntax.Symbol) string {

@@ -8,6 +8,7 @@ import (
 	"github.com/auditgate/auditgate/auditor/rules"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/project/pymodules"
 	"github.com/auditgate/auditgate/internal/route"
 	"github.com/auditgate/auditgate/sentinel"
 )
@@ -73,6 +74,9 @@ func checkRules(_ context.Context, change *project.Change) (report audit.Report)
 			continue
 		}
 		options := rules.Options{Path: file.Path, Role: file.Role(), Fragment: file.Fragment || piece.Fragment}
+		if change.Root != nil {
+			options.Project = func() *pymodules.Modules { return pymodules.Of(change.After) }
+		}
 		if len(piece.File.Errors) > 0 && !options.Fragment {
 			gap := audit.Gap{Path: file.Path, Line: piece.SubmittedLine(piece.File.LineAt(piece.File.Errors[0].Offset))}
 			// A new error rejects the file, and what the rules made of the rest would be noise.

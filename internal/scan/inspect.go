@@ -80,17 +80,7 @@ func (s *scanner) inspectFile(ctx context.Context, name string, index *deadcode.
 		s.nameAbsentSubmodules(path.Dir(name), file.Text())
 	}
 	reweigh(findings)
-	var patches []patch
-	// What a test patches is not there in production.
-	if tree != nil && tree.Language == audit.Python && role != survey.Test {
-		patches = patchesIn(tree)
-	}
-	s.update(func() {
-		s.report.Suppressed += found.Suppressed
-		for _, patch := range patches {
-			s.patches[patch] = true
-		}
-	})
+	s.update(func() { s.report.Suppressed += found.Suppressed })
 	s.record(file, role, findings)
 	return found.Gaps
 }

@@ -85,8 +85,7 @@ type scanner struct {
 	mutex  sync.Mutex // guards what follows, and calls of Progress
 	report *health.Report
 	// claims are the findings that have yet to be checked against their files.
-	claims  []health.Finding
-	patches map[patch]bool
+	claims []health.Finding
 }
 
 // Run scans the target. It fails only if the target cannot be opened or ctx ends.
@@ -155,7 +154,7 @@ func newScanner(ctx context.Context, options Options, target *target) (*scanner,
 		Options: options,
 		target:  target,
 		gate:    gate.New(gate.Options{Settings: options.Settings}),
-		patches: map[patch]bool{},
+
 		report: &health.Report{
 			Summary:      target.summary,
 			Findings:     []health.Finding{},

@@ -41,7 +41,7 @@ func (s *scanner) verifyClaims() {
 // settle makes the report's final list from the findings that hold, and counts how they were verified.
 func (s *scanner) settle() {
 	withholdPasswords(s.report.Findings)
-	s.report.Findings = withoutRepeats(slices.DeleteFunc(s.report.Findings, s.isPatchedIn))
+	s.report.Findings = withoutRepeats(s.report.Findings)
 	for i := range s.report.Findings {
 		s.report.Verification.Record(&s.report.Findings[i])
 	}

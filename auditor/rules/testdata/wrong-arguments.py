@@ -14,7 +14,8 @@ join("a")  # want "without second, separator"
 join("a", "b", seperator="")  # want "no keyword seperator"
 join("a", "b", second="c", separator="")  # want "both by position and by keyword"
 join(first="a", second="b", separator="")  # want "no keyword first"
-join(*words), join("a", **options)
+join(*words, separator=""), join("a", **options)
+join(*words)  # want "without separator"
 
 
 def anything(*values, **options):

@@ -141,9 +141,12 @@ func (m *Modules) findAnywhere(folder, name string) search {
 	namespace := m.placeAmong(folders, name)
 	switch {
 	case len(modules) > 0 && !m.holdsModules(m.placeAmong(near, name)):
-		// A lone file far away may be the module, or may share its name with a library that is not installed.
-		lone := modules[0].folders == "" && path.Dir(modules[0].file) != folder
-		return search{place: modules[0], ambiguous: len(modules) > 1 || lone || isAside(modules[0].folders)}
+		// A lone file, or a neighbour inside a package, may only share its name with a library that is not installed.
+		far := modules[0].folders
+		return search{
+			place:     modules[0],
+			ambiguous: len(modules) > 1 || far == "" || path.Dir(far) == folder || isAside(far),
+		}
 	case namespace.exists():
 		return search{place: namespace, ambiguous: len(modules) > 0 || !m.holdsModules(m.placeAmong(near, name))}
 	}
@@ -180,5 +183,3 @@ func (m *Modules) holders() map[string][]string {
 
 // IsModulePath reports whether a file's name is that of Python source or a stub.
 func IsModulePath(file string) bool { return path.Ext(file) == ".py" || path.Ext(file) == ".pyi" }
-
-func (m *Modules) sitesFor(string) []string { return nil }

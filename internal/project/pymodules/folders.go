@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/project"
@@ -157,4 +158,11 @@ func (m *Modules) placeAmong(folders []string, name string) place {
 
 func (p place) eachFolder() []string {
 	return strings.FieldsFunc(p.folders, func(r rune) bool { return r == '\n' })
+}
+
+// names lists what may be imported from the folder, sorted.
+func (l listing) names() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(l)), func(name string) bool {
+		return strings.HasPrefix(name, "__") || strings.ContainsAny(name, ".- ")
+	})
 }

@@ -45,3 +45,14 @@ func (m *Modules) Resolve(fromPath, module string) (file string, ok bool) {
 
 // isInstalled tells the absolute path of an installed file from the relative one of the project's.
 func isInstalled(file string) bool { return path.IsAbs(file) || strings.Index(file, ":/") == 1 }
+
+// Tree returns the tree that the modules are read from.
+func (m *Modules) Tree() *project.Tree { return m.tree }
+
+// NamesAround lists the top-level modules of the project that a file can import.
+func (m *Modules) NamesAround(file string) (names []string) {
+	for _, root := range m.rootsFor(path.Dir(file)) {
+		names = append(names, m.list(root).names()...)
+	}
+	return names
+}

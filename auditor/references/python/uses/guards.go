@@ -1,34 +1,30 @@
-package rules
+package uses
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
-// reportFailure reports code that raises exception when it runs, unless the
-// code around it expects that or keeps it to another Python.
-func (p *Pass) reportFailure(at syntax.Node, exception string, note Note) {
-	const farthest = 64 // keeps a long chain of faults linear
+// Guarded lowers the certainty of a failure that the code around it expects, or keeps to another Python.
+func Guarded(file *flow.Facts, at syntax.Node, exception string, certainty Certainty) Certainty {
 	child := at
-	for range farthest {
-		switch guardBy(p, child.Parent(), child, exception) {
+	for range shape.MostAncestors {
+		switch guardBy(file, child.Parent(), child, exception) {
 		case guardedOnPurpose:
-			return
+			return Excused
 		case guardedBroadly:
-			note.Advice = true
+			certainty = min(certainty, Likely)
 		}
 		child = child.Parent()
 	}
-	if note.Advice {
-		note.Severity = cmp.Or(note.Severity, audit.Medium)
-	}
-	p.Report(at, note)
+	return certainty
 }
 
 type guarding uint8
@@ -40,15 +36,13 @@ const (
 )
 
 // guardBy tells how parent shields its child from an exception.
-func guardBy(p *Pass, parent, child syntax.Node, exception string) guarding {
+func guardBy(file *flow.Facts, parent, child syntax.Node, exception string) guarding {
 	var test syntax.Node
 	switch parent.Kind() {
 	case kind.TryStatement:
-		return guardByTry(p, parent, child, exception)
+		return guardByTry(file, parent, child, exception)
 	case kind.WithStatement: // suppress(...), pytest.raises(...) and the like
-		if clause := parent.ChildOfKind(
-			kind.WithClause,
-		); child != clause &&
+		if clause := parent.ChildOfKind(kind.WithClause); child != clause &&
 			expectsFailure(guardText(clause), exception) {
 			return guardedOnPurpose
 		}
@@ -80,34 +74,14 @@ func expectsFailure(header, exception string) bool {
 func testsThePython(condition string) bool {
 	condition = strings.ToLower(condition)
 	return slices.ContainsFunc([]string{
-		"sys.version",
-		"version_info",
-		"hexversion",
-		"python_version",
-		"platform",
-		"os.name",
-		"implementation",
-		"py2",
-		"py3",
-		"python2",
-		"python3",
-		"pypy",
-		"jython",
-		"ironpython",
-		"hasattr(",
-		" in dir(",
-		" in locals(",
-		" in vars(",
-		"is bytes",
-		"is not bytes",
-		"str == bytes",
-		"str != bytes",
-		"bytes is str",
+		"sys.version", "version_info", "hexversion", "python_version", "platform", "os.name", "implementation",
+		"py2", "py3", "python2", "python3", "pypy", "jython", "ironpython", "hasattr(", " in dir(",
+		" in locals(", " in vars(", "is bytes", "is not bytes", "str == bytes", "str != bytes", "bytes is str",
 		"bytes is not str",
 	}, func(sign string) bool { return strings.Contains(condition, sign) })
 }
 
-func guardByTry(p *Pass, try, child syntax.Node, exception string) guarding {
+func guardByTry(file *flow.Facts, try, child syntax.Node, exception string) guarding {
 	if child.Is(kind.ExceptClause) {
 		// A handler for a missing name, or for a signature that does not fit, holds the spelling of another version.
 		if caught := guardText(child.Child(0)); caught == exception {
@@ -123,7 +97,7 @@ func guardByTry(p *Pass, try, child syntax.Node, exception string) guarding {
 		try       syntax.Node
 		exception string
 	}
-	return memo(p, key{try, exception}, func() (best guarding) {
+	return flow.Memo(file, key{try, exception}, func() (best guarding) {
 		for handler := range try.Children() {
 			if handler.Is(kind.ExceptClause) {
 				best = max(best, guardByHandler(handler.Child(0), exception))
@@ -149,4 +123,35 @@ func guardByHandler(caught syntax.Node, exception string) guarding {
 		return guardedOnPurpose
 	}
 	return unguarded
+}
+
+// dependsOnVersion reports whether a place may run only with another release of an installed package.
+func dependsOnVersion(at syntax.Node) bool {
+	mentionsVersion := func(n syntax.Node) bool {
+		return n.Is(kind.Identifier) && strings.Contains(strings.ToLower(n.Text()), "version")
+	}
+	isFlag := func(n syntax.Node) bool {
+		return mentionsVersion(n) || n.Is(kind.Identifier) && words.IsConstantName(n.Text())
+	}
+	for above := range shape.Above(at) {
+		test := above.Field(field.Condition)
+		if above.Is(kind.ConditionalExpression) {
+			test = above.Child(1)
+		}
+		if shape.Glance(test, isFlag).Exists() {
+			return true
+		}
+	}
+	frame := shape.FrameOf(at)
+	return frame.IsFunction() && shape.Glance(frame.Field(field.Body), func(n syntax.Node) bool {
+		return n.Is(kind.IfStatement) && shape.Glance(n.Field(field.Condition), mentionsVersion).Exists()
+	}).Exists()
+}
+
+// neverRuns is true of what only a type checker is sure to read.
+func neverRuns(at syntax.Node) bool {
+	return shape.Nearest(at, func(n syntax.Node) bool {
+		return n.Is(kind.Type) ||
+			n.Is(kind.IfStatement) && strings.Contains(guardText(n.Field(field.Condition)), "TYPE_CHECKING")
+	}).Exists()
 }

@@ -1,0 +1,104 @@
+package rules
+
+import (
+	"cmp"
+	"iter"
+	"strings"
+	"unicode"
+
+	"github.com/auditgate/auditgate/auditor/references/python/uses"
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project/pymodules"
+	"github.com/auditgate/auditgate/internal/spelling"
+)
+
+// view is the file seen alone. The project stage asks the same questions of it among the project's other modules.
+func (p *Pass) view() *pymodules.View {
+	type key struct{}
+	return memo(p, key{}, func() *pymodules.View {
+		view := pymodules.Alone(p.File)
+		view.Fragment = p.Fragment
+		return view
+	})
+}
+
+func (p *Pass) faults() []uses.Fault {
+	type key struct{}
+	return memo(p, key{}, func() []uses.Fault { return uses.Check(p.view(), nil) })
+}
+
+func (p *Pass) reportStandardFaults(kind uses.Kind) {
+	for _, fault := range p.faults() {
+		top := fault.Owner.Standard.Package()
+		if fault.Kind == kind && fault.Standard && !p.projectAdds(top, fault.Name) && !p.projectShadows(top) {
+			p.reportWith(fault.Certainty, fault.At, Note{Message: fault.Message, Fix: fault.Fix})
+		}
+	}
+}
+
+func (p *Pass) reportOwnFaults(kind uses.Kind) {
+	for _, fault := range p.faults() {
+		if fault.Kind == kind && !fault.Standard && !p.mayBeBoundUnread(fault.Name) {
+			p.reportWith(fault.Certainty, fault.At, Note{Message: fault.Message, Fix: fault.Fix})
+		}
+	}
+}
+
+// reportFailure reports code that raises exception when it runs, unless the code around it expects that.
+func (p *Pass) reportFailure(at Node, exception string, note Note) {
+	p.reportWith(uses.Guarded(p.Facts, at, exception, uses.Certain), at, note)
+}
+
+func (p *Pass) reportWith(certainty uses.Certainty, at Node, note Note) {
+	switch {
+	case certainty == uses.Excused:
+		return
+	case certainty == uses.Doubtful:
+		note = note.doubted()
+	case certainty == uses.Likely, note.Advice:
+		note.Advice, note.Severity = true, cmp.Or(note.Severity, audit.Medium)
+	}
+	p.Report(at, note)
+}
+
+// projectAdds reports whether another file gives a standard package a name that it lacks.
+func (p *Pass) projectAdds(top, name string) bool {
+	return p.Project != nil && top != "" && name != "" && p.worthSearching() && p.Project().AddsToStandard(top, name)
+}
+
+// projectShadows reports whether the file's import of a standard name leads to the project's own module.
+func (p *Pass) projectShadows(top string) bool {
+	if p.Project == nil || top == "" || !uses.MayBeShadowed(top) {
+		return false
+	}
+	_, own := p.Project().Resolve(p.Path, top)
+	return own
+}
+
+// mayBeBoundUnread is true of a name that stands in a line which the grammar could not read.
+func (p *Pass) mayBeBoundUnread(name string) bool {
+	type key struct{}
+	return memo(p, key{}, func() map[string]bool {
+		unread := map[string]bool{}
+		for _, lines := range p.File.Unread() {
+			for line := lines.First; line <= lines.Last; line++ {
+				for word := range strings.FieldsFuncSeq(p.File.LineText(line), isNoPartOfName) {
+					unread[word] = true
+				}
+			}
+		}
+		return unread
+	})[name]
+}
+
+func isNoPartOfName(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+func (p *Pass) worthSearching() bool { return len(p.findings) <= uses.MostFaults }
+
+// didYouMean returns the candidate that a wrong name most likely stands for, or "".
+func (p *Pass) didYouMean(wrong string, candidates iter.Seq[string]) string {
+	if !p.worthSearching() {
+		return ""
+	}
+	return spelling.Nearest(wrong, candidates)
+}

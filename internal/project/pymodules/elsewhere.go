@@ -1,0 +1,243 @@
+package pymodules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/words"
+)
+
+// The questions here search other files, so they are asked only once a fault is suspected.
+
+// searched lists the modules that may add to an object and whose text passes a test: the
+// file itself, the project's, and those of the installed package that defines the object.
+func (v *View) searched(o Object, question string, passes func(text string) bool) []*module {
+	type key struct{ among, question string }
+	var found []*module
+	if v.own != nil {
+		v.reader.readForeignStores()
+		v.reader.readAllClasses()
+		found = append(found, v.own)
+	}
+	if v.Modules == nil {
+		return found
+	}
+	groups := [][]string{v.Modules.ownFiles()}
+	for _, home := range v.homesOf(o) {
+		if isInstalled(home.file) {
+			groups = append(groups, v.Modules.packageFiles(home.file))
+		}
+	}
+	for _, files := range groups {
+		if len(files) == 0 {
+			continue
+		}
+		matches := project.Shared(v.Modules.tree, key{files[0], question}, func() []string {
+			return v.Modules.matching(files, passes)
+		})
+		for _, file := range matches {
+			if each := v.moduleIn(file); file != v.Path && !slices.Contains(found, each) {
+				v.read(each)
+				found = append(found, each)
+			}
+		}
+	}
+	return found
+}
+
+// homesOf lists the modules that define an object, or its class and that one's bases.
+func (v *View) homesOf(o Object) (homes []*module) {
+	if o.class.class == nil {
+		return []*module{o.home}
+	}
+	for _, each := range v.lineageOf(o.class).order {
+		if each.class != nil && !slices.Contains(homes, each.home) {
+			homes = append(homes, each.home)
+		}
+	}
+	return homes
+}
+
+// Subclasses returns an instance of each class that inherits from the object's.
+func (v *View) Subclasses(o Object) (instances []Object) {
+	for _, heir := range v.heirsOf(o.class) {
+		instances = append(instances, Object{Kind: Instance, class: heir})
+	}
+	return instances
+}
+
+func (v *View) heirsOf(c ownClass) []ownClass {
+	if heirs, known := v.heirs[c]; known || c.class == nil {
+		return heirs
+	}
+	var heirs []ownClass
+	seen := map[*class]bool{}
+	for names, i := []string{c.Name}, 0; i < len(names); i++ {
+		name := names[i]
+		inherits := func(text string) bool { return hasWord(text, name, mayBeBase) }
+		for _, home := range v.searched(Object{class: c}, "base "+name, inherits) {
+			more := home.outline.aliasesOf(name)
+			for _, each := range home.outline.Classes {
+				if heir := (ownClass{home, each}); !seen[each] && !heir.is(c) && v.descends(heir, c, 0) {
+					seen[each], heirs, more = true, append(heirs, heir), append(more, each.Name)
+				}
+			}
+			names = append(
+				names,
+				slices.DeleteFunc(more, func(each string) bool { return slices.Contains(names, each) })...)
+		}
+	}
+	v.heirs[c] = heirs
+	return heirs
+}
+
+// descends also sees through a class whose order is unknown, and through a decorated one.
+func (v *View) descends(heir, from ownClass, depth int) bool {
+	const mostGenerations = 12
+	l := v.lineageOf(heir)
+	return l.includes(from) || !l.whole && depth < mostGenerations &&
+		slices.ContainsFunc(l.bases, func(base ownClass) bool { return v.descends(base, from, depth+1) })
+}
+
+// mayBeBase is true of a name in a class's header, and of one that is given another name.
+func mayBeBase(before, after string) bool {
+	const longestHeader = 400
+	before = before[max(0, len(before)-longestHeader):]
+	header := strings.LastIndex(before, "class ")
+	return strings.HasPrefix(after, " as ") || strings.HasSuffix(before, "= ") && !strings.HasPrefix(after, "(") ||
+		header >= 0 && strings.Count(before[header:], "(") > strings.Count(before[header:], ")")
+}
+
+// aliasesOf lists the other names under which the module offers something called name.
+func (o *outline) aliasesOf(name string) (aliases []string) {
+	for alias, d := range o.Names {
+		if alias != name && o.spells(d.Value, name) {
+			aliases = append(aliases, alias)
+		}
+	}
+	slices.Sort(aliases)
+	return aliases
+}
+
+func (o *outline) spells(at ref, name string) bool {
+	switch e := o.Exprs[at]; e.Op {
+	case opStarred, opNarrowed:
+		return e.Name == name || o.spells(e.Of, name)
+	case opClass:
+		return o.Classes[e.Index].Name == name
+	case opFunction:
+		return o.Functions[e.Index].Name == name
+	default:
+		return e.Name == name
+	}
+}
+
+// IsPatched reports whether code outside its definition may set this attribute of a module, class or instance.
+func (v *View) IsPatched(owner Object, name string) bool {
+	sets := func(text string) bool { return hasWord(text, name, mayBeSet) }
+	return slices.ContainsFunc(v.searched(owner, "sets "+name, sets), func(in *module) bool {
+		// What a test puts in place is gone when the program runs.
+		if project.RoleOf(in.file) == project.Test && !isInstalled(in.file) && project.RoleOf(v.Path) != project.Test {
+			return false
+		}
+		return slices.ContainsFunc(in.outline.Stores[name], func(at ref) bool {
+			target := v.evaluate(in, at)
+			return v.related(target, owner) || target.Kind == Unknown && owner.Kind != Module
+		})
+	})
+}
+
+func mayBeSet(before, after string) bool {
+	if strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'") {
+		return strings.Contains(before[max(0, len(before)-120):], "setattr")
+	}
+	line, _, _ := strings.Cut(after[:min(len(after), 200)], "\n")
+	return strings.HasSuffix(before, ".") && !strings.HasSuffix(before, " self.") &&
+		words.HasAnyPrefix(strings.TrimLeft(line, " \t"), "=", ":", ",") && strings.Contains(line, "=")
+}
+
+func (v *View) related(a, b Object) bool {
+	switch {
+	case a.Kind == Module && b.Kind == Module:
+		return a.home != nil && a.home.file == b.home.file
+	case a.class.class == nil || b.class.class == nil:
+		return false
+	}
+	return v.descends(a.class, b.class, 0) || v.descends(b.class, a.class, 0)
+}
+
+// IsFilled reports whether code sets attributes with computed names on the object. Where it does
+// so on something unknown, that counts if it is in a file at hand, or with far set, in any file.
+func (v *View) IsFilled(owner Object, far bool) bool {
+	homes := v.homesOf(owner)
+	fills := func(text string) bool { return words.ContainsAny(text, "setattr", "__dict__", "vars(") }
+	question, name := "fills", owner.String()
+	passes := fills
+	if !far {
+		question, passes = "fills "+name, func(text string) bool { return fills(text) && hasWord(text, name, anywhere) }
+	}
+	return slices.ContainsFunc(slices.Concat(homes, v.searched(owner, question, passes)), func(in *module) bool {
+		return slices.ContainsFunc(v.read(in).Stores[""], func(at ref) bool {
+			target := v.evaluate(in, at)
+			return v.related(target, owner) ||
+				target.Kind == Unknown && owner.Kind != Module && (far || in == v.own || slices.Contains(homes, in))
+		})
+	})
+}
+
+// MayBeReplaced reports whether the object was found in an attribute to which other code may give another value.
+func (v *View) MayBeReplaced(o Object) bool {
+	if o.slot.name == "" {
+		return false
+	}
+	holder := Object{Kind: Instance, class: o.slot.class}
+	return v.Tricks().Probed[o.slot.name] || v.IsPatched(holder, o.slot.name) ||
+		slices.ContainsFunc(
+			v.heirsOf(o.slot.class),
+			func(heir ownClass) bool { return heir.Members[o.slot.name].Line > 0 },
+		)
+}
+
+// Traits are what a class says of how it is meant to be used.
+type Traits struct {
+	// Extensible is set if its name or text says that it is a base, and Protocol if it is one.
+	Extensible, Protocol bool
+	Enum                 bool
+	// Initialized is set if it has a constructor, written or generated.
+	Initialized bool
+	// Mixed is set if it has several bases.
+	Mixed bool
+}
+
+// Traits describes the class of a class or instance whose source was read.
+func (v *View) Traits(o Object) Traits {
+	l := v.lineageOf(o.class)
+	return Traits{
+		Extensible: o.class.Extensible, Protocol: l.protocol, Enum: l.enum, Mixed: len(o.class.Bases) > 1,
+		Initialized: l.defines("__init__") || o.class.Form != plainClass,
+	}
+}
+
+// Quotes reports whether a file that defines the object holds a name as a string, from which code could make it.
+func (v *View) Quotes(owner Object, name string) bool {
+	return slices.ContainsFunc(v.homesOf(owner), func(home *module) bool {
+		text, _ := v.Modules.text(home.file)
+		return words.ContainsAny(text, `"`+name+`"`, "'"+name+"'")
+	})
+}
+
+// AddsToStandard reports whether the project's own code gives a name to a standard package, or to a class in it.
+func (m *Modules) AddsToStandard(top, name string) bool {
+	v := m.outside()
+	sets := func(text string) bool {
+		return hasWord(text, top, anywhere) && (strings.Contains(text, "setattr") || hasWord(text, name, mayBeSet))
+	}
+	return slices.ContainsFunc(v.searched(Object{home: &module{}}, "adds "+top+" "+name, sets), func(in *module) bool {
+		return project.RoleOf(in.file) != project.Test &&
+			slices.ContainsFunc(slices.Concat(in.outline.Stores[name], in.outline.Stores[""]), func(at ref) bool {
+				target := v.evaluate(in, at)
+				return target.IsStandard() && target.Kind != Instance && target.Standard.Package() == top
+			})
+	})
+}

@@ -1,0 +1,295 @@
+package pymodules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
+)
+
+// deepest bounds how far one expression is followed, which keeps a long chain linear.
+const deepest = 48
+
+// reader fills an outline from a tree, as far as it is asked to.
+type reader struct {
+	*outline
+	file *syntax.File
+	*survey
+
+	depth      int
+	byNode     map[syntax.Node]ref
+	byBinding  map[*syntax.Binding]ref
+	classes    map[syntax.Node]int
+	unfinished []syntax.Node
+}
+
+func newReader(file *syntax.File) *reader {
+	r := &reader{
+		outline: &outline{Exprs: make([]expr, 1)}, file: file, survey: surveyOf(file),
+		byNode: map[syntax.Node]ref{}, byBinding: map[*syntax.Binding]ref{}, classes: map[syntax.Node]int{},
+	}
+	for _, imported := range file.Imports() {
+		if imported.Member == "*" {
+			r.Stars = append(r.Stars, star{strings.Clone(imported.Module), imported.Node.Line()})
+		}
+	}
+	return r
+}
+
+func (r *reader) add(e expr) ref {
+	e.Module, e.Name = strings.Clone(e.Module), strings.Clone(e.Name)
+	r.Exprs = append(r.Exprs, e)
+	return ref(len(r.Exprs) - 1) //nolint:gosec // a file has far fewer nodes
+}
+
+// step applies an operation to an expression that says something.
+func (r *reader) step(operation op, of ref, name string) ref {
+	if of == 0 {
+		return 0
+	}
+	return r.add(expr{Op: operation, Of: of, Name: name})
+}
+
+func (r *reader) agreed(refs []ref) ref {
+	switch refs = slices.Compact(refs); {
+	case len(refs) == 0 || slices.Contains(refs, 0):
+		return 0
+	case len(refs) == 1:
+		return refs[0]
+	}
+	return r.add(expr{Op: opAgreed, Among: refs})
+}
+
+func (r *reader) expression(n syntax.Node) ref {
+	switch n = n.Unwrap(); n.Kind() {
+	case kind.Identifier:
+		return r.name(n)
+	case kind.Attribute, kind.Call, kind.Await, kind.Subscript, kind.Lambda:
+		found, known := r.byNode[n]
+		if !known && r.depth < deepest {
+			r.depth++
+			found = r.compound(n)
+			r.depth--
+		}
+		r.byNode[n] = found
+		return found
+	}
+	if class := literalClass(n); class != "" {
+		return r.add(expr{Op: opLiteral, Name: class})
+	}
+	return 0
+}
+
+func (r *reader) compound(n syntax.Node) (found ref) {
+	switch n.Kind() {
+	case kind.Lambda:
+		return r.function(n)
+	case kind.Await:
+		return r.step(opAwait, r.expression(n.Child(0)), "")
+	case kind.Call:
+		if n.Text() == "super()" {
+			return r.super(n)
+		}
+		return r.step(opCall, r.expression(n.Child(0)), "")
+	case kind.Attribute:
+		found = r.step(opAttribute, r.expression(n.Child(0)), n.LastChild().Identifier())
+	default:
+		if !n.LastChild().Is(kind.Slice) {
+			found = r.item(r.expression(n.Child(0)), byIndex)
+		}
+	}
+	if r.testedPaths[n.Text()] {
+		return r.step(opNarrowed, found, "")
+	}
+	return found
+}
+
+// The parts of a container.
+const (
+	byLoop = iota
+	byIndex
+)
+
+func (r *reader) item(container ref, part int) ref {
+	if container == 0 {
+		return 0
+	}
+	return r.add(expr{Op: opItem, Of: container, Index: part})
+}
+
+func (r *reader) super(call syntax.Node) ref {
+	scope := call.Scope()
+	if scope.Kind != syntax.FunctionScope || scope.Own("self") == nil {
+		return 0
+	}
+	if class, instance := receiverOf(&scope.Own("self").Bindings[0]); instance {
+		return r.add(expr{Op: opSuper, Index: r.class(class)})
+	}
+	return 0
+}
+
+func literalClass(n syntax.Node) string {
+	switch n.Kind() {
+	case kind.List, kind.ListComprehension:
+		return "list"
+	case kind.Dictionary, kind.DictionaryComprehension:
+		return "dict"
+	case kind.Set, kind.SetComprehension:
+		return "set"
+	case kind.Tuple:
+		return "tuple"
+	case kind.ConcatenatedString:
+		return literalClass(n.Child(0))
+	case kind.String:
+		if prefix := n.Child(0).Text(); strings.ContainsAny(prefix, "bB") {
+			return "bytes"
+		} else if !strings.ContainsAny(prefix, "tT") {
+			return "str"
+		}
+	}
+	return ""
+}
+
+// mostBindings is how many bindings a name may have and still be followed.
+const mostBindings = 16
+
+// name gives a value only if every binding that may reach the use agrees on it.
+func (r *reader) name(n syntax.Node) ref {
+	symbol := n.Symbol()
+	switch {
+	case symbol == nil:
+		return r.add(expr{Op: opGlobal, Name: n.Identifier()})
+	case len(symbol.Bindings) > mostBindings:
+		return 0
+	}
+	var value ref
+	if len(symbol.Bindings) == 1 {
+		value = r.bound(symbol, []*syntax.Binding{&symbol.Bindings[0]})
+	} else {
+		value = r.bound(symbol, n.Reaching())
+	}
+	if r.tested[symbol] {
+		return r.step(opNarrowed, value, "")
+	}
+	return value
+}
+
+// whole gives the value that a name has after all its bindings.
+func (r *reader) whole(symbol *syntax.Symbol) ref {
+	if symbol == nil {
+		return 0
+	}
+	var bindings []*syntax.Binding
+	for i := range symbol.Bindings {
+		if b := &symbol.Bindings[i]; b.Kind != syntax.BindDeclaration || len(symbol.Bindings) == 1 {
+			bindings = append(bindings, b)
+		}
+	}
+	return r.bound(symbol, bindings)
+}
+
+func (r *reader) bound(symbol *syntax.Symbol, bindings []*syntax.Binding) ref {
+	if len(bindings) > 1 {
+		bindings = slices.DeleteFunc(bindings, isSideDefinition)
+	}
+	if len(bindings) > mostBindings {
+		return 0
+	}
+	values := make([]ref, len(bindings))
+	for i, b := range bindings {
+		values[i] = r.binding(b)
+	}
+	value := r.agreed(values)
+	if value != 0 && len(r.Stars) > 0 && symbol.Scope.Kind == syntax.ModuleScope {
+		return r.add(expr{Op: opStarred, Of: value, Name: symbol.Name, Index: bindings[0].Name.Line()})
+	}
+	return value
+}
+
+func (r *reader) binding(b *syntax.Binding) ref {
+	value, known := r.byBinding[b]
+	if !known && r.depth < deepest {
+		r.byBinding[b] = 0 // what a cycle sees
+		r.depth++
+		value = r.boundBy(b)
+		r.depth--
+		r.byBinding[b] = value
+	}
+	return value
+}
+
+func (r *reader) boundBy(b *syntax.Binding) ref {
+	switch {
+	case b.Kind == syntax.BindImport && b.Import.Member == "":
+		return r.add(expr{Op: opModule, Module: b.Import.Target})
+	case b.Kind == syntax.BindImport:
+		return r.add(expr{Op: opFrom, Module: b.Import.Module, Name: b.Import.Member})
+	case b.Declaration.HasError() || isForTypeCheckers(b.Declaration):
+	case b.Kind == syntax.BindClass:
+		return r.add(expr{Op: opClass, Index: r.class(b.Declaration)})
+	case b.Kind == syntax.BindFunction:
+		return r.function(b.Declaration)
+	case b.Kind == syntax.BindParameter, b.Kind == syntax.BindDeclaration:
+		return r.parameter(b)
+	case b.Kind == syntax.BindLoop && b.Name.Parent() == b.Declaration:
+		return r.item(r.expression(b.Value), byLoop)
+	case b.Unpacked():
+	case b.Kind == syntax.BindAssignment:
+		return r.assigned(b.Value, b.Type)
+	case b.Kind == syntax.BindContext:
+		if b.Declaration.Enclosing(kind.WithStatement).HasToken("async") {
+			return r.step(opAwait, r.step(opEnter, r.expression(b.Value), "__aenter__"), "")
+		}
+		return r.step(opEnter, r.expression(b.Value), "__enter__")
+	}
+	return 0
+}
+
+func (r *reader) assigned(value, annotation syntax.Node) ref {
+	if !annotation.Exists() {
+		return r.expression(value)
+	} else if annotation.Child(0).Refers("typing.Any") {
+		return 0
+	}
+	declared := r.annotation(annotation)
+	if r.Exprs[declared].Op == opContainer {
+		return r.add(expr{Op: opContainer, Of: r.expression(value), Among: r.Exprs[declared].Among})
+	}
+	return r.add(expr{Op: opFirst, Among: []ref{r.expression(value), declared}})
+}
+
+func (r *reader) parameter(b *syntax.Binding) ref {
+	switch class, instance := receiverOf(b); {
+	case b.Type.Exists() || !class.Exists():
+		return r.annotation(b.Type)
+	case instance:
+		return r.add(expr{Op: opSelf, Index: r.class(class)})
+	default:
+		return r.add(expr{Op: opCls, Index: r.class(class)})
+	}
+}
+
+// receiverOf returns the class of a method's self or cls parameter.
+func receiverOf(b *syntax.Binding) (class syntax.Node, instance bool) {
+	name, method := b.Name.Text(), b.Declaration.Parent().Parent()
+	if b.Kind != syntax.BindParameter || name != "self" && name != "cls" || b.Declaration.Prev().Exists() ||
+		method.Scope().Kind != syntax.ClassScope || hasDecorator(method, "staticmethod") {
+		return syntax.Node{}, false
+	}
+	takesClass := hasDecorator(method, "classmethod") || method.Field(field.Name).Text() == "__new__"
+	if name == "self" && takesClass || name == "cls" && !takesClass {
+		return syntax.Node{}, false
+	}
+	return method.Scope().Node, name == "self"
+}
+
+// isForTypeCheckers is true of a definition that depends on TYPE_CHECKING, and so may not be the one that runs.
+func isForTypeCheckers(definition syntax.Node) bool {
+	if definition.Parent().Is(kind.DecoratedDefinition, kind.ExpressionStatement) {
+		definition = definition.Parent()
+	}
+	above := definition.Parent().Parent()
+	return above.Is(kind.IfStatement) && strings.HasSuffix(above.Field(field.Condition).Text(), "TYPE_CHECKING")
+}

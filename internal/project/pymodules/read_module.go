@@ -1,0 +1,81 @@
+package pymodules
+
+import (
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
+)
+
+// unreadable returns the outline of a module of which nothing is known.
+func unreadable() *outline { return &outline{Exprs: make([]expr, 1), Open: true, Redirects: true} }
+
+func outlineOf(file *syntax.File) *outline {
+	if file == nil || len(file.Errors) > 0 {
+		return unreadable()
+	}
+	r := newReader(file)
+	r.Names = make(map[string]definition, len(file.Module().Symbols))
+	for _, symbol := range file.Module().Symbols {
+		r.Names[strings.Clone(symbol.Name)] = r.definition(symbol)
+	}
+	_, answersAnything := r.Names["__getattr__"]
+	r.Open = r.fillsModule || answersAnything || file.Root().HasError()
+	r.Redirects = r.redirects || r.fillsModule
+	r.readAll(file.Module().Own("__all__"))
+	r.readLoading()
+	r.readForeignStores()
+	r.readAllClasses()
+	return r.outline
+}
+
+func (r *reader) readAll(all *syntax.Symbol) {
+	if all == nil {
+		return
+	}
+	r.HasAll = true
+	augmented := 0
+	for _, b := range all.Bindings {
+		names, sure := stringsIn(b.Value)
+		r.All, r.AllUnsure = append(r.All, names...), r.AllUnsure || !sure
+		if b.Kind == syntax.BindAugmented {
+			augmented++
+		}
+	}
+	r.AllUnsure = r.AllUnsure || len(all.Uses) > augmented
+}
+
+func (r *reader) readForeignStores() {
+	if r.Stores != nil {
+		return
+	}
+	r.Stores = map[string][]ref{}
+	for _, each := range r.foreignStores {
+		name := strings.Clone(each.name)
+		r.Stores[name] = append(r.Stores[name], r.expression(each.object))
+	}
+	r.finishClasses()
+}
+
+// readLoading notes what is sure to run when the module is imported.
+func (r *reader) readLoading() {
+	r.file.Root().Walk(func(n syntax.Node) bool {
+		switch n.Kind() {
+		case kind.ImportStatement, kind.ImportFromStatement:
+			r.Loads = append(r.Loads, n.Line())
+		case kind.Attribute:
+			if of := r.expression(n.Child(0)); of != 0 && !IsStoreTarget(n) {
+				r.Reads = append(r.Reads, read{of, strings.Clone(n.LastChild().Identifier()), n.Line()})
+			}
+			return true
+		case kind.Block:
+			return n.Role() == field.Body && n.Parent().Is(kind.ClassDefinition)
+		case kind.Module, kind.ExpressionStatement, kind.Assignment, kind.Call, kind.ArgumentList, kind.KeywordArgument,
+			kind.ClassDefinition, kind.DecoratedDefinition, kind.Decorator, kind.BinaryOperator,
+			kind.List, kind.Tuple, kind.Dictionary, kind.Pair:
+			return true
+		}
+		return false
+	})
+}

@@ -1,0 +1,174 @@
+package pymodules
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/parallel"
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/syntax"
+)
+
+// keptBytes is how much source one request keeps in memory, to search it again.
+const keptBytes = 64 << 20
+
+// source is one version of a file. Trees that hold the same version share what is read from it.
+type source struct {
+	own       *project.File
+	installed string
+}
+
+func (m *Modules) sourceAt(file string) source {
+	if isInstalled(file) {
+		return source{installed: file}
+	}
+	return source{own: m.tree.File(file)}
+}
+
+// read returns "" and false for a file that is too large or cannot be read.
+func (s source) read() (string, bool) {
+	if s.installed == "" {
+		raw, err := s.own.Raw()
+		return raw, err == nil && len(raw) <= audit.MaxSubmissionBytes
+	}
+	name := filepath.FromSlash(s.installed)
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > audit.MaxSubmissionBytes {
+		return "", false
+	}
+	raw, err := os.ReadFile(name)
+	return string(raw), err == nil
+}
+
+// text returns a file's bytes, secrets included: they are for searching and parsing, never for quoting.
+func (m *Modules) text(file string) (text string, ok bool) {
+	type key struct{ source }
+	type budget struct{}
+	base, from := m.tree.Base(), m.sourceAt(file)
+	if kept := project.Shared(base, key{from}, func() string {
+		used := project.Shared(base, budget{}, func() *atomic.Int64 { return new(atomic.Int64) })
+		if text, ok = from.read(); ok && used.Add(int64(len(text))) <= keptBytes {
+			return text
+		}
+		return ""
+	}); kept != "" {
+		return kept, true
+	}
+	return from.read()
+}
+
+// Parse returns the tree of a file as it was saved, or nil. It is not masked, so nothing may be quoted from it.
+func (m *Modules) Parse(file string) *syntax.File {
+	text, ok := m.text(file)
+	decoded, err := syntax.Decode(text, audit.Python)
+	if !ok || err != nil {
+		return nil
+	}
+	parsed, _ := syntax.Parse(audit.Python, audit.LineFeeds(decoded)) // past a limit, nothing is known of it
+	return parsed
+}
+
+func (m *Modules) outlineAt(file string) *outline {
+	type key struct{ source }
+	from := m.sourceAt(file)
+	return project.Shared(m.tree.Base(), key{from}, func() *outline {
+		text, ok := m.text(file)
+		if !ok {
+			return unreadable()
+		}
+		return project.Cached(
+			m.tree.Project,
+			"python outline",
+			text,
+			func() *outline { return outlineOf(m.Parse(file)) },
+		)
+	})
+}
+
+// ownFiles lists the project's Python files.
+func (m *Modules) ownFiles() []string {
+	type key struct{}
+	return project.Shared(m.tree, key{}, func() []string {
+		return slices.DeleteFunc(slices.Clone(m.tree.Paths()), func(file string) bool { return !IsModulePath(file) })
+	})
+}
+
+// packageFiles lists the source files of the installed package that holds a file.
+func (m *Modules) packageFiles(file string) []string {
+	type key struct{ folder string }
+	top := file
+	for top != path.Dir(top) && m.packageAt(path.Dir(top)).file != "" {
+		top = path.Dir(top)
+	}
+	if top == file {
+		return []string{file}
+	}
+	return project.Shared(m.tree.Base(), key{top}, func() (files []string) {
+		const mostFolders = 5000 // links may lead in a circle
+		for folders, i := []string{top}, 0; i < min(len(folders), mostFolders); i++ {
+			for name, isFolder := range m.entriesOnDisk(folders[i]) {
+				if isFolder && name != "tests" && name != "__pycache__" {
+					folders = append(folders, path.Join(folders[i], name))
+				} else if path.Ext(name) == ".py" {
+					files = append(files, path.Join(folders[i], name))
+				}
+			}
+		}
+		slices.Sort(files)
+		return files
+	})
+}
+
+// matching returns the files whose text passes a test.
+func (m *Modules) matching(files []string, passes func(text string) bool) []string {
+	found := make([]string, len(files))
+	parallel.Each(files, func(i int, file string) {
+		if text, _ := m.text(file); passes(text) {
+			found[i] = file
+		}
+	})
+	return slices.DeleteFunc(found, func(file string) bool { return file == "" })
+}
+
+// hasWord reports whether a whole word stands somewhere that fits, given the text before and after it.
+func hasWord(text, word string, fits func(before, after string) bool) bool {
+	for from := 0; word != ""; {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			break
+		}
+		before, after := text[:from+at], text[from+at+len(word):]
+		if (before == "" || !isNameByte(before[len(before)-1])) && (after == "" || !isNameByte(after[0])) &&
+			fits(before, after) {
+			return true
+		}
+		from += at + len(word)
+	}
+	return false
+}
+
+func anywhere(_, _ string) bool { return true }
+
+func isNameByte(c byte) bool {
+	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+// Mentions reports whether a Python file of the project holds all the words.
+func (m *Modules) Mentions(words ...string) bool {
+	return len(m.matching(m.ownFiles(), func(text string) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	})) > 0
+}
+
+// Importing lists the project's files whose text imports a top-level module.
+func (m *Modules) Importing(module string) []string {
+	return m.matching(m.ownFiles(), func(text string) bool {
+		return hasWord(text, module, func(before, _ string) bool {
+			return strings.HasSuffix(before, "import ") || strings.HasSuffix(before, "from ")
+		})
+	})
+}
