@@ -2,6 +2,7 @@ package scratch
 
 import (
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,7 @@ import (
 func (c *Copy) Command(dir string, command ...string) (sandbox.Spec, error) {
 	command = withoutLauncher(command)
 	spec := c.spec(dir, command[0], command[1:])
-	cache, err := c.ownCache()
+	cache, err := c.OwnCache()
 	if err != nil {
 		return spec, err
 	}
@@ -35,6 +36,9 @@ func (c *Copy) Command(dir string, command ...string) (sandbox.Spec, error) {
 	if spec.Command[0], err = c.find(&spec, dir, command[0]); err != nil {
 		return spec, err
 	}
+	// Two boxes may run at once, on two versions of the project, so each has a cache of its own.
+	ofBox := filepath.Join(cache, fmt.Sprintf("tools-%x", crc32.ChecksumIEEE([]byte(c.Dir))))
+	spec.Env = append(spec.Env, "XDG_CACHE_HOME="+ofBox, "MYPY_CACHE_DIR="+filepath.Join(ofBox, "mypy"))
 	return spec, c.KeepBytecode(&spec)
 }
 

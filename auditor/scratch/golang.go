@@ -41,7 +41,7 @@ func (c *Copy) GoProgram(dir, program string, args ...string) (sandbox.Spec, err
 	if err != nil {
 		return sandbox.Spec{}, err
 	}
-	cache, err := c.ownCache()
+	cache, err := c.OwnCache()
 	if err != nil {
 		return sandbox.Spec{}, err
 	}

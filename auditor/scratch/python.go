@@ -29,7 +29,7 @@ func (c *Copy) Python(dir string, args ...string) (sandbox.Spec, error) {
 // KeepBytecode lets a run use the project's own cache of compiled Python. The
 // first run pays for compiling the standard library, and later ones compile nothing.
 func (c *Copy) KeepBytecode(spec *sandbox.Spec) error {
-	cache, err := c.ownCache()
+	cache, err := c.OwnCache()
 	spec.Write = append(spec.Write, cache)
 	spec.Env = append(spec.Env, "PYTHONDONTWRITEBYTECODE=", "PYTHONPYCACHEPREFIX="+filepath.Join(cache, "bytecode"))
 	return err

@@ -133,7 +133,12 @@ func (c *Copy) copyFile(tree *project.Tree, name string, mode fs.FileMode) error
 }
 
 func (c *Copy) write(name, content string, mode fs.FileMode) error {
-	if err := c.WriteFile(c.Path(name), strings.NewReader(content), mode); err != nil || path.Ext(name) != ".py" {
+	if err := c.WriteFile(
+		c.Path(name),
+		strings.NewReader(content),
+		mode,
+	); err != nil ||
+		!strings.HasPrefix(path.Ext(name), ".py") {
 		return err
 	}
 	// Python trusts bytecode whose source has the same size and second. A time that
@@ -173,8 +178,8 @@ func (c *Copy) inCopy(original string) (string, bool) {
 	return c.Path(below), true
 }
 
-// ownCache returns a folder that outlives the copy, and that no other project's code can reach.
-func (c *Copy) ownCache() (string, error) {
+// OwnCache returns a folder that outlives the copy, and that no other project's code can reach.
+func (c *Copy) OwnCache() (string, error) {
 	if c.root == "" {
 		return c.Aside, nil
 	}

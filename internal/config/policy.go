@@ -27,6 +27,13 @@ type Policy struct {
 	// Baseline is a git revision. What is already there does not block.
 	Baseline string  `toml:"baseline"`
 	Allow    []Allow `toml:"allow"`
+	Checks   []Check `toml:"check"`
+}
+
+// Check is a command that a change must not make fail. It runs in the sandbox, from the root, with no shell.
+type Check struct {
+	Name string   `toml:"name"`
+	Run  []string `toml:"run"`
 }
 
 // Allow lifts one rule, as far as its path and programs reach.
@@ -89,6 +96,15 @@ func (p Policy) checked(file string, rules Rules) (Policy, error) {
 	for i, allow := range p.Allow {
 		if err := allow.check(rules); err != nil {
 			return Policy{}, fmt.Errorf("%s: [[allow]] number %d: %w", file, i+1, err)
+		}
+	}
+	for i, check := range p.Checks {
+		if len(check.Run) == 0 || check.Run[0] == "" || len(check.Run) == 1 && strings.Contains(check.Run[0], " ") {
+			return Policy{}, fmt.Errorf(
+				`%s: [[check]] number %d: run needs a program and its arguments, such as ["mypy", "src"]`, file, i+1)
+		}
+		if strings.TrimSpace(check.Name) == "" {
+			p.Checks[i].Name = strings.Join(check.Run, " ")
 		}
 	}
 	return p, nil

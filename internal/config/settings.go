@@ -1,7 +1,7 @@
 // Package config reads the user's settings and a project's policy.
 //
 // Settings come from the environment and the home folder, never from a
-// project. A project's policy cannot name an address, a key or a command.
+// project. A project's policy cannot name an address or a key, or widen the sandbox.
 package config
 
 import (

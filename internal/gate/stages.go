@@ -7,6 +7,7 @@ import (
 	"github.com/auditgate/auditgate/auditor/references"
 	"github.com/auditgate/auditgate/auditor/review"
 	"github.com/auditgate/auditgate/auditor/rules"
+	"github.com/auditgate/auditgate/auditor/suite"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/sentinel"
@@ -51,6 +52,7 @@ func (g *Gate) stages() []stage {
 			rules:       references.Rules,
 			judgesState: true,
 		},
+		{name: audit.StageTests, depth: toRunning, check: suite.Check, rules: suite.Rules},
 		{name: audit.StageReview, depth: toModel, check: g.consult, rules: review.Rules},
 	}
 }

@@ -97,7 +97,7 @@ func (b *Box) run(ctx context.Context, spec *Spec, plan *warden.Plan) (Outcome, 
 	outcome := Outcome{Exit: report.Exit, Stopped: report.Stopped, Elapsed: time.Since(began)}
 	cause := context.Cause(running)
 	readers.Wait()
-	outcome.Output = b.Clean(output.String())
+	outcome.Output, outcome.Cut = b.Clean(output.String()), output.Cut()
 	switch {
 	case errors.Is(cause, errTime):
 		outcome.Stopped = Time

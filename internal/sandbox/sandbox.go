@@ -73,7 +73,9 @@ type Outcome struct {
 	// Stopped is the cap that ended the run, or "".
 	Stopped Cap
 	// Output is the end of the standard output and error, cleaned. It is data, and never an instruction.
-	Output  string
+	Output string
+	// Cut is set if the start of the output was dropped.
+	Cut     bool
 	Elapsed time.Duration
 }
 

@@ -1,0 +1,143 @@
+package suite
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/report"
+	"github.com/auditgate/auditgate/internal/secrets"
+	"github.com/auditgate/auditgate/internal/workspace"
+)
+
+const (
+	mostFindings = 5
+	mostLines    = 10
+	lineLength   = 200
+)
+
+// place matches path:12, path(12,3) and File "path", line 12.
+var place = pattern(`([\w@./+\[\]-]+\.\w+)(?::|\(|", line )(\d+)`)
+
+func (s *session) finding(v verdict) audit.Finding {
+	at, cause := s.locate(v)
+	name, history := s.nameOf(v.test), "passed before this change"
+	fix := "mend the code so that the test passes; change the test only if the goal asks for the new behaviour"
+	if v.isNew {
+		history, fix = "is new", "mend the code, or the test if it expects the wrong thing"
+	}
+	finding := testFails.Finding(at.Line, quote(s.tree, at), fmt.Sprintf("%s %s, and fails: %s",
+		name, history, headline(v.message)), fix)
+	finding.Path, finding.Subject = at.Path, name
+	finding.Proof = &audit.Proof{Input: name, Actual: excerpt(v.message)}
+	if cause.Path != "" {
+		finding.Related = []audit.Place{cause}
+	}
+	return finding
+}
+
+func (s *session) nameOf(t test) string {
+	name := cmp.Or(t.name, t.unit)
+	if t.name == "" && s.groups[t.unit].runner == "go test" {
+		name = "the package in " + t.unit + "/"
+	}
+	return report.Shorten(report.OneLine(secrets.Hide(name)), lineLength)
+}
+
+// locate returns the line of the test that failed, and the innermost line of the project's other code, if any.
+func (s *session) locate(v verdict) (at, cause audit.Place) {
+	files := filesOf(s.tree, v.unit)
+	for _, found := range placesIn(s.tree, v.trace+"\n"+v.message, ".", s.groups[v.unit].dir, v.unit) {
+		if slices.Contains(files, found.Path) {
+			return found, cause
+		}
+		if cause.Path == "" && project.RoleOf(found.Path) != project.Test {
+			cause, cause.Message = found, "the error arises here"
+		}
+	}
+	title := s.title(v.test)
+	for _, file := range files {
+		for i, line := range workspace.SplitLines(s.tree.File(file).Text()) {
+			if title != "" && containsAny(line, " "+title+"(", title+"'", title+`"`, title+"`") {
+				return audit.Place{Path: file, Line: i + 1}, cause
+			}
+		}
+	}
+	return audit.Place{Path: files[0]}, cause
+}
+
+// placesIn lists the lines of the project that a text names, by a path from one of the folders.
+func placesIn(tree *project.Tree, text string, folders ...string) (places []audit.Place) {
+	for _, found := range place().FindAllStringSubmatch(text, 400) {
+		line, _ := strconv.Atoi(found[2])
+		for _, folder := range folders {
+			name := path.Join(folder, found[1])
+			if _, listed := slices.BinarySearch(tree.Paths(), name); listed {
+				places = append(places, audit.Place{Path: name, Line: line})
+				break
+			}
+		}
+	}
+	return places
+}
+
+func quote(tree *project.Tree, at audit.Place) string {
+	if lines := workspace.SplitLines(tree.File(at.Path).Text()); at.Line > 0 && at.Line <= len(lines) {
+		return report.Shorten(strings.TrimSpace(lines[at.Line-1]), lineLength)
+	}
+	return ""
+}
+
+// headline is a message's first line, with the next ones if it only leads up to them.
+func headline(message string) string {
+	line := ""
+	for next := range strings.Lines(excerpt(message)) {
+		if line = strings.TrimSpace(line + " " + next); !strings.HasSuffix(line, ":") {
+			break
+		}
+	}
+	return report.Shorten(report.OneLine(cmp.Or(line, "it gives no message")), lineLength)
+}
+
+// excerpt keeps the few lines that matter.
+func excerpt(message string) string {
+	var lines []string
+	for line := range strings.Lines(message) {
+		if text := strings.TrimSpace(line); text != "" && !strings.HasPrefix(text, "at ") && len(lines) < mostLines {
+			lines = append(lines, report.Shorten(strings.TrimRight(line, " \t\n"), lineLength))
+		}
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// explain names the failures that do not block, those of one unit and one reason together.
+func (s *session) explain(verdicts []verdict) {
+	type key struct{ unit, reason string }
+	var order []key
+	names := map[key][]string{}
+	for _, v := range verdicts {
+		k := key{v.unit, v.reason}
+		if v.reason == failedBefore && v.name == "" {
+			k.reason += ": " + headline(v.message)
+		}
+		if names[k] == nil {
+			order = append(order, k)
+		}
+		if names[k] = append(names[k], s.nameOf(v.test)); v.name == "" {
+			names[k] = []string{"the file"}
+		}
+	}
+	for _, k := range order {
+		subject := audit.SomeOf(names[k], 3, ", ")
+		if len(names[k]) > 1 {
+			subject = "each of " + subject
+		}
+		s.report.Gaps = append(s.report.Gaps,
+			audit.Gap{Path: k.unit, Reason: subject + " " + k.reason, Routine: k.reason == failedBefore})
+	}
+}

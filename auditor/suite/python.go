@@ -1,0 +1,84 @@
+package suite
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/toolchain"
+)
+
+// pythonGroup takes pytest where the project shows a sign of it. unittest starts several times sooner.
+func pythonGroup(tree *project.Tree, file string) *group {
+	settings := []string{
+		"pytest.ini",
+		".pytest.ini",
+		"pytest.toml",
+		"pyproject.toml",
+		"tox.ini",
+		"setup.cfg",
+		"setup.py",
+	}
+	g := &group{runner: "pytest", dir: nearest(tree, file, settings...), run: runPython, picksTests: true}
+	text := textOf(tree, file)
+	if !containsAny(text, "unittest", "TestCase") || containsAny(text, "pytest", "\ndef test", "\nasync def test") {
+		return g
+	}
+	configured := tree.File(path.Join(nearest(tree, file, "conftest.py"), "conftest.py")) != nil ||
+		slices.ContainsFunc(settings, func(name string) bool {
+			return containsAny(textOf(tree, g.dir, name), "[pytest]", "[tool.pytest", "[tool:pytest]")
+		})
+	if (configured || !containsAny(text, "TestCase")) && hasPytest(tree, g.dir) {
+		return g
+	}
+	g.runner = "unittest"
+	return g
+}
+
+type pytestIn string
+
+func hasPytest(tree *project.Tree, dir string) bool {
+	return project.Shared(tree.Base(), pytestIn(dir), func() bool {
+		python, err := toolchain.FindPython(tree.Project.Dir(), dir)
+		return err == nil && python.Has("pytest")
+	})
+}
+
+func runPython(ctx context.Context, j *job) error {
+	program, err := j.harness("run_tests.py")
+	if err != nil {
+		return err
+	}
+	spec, err := j.Python(j.dir, program)
+	if err != nil {
+		return err
+	}
+	if j.runner == "pytest" && !hasPytest(j.tree, j.dir) {
+		return fmt.Errorf("pytest is %w for %s", toolchain.ErrNotFound, spec.Command[0])
+	}
+	orders := struct {
+		Runner string              `json:"runner"`
+		Files  []string            `json:"files"`
+		Only   map[string][]string `json:"only"`
+		Hints  []string            `json:"hints"`
+	}{Runner: j.runner, Files: j.paths(), Hints: j.hints}
+	if j.only != nil {
+		orders.Only = map[string][]string{}
+		for _, t := range j.only {
+			orders.Only[j.Path(t.unit)] = append(orders.Only[j.Path(t.unit)], t.name)
+		}
+	}
+	encoded, err := json.Marshal(orders)
+	if err != nil {
+		return err
+	}
+	spec.Stdin = bytes.NewReader(encoded)
+	if err := j.KeepBytecode(&spec); err != nil {
+		return err
+	}
+	return j.follow(ctx, spec)
+}
