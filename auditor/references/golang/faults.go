@@ -97,6 +97,9 @@ func (c *checker) isCertain(failure types.Error) bool {
 	switch kind {
 	case undeclaredName:
 		return !c.mayBeImported(nodes, file)
+	case missingFieldOrMethod:
+		selector, _ := innermost[*ast.SelectorExpr](nodes)
+		return selector != nil && isWhole(c.values[selector.X].Type, map[types.Type]bool{})
 	case unusedImport:
 		spec, _ := innermost[*ast.ImportSpec](nodes)
 		return spec != nil && likelyName(spec) != "." && !strings.Contains(failure.Msg, " as ") &&
@@ -111,7 +114,6 @@ func (c *checker) isCertain(failure types.Error) bool {
 		wrongArgumentCount,
 		missingReturn,
 		missingLiteralField,
-		missingFieldOrMethod,
 		wrongAssignCount,
 		wrongResultCount,
 		incompatibleAssign,
@@ -120,6 +122,33 @@ func (c *checker) isCertain(failure types.Error) bool {
 		return !strings.Contains(failure.Msg, "invalid type") && !strings.Contains(failure.Msg, "unknown type")
 	}
 	return false
+}
+
+// isWhole reports whether all that a type embeds is known, and so all its members.
+func isWhole(t types.Type, seen map[types.Type]bool) bool {
+	if t == nil || seen[t] {
+		return t != nil
+	}
+	seen[t] = true
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return t.Kind() != types.Invalid
+	case *types.Pointer:
+		return isWhole(t.Elem(), seen)
+	case *types.Struct:
+		for field := range t.Fields() {
+			if field.Embedded() && !isWhole(field.Type(), seen) {
+				return false
+			}
+		}
+	case *types.Interface:
+		for embedded := range t.EmbeddedTypes() {
+			if !isWhole(embedded, seen) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // mayBeImported reports whether an undeclared name could come from an import that was not read.
@@ -227,8 +256,8 @@ func (c *checker) membersOf(owner ast.Expr) (names []string, home *types.Package
 			return qualifier.Imported().Scope().Names(), qualifier.Imported()
 		}
 	}
-	value, err := types.Eval(c.files, c.pkg, owner.Pos(), types.ExprString(owner))
-	if err != nil || value.Type == nil {
+	value := c.values[owner]
+	if value.Type == nil {
 		return nil, nil
 	}
 	for _, method := range typeutil.IntuitiveMethodSet(value.Type, nil) {

@@ -67,13 +67,14 @@ type checker struct {
 	pkg     *types.Package
 	sources []*ast.File
 	uses    map[*ast.Ident]types.Object
+	values  map[ast.Expr]types.TypeAndValue
 	gaps    bool
 }
 
 func (l *loader) checkPackage(name string, files []*ast.File, o *outcome) *imported {
 	c := &checker{
 		loader: l, outcome: o, sources: files, uses: map[*ast.Ident]types.Object{},
-		gaps: slices.ContainsFunc(files, usesCgo),
+		values: map[ast.Expr]types.TypeAndValue{}, gaps: slices.ContainsFunc(files, usesCgo),
 	}
 	var failures []types.Error
 	config := l.config(l.load, &c.gaps)
@@ -82,7 +83,7 @@ func (l *loader) checkPackage(name string, files []*ast.File, o *outcome) *impor
 		failure, _ := errors.AsType[types.Error](err)
 		failures = append(failures, failure)
 	}
-	c.pkg, _ = config.Check(name, l.files, files, &types.Info{Uses: c.uses}) // Error has seen each
+	c.pkg, _ = config.Check(name, l.files, files, &types.Info{Uses: c.uses, Types: c.values}) // Error has seen each
 	c.checkImports()
 	c.checkTestOnlyNames()
 	kept := false

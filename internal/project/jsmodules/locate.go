@@ -99,6 +99,9 @@ func (m Modules) relative(from, specifier string) Target {
 	if target.Outcome == NoFile && m.manifestIn(path.Clean(sought[0])) != nil { // a package that is not built yet
 		return Target{}
 	}
+	if own := m.Manifests(from); target.Outcome == NoFile && len(own) > 0 && own[0].replaces(sought[0]) {
+		return Target{}
+	}
 	return target
 }
 

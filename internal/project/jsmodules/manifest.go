@@ -58,6 +58,11 @@ func (p *Manifest) mainEntries() []string {
 		func(entry string) bool { return entry == "" })
 }
 
+// replaces reports whether "browser" may put another file in the place of one.
+func (p *Manifest) replaces(file string) bool {
+	return bytes.Contains(p.Browser, []byte("/"+strings.TrimSuffix(path.Base(file), path.Ext(file))))
+}
+
 // Manifests returns those of the folders above a file, the nearest first.
 func (m Modules) Manifests(file string) (manifests []*Manifest) {
 	for dir := range project.FoldersAbove(file) {

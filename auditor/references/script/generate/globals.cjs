@@ -32,7 +32,8 @@ function globalsOf(hosts) {
   return hosts.flatMap((host) => Object.keys(installed("globals")[host]));
 }
 
-const names = new Set(["arguments", ...globalsOf(COMMON)]);
+// The grammar reads the first few of these keywords as names.
+const names = new Set(["arguments", "bigint", "intrinsic", "const", "this", ...globalsOf(COMMON)]);
 const library = path.dirname(installed.resolve("typescript"));
 for (const file of fs.readdirSync(library).filter((name) => /^lib\..*d\.ts$/.test(name))) {
   const text = fs.readFileSync(path.join(library, file), "utf8");
