@@ -51,7 +51,7 @@ func (w world) moduleOf(folder string) *module {
 }
 
 func (w world) manifest(dir string) *modfile.File {
-	text := strings.TrimPrefix(w.read(path.Join(dir, "go.mod")), "\ufeff")
+	text := w.read(path.Join(dir, "go.mod"))
 	if file, err := modfile.Parse("go.mod", []byte(text), nil); err == nil && file.Module != nil {
 		return file
 	}

@@ -42,7 +42,7 @@ func isOwn(folder string) bool { return !filepath.IsAbs(folder) }
 func (w world) read(file string) string {
 	if isOwn(file) {
 		text, _ := w.tree.File(file).Raw() // what cannot be read does not parse
-		return text
+		return strings.TrimPrefix(text, "\ufeff")
 	}
 	text, _ := os.ReadFile(file)
 	return string(text)

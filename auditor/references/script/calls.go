@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func (p *pass) checkArguments(call syntax.Node) {
 		return
 	}
 	object, member := callee.Member()
-	name := shape.LastName(callee)
+	name := cmp.Or(member.Text(), shape.Brief(callee))
 	if p.bystander && !p.altered.concerns(function.Name, function.Path) || isInGap(call) || p.isWaived(call) ||
 		isExpectedToFail(call) || p.isBuilt(function.Path) || member.Exists() && p.probes().narrowed[object.Text()] ||
 		p.isExtended(name, name) {

@@ -73,6 +73,9 @@ func (p *pass) checkModule(imported *syntax.Import, specifier string) {
 }
 
 func (p *pass) explainNoFile(f *fault, target jsmodules.Target) bool {
+	if slices.ContainsFunc(target.Sought, p.hasOtherForm) {
+		return false
+	}
 	if slices.ContainsFunc(target.Sought, p.mayBeMade) {
 		p.unread = append(p.unread, f.subject)
 		return false

@@ -10,13 +10,13 @@ import (
 	"github.com/auditgate/auditgate/internal/words"
 )
 
-// mayBeMade reports whether a build, a generator or a platform's own version could supply a missing file.
+// mayBeMade reports whether a build or a generator could supply a missing file.
 func (p *pass) mayBeMade(sought string) bool {
 	sought = path.Clean(sought)
 	if jsmodules.IsInstalled(sought) {
 		return words.ContainsAny(sought, "/.prisma", ".node", "/build/Release")
 	}
-	if _, err := p.change.Root.Rel(sought); err != nil || p.isInBuildFolder(sought) || p.hasOtherForm(sought) {
+	if _, err := p.change.Root.Rel(sought); err != nil || p.isInBuildFolder(sought) {
 		return true
 	}
 	stem, extension := sought, ".js"
@@ -140,7 +140,8 @@ func isToolSettings(file string) bool {
 	if project.RoleOf(name) == project.Documentation || words.ContainsAny(name, "lock", ".test.", ".spec.") {
 		return false
 	}
-	return strings.HasPrefix(name, ".") || isPage(name) || words.OneOf(name, "package.json", "deno.json", "deno.jsonc") ||
+	return strings.HasPrefix(name, ".") || isPage(name) ||
+		words.OneOf(name, "package.json", "deno.json", "deno.jsonc") ||
 		words.ContainsAny(name, "config", ".conf.", "alias", "webpack", "rollup", "vite", "esbuild", "importmap",
 			"import_map", "import-map", "gulpfile", "gruntfile", "gatsby-") ||
 		strings.HasPrefix(name, "build.") ||

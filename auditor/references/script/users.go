@@ -167,7 +167,7 @@ func (a *alterations) lose(file, name string, line int, successor string) {
 }
 
 func (a *alterations) lossOf(name string, files []string) (loss, bool) {
-	for _, file := range files {
+	for _, file := range slices.Backward(files) { // the definition, before the barrels in front of it
 		if lost, ok := a.losses[[2]string{file, name}]; ok {
 			return lost, true
 		}
