@@ -30,6 +30,14 @@ func Exhausted(count audit.Attempts, now time.Time) bool {
 	return spent(count, now) >= MaxAttempts
 }
 
+// Remembered returns a task's examples, which lapse with its count.
+func Remembered(count audit.Attempts, now time.Time) string {
+	if spent(count, now) == 0 {
+		return ""
+	}
+	return count.Examples
+}
+
 // Settle numbers a result as a task's attempt, and returns the count after it.
 // Only a rejection spends an attempt, and only an approval gives them back.
 func Settle(result audit.Result, count audit.Attempts, now time.Time) (audit.Result, audit.Attempts) {

@@ -32,11 +32,12 @@ func (s *Store) SaveAttempt(
 		switch {
 		case after.Spent > 0:
 			_, err = tx.Exec(
-				"REPLACE INTO attempts VALUES (?, ?, ?, ?)",
+				"REPLACE INTO attempts VALUES (?, ?, ?, ?, ?)",
 				task.Project,
 				task.Name,
 				after.Spent,
 				after.LastAt.UnixMicro(),
+				after.Examples,
 			)
 		case before.Spent > 0:
 			_, err = tx.Exec("DELETE FROM attempts WHERE project = ? AND task = ?", task.Project, task.Name)
@@ -60,10 +61,11 @@ func (s *Store) Reset(ctx context.Context, task audit.Task) (int, error) {
 func readAttempts(from querier, task audit.Task) (audit.Attempts, error) {
 	var spent int
 	var at int64
-	err := from.QueryRow("SELECT spent, at FROM attempts WHERE project = ? AND task = ?", task.Project, task.Name).
-		Scan(&spent, &at)
+	var examples string
+	err := from.QueryRow("SELECT spent, at, examples FROM attempts WHERE project = ? AND task = ?", task.Project, task.Name).
+		Scan(&spent, &at, &examples)
 	if errors.Is(err, sql.ErrNoRows) {
 		return audit.Attempts{}, nil
 	}
-	return audit.Attempts{Spent: spent, LastAt: time.UnixMicro(at).UTC()}, err
+	return audit.Attempts{Spent: spent, LastAt: time.UnixMicro(at).UTC(), Examples: examples}, err
 }

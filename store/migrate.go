@@ -15,9 +15,12 @@ import (
 //go:embed migrations/001_first.sql
 var firstMigration string
 
+//go:embed migrations/002_examples.sql
+var examplesMigration string
+
 // migrations lists the steps in order. A database's user_version is the number
 // of them that it has had, so a released step is never edited.
-func migrations() []string { return []string{firstMigration} }
+func migrations() []string { return []string{firstMigration, examplesMigration} }
 
 func (s *Store) migrate(ctx context.Context, steps []string) error {
 	if version, err := s.version(len(steps)); err != nil || version == len(steps) {

@@ -13,6 +13,8 @@ type Task struct {
 type Attempts struct {
 	Spent  int
 	LastAt time.Time
+	// Examples is what the attempts have said of the task, in a form that only the examples stage reads.
+	Examples string
 }
 
 // Record is an audit as it is stored. Every text in it has been masked.
@@ -27,6 +29,8 @@ type Record struct {
 	DurationSec      float64 `json:"duration_sec"`
 	SubmittedContent string  `json:"submitted_content"`
 	AuditorFeedback  string  `json:"auditor_feedback"`
+	// Remember is kept with the task's attempts, as their Examples, and is no part of the record.
+	Remember string `json:"-"`
 }
 
 // The kinds of audit.

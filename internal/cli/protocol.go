@@ -14,7 +14,10 @@ func (a *app) protocolCommand() *cobra.Command {
 		Short: "Print the Agent Loop Protocol, to paste into an agent's rules",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			_, err := io.WriteString(a.Stdout, protocol.Snippet)
+			settings, err := a.settings()
+			if err == nil {
+				_, err = io.WriteString(a.Stdout, protocol.Snippet(!settings.NoModel()))
+			}
 			return err
 		},
 	}

@@ -32,6 +32,9 @@ func (a *app) setupCommand() *cobra.Command {
 			if options.Program, err = setup.Program(); err != nil {
 				return err
 			}
+			// Settings that cannot be read are for doctor to report, and must not keep --remove from working.
+			settings, _ := a.settings()
+			options.NoModel = settings.NoModel()
 			plan, err := setup.New(args[0], options)
 			if err == nil && !dryRun {
 				err = plan.Apply()

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -40,6 +41,7 @@ func (g *Gate) conclude(ctx context.Context, records []audit.Record) error {
 			var count audit.Attempts
 			if records[i].Result, count = protocol.Settle(records[i].Result, before, now); i == worst {
 				after = count
+				after.Examples = cmp.Or(records[i].Remember, protocol.Remembered(before, now))
 			}
 			stamp(&records[i], now)
 		}

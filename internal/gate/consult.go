@@ -72,13 +72,15 @@ func (g *Gate) ask(
 	return report
 }
 
-func (g *Gate) exhausted(ctx context.Context, task audit.Task) bool {
-	if g.store == nil || task.Name == "" {
-		return false
+func (g *Gate) attempts(ctx context.Context, task audit.Task) (count audit.Attempts) {
+	if g.store != nil && task.Name != "" {
+		count, _ = g.store.Attempts(ctx, task) // if it cannot be read, saving the attempt will say so
 	}
-	// If the count cannot be read, saving the attempt will say so.
-	count, err := g.store.Attempts(ctx, task)
-	return err == nil && protocol.Exhausted(count, time.Now())
+	return count
+}
+
+func (g *Gate) exhausted(ctx context.Context, task audit.Task) bool {
+	return protocol.Exhausted(g.attempts(ctx, task), time.Now())
 }
 
 // houseRules are the project's rules and the caller's, one an entry.

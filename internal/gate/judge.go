@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/auditgate/auditgate/auditor/examples"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
@@ -60,6 +61,7 @@ func (g *Gate) judge(ctx context.Context, change *project.Change) (record audit.
 		masked.Run = project.RunOff
 	}
 	report := maskTerms(masked)
+	masked.Remembered = protocol.Remembered(g.attempts(ctx, masked.Task), began)
 	found, err := g.Inspect(ctx, masked, toModel)
 	if err != nil {
 		return audit.Record{}, err
@@ -67,6 +69,9 @@ func (g *Gate) judge(ctx context.Context, change *project.Change) (record audit.
 	found.Add(report)
 
 	record = newRecord(masked.Terms, audit.Decide(change.Mode(), found))
+	if masked.Task.Name != "" && record.Status != audit.Approved {
+		record.Remember = examples.Remember(masked.Terms)
+	}
 	switch {
 	case file != nil:
 		record.Path, record.SubmittedContent = secrets.Hide(file.Path), file.Content().Masked

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 
+	"github.com/auditgate/auditgate/auditor/examples"
 	"github.com/auditgate/auditgate/auditor/leftovers"
 	"github.com/auditgate/auditgate/auditor/references"
 	"github.com/auditgate/auditgate/auditor/review"
@@ -52,6 +53,7 @@ func (g *Gate) stages() []stage {
 			rules:       references.Rules,
 			judgesState: true,
 		},
+		{name: audit.StageRun, depth: toRunning, check: examples.Check, rules: examples.Rules},
 		{name: audit.StageTests, depth: toRunning, check: suite.Check, rules: suite.Rules},
 		{name: audit.StageReview, depth: toModel, check: g.consult, rules: review.Rules},
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/auditgate/auditgate/auditor/examples/call"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/gate"
 	"github.com/auditgate/auditgate/internal/project"
@@ -25,14 +26,16 @@ func (s *Server) addGateTools() error {
 		"audit_code",
 		localTool(false),
 		mcp.WithDescription(
-			"Review code before you keep or present it. Answers APPROVED, REJECTED with fixes (five attempts), "+
+			"Review code before you keep or present it, and run its examples. "+
+				"Answers APPROVED, REJECTED with fixes (five attempts), "+
 				"INCOMPLETE (not checked), or PLANNING for a specification. Do what NEXT says.",
 		),
 		mcp.WithString("code", mcp.Description("The whole file's text. Omit it to read the saved file at path")),
 		mcp.WithString("path", mcp.Description("The file's path in the project")),
 		mcp.WithString("task_goal", mcp.Description("What this code must do")),
 		rules,
-		mcp.WithString("examples", mcp.Description("Calls with their expected values, one a line: triple(2) == 6")),
+		mcp.WithString("examples", mcp.Description("Every input and result in the user's request, one a line: "+
+			"triple(2) == 6, or triple(None) raises TypeError. Never copy them from the code's output")),
 		mcp.WithString("language", mcp.Description("Only if path does not tell")),
 		mcp.WithString("task_id", mcp.Description("Keep it the same across attempts. Default: path")),
 	), s.auditCode)
@@ -47,9 +50,13 @@ func (s *Server) addGateTools() error {
 		rules,
 	), s.planArchitecture)
 	s.addHistoryTool()
+	s.closers = append(s.closers, call.KeepWarm())
 	s.mcp.AddPrompt(mcp.NewPrompt("agent_loop_protocol", mcp.WithPromptDescription("How to work with the gate")),
 		func(context.Context, mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-			message := mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent(protocol.Snippet))
+			message := mcp.NewPromptMessage(
+				mcp.RoleUser,
+				mcp.NewTextContent(protocol.Snippet(!s.options.Settings.NoModel())),
+			)
 			return mcp.NewGetPromptResult("The Agent Loop Protocol", []mcp.PromptMessage{message}), nil
 		})
 	_, err := s.openGate() // a damaged home should stop the server now, not fail each call

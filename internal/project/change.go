@@ -25,6 +25,8 @@ type Terms struct {
 	Rules string
 	// Examples are calls with their expected values, one a line, or doctest lines.
 	Examples string
+	// Remembered is the Examples of the task's attempts so far. The gate fills it in.
+	Remembered string
 	// Task is what attempts are counted under. With no name, none is counted.
 	Task audit.Task
 	// Partial marks a file that is sent ahead of the rest of its change, so what it breaks elsewhere is advice.

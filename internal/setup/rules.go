@@ -14,7 +14,7 @@ const (
 )
 
 func (j *job) editRules(file *File) error {
-	const block = beginMarker + "\n" + protocol.Snippet + endMarker
+	block := beginMarker + "\n" + protocol.Snippet(!j.NoModel) + endMarker
 	before, rest, begun := strings.Cut(file.text, beginMarker)
 	inside, after, ended := strings.Cut(rest, endMarker)
 	switch {

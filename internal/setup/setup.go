@@ -29,6 +29,8 @@ type Options struct {
 	// User chooses the user's own files over the project's.
 	User   bool
 	Remove bool
+	// NoModel leaves the planner, which needs one, out of the protocol.
+	NoModel bool
 }
 
 // A Plan is what a run would change. Nothing is written before Apply.
