@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/sentinel"
 	"github.com/rogpeppe/go-internal/txtar"
@@ -58,7 +59,7 @@ func TestDamagedCodeGivesProvenFindings(t *testing.T) {
 		for range rapid.IntRange(1, 12).Draw(t, "slips") {
 			words[place.Draw(t, "to")] = words[place.Draw(t, "from")]
 		}
-		file, err := syntax.Parse(audit.LanguageOfPath(fixture.Name), strings.Join(words, ""))
+		file, err := syntax.Parse(languages.OfPath(fixture.Name), strings.Join(words, ""))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -73,7 +74,7 @@ func TestDamagedCodeGivesProvenFindings(t *testing.T) {
 func checkFixture(t *testing.T, name, source string) {
 	lines := strings.Split(source, "\n")
 	got := make([][]string, len(lines))
-	for _, finding := range check(t, audit.LanguageOfPath(name), source) {
+	for _, finding := range check(t, languages.OfPath(name), source) {
 		got[finding.Line-1] = append(got[finding.Line-1], strings.TrimSpace(finding.Rule+" "+finding.Program))
 		if finding.Evidence == "" || !strings.Contains(lines[finding.Line-1], finding.Evidence) {
 			t.Errorf("line %d does not hold the evidence %q", finding.Line, finding.Evidence)

@@ -43,7 +43,26 @@ func TestACommentThatTheCodeContradictsIsAdvice(t *testing.T) {
 		findings[0].Line != 2 {
 		t.Fatalf("%+v", findings)
 	}
-	if again := r.review(source); !again.Cached || len(again.Findings) != 1 || !reflect.DeepEqual(again.Findings[0], findings[0]) {
+	if again := r.review(
+		source,
+	); !again.Cached || len(again.Findings) != 1 ||
+		!reflect.DeepEqual(again.Findings[0], findings[0]) {
 		t.Fatalf("%+v", again)
+	}
+}
+
+func TestACommentsMarkInAStringHidesNoCode(t *testing.T) {
+	for path, source := range map[string]string{
+		"a.zig": "const a =\n  \\\\ /* pages\n;\nconst b = x + 1;\nconst c =\n  \\\\**/cache\n;\n",
+		"a.rs":  "let a = \"\n/* pages\n\";\nlet b = x + 1;\nlet c = \"\n*/\n\";\n",
+		"a.php": "<?php $a = <<<END\n/*\nEND;\n$b = $x + 1;\n/* the end */\n",
+		"a.pl":  "s/ #.*//; $b = $x + 1;\n",
+		"a.jl":  "b = 1 // x + 1\n",
+	} {
+		r := newRig(t, reviewtest.Clean)
+		r.request.Path = path
+		if r.review(source); !strings.Contains(r.prompts(), "x + 1") {
+			t.Errorf("%s: the model was shown:\n%s", path, r.prompts())
+		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/auditgate/auditgate/auditor/review"
 	"github.com/auditgate/auditgate/auditor/review/reviewtest"
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/llm"
 	"github.com/auditgate/auditgate/internal/llm/llmtest"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -73,8 +74,8 @@ func newRig(t *testing.T, answer llmtest.Answer) *rig {
 
 func pieceOf(t *testing.T, path, source string) review.Piece {
 	t.Helper()
-	piece := review.Piece{Language: audit.LanguageOfPath(path), Source: source}
-	if piece.Language.Parsed() {
+	piece := review.Piece{Language: languages.OfPath(path), Source: source}
+	if languages.Parsed(piece.Language) {
 		var err error
 		if piece.File, err = syntax.Parse(piece.Language, source); err != nil {
 			t.Fatal(err)

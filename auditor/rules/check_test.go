@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	known "github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
 
@@ -84,7 +85,7 @@ func TestDamagedCode(t *testing.T) {
 			t.Fatal(err)
 		}
 		source, _ := readWants(string(fixture))
-		file, err := syntax.Parse(audit.LanguageOfPath(path), source)
+		file, err := syntax.Parse(known.OfPath(path), source)
 		for range rapid.IntRange(1, 12).Draw(t, "changes") {
 			if err != nil {
 				return

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	known "github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
 
@@ -21,7 +22,7 @@ func findingsOf(t *testing.T, rule, name, source string) []audit.Finding {
 
 func parse(t testing.TB, name, source string) *syntax.File {
 	t.Helper()
-	file, err := syntax.Parse(audit.LanguageOfPath(name), source)
+	file, err := syntax.Parse(known.OfPath(name), source)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +95,7 @@ func TestFixtures(t *testing.T) {
 			}
 			var covered languages
 			for _, path := range paths {
-				covered |= familyOf(audit.LanguageOfPath(path))
+				covered |= familyOf(known.OfPath(path))
 				checkFixture(t, rule, path)
 			}
 			if rule.Languages&script != 0 && !slices.Contains(paths, filepath.Join("testdata", rule.Name+".ts")) {

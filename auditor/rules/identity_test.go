@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	known "github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
 
@@ -43,7 +44,7 @@ func TestAGapLeavesOtherFunctionsChecked(t *testing.T) {
 		"stray.js":    "function same(a) { return a.id === a.id; }\nfunction greet( { if\n",
 		"inside.ts":   "class A {\n  same(a: number) { return a.id === a.id; }\n  greet( {\n",
 	} {
-		file, err := syntax.Parse(audit.LanguageOfPath(name), source)
+		file, err := syntax.Parse(known.OfPath(name), source)
 		if err != nil {
 			t.Fatal(err)
 		}

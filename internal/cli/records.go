@@ -12,6 +12,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/config"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/store"
 )
 
@@ -61,7 +62,7 @@ func (a *app) filterFlags(command *cobra.Command, filter *store.Filter) {
 		return err
 	}), "until", "only up to this `time`; a date includes its whole day")
 	flags.Var(parsedFlag(func(name string) error {
-		filter.Language = cmp.Or(audit.LanguageNamed(name), audit.Language(strings.ToLower(name)))
+		filter.Language = cmp.Or(languages.Named(name), audit.Language(strings.ToLower(name)))
 		return nil
 	}), "language", "only code in the language of this `name`")
 	flags.Var(parsedFlag(func(folder string) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/diff/patch"
 	"github.com/auditgate/auditgate/internal/gate"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
@@ -81,7 +82,7 @@ func Patched(text string) ([]Edit, error) {
 // still. They go below the file, whose imports name what they call.
 func unplaced(path, current string, hunks []patch.Hunk) versions {
 	text, _ := workspace.Text(path, current)
-	return fragmentOf(audit.LanguageOfFile(path, text), hunks, workspace.SplitLines(text)...)
+	return fragmentOf(languages.OfFile(path, text), hunks, workspace.SplitLines(text)...)
 }
 
 func (r Replacement) apply(text string) (string, bool) {

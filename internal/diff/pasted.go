@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/diff/patch"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -58,20 +58,20 @@ func (r patchReader) versionsOf(f *patch.File) (versions, error) {
 	switch {
 	case f.Mode != "" && !workspace.IsRegularMode(f.Mode):
 		return versions{}, workspace.ErrNotRegular
-	case f.Binary && audit.LanguageOfPath(f.NewPath) != "":
+	case f.Binary && languages.OfPath(f.NewPath) != "":
 		return versions{}, errors.New("the diff calls it binary and does not show it: make the diff with --text")
 	case f.Binary:
 		return versions{}, syntax.ErrBinary
 	case f.OldPath == "" && f.CutShort:
-		return fragmentOf(audit.LanguageOfPath(f.NewPath), f.Hunks), nil
+		return fragmentOf(languages.OfPath(f.NewPath), f.Hunks), nil
 	case f.OldPath == "" || f.NewPath == "":
 		return wholeOf(f.Hunks), nil
 	}
 	if v, ok := r.inContext(f); ok {
 		return v, nil
 	}
-	language := audit.LanguageOfPath(f.NewPath)
-	if len(f.Hunks) == 0 && language != "" && language != audit.LanguageOfPath(f.OldPath) {
+	language := languages.OfPath(f.NewPath)
+	if len(f.Hunks) == 0 && language != "" && language != languages.OfPath(f.OldPath) {
 		return versions{}, errors.New(
 			"it became source code, and the diff does not show it: review the change in its repository",
 		)

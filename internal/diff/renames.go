@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 )
 
@@ -33,7 +33,7 @@ func PairRenames(deltas []*project.Delta) []*project.Delta {
 		}
 		content, _ := delta.New.Raw()
 		sameLanguage := func(at int) bool {
-			return deltas[at] != nil && audit.LanguageOfPath(deltas[at].Path) == audit.LanguageOfPath(delta.Path)
+			return deltas[at] != nil && languages.OfPath(deltas[at].Path) == languages.OfPath(delta.Path)
 		}
 		if from, found := index.take(content, sameLanguage); found {
 			deltas[i], deltas[from] = project.NewDelta(deltas[from].Old, delta.New), nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/auditgate/auditgate/auditor/review"
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/llm"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/secrets"
@@ -41,7 +42,7 @@ func baselineQuestion(submission audit.Submission) llm.Question {
 	if submission.Goal != "" {
 		fmt.Fprintf(&user, "Task: %s\n\n", submission.Goal)
 	}
-	user.WriteString("Code:\n" + report.Fence(string(audit.LanguageOfPath(submission.Path)), submission.Content))
+	user.WriteString("Code:\n" + report.Fence(string(languages.OfPath(submission.Path)), submission.Content))
 	user.WriteString(
 		"\nReview the code. Start your answer with APPROVED or REJECTED, then give the issues that you found and your feedback.",
 	)

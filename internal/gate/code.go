@@ -35,6 +35,9 @@ func checkSentinel(_ context.Context, change *project.Change) (report audit.Repo
 		report.Examine(audit.StageSentinel)
 		options := sentinel.Options{Cell: piece.Cell, Fragment: file.Fragment || piece.Fragment}
 		report.Add(placed(file, piece, sentinel.Check(piece.File, options)))
+		if !rules.Reads(piece.Language) && !file.Fragment {
+			report.Gaps = append(report.Gaps, unreadLines(change.Files[0], piece)...)
+		}
 	}
 	return report
 }
@@ -101,7 +104,7 @@ func unreadLines(delta *project.Delta, piece route.Piece) []audit.Gap {
 	for _, lines := range piece.File.Unread() {
 		first, last := piece.SubmittedLine(lines.First), piece.SubmittedLine(lines.Last)
 		if delta.AddedLines().Touches(first, last) {
-			reason := "the rules did not read code that their grammar does not know"
+			reason := "code that the grammar does not know was not fully read"
 			return []audit.Gap{{Path: delta.Path, Line: first, Reason: reason}}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 )
 
@@ -17,7 +18,7 @@ const worthSearching = 8
 func mayHaveHeld(old *project.File, findings []audit.Finding) bool {
 	content := old.Content()
 	// Masks and a notebook's JSON make code read otherwise than its text.
-	if len(findings) > worthSearching || len(content.Secrets) > 0 || audit.LanguageOfPath(old.Path) == audit.Notebook {
+	if len(findings) > worthSearching || len(content.Secrets) > 0 || languages.OfPath(old.Path) == audit.Notebook {
 		return true
 	}
 	return slices.ContainsFunc(findings, func(f audit.Finding) bool {

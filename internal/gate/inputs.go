@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -58,7 +59,7 @@ func InputsAt(ctx context.Context, project, name string) ([]Input, error) {
 		if onDisk := filepath.Join(
 			top,
 			file,
-		); audit.LanguageOfPath(file) != "" ||
+		); languages.OfPath(file) != "" ||
 			path.Ext(file) == "" && isScript(onDisk) {
 			inputs = append(inputs, fileInput(path.Join(shownTop, file), onDisk))
 		}
@@ -85,5 +86,5 @@ func isScript(name string) bool {
 	defer file.Close()
 	head := make([]byte, 128)
 	n, _ := file.Read(head)
-	return audit.LanguageOfShebang(string(head[:n])) != ""
+	return languages.OfShebang(string(head[:n])) != ""
 }

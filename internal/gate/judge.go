@@ -9,6 +9,7 @@ import (
 
 	"github.com/auditgate/auditgate/auditor/examples"
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/secrets"
@@ -88,7 +89,7 @@ func (g *Gate) judge(ctx context.Context, change *project.Change) (record audit.
 
 func languageIfUnread(file *project.File) audit.Language {
 	if _, err := file.Content().Route(); err != nil {
-		return audit.LanguageOfPath(file.Path)
+		return languages.OfPath(file.Path)
 	}
 	return ""
 }
@@ -154,7 +155,7 @@ func unread(path string, task audit.Task, gap audit.Gap) audit.Record {
 	gap.Path, gap.Reason, task.Name = secrets.Hide(gap.Path), secrets.Hide(gap.Reason), secrets.Hide(task.Name)
 	report.Gaps = []audit.Gap{gap}
 	record := newRecord(project.Terms{Task: task}, audit.Decide(audit.ModeCode, report))
-	record.Path, record.Language = secrets.Hide(path), audit.LanguageOfPath(path)
+	record.Path, record.Language = secrets.Hide(path), languages.OfPath(path)
 	return record
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/config"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -51,13 +52,13 @@ func checkText(ctx context.Context, change *project.Change) (report audit.Report
 
 // isPrivateSetting holds for a file like .env, where a key belongs: it is not code, and git would not commit it.
 func isPrivateSetting(ctx context.Context, change *project.Change, file *project.File) bool {
-	isCode := audit.LanguageOfFile(file.Path, file.Text()) != ""
+	isCode := languages.OfFile(file.Path, file.Text()) != ""
 	return !isCode && change.Root != nil && filepath.IsLocal(file.Path) && change.Root.Ignores(ctx, file.Path)
 }
 
 // unreadable withholds approval only for source code.
 func unreadable(path string, content *project.Content) audit.Gap {
-	isSource := audit.LanguageOfFile(path, content.Raw) != ""
+	isSource := languages.OfFile(path, content.Raw) != ""
 	gap := audit.Gap{Path: path, Reason: content.Err.Error(), Required: isSource}
 	switch {
 	case errors.Is(content.Err, project.ErrTooLarge):

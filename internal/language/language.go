@@ -65,6 +65,8 @@ type Names struct {
 type Signs struct {
 	// Lines are patterns for the start of a trimmed line that prose and other languages lack.
 	Lines []string
+	// Openers start a string or a comment of several lines, and are never found in prose.
+	Openers []string
 	// Wider names the languages in which such lines are valid too.
 	Wider []audit.Language
 	// Quoted is set if its lines often stand in the strings of other languages.

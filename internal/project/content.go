@@ -1,13 +1,13 @@
 package project
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/route"
 	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -47,7 +47,7 @@ func load(f *File) *Content {
 	if err != nil {
 		return &Content{Err: err}
 	}
-	decoded, undecodable := syntax.Decode(raw, cmp.Or(route.Declared(f.Path, f.Label), audit.Python))
+	decoded, undecodable := route.Decode(raw, f.Path, f.Label)
 	switch {
 	case errors.Is(undecodable, syntax.ErrBinary), undecodable != nil && f.Submitted:
 		return &Content{Raw: raw, Err: undecodable}
@@ -63,7 +63,7 @@ func load(f *File) *Content {
 	c.route = sync.OnceValues(func() (route.Route, error) {
 		in := route.Input{Text: c.Text, Path: f.Path, Language: f.Label, Mode: f.Mode, Pasted: f.Pasted}
 		if !f.Submitted {
-			if in.Mode, in.Language = audit.ModeCode, audit.LanguageOfFile(f.Path, c.Text); in.Language == "" {
+			if in.Mode, in.Language = audit.ModeCode, languages.OfFile(f.Path, c.Text); in.Language == "" {
 				return route.Route{Mode: audit.ModeCode}, nil
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"weak"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/route"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
@@ -86,10 +87,10 @@ func (f *File) Language() audit.Language {
 	case f.Submitted:
 		way, _ := f.Content().Route()
 		return way.Language
-	case path.Ext(f.Path) != "" && audit.LanguageOfPath(f.Path) != "":
-		return audit.LanguageOfPath(f.Path)
+	case path.Ext(f.Path) != "" && languages.OfPath(f.Path) != "":
+		return languages.OfPath(f.Path)
 	}
-	return audit.LanguageOfFile(f.Path, f.Text())
+	return languages.OfFile(f.Path, f.Text())
 }
 
 // Pieces returns the code in the text: all of a source file, or the cells or fences of a document.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
 // Role is what a file is for.
@@ -88,7 +88,7 @@ func RoleOf(file string) Role {
 
 func roleOfName(file string) Role {
 	name, extension := path.Base(file), path.Ext(file)
-	stem, isCode := strings.TrimSuffix(name, extension), audit.LanguageOfPath(name) != ""
+	stem, isCode := strings.TrimSuffix(name, extension), languages.OfPath(name) != ""
 	switch {
 	case endsWith(stem, ".min", "-min", ".bundle", ".pb", "_pb2", "_pb2_grpc"):
 		return Generated

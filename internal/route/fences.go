@@ -2,13 +2,14 @@ package route
 
 import (
 	"cmp"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language"
+	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
 // fence is one fenced block of Markdown.
@@ -17,63 +18,25 @@ type fence struct {
 	body  excerpt
 }
 
-// excerpt is lines taken from a text, each with the number that it had there.
-type excerpt struct {
-	lines   []string
-	numbers []int
-}
+const fenceOpening = "^([ \t>]*(?:[-*+] +|\\d+[.)] +)?)(```+|~~~+)"
 
-func (e *excerpt) add(line string, number int) {
-	e.lines, e.numbers = append(e.lines, line), append(e.numbers, number)
-}
-
-func (e *excerpt) text() string { return strings.Join(e.lines, "\n") + "\n" }
-
-func (e *excerpt) piece(language audit.Language) Piece {
-	return Piece{Language: language, Source: e.text(), Lines: e.numbers}
-}
-
-var fenceLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^([ \t>]*(?:[-*+] +|\\d+[.)] +)?)(```+|~~~+)([^`]*)$")
-})
-
-// labelOf takes a fence's language from its info string, which may be "Python3",
-// "{.py}", "python title=x" or a file's name such as "12:14:src/app.py".
-func labelOf(info string) string {
-	words := strings.FieldsFunc(
-		strings.ToLower(info),
-		func(r rune) bool { return strings.ContainsRune(" \t{}:,=\"", r) },
-	)
-	if len(words) == 0 {
-		return ""
-	}
-	for _, name := range []string{strings.Trim(words[0], ".0123456789"), path.Ext(words[0]), path.Ext(words[len(words)-1])} {
-		if name = strings.TrimPrefix(name, "."); audit.LanguageNamed(name) != "" {
-			return name
-		}
-	}
-	switch words[0] {
-	case "pycon", "ipython", "ipython3":
-		return string(audit.Python)
-	case "code", "console", "terminal", "shell-session":
-		return ""
-	}
-	return words[0]
-}
+var (
+	fenceStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(fenceOpening) })
+	fenceLine  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(fenceOpening + "([^`]*)$") })
+)
 
 // typed is what was typed in a transcript, without the prompts and the output.
 // Any other excerpt comes back as it is.
-func (e *excerpt) typed() (_ excerpt, language audit.Language) {
+func (e *excerpt) typed() (typed, printed excerpt, name audit.Language) {
 	var prompts []string
 	switch text := strings.TrimSpace(e.text()); {
 	case strings.HasPrefix(text, ">>> "):
-		language, prompts = audit.Python, []string{">>> ", "... "}
+		name, prompts = audit.Python, []string{">>> ", "... "}
 	case strings.HasPrefix(text, "$ "):
-		language, prompts = audit.Shell, []string{"$ "}
+		name, prompts = audit.Shell, []string{"$ "}
 	default:
-		return *e, ""
+		return *e, printed, ""
 	}
-	var typed excerpt
 	continued := false
 	for i, line := range e.lines {
 		for _, prompt := range prompts {
@@ -84,10 +47,12 @@ func (e *excerpt) typed() (_ excerpt, language audit.Language) {
 		}
 		if continued {
 			typed.add(line, e.numbers[i])
-			continued = strings.HasSuffix(line, `\`)
+			continued = strings.HasSuffix(line, `\`) || strings.HasSuffix(line, "|")
+		} else {
+			printed.add(line, e.numbers[i])
 		}
 	}
-	return typed, language
+	return typed, printed, name
 }
 
 // placeholder is the <file name> of a usage line, which a shell cannot parse.
@@ -134,8 +99,8 @@ func scanFences(text string) (fences []fence, outside excerpt) {
 func oneLineFence(line string, number int) (f fence, ok bool) {
 	inner, opened := strings.CutPrefix(line, "```")
 	inner, closed := strings.CutSuffix(inner, "```")
-	if label, code, _ := strings.Cut(inner, " "); audit.LanguageNamed(label) != "" {
-		f.label, inner = label, code
+	if label, code, _ := strings.Cut(inner, " "); languages.Named(label) != "" {
+		f.label, inner = labelOf(label), code
 	}
 	f.body.add(inner, number)
 	return f, opened && closed
@@ -145,13 +110,15 @@ func oneLineFence(line string, number int) (f fence, ok bool) {
 func withNested(fences []fence) (all []fence) {
 	for _, f := range fences {
 		var nested []fence
+		var around excerpt
 		if f.label == "md" || f.label == "markdown" {
-			nested, _ = scanFences(f.body.text())
+			nested, around = scanFences(f.body.text())
 		}
 		if nested == nil {
 			all = append(all, f)
+			continue
 		}
-		for _, inner := range nested {
+		for _, inner := range append(nested, fence{label: f.label, body: around}) {
 			for i, number := range inner.body.numbers {
 				inner.body.numbers[i] = f.body.numbers[number-1]
 			}
@@ -175,83 +142,73 @@ func closes(line, marker string) bool {
 	return len(line)-len(rest) < 4 && strings.HasPrefix(rest, marker) && strings.Trim(rest, marker[:1]+" \t") == ""
 }
 
-// fencedPieces parses the fences that hold code. Among prose, samples of data
-// and diagrams are part of a specification.
-func fencedPieces(fences []fence, declared audit.Language, amongProse bool) ([]Piece, error) {
-	var code, data []Piece
-	anyLabelled := slices.ContainsFunc(fences, func(f fence) bool { return audit.LanguageNamed(f.label) != "" })
+// addFences takes the fences that hold code, and reports whether there is any.
+// Among prose, samples of data and diagrams are part of a specification.
+func (g *gathering) addFences(fences []fence, amongProse bool) bool {
+	var samples []fence
+	anyLabelled := slices.ContainsFunc(fences, func(f fence) bool { return languages.Named(f.label) != "" })
 	for _, f := range fences {
-		if strings.TrimSpace(f.body.text()) == "" {
+		if f.body.isBlank() {
 			continue
 		}
-		body, language := f.body.typed()
-		if language == "" {
-			language = f.language(declared, anyLabelled)
+		body, printed, name := f.body.typed()
+		if name == "" {
+			name = f.language(g.declared, anyLabelled)
 		}
-		piece := body.piece(cmp.Or(language, audit.Language(f.label)))
-		if language == audit.Shell {
-			piece.Source = placeholder().ReplaceAllString(piece.Source, "${1}_${2}_")
+		switch {
+		case name == "" && isProseLabel(f.label):
+			printed = body
+		case name == "" || languages.Of(name).Signs().Sample && !isPage(body.text()):
+			samples = append(samples, fence{cmp.Or(string(name), f.label), body})
+		case name == audit.Shell:
+			g.add(name, withoutPlaceholders(body))
+		default:
+			g.add(name, body)
 		}
-		if language != "" && language != "sql" {
-			code = append(code, piece)
-		} else if !isProseLabel(f.label) {
-			data = append(data, piece)
-		}
+		g.nameStrayCode(printed)
 	}
-	if code == nil && amongProse {
-		return nil, nil
+	if len(g.blocks) == 0 && amongProse {
+		return false
 	}
-	return parseTogether(append(code, data...))
+	for _, sample := range samples {
+		g.add(audit.Language(sample.label), sample.body)
+	}
+	return len(g.blocks) > 0 || len(samples) > 0
+}
+
+func withoutPlaceholders(script excerpt) excerpt {
+	script.lines = slices.Clone(script.lines)
+	for i, line := range script.lines {
+		script.lines[i] = placeholder().ReplaceAllString(line, "${1}_${2}_")
+	}
+	return script
 }
 
 // language is "" for a fence that holds no code. Where others are labelled, one
 // that is not, and that neither parses nor has a language's marks, shows output.
 func (f fence) language(declared audit.Language, othersLabelled bool) audit.Language {
-	if language := audit.LanguageNamed(f.label); language != "" || !isProseLabel(f.label) {
-		return language
+	text, named := f.body.text(), languages.Named(f.label)
+	switch {
+	case isPage(text) && (isProseLabel(f.label) || hasTemplates(named)):
+		return language.HTML
+	case named != "":
+		return named
+	case f.label == string(patchLabel), isPatch(text):
+		return patchLabel
+	case !isProseLabel(f.label):
+		if piece, ok := guessed(audit.Language(f.label), text); ok && !piece.Fragment {
+			return piece.Language
+		}
+		return ""
 	}
-	look := lookAt(f.body.text())
+	look := lookAt(text)
 	switch {
 	case !look.isCode(), othersLabelled && len(look.votes) == 0:
-		piece, _ := look.validCode(f.body.text())
+		piece, _ := look.validCode(text)
 		return piece.Language
 	case declared != "" && look.votes[declared] > 0:
 		return declared
 	}
-	piece, _ := look.parse(f.body.text()) // a limit is met again, and reported, when the fence is parsed
+	piece, _ := look.parse(text) // a limit is met again, and reported, when the fence is parsed
 	return piece.Language
-}
-
-// parseTogether reads the blocks of a language as one program, so that an
-// import in one reaches the next. Blocks that clash are separate programs.
-func parseTogether(blocks []Piece) ([]Piece, error) {
-	var pieces []Piece
-	for len(blocks) > 0 {
-		language := blocks[0].Language
-		var same []Piece
-		var source strings.Builder
-		var lines []int
-		blocks = slices.DeleteFunc(blocks, func(block Piece) bool {
-			if block.Language == language {
-				same, lines = append(same, block), append(lines, block.Lines...)
-				source.WriteString(block.Source)
-			}
-			return block.Language == language
-		})
-		joined, err := parsed(Piece{Language: language, Source: source.String(), Lines: lines})
-		if err != nil {
-			return nil, err
-		}
-		if len(same) == 1 || joined.File == nil || joined.isClean() {
-			pieces = append(pieces, joined)
-			continue
-		}
-		for _, block := range same {
-			if block, err = parsed(block); err != nil {
-				return nil, err
-			}
-			pieces = append(pieces, block)
-		}
-	}
-	return pieces, nil
 }

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language"
+	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
 const (
@@ -19,6 +21,7 @@ const (
 // look is what the first lines of a text, comments and docstrings aside, seem to be.
 type look struct {
 	votes      map[audit.Language]int
+	seen       int
 	statements int
 	prose      int
 	sentences  int
@@ -26,67 +29,65 @@ type look struct {
 	suites int
 }
 
+// asides are the comments and docstrings of a text whose language is not yet known.
+func asides() language.Marks {
+	hash := language.LineComment("#", language.FirstInLine)
+	hash.Not = "#include"
+	return language.Marks{
+		language.LongQuote(`"""`), language.LongQuote("'''"), hash,
+		language.LineComment("//", language.FirstInLine), language.BlockComment("/*", "*/", language.FirstInLine),
+	}
+}
+
 func lookAt(text string) look {
-	l := look{votes: map[audit.Language]int{}}
-	seen, blockEnd := 0, ""
-	for line := range strings.Lines(text) {
-		inBlock := blockEnd != ""
-		blockEnd = openBlock(line, blockEnd)
-		line = strings.TrimSpace(line)
-		if inBlock || line == "" || isComment(line) {
-			continue
+	l, done := look{votes: map[audit.Language]int{}}, 0
+	for aside := range asides().Literals(text) {
+		// A line counts as what it starts with.
+		if done <= aside.Start {
+			before := text[done:aside.Start]
+			if startsLine := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]) == ""; !startsLine {
+				before += aside.Open
+			} else if !aside.Comment {
+				l.votes[audit.Python]++
+			}
+			l.read(before)
 		}
-		if strings.HasPrefix(line, `"""`) || strings.HasPrefix(line, "'''") {
-			l.votes[audit.Python]++
-			continue
+		if aside.End > done {
+			rest, _, _ := strings.Cut(text[aside.End:], "\n")
+			done = aside.End + len(rest)
 		}
-		l.count(line[:min(len(line), longestLine)])
-		if seen++; seen == linesLookedAt {
-			break
+		if l.seen == linesLookedAt {
+			return l
 		}
 	}
+	l.read(text[done:])
 	return l
 }
 
-// openBlock returns the mark that will end the docstring or block comment that
-// is open after the line, given the one that was open before it.
-func openBlock(line, end string) string {
-	for _, quotes := range []string{`"""`, "'''"} {
-		if (end == "" || end == quotes) && strings.Count(line, quotes)%2 == 1 {
-			return quotes[len(end):]
+func (l *look) read(text string) {
+	for line := range strings.Lines(text) {
+		if l.seen == linesLookedAt {
+			return
+		}
+		if line = strings.TrimSpace(line); line != "" {
+			l.count(line[:min(len(line), longestLine)])
 		}
 	}
-	if end == "" && strings.HasPrefix(strings.TrimSpace(line), "/*") {
-		end = "*/"
-	}
-	if end == "*/" && strings.Contains(line, end) {
-		return ""
-	}
-	return end
-}
-
-func isComment(line string) bool {
-	return line[0] == '#' && !strings.HasPrefix(line, "#include") || strings.HasPrefix(line, "//") ||
-		strings.HasPrefix(line, "/*")
 }
 
 func (l *look) count(line string) {
-	marks := lineMarks()
-	for _, mark := range marks.languages {
-		if mark.pattern.MatchString(line) {
-			if l.votes[mark.language]++; mark.language == audit.Python && strings.HasSuffix(line, ":") {
-				l.suites++
-			}
-			return
+	l.seen++
+	switch signed := signOf(line); {
+	case signed != "":
+		if l.votes[signed]++; languages.Parsed(signed) && strings.HasSuffix(line, ":") {
+			l.suites++
 		}
-	}
-	switch {
 	case isSentence(line):
 		l.prose++
 		l.sentences++
 	case isPhrase(line):
 		l.prose++
-	case marks.statement.MatchString(line):
+	case statement().MatchString(line):
 		l.statements++
 	case !strings.ContainsAny(line[:1], `"'()[]{}.@`):
 		l.prose++
@@ -110,11 +111,11 @@ func (l look) isSentences() bool { return l.sentences > 0 }
 // broken code in the likeliest.
 func (l look) parse(text string) (Piece, error) {
 	var fallback Piece
-	for i, language := range l.candidates(text) {
-		if i > 0 && isOftenQuoted(language) {
+	for i, name := range l.candidates(text) {
+		if i > 0 && isOftenQuoted(name) {
 			continue
 		}
-		piece, err := parsed(Piece{Language: language, Source: text})
+		piece, err := parsed(Piece{Language: name, Source: text})
 		if err != nil || piece.isClean() {
 			return piece, err
 		}
@@ -127,9 +128,7 @@ func (l look) parse(text string) (Piece, error) {
 
 // isOftenQuoted names the languages whose lines stand in the strings of others,
 // and so must not excuse broken code.
-func isOftenQuoted(language audit.Language) bool {
-	return language == audit.Shell || language == "sql" || language == "html" || language == "dockerfile"
-}
+func isOftenQuoted(name audit.Language) bool { return languages.Of(name).Signs().Quoted }
 
 // validCode is the second opinion on a text that looks like prose: long strings
 // can make code look so, but prose hardly ever parses.
@@ -137,13 +136,33 @@ func (l look) validCode(text string) (Piece, bool) {
 	if l.weight() == 0 && !strings.Contains(text, "(") {
 		return Piece{}, false
 	}
-	for _, language := range append(l.candidates(text), audit.Python) {
-		piece, err := parsed(Piece{Language: language, Source: text})
-		if err == nil && language != audit.Shell && piece.isClean() && (l.weight() > 0 || hasCall(piece)) {
+	for _, name := range append(l.candidates(text), audit.Python) {
+		if isOftenQuoted(name) { // nearly any prose is valid shell
+			continue
+		}
+		piece, err := parsed(Piece{Language: name, Source: text})
+		if err == nil && piece.isClean() && (l.weight() > 0 || hasCall(piece)) {
 			return piece, true
 		}
 	}
 	return Piece{}, false
+}
+
+// guessed reads a text whose label is not known as the language in which it is valid.
+// With no sign of that language but a call, it is a fragment: it may be in another after all.
+func guessed(label audit.Language, text string) (Piece, bool) {
+	if languages.Named(string(label)) != "" || isDataLabel(label) || !strings.ContainsAny(text, "( ") {
+		return Piece{}, false
+	}
+	look := lookAt(text)
+	if len(look.votes) > 0 && look.isCode() {
+		if piece, err := look.parse(text); err == nil && piece.isClean() {
+			return piece, true
+		}
+	}
+	piece, ok := look.validCode(text)
+	piece.Fragment = len(look.votes) == 0
+	return piece, ok && (!piece.Fragment || hasCall(piece))
 }
 
 // hasCall passes over a title such as "Shop (draft)", which is a call to a parser.
@@ -157,23 +176,30 @@ func hasCall(piece Piece) bool {
 	return false
 }
 
+// candidates returns the languages that the text may be in, the likeliest first.
 func (l look) candidates(text string) []audit.Language {
-	var languages []audit.Language
-	for _, mark := range lineMarks().languages {
-		if l.votes[mark.language] > 0 {
-			languages = append(languages, mark.language)
+	var names []audit.Language
+	for _, sign := range signs() {
+		if l.votes[sign.language] > 0 {
+			names = append(names, sign.language)
 		}
 	}
-	slices.SortStableFunc(languages, func(a, b audit.Language) int { return cmp.Compare(l.votes[b], l.votes[a]) })
+	weight := func(name audit.Language) int {
+		if isOftenQuoted(name) { // which loses a tie
+			return 2*l.votes[name] - 1
+		}
+		return 2 * l.votes[name]
+	}
+	slices.SortStableFunc(names, func(a, b audit.Language) int { return cmp.Compare(weight(b), weight(a)) })
 	switch {
-	case languages != nil:
+	case names != nil:
 	case strings.Contains(text, "```"): // JavaScript would take a fence for a string
-		languages = []audit.Language{audit.Python}
+		names = []audit.Language{audit.Python}
 	default:
-		languages = []audit.Language{audit.Python, audit.JavaScript}
+		names = []audit.Language{audit.Python, audit.JavaScript}
 	}
-	if slices.ContainsFunc(languages, hasTemplates) {
-		languages = append(languages, audit.TypeScript, audit.TSX)
+	for _, name := range slices.Clone(names) {
+		names = append(names, languages.Of(name).Signs().Wider...)
 	}
-	return languages
+	return names
 }

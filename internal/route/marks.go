@@ -7,133 +7,77 @@ import (
 	"unicode"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language"
+	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
-type languageMark struct {
+// sign matches a trimmed line that prose and the other languages lack.
+type sign struct {
 	language audit.Language
 	pattern  *regexp.Regexp
-}
-
-type marks struct {
-	// languages match a trimmed line that prose and the other languages lack.
-	languages []languageMark
-	// statement matches a line that could be code in any of them.
-	statement *regexp.Regexp
 }
 
 func lineStart(alternatives ...string) *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + strings.Join(alternatives, "|") + `)`)
 }
 
-var lineMarks = sync.OnceValue(func() marks {
-	return marks{
-		languages: []languageMark{
-			{
-				"swift",
-				lineStart(`import (?:Foundation|SwiftUI|UIKit)$`, `func \w+\(\w+(?: \w+)?: [A-Z\[]`, `guard let `),
-			},
-			{
-				audit.Python,
-				lineStart(
-					`(?:async )?def \w+`,
-					`class \w+(?:\(.*\):?|: ?\S*(?: *#.*)?)$`,
-					`class [A-Z]\w*$`,
-					`print ?[("']`,
-					`import [\w.]+(?: as \w+)?(?:, ?[\w.]+)* *(?:#.*|; *\S.*)?$`,
-					`from [\w.]+ import\b`,
-					`if __name__\b`,
-					`(?:elif .*|except\b.*|try|with .* as \w+):$`,
-					`for \w+ in range\(`,
-					`self\.\w+`,
-				),
-			},
-			{audit.Go, lineStart(`package \w+$`, `func (?:\(.*\) )?\w+[(\[]`, `import (?:\($|"[\w./-]+"$)`,
-				`type \w+ (?:struct|interface) ?\{`, `\w+(?:, \w+)* := `, `if err != nil`)},
-			{
-				audit.TypeScript,
-				lineStart(
-					`(?:export )?(?:interface \w+.*\{|type \w+(?:<.*>)? =|enum \w+ \{|declare (?:const|function|class) )`,
-					`(?:(?:public|private|protected|readonly) )+(?:static |async )?\w+\??(?:: |\()`,
-				),
-			},
-			{"rust", lineStart(`(?:pub )?(?:async )?fn \w+[(<]`, `use \w+::`, `let mut `, `impl\b.*\{$`, `\w+!\(`)},
-			{
-				audit.JavaScript,
-				lineStart(
-					`(?:export )?(?:default )?(?:async )?function\b ?\*? ?\w* ?[(<]`,
-					`(?:export )?(?:const|let|var) (?:[\w$]+(?:: .*)? ?=|[{\[])`,
-					`import (?:.* from )?["']`,
-					`export (?:default|class|\{)`,
-					`class \w+(?: extends [\w.]+)? \{`,
-					`(?:console|module|window|document|globalThis)\.\w+ ?[(=]`,
-					`(?:require|setTimeout|setInterval|new Function)\(`,
-				),
-			},
-			{
-				"c",
-				lineStart(
-					`#include ?[<"]`,
-					`(?:static )?(?:int|void|char|double|bool|float) \*?\w+\(.*\) ?(?:\{.*|;)?$`,
-				),
-			},
-			{"csharp", lineStart(`using System\b`, `Console\.Write`, `.*\{ get; `)},
-			{
-				"java",
-				lineStart(
-					`import java\w*\.`,
-					`package [\w.]+;`,
-					`System\.out\.`,
-					`public (?:final |abstract )?(?:class|interface|enum) [A-Z]`,
-					`(?:(?:public|private|protected|static|final) )+(?:void|int|long|double|boolean|[A-Z]\w*(?:<.*>)?)(?:\[\])? \w+(?:\(| =|;)`,
-				),
-			},
-			{"kotlin", lineStart(`(?:\w+ )?fun \w+\(`, `val \w+(?:: \S+)? = `)},
-			{"lua", lineStart(`local function \w+\(`)},
-			{"php", lineStart(`<\?php`, `\$\w+ = .*;$`)},
-			{"ruby", lineStart(`end$`, `puts (?:["']|\S+$)`, `require(?:_relative)? ["']`)},
-			{
-				"sql",
-				lineStart(`(?:SELECT .*(?:FROM|,$)|INSERT INTO|CREATE (?:TABLE|INDEX|VIEW)|UPDATE \w+ SET|DELETE FROM)`,
-					`select .* from \w+.*;$`),
-			},
-			{"html", lineStart(`(?i:<!DOCTYPE|<html)`)},
-			{"dockerfile", lineStart(`FROM [a-z][\w./-]*(?::\S+)?(?: AS \w+)?$`, `(?:CMD|ENTRYPOINT) \[`, `WORKDIR /`)},
-			{
-				audit.Shell,
-				lineStart(
-					`set -[a-z]+`,
-					`(?:fi|esac)$`,
-					`(?:if|while) \[`,
-					`for \w+ in .*; do`,
-					`export \w+=`,
-					`\w+="?\$`,
-					`(?:sudo )?(?:echo|printf|eval|source|bash|sh|cd|cat) ["'$<~./-]`,
-					`echo \w+$`,
-					`(?:sudo )?(?:curl|wget|ls|rm|cp|mv|mkdir|chmod|tar|grep|find|docker|python3?|node) (?:-|https?://)`,
-					`(?:sudo )?(?:pip3?|npm|apt|apt-get|brew|cargo|git) (?:install|run|test|build|clone|status|commit)\b`,
-					`go (?:install|run|test|build)(?: -| \S*[./]|$)`,
-					`(?:sudo )?(?:curl|wget) .*\|`,
-				),
-			},
-		},
-		statement: lineStart(
-			`[\w.$]+(?:\[.*\])?(?:, ?\w+)*(?:: [\w.\[\], |]+)? ?(?:[-+*/|&%]|//)?= ?\S`,
-			`(?:await |new )?[\pL_$][\pL\w.$]*\(`,
-			`(?:if|for|while|with|match|case) .*[:{]$`,
-			`(?:if|for|while) .*[(=<>]`,
-			`(?:return|raise|throw|yield|assert|del|lambda)\b`,
-			`(?:else|finally|pass|break|continue):?$`,
-			`[\[({].*\w\(`,
-			`@[\w.]+(?:\(|$)`,
-			`[)\]}]+[;,]?$`,
-			`.*\) ?[;{]$`,
-			`.*\{$`,
-			`.*=.*;$`,
-			`<{7} `,
-			`>{7} `,
-		),
+// signs lists the languages with a parser first, which wins them a tie. A line is
+// tried against them last, since the others' signs are the narrower.
+var signs = sync.OnceValue(func() (all []sign) {
+	add := func(one language.Language) {
+		if lines := one.Signs().Lines; lines != nil {
+			all = append(all, sign{one.Name(), lineStart(lines...)})
+		}
 	}
+	for _, one := range languages.WithParser() {
+		add(one)
+	}
+	for _, one := range languages.WithoutParser() {
+		add(one)
+	}
+	return all
 })
+
+// signOf returns the language that a line could only be in, or "".
+func signOf(line string) (found audit.Language) {
+	for _, sign := range signs() {
+		if (found == "" || !languages.Parsed(sign.language)) && sign.pattern.MatchString(line) {
+			if found = sign.language; !languages.Parsed(found) {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// statement matches a line that could be code in any language.
+var statement = sync.OnceValue(func() *regexp.Regexp {
+	return lineStart(
+		`[\w.$]+(?:\[.*\])?(?:, ?\w+)*(?:: [\w.\[\], |]+)? ?(?:[-+*/|&%]|//)?= ?\S`,
+		`(?:await |new )?[\pL_$][\pL\w.$]*\(`,
+		`(?:if|for|while|with|match|case) .*[:{]$`,
+		`(?:if|for|while) .*[(=<>]`,
+		`(?:return|raise|throw|yield|assert|del|lambda)\b`,
+		`(?:else|finally|pass|break|continue):?$`,
+		`[\[({].*\w\(`,
+		`@[\w.]+(?:\(|$)`,
+		`[)\]}]+[;,]?$`,
+		`.*\) ?[;{]$`,
+		`.*\{$`,
+		`.*=.*;$`,
+		`<{7} `,
+		`>{7} `,
+	)
+})
+
+// looksLikeCode holds for a line that could call or run something.
+func looksLikeCode(line string) bool {
+	line = strings.TrimSpace(line[:min(len(line), longestLine)])
+	if !strings.ContainsAny(line, "(|$`") || line[0] == '#' {
+		return false
+	}
+	return signOf(line) != "" || !isSentence(line) && strings.Contains(line, "(") && statement().MatchString(line)
+}
 
 // isSentence reports whether three plain words stand in a row before any quote
 // or comment. Code always puts a keyword or a mark among them.
@@ -185,23 +129,8 @@ func hasWordsInARow(line string, count int) bool {
 
 func isKeyword(word string) bool {
 	switch word {
-	case "if",
-		"else",
-		"for",
-		"in",
-		"is",
-		"not",
-		"and",
-		"or",
-		"as",
-		"return",
-		"await",
-		"async",
-		"new",
-		"lambda",
-		"yield",
-		"from",
-		"while":
+	case "if", "else", "for", "in", "is", "not", "and", "or", "as", "return", "await", "async", "new", "lambda",
+		"yield", "from", "while":
 		return true
 	}
 	return false

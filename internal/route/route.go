@@ -2,15 +2,16 @@
 // and parses it.
 //
 // It errs toward code: broken code is still code, and is rejected, where a
-// specification would get a plan.
+// specification would get a plan. Code that it hands to no parser, it names.
 package route
 
 import (
 	"cmp"
-	"path"
-	"strings"
+	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
 
@@ -69,23 +70,6 @@ func (p Piece) Place(finding *audit.Finding) {
 	}
 }
 
-// Declared returns the language that a sender's word or the file's name gives,
-// if any. A language with no parser cannot override a name that has one.
-func Declared(name string, language audit.Language) audit.Language {
-	label := labelOf(string(language))
-	named, byPath := audit.LanguageNamed(label), audit.LanguageOfPath(name)
-	if named.Parsed() && byPath != audit.Notebook {
-		return named
-	}
-	if byPath.Parsed() || byPath == audit.Notebook {
-		return byPath
-	}
-	if !isProseLabel(label) {
-		return cmp.Or(named, audit.Language(label))
-	}
-	return byPath
-}
-
 // Find routes a text. An error means that its code could not be read.
 func Find(in Input) (Route, error) {
 	route, err := find(in)
@@ -93,121 +77,117 @@ func Find(in Input) (Route, error) {
 		// A specification needs no parser, so one that gave up is no loss.
 		return Route{Mode: audit.ModeSpec, Pieces: route.Pieces}, nil
 	}
-	for _, piece := range route.Pieces {
-		if piece.File == nil && piece.Lines != nil {
-			reason := "there is no parser for " + string(piece.Language)
-			route.Gaps = append(route.Gaps, audit.Gap{Line: piece.Lines[0], Reason: reason})
+	if languages.IsLoose(in.Path) {
+		for i := range route.Pieces {
+			route.Pieces[i].Fragment = true
 		}
 	}
 	return route, err
 }
 
 func find(in Input) (Route, error) {
-	declared := cmp.Or(Declared(in.Path, in.Language), audit.LanguageOfShebang(in.Text))
+	declared := cmp.Or(Declared(in.Path, in.Language), languages.OfShebang(in.Text))
 	saved := in.Path != "" && !in.Pasted
-	if declared != "" && audit.LanguageNamed(string(declared)) == "" {
-		// A misspelt language must not turn the sentinel off.
-		if look := lookAt(in.Text); len(look.votes) > 0 {
-			if piece, ok := look.validCode(in.Text); ok {
-				return codeRoute([]Piece{piece}), nil
-			}
-		}
-	}
+	// What a sender calls a text is a weaker word than the name of a file on disk.
+	mayBeMisnamed := !saved || declared != "" && languages.OfPath(in.Path) == ""
 	switch {
-	case declared == audit.Notebook || declared == "" && !saved && isNotebook(in.Text):
+	case declared == audit.Notebook, mayBeMisnamed && isNotebook(in.Text):
 		return notebook(in.Text)
+	case mayBeMisnamed && isPage(in.Text) && (declared == "" || hasTemplates(declared)):
+		return whole(language.HTML, in.Text)
 	case declared != "" && saved:
 		return whole(declared, in.Text)
 	case declared == "" && in.Path != "" && (!mayBeProse(in.Path) || saved && in.Mode == audit.ModeCode):
 		return whole(kindOfFile(in.Path), in.Text)
+	case declared == "" && isPatch(in.Text):
+		return whole(patchLabel, in.Text)
 	}
-
 	return byContent(in, declared)
 }
 
 // byContent routes a text that may be fenced code, bare code or prose.
 func byContent(in Input, declared audit.Language) (Route, error) {
+	certain := in.Mode == audit.ModeCode || languages.OfPath(in.Path) != ""
 	fences, outside := splitFences(in.Text)
-	certain := in.Mode == audit.ModeCode || audit.LanguageOfPath(in.Path) != ""
-	unfenced := in.Text
-	if fences != nil {
-		unfenced = outside.text()
-	} else if certain && declared != "" {
-		return whole(declared, in.Text)
-	}
-	look := lookAt(unfenced)
-	if fences != nil && look.isCode() && hasTemplates(cmp.Or(declared, look.candidates(in.Text)[0])) &&
-		!strings.Contains(unfenced, "/*") {
-		// Read whole, the fences would be template strings, and hide their code.
-		pieces, err := fencedPieces(append(fences, fence{body: outside}), declared, false)
-		return codeRoute(pieces), err
-	}
-	if !look.isCode() {
-		if pieces, err := fencedPieces(fences, declared, look.prose > 0); err != nil || pieces != nil {
-			return codeRoute(pieces), err
+	if fences == nil {
+		if certain && declared != "" || declared == patchLabel {
+			return whole(declared, in.Text)
 		}
+		return unfenced(in.Text, lookAt(in.Text), declared, certain)
 	}
+	look := lookAt(outside.text())
+	if piece, ok := look.quotingItsFences(in.Text, declared, certain); ok {
+		return codeRoute(piece), nil
+	}
+	found := gathering{declared: declared}
+	switch {
+	case certain && declared != "" && !languages.Parsed(declared) && look.weight() > 0:
+		return whole(declared, in.Text) // with no parser, nothing can tell that its strings hold no fence
+	case !look.isCode():
+		if found.addFences(fences, look.prose > 0) {
+			found.nameStrayCode(outside)
+			return found.route("")
+		}
+	case hasTemplates(cmp.Or(declared, look.candidates(in.Text)[0])):
+		// Read whole, the fences would be template strings, and hide their code.
+		found.addFences(append(fences, fence{body: outside}), false)
+		return found.route("")
+	}
+	return unfenced(in.Text, look, declared, certain)
+}
+
+// unfenced routes a text that is all code or all prose.
+func unfenced(text string, look look, declared audit.Language, certain bool) (Route, error) {
 	isCode := look.isCode() || certain || declared != "" && (look.weight() > 0 || !look.isSentences())
 	switch {
 	case isCode && declared != "":
-		return whole(declared, in.Text)
+		return whole(declared, text)
 	case isCode:
-		piece, err := look.parse(in.Text)
-		return codeRoute([]Piece{piece}), err
+		piece, err := look.parse(text)
+		if err == nil && piece.File == nil {
+			return whole(piece.Language, text)
+		}
+		return codeRoute(piece), err
 	}
-	if piece, ok := look.validCode(in.Text); ok {
-		return codeRoute([]Piece{piece}), nil
+	if piece, ok := look.validCode(text); ok {
+		return codeRoute(piece), nil
 	}
 	return Route{Mode: audit.ModeSpec}, nil
 }
 
-func hasTemplates(language audit.Language) bool {
-	return language == audit.JavaScript || language == audit.TypeScript || language == audit.TSX
+// hasTemplates holds for a language whose strings may stand in backticks and hold code.
+func hasTemplates(name audit.Language) bool {
+	return slices.Contains(languages.Of(name).Marks(), language.LongQuote("`"))
 }
 
-func whole(language audit.Language, text string) (Route, error) {
-	piece, err := parsed(Piece{Language: language, Source: text})
-	return codeRoute([]Piece{piece}), err
-}
-
-func codeRoute(pieces []Piece) Route {
-	route := Route{Mode: audit.ModeCode, Pieces: pieces}
-	if len(pieces) > 0 {
-		route.Language = pieces[0].Language
+// whole routes a text that is all in one language.
+func whole(name audit.Language, text string) (Route, error) {
+	if holdsOtherCode(name) {
+		var found gathering
+		found.add(name, excerptOf(text))
+		return found.route(name)
 	}
-	return route
+	// A misspelt or unknown name must not turn the sentinel off.
+	if piece, ok := guessed(name, text); ok {
+		route := codeRoute(piece)
+		if piece.Fragment {
+			route.Gaps = []audit.Gap{{Reason: noParserFor(name)}}
+		}
+		return route, nil
+	}
+	piece, err := parsed(Piece{Language: name, Source: text})
+	return codeRoute(piece), err
+}
+
+func codeRoute(piece Piece) Route {
+	return Route{Mode: audit.ModeCode, Language: piece.Language, Pieces: []Piece{piece}}
 }
 
 func parsed(piece Piece) (_ Piece, err error) {
-	if piece.Language.Parsed() {
-		piece.File, err = syntax.Parse(piece.Language, piece.Source)
+	if parser, ok := languages.Parser(piece.Language); ok && piece.File == nil {
+		piece.File, err = syntax.ParseAs(parser.Dialect(), piece.Source)
 	}
 	return piece, err
 }
 
 func (p Piece) isClean() bool { return p.File != nil && len(p.File.Errors) == 0 }
-
-func isProseLabel(label string) bool {
-	switch label {
-	case "", "auto", "md", "markdown", "txt", "text", "plain", "plaintext", "rst", "adoc", "english":
-		return true
-	}
-	return false
-}
-
-// kindOfFile names a file that is not known as source code, such as "yaml".
-func kindOfFile(name string) audit.Language {
-	kind := audit.Language(strings.ToLower(strings.TrimPrefix(cmp.Or(path.Ext(name), path.Base(name)), ".")))
-	if kind.Parsed() { // by its name only, as Dockerfile.python is
-		return "other"
-	}
-	return kind
-}
-
-func mayBeProse(name string) bool {
-	kind := string(kindOfFile(name))
-	if path.Ext(name) == "" {
-		return !strings.HasSuffix(kind, "file") // Dockerfile, Makefile and their like
-	}
-	return isProseLabel(kind)
-}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/gate"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/deps"
@@ -92,7 +93,7 @@ func (s *scanner) looksBinary(file string) bool {
 	}
 	defer reader.Close()
 	start, _ := io.ReadAll(io.LimitReader(reader, 8<<10))
-	return bytes.IndexByte(start, 0) >= 0 && audit.LanguageOfPath(file) == ""
+	return bytes.IndexByte(start, 0) >= 0 && languages.OfPath(file) == ""
 }
 
 // inspectText looks for markers and for mentions of functions in a file that has no one tree.
@@ -106,7 +107,7 @@ func inspectText(file *project.File, index *deadcode.Index) []audit.Finding {
 	if language == "" || language == audit.Notebook {
 		return nil
 	}
-	return deadcode.MarkersInText(text)
+	return deadcode.MarkersInText(language, text)
 }
 
 // nameAbsentSubmodules serves a folder with no repository, such as an unpacked archive.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/llm"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan/explore"
@@ -36,7 +37,7 @@ func (s *scanner) reviewStep() step {
 // refinePlan lets the model choose where the review starts. The plan stands without it.
 func (s *scanner) refinePlan(ctx context.Context) []string {
 	files := slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {
-		return audit.LanguageOfPath(file) == "" || survey.RoleOf(file) != survey.Source
+		return languages.OfPath(file) == "" || survey.RoleOf(file) != survey.Source
 	})
 	if s.model == nil || len(files) == 0 {
 		return nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/llm/llmtest"
 	"github.com/auditgate/auditgate/internal/scan/explore"
@@ -162,6 +163,9 @@ func TestCodeThatWasNotReadIsNamed(t *testing.T) {
 		if strings.Contains(gaps, "\n"+name+": ") != want {
 			t.Errorf("%s: %s", name, gaps)
 		}
+	}
+	if got := outline(r, audit.RuleDynamicCode); len(got) != 1 || !strings.HasPrefix(got[0], "page.html:1 ") {
+		t.Errorf("the page's script gave %q", got)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project/deps"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan/bandit"
@@ -104,7 +105,7 @@ func (s *scanner) readCoverage(context.Context) {
 func (s *scanner) banditStep() step {
 	files := slices.DeleteFunc(
 		slices.Clone(s.files),
-		func(file string) bool { return audit.LanguageOfPath(file) != audit.Python },
+		func(file string) bool { return languages.OfPath(file) != audit.Python },
 	)
 	switch {
 	case len(files) == 0:

@@ -43,6 +43,7 @@ type File struct {
 	attributes map[attribute][]Node
 
 	shellStatements []ShellStatement
+	unparsed        audit.LineSet // by the exact parser
 	lowered         *Lowered
 
 	resolver      resolver

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/auditgate/auditgate/internal/audit"
 	shell "mvdan.cc/sh/v3/syntax"
 )
 
@@ -57,13 +58,28 @@ func (f *File) judgeShell() error {
 	return f.readShellLines(f.LineAt(read))
 }
 
-func (f *File) readShellLines(first int) error {
-	for line := first; line <= f.LineCount(); line++ {
-		if _, err := f.readShell(shell.LangBash, f.LineStart(line), f.LineStart(line+1)); errors.Is(err, ErrLimit) {
+// readShellLines reads each command by itself, and notes those that do not parse so.
+func (f *File) readShellLines(from int) error {
+	for first := from; first <= f.LineCount(); first++ {
+		last := first
+		for last < f.LineCount() && continuesCommand(f.LineText(last)) {
+			last++
+		}
+		_, err := f.readShell(shell.LangBash, f.LineStart(first), f.LineStart(last+1))
+		if errors.Is(err, ErrLimit) {
 			return err
 		}
+		if err != nil {
+			f.unparsed = append(f.unparsed, audit.LineRange{First: first, Last: last})
+		}
+		first = last
 	}
 	return nil
+}
+
+func continuesCommand(line string) bool {
+	line = strings.TrimRight(line, " \t")
+	return strings.HasSuffix(line, `\`) || strings.HasSuffix(line, "|") || strings.HasSuffix(line, "&&")
 }
 
 // shallowReader fails once its caller has recursed too far. The shell parser

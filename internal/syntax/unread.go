@@ -10,7 +10,7 @@ import (
 // behind the language.
 func (f *File) Unread() (lines audit.LineSet) {
 	if f.traits.readsOwnTree {
-		return nil
+		return f.unparsed
 	}
 	f.Root().Walk(func(n Node) bool {
 		if !n.HasError() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
 
@@ -16,7 +17,7 @@ const MaxTextBytes = 16 << 20
 // to refuse it. Lines end in LF, and count as the gate counts them. It fails
 // only with syntax.ErrBinary.
 func Text(path, raw string) (string, error) {
-	text, err := syntax.Decode(raw, audit.LanguageOfPath(path))
+	text, err := syntax.Decode(raw, languages.OfPath(path))
 	if errors.Is(err, syntax.ErrBinary) {
 		return "", err
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
 // Unfollowed is a link or a submodule whose source a walk did not list.
@@ -23,16 +23,16 @@ func (w *walker) reportLinks() {
 			continue
 		}
 		rel, inside := within(Resolve(w.root.dir), target)
-		language := audit.LanguageOfPath(link)
+		language := languages.OfPath(link)
 		switch {
 		case info.IsDir():
 			if !inside || !w.listsBelow(rel) {
 				w.Unfollowed = append(w.Unfollowed, Unfollowed{link, "a link to a folder, which is not followed"})
 			}
-		case language != "" || audit.LanguageOfPath(target) != "":
+		case language != "" || languages.OfPath(target) != "":
 			// Under a name such as notes.txt, the target was not read as the code that the link makes it.
 			_, listed := slices.BinarySearch(w.Files, rel)
-			if !inside || !listed || language != "" && language != audit.LanguageOfPath(target) {
+			if !inside || !listed || language != "" && language != languages.OfPath(target) {
 				w.Unfollowed = append(w.Unfollowed, Unfollowed{link, "a link to source, which is not followed"})
 			}
 		}

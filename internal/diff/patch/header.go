@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
 var trailingNote = sync.OnceValue(func() *regexp.Regexp {
@@ -88,7 +88,7 @@ func (h *header) file() File {
 		file.OldPath = ""
 	case h.deleted:
 		file.NewPath = ""
-	case !h.moved && audit.LanguageOfPath(file.NewPath) == "" && audit.LanguageOfPath(file.OldPath) != "":
+	case !h.moved && languages.OfPath(file.NewPath) == "" && languages.OfPath(file.OldPath) != "":
 		file.NewPath = file.OldPath // diff -u app.py app.py.new, or app.py -
 	case !h.isGit && file.OldPath != file.NewPath && file.OldPath != "" && !strings.ContainsAny(file.OldPath+file.NewPath, "./"):
 		file.OldPath, file.NewPath = "", "" // labels, such as "before" and "after"

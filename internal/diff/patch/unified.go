@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -122,7 +122,7 @@ func (p *parser) step() error {
 		last.Hunks = append(last.Hunks, p.readHunk())
 	case hunkRanges().MatchString(line):
 		return errors.New("the hunk names no file: put `--- a/PATH` and `+++ b/PATH` above it")
-	case strings.HasPrefix(line, "Only in ") && strings.Contains(line, ": ") && audit.LanguageOfPath(line) != "":
+	case strings.HasPrefix(line, "Only in ") && strings.Contains(line, ": ") && languages.OfPath(line) != "":
 		return errors.New("a source file is named and not shown: make the diff with `diff -ruN`")
 	case strings.HasPrefix(line, "Binary files ") && strings.HasSuffix(line, " differ"):
 		before, after, _ := strings.Cut(

@@ -37,7 +37,8 @@ func (javaScript) Signs() language.Signs {
 			`(?:console|module|window|document|globalThis)\.\w+ ?[(=]`,
 			`(?:require|setTimeout|setInterval|new Function)\(`,
 		},
-		Wider: []audit.Language{audit.TypeScript, audit.TSX},
+		Openers: []string{"/*", "= `"},
+		Wider:   []audit.Language{audit.TypeScript, audit.TSX},
 	}
 }
 

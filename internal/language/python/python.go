@@ -37,7 +37,7 @@ func (python) Marks() language.Marks {
 }
 
 func (python) Signs() language.Signs {
-	return language.Signs{Lines: []string{
+	return language.Signs{Openers: []string{`"""`, `'''`}, Lines: []string{
 		`(?:async )?def \w+`,
 		`class \w+(?:\(.*\):?|: ?\S*(?: *#.*)?)$`,
 		`class [A-Z]\w*$`,

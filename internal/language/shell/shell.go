@@ -35,7 +35,7 @@ func (bash) Marks() language.Marks {
 }
 
 func (bash) Signs() language.Signs {
-	return language.Signs{Quoted: true, Lines: []string{
+	return language.Signs{Quoted: true, Openers: []string{"<<", `="`, "='"}, Lines: []string{
 		`set -[a-z]+`,
 		`(?:fi|esac)$`,
 		`(?:if|while) \[`,

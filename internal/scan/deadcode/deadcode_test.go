@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
 
@@ -33,10 +34,10 @@ func TestProject(t *testing.T) {
 				want = append(want, fmt.Sprintf("%s:%d %s", file.Name, i+1, rule))
 			}
 		}
-		language := audit.LanguageOfPath(file.Name)
-		if !language.Parsed() {
+		language := languages.OfPath(file.Name)
+		if !languages.Parsed(language) {
 			index.AddText(text)
-			report(file.Name, MarkersInText(text)...)
+			report(file.Name, MarkersInText(language, text)...)
 			continue
 		}
 		tree, err := syntax.Parse(language, text)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
 
@@ -40,18 +41,12 @@ func Markers(file *syntax.File) []audit.Finding {
 	return findings
 }
 
-// MarkersInText is Markers for a language with no parser. It takes whatever follows a comment mark.
-func MarkersInText(text string) []audit.Finding {
+// MarkersInText is Markers for a language with no parser.
+func MarkersInText(language audit.Language, text string) []audit.Finding {
 	var findings []audit.Finding
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		for _, mark := range []string{"//", "/*", "# ", "#TODO", "#FIXME", "--", " * "} {
-			if at := strings.Index(line, mark); at >= 0 {
-				findings = appendMarker(findings, number, line[at:])
-				break
-			}
-		}
+	_, comments := languages.Of(language).Marks().Separate(text)
+	for i, comment := range strings.Split(comments, "\n") {
+		findings = appendMarker(findings, i+1, strings.TrimSpace(comment))
 	}
 	return findings
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan/health"
 )
@@ -79,7 +80,7 @@ func (m *markdown) findings(findings []health.Finding) {
 		m.paragraph(finding.Message)
 		if finding.Evidence != "" {
 			m.WriteString(
-				report.Fence(string(audit.LanguageOfPath(finding.Path)), report.Printable(finding.Evidence)) + "\n",
+				report.Fence(string(languages.OfPath(finding.Path)), report.Printable(finding.Evidence)) + "\n",
 			)
 		}
 		m.paragraph("Fix: " + finding.Fix)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
 // AddFramework records a test framework once. An empty name is none.
@@ -74,7 +75,7 @@ func FrameworkOfSource(file string, language audit.Language, text string) string
 		return "unittest"
 	case language == audit.Python && (strings.Contains(text, "import pytest") || strings.Contains("\n"+text, "\ndef test_")):
 		return "pytest"
-	case language.Parsed() && strings.Contains(text, "node:test"):
+	case languages.Parsed(language) && strings.Contains(text, "node:test"):
 		return "node:test"
 	}
 	return ""

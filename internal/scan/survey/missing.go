@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
 var missingReadme = audit.RuleInfo{
@@ -62,5 +63,5 @@ func (s *Survey) Missing() []audit.Finding {
 }
 
 func usesManifest(language Language) bool {
-	return language.Name == "rust" || language.Name.Parsed() && language.Name != audit.Shell
+	return language.Name == "rust" || languages.Parsed(language.Name) && language.Name != audit.Shell
 }

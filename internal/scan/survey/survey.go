@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project/deps"
 	"github.com/auditgate/auditgate/internal/report"
 )
@@ -38,7 +39,7 @@ func Take(files []string, dependencies []deps.Dependency) Survey {
 	survey := Survey{Files: len(files), Languages: []Language{}, Manifests: []string{}, TestFrameworks: []string{}}
 	counts := map[audit.Language]int{}
 	for _, file := range files {
-		language := audit.LanguageOfPath(file)
+		language := languages.OfPath(file)
 		if language != "" {
 			counts[language]++
 		}
