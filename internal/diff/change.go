@@ -16,8 +16,6 @@ type Source struct {
 	// Rev is what the work tree is compared with, HEAD by default. A..B and
 	// A...B compare two commits instead, as they do in git diff.
 	Rev string
-	// Tree stands for Rev where that is resolved already.
-	Tree string
 	// Staged takes the index in place of the work tree.
 	Staged bool
 	// Patch, if set, is a unified diff, and stands in place of the other two.

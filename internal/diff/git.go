@@ -133,10 +133,7 @@ func plumbingFor(ctx context.Context, root *workspace.Root, source Source) (comm
 	if source.Staged {
 		command = append(command, "--cached")
 	}
-	base := source.Tree
-	if base == "" {
-		base, err = baseTree(ctx, root, source.Rev)
-	}
+	base, err := baseTree(ctx, root, source.Rev)
 	return command, []string{base}, err
 }
 

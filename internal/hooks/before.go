@@ -9,19 +9,17 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/diff"
 	"github.com/auditgate/auditgate/internal/report"
+	"github.com/auditgate/auditgate/internal/turn"
 )
 
-const ownerOnly = "only the project's owner grants exceptions, in " + config.PolicyFile
-
-func beforeEdit(ctx context.Context, e *event, dir string) answer {
-	edits, err := e.edits()
+// beforeEdit takes the edits that could be read, and the error for those that could not.
+func beforeEdit(ctx context.Context, edits []diff.Edit, err error, dir string) answer {
 	var findings []audit.Finding
 	for _, edit := range edits {
 		if edit.TouchesPolicy(dir) {
-			return answer{objection: "auditgate denied this edit: " + ownerOnly + ".\n" +
+			return answer{objection: "auditgate denied this edit: " + turn.OwnerOnly + ".\n" +
 				"NEXT: leave that file alone. If the task needs an exception, tell the user which one and why."}
 		}
 		found, editErr := edit.Introduces(ctx, dir)
@@ -34,7 +32,7 @@ func beforeEdit(ctx context.Context, e *event, dir string) answer {
 	if len(findings) > 0 {
 		said.objection = "auditgate denied this edit, and nothing was written.\n" +
 			report.Verdict(audit.Result{Status: audit.Rejected, Findings: findings}) +
-			"NEXT: make the edit again with these fixed. If that cannot be done, tell the user: " + ownerOnly + "."
+			"NEXT: make the edit again with these fixed. If that cannot be done, tell the user: " + turn.OwnerOnly + "."
 	}
 	return said
 }

@@ -53,6 +53,7 @@ type denial struct {
 }
 
 type cursorReply struct {
+	Continue bool `json:"continue,omitempty"`
 	Permission   string `json:"permission,omitempty"`
 	UserMessage  string `json:"user_message,omitempty"`
 	AgentMessage string `json:"agent_message,omitempty"`
@@ -78,6 +79,8 @@ func (c Client) reply(out io.Writer, at moment, said answer) error {
 
 func replyToCursor(at moment, said answer) cursorReply {
 	switch {
+	case at == startOfTurn:
+		return cursorReply{Continue: true}
 	case at == endOfTurn || at == otherMoment:
 		return cursorReply{Followup: said.objection}
 	case said.objection != "":

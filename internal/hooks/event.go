@@ -23,6 +23,8 @@ type event struct {
 	WorkspaceRoots []string `json:"workspace_roots"`
 	CursorVersion  string   `json:"cursor_version"`
 
+	Prompt string `json:"prompt"`
+
 	ToolName string `json:"tool_name"`
 	// ToolInput is decoded only for a tool that edits: another's can have any shape.
 	ToolInput json.RawMessage `json:"tool_input"`
@@ -36,6 +38,7 @@ type moment int
 
 const (
 	unknownMoment moment = iota // the event could not be read
+	startOfTurn
 	beforeTool
 	endOfTurn
 	otherMoment
@@ -65,6 +68,8 @@ func (e *event) moment() moment {
 	switch strings.ToLower(e.Name) {
 	case "":
 		return unknownMoment
+	case "userpromptsubmit", "beforeagent", "beforesubmitprompt":
+		return startOfTurn
 	case "pretooluse", "beforetool":
 		return beforeTool
 	case "stop", "subagentstop", "afteragent":

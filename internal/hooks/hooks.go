@@ -1,5 +1,5 @@
-// Package hooks answers a coding agent's hook events: before an edit, and at
-// the end of a turn.
+// Package hooks answers a coding agent's hook events: at the user's prompt, before
+// an edit, and at the end of a turn.
 //
 // It never grants a permission, and no failure of its own holds the agent: what
 // it could not check, it tells the user.
@@ -10,11 +10,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 
-	"github.com/auditgate/auditgate/internal/gate"
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/secrets"
+	"github.com/auditgate/auditgate/internal/turn"
 )
 
 // maxReasonChars stays under what Claude Code and Codex pass on to the model.
@@ -27,7 +27,7 @@ type Hook struct {
 	Dir  string
 	Home func() (string, error)
 	// OpenGate is called only at the end of a turn.
-	OpenGate func(context.Context) (g *gate.Gate, closeGate func() error, err error)
+	OpenGate turn.OpenGate
 }
 
 // answer is what the hook has to say, in no client's format.
@@ -65,11 +65,18 @@ func (h *Hook) answer(ctx context.Context, e *event) (said answer) {
 		}
 	}()
 	switch e.moment() {
+	case startOfTurn:
+		return h.beginTurn(ctx, e)
 	case beforeTool:
-		var noting sync.WaitGroup
-		noting.Go(func() { h.noteStart(ctx, e) })
-		defer noting.Wait()
-		return beforeEdit(ctx, e, e.folders(h.Dir)[0])
+		edits, err := e.edits()
+		var noting parallel.Group
+		noting.Go(func() error {
+			h.noteTool(ctx, e, edits)
+			return nil
+		})
+		said = beforeEdit(ctx, edits, err, e.folders(h.Dir)[0])
+		_ = noting.Wait()
+		return said
 	case endOfTurn:
 		return h.endTurn(ctx, e)
 	case unknownMoment:

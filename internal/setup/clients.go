@@ -16,6 +16,10 @@ type client struct {
 	servers string
 	// typed is set if an entry must name its transport.
 	typed bool
+	// folder is what the client replaces with the open project's folder, if it may start a server elsewhere.
+	folder string
+	// home is what the client replaces with its own AUDITGATE_HOME, if a server does not inherit that.
+	home string
 
 	rules place
 	// frontMatter opens a project's rules file that setup makes.
@@ -32,7 +36,9 @@ type place struct{ project, user string }
 
 type hookFormat struct {
 	place
-	beforeEdit, matcher, endOfTurn string
+	startOfTurn, beforeEdit, endOfTurn string
+	// matcher names the tools that edit. shell is the one that runs a command, if the hook can watch it in silence.
+	matcher, shell string
 	// perSecond is the unit of a timeout.
 	perSecond int
 	// flat is Cursor's format, which has a version and no groups.
@@ -47,7 +53,8 @@ func clients() []client {
 		mcp: place{".mcp.json", "~/.claude.json"}, servers: "mcpServers",
 		rules: place{"CLAUDE.md", "~/.claude/CLAUDE.md"},
 		hooks: hookFormat{place: place{".claude/settings.json", "~/.claude/settings.json"},
-			beforeEdit: "PreToolUse", matcher: "Write|Edit|MultiEdit", endOfTurn: "Stop", perSecond: 1},
+			startOfTurn: "UserPromptSubmit", beforeEdit: "PreToolUse", endOfTurn: "Stop",
+matcher: "Write|Edit|MultiEdit", shell: "Bash", perSecond: 1},
 		then: "Start Claude Code again. Trust the folder and approve the server, if it asks.",
 	}, {
 		name: "claude-desktop", title: "Claude Desktop",
@@ -58,14 +65,17 @@ func clients() []client {
 		mcp: place{".codex/config.toml", "~/.codex/config.toml"}, servers: "mcp_servers",
 		rules: place{"AGENTS.md", "~/.codex/AGENTS.md"},
 		hooks: hookFormat{place: place{".codex/hooks.json", "~/.codex/hooks.json"},
-			beforeEdit: "PreToolUse", matcher: "apply_patch", endOfTurn: "Stop", perSecond: 1},
-		then: "Start Codex again, trust the project, and trust the two hooks in /hooks: it skips them until then.",
+			startOfTurn: "UserPromptSubmit", beforeEdit: "PreToolUse", endOfTurn: "Stop",
+matcher: "apply_patch", shell: "Bash", perSecond: 1},
+		then: "Start Codex again, trust the project, and trust the three hooks in /hooks: it skips them until then.",
 	}, {
 		name: "cursor", title: "Cursor",
 		mcp: place{".cursor/mcp.json", "~/.cursor/mcp.json"}, servers: "mcpServers",
+folder: "${workspaceFolder}", home: "${env:AUDITGATE_HOME}",
 		rules: place{project: ".cursor/rules/auditgate.mdc"}, frontMatter: "---\nalwaysApply: true\n---\n",
 		hooks: hookFormat{
 			place:      place{".cursor/hooks.json", "~/.cursor/hooks.json"},
+startOfTurn: "beforeSubmitPrompt",
 			beforeEdit: "preToolUse",
 			matcher:    "Write|Delete",
 			endOfTurn:  "stop",
@@ -80,7 +90,9 @@ func clients() []client {
 		rules: place{"GEMINI.md", "~/.gemini/GEMINI.md"},
 		hooks: hookFormat{
 			place:      place{".gemini/settings.json", "~/.gemini/settings.json"},
+startOfTurn: "BeforeAgent",
 			beforeEdit: "BeforeTool",
+shell: "run_shell_command",
 			matcher:    "write_file|replace",
 			endOfTurn:  "AfterAgent",
 			perSecond:  1000,
@@ -90,6 +102,7 @@ func clients() []client {
 	}, {
 		name: "vscode", title: "VS Code",
 		mcp: place{".vscode/mcp.json", "APP/Code/User/mcp.json"}, servers: "servers", typed: true,
+home: "${env:AUDITGATE_HOME}",
 		rules: place{project: ".github/copilot-instructions.md"},
 		then:  `Start the server with the command "MCP: List Servers".`,
 	}, {

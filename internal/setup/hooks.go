@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"errors"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -59,17 +60,12 @@ func (j *job) addHooks(doc *jsonDocument) error {
 		}
 	}
 	command := program + " hook " + j.name
-	if err := j.addHook(
-		doc,
-		j.hooks.beforeEdit,
-		hookHandler{Command: command, Matcher: j.hooks.matcher, Timeout: beforeEditTimeout},
-	); err != nil {
-		return err
-	}
-	return j.addHook(
-		doc,
-		j.hooks.endOfTurn,
-		hookHandler{Command: command, Timeout: endOfTurnTimeout, LoopLimit: protocol.MaxAttempts},
+	matcher := strings.TrimSuffix(j.hooks.matcher+"|"+j.hooks.shell, "|")
+	return errors.Join(
+		j.addHook(doc, j.hooks.startOfTurn, hookHandler{Command: command, Timeout: beforeEditTimeout}),
+		j.addHook(doc, j.hooks.beforeEdit, hookHandler{Command: command, Matcher: matcher, Timeout: beforeEditTimeout}),
+		j.addHook(doc, j.hooks.endOfTurn,
+			hookHandler{Command: command, Timeout: endOfTurnTimeout, LoopLimit: protocol.MaxAttempts}),
 	)
 }
 
@@ -79,6 +75,15 @@ func (j *job) addHook(doc *jsonDocument, event string, handler hookHandler) erro
 		path := slices.Concat(ours[0], []string{"command"})
 		var existing string
 		_, _ = doc.get(path, &existing) // ourHooks has read it
+		// The first release did not watch the shell. In a group with other hooks, the matcher is the user's.
+		group := ours[0][:3]
+		matcher := slices.Concat(group, []string{"matcher"})
+		if event == j.hooks.beforeEdit && holds(doc, matcher, j.hooks.matcher) &&
+			len(doc.items(slices.Concat(group, []string{"hooks"}))) == 1 {
+			if err := doc.set(matcher, handler.Matcher); err != nil {
+				return err
+			}
+		}
 		return doc.set(path, beforeProgram(existing)+handler.Command)
 	}
 	handler.Timeout *= j.hooks.perSecond
@@ -130,7 +135,7 @@ func (j *job) ourHooks(doc *jsonDocument, event string) [][]string {
 
 // removeHooks takes along each group, list and object that only they filled.
 func (j *job) removeHooks(doc *jsonDocument) {
-	for _, event := range []string{j.hooks.beforeEdit, j.hooks.endOfTurn} {
+	for _, event := range []string{j.hooks.startOfTurn, j.hooks.beforeEdit, j.hooks.endOfTurn} {
 		for _, path := range slices.Backward(j.ourHooks(doc, event)) {
 			for len(path) > 0 {
 				doc.remove(path)

@@ -22,6 +22,16 @@ func Program() (string, error) {
 	return running, nil
 }
 
+// shareProgram names the program in a way that suits everyone who shares a project's files, if it can.
+func (j *job) shareProgram() {
+	if listed, err := exec.LookPath(entryName); err == nil && sameFile(listed, j.Program) {
+		j.Program = entryName
+	} else {
+		j.note("auditgate is not on the PATH, so the files name %s. Before you commit them, put it there "+
+			"and run setup again.", j.Program)
+	}
+}
+
 func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)

@@ -77,6 +77,10 @@ func (j *job) setEntry(doc document, path []string) error {
 	set(j.arguments(existing.Args), "args")
 	var given []string
 	for _, v := range j.env {
+		if v.name == homeVariable && !j.User {
+			err = cmp.Or(err, j.shareHome(doc, path, v.value))
+			continue
+		}
 		at := slices.Concat(path, []string{"env", v.name})
 		if found, _ := doc.get(at, new(string)); found && !holds(doc, at, v.value) {
 			j.note("The entry keeps its own %s, which differs from this shell's.", v.name)
@@ -91,6 +95,8 @@ func (j *job) setEntry(doc document, path []string) error {
 	return err
 }
 
+// arguments names no folder of this machine in a project's file: in a second
+// work tree or a colleague's clone, that would have the wrong checkout audited.
 func (j *job) arguments(existing []string) []string {
 	args := slices.Clone(existing)
 	if len(args) == 0 || args[0] != "serve" {
@@ -100,15 +106,52 @@ func (j *job) arguments(existing []string) []string {
 		return args
 	}
 	for i, arg := range args {
-		if arg == "--root" && i+1 < len(args) {
-			args[i+1] = j.Root
-			return args
-		} else if strings.HasPrefix(arg, "--root=") {
-			args[i] = "--root=" + j.Root
+		root, end := strings.TrimPrefix(arg, "--root="), i+1
+		if arg == "--root" && end < len(args) {
+			root, end = args[end], end+1
+		} else if root == arg {
+			continue
+		}
+		if !isAbsoluteAnywhere(root) {
 			return args
 		}
+		args = slices.Delete(args, i, end)
+		break
 	}
-	return append(args, "--root", j.Root)
+	if j.folder != "" {
+		args = append(args, "--root", j.folder)
+	}
+	return args
+}
+
+// isAbsoluteAnywhere also knows a path that another platform wrote.
+func isAbsoluteAnywhere(path string) bool {
+	return strings.IndexAny(path, `/\`) == 0 || strings.IndexByte(path, ':') == 1
+}
+
+const homeVariable = "AUDITGATE_HOME"
+
+// shareHome has the client hand on each user's own home folder, in place of this user's path.
+func (j *job) shareHome(doc document, path []string, home string) error {
+	at := slices.Concat(path, []string{"env", homeVariable})
+	if found, _ := doc.get(at, new(string)); found && !holds(doc, at, home) {
+		return nil
+	}
+	j.note("Start %s with %s set, as this shell has it: a project's file names no folder of yours.",
+		j.title, homeVariable)
+	if j.home != "" {
+		return doc.set(at, j.home)
+	}
+	doc.remove(at)
+	if _, isJSON := doc.(*jsonDocument); isJSON {
+		return nil
+	}
+	var names []any // Codex takes a name or a table
+	at = slices.Concat(path, []string{"env_vars"})
+	if _, err := doc.get(at, &names); err != nil || slices.Contains(names, any(homeVariable)) {
+		return err
+	}
+	return doc.set(at, append(names, homeVariable))
 }
 
 type variable struct{ name, value string }
@@ -116,7 +159,10 @@ type variable struct{ name, value string }
 // passedOn lists the settings that a client would not hand to its server, as
 // most clear the environment. A secret is not passed on, and gets a note.
 func passedOn(getenv func(string) string) (env []variable, notes []string) {
-	for _, name := range []string{"AUDITGATE_HOME", "AUDITGATE_MODEL_URL", "LM_STUDIO_URL", "AUDITGATE_MODEL", "AUDITOR_MODEL", "AUDITGATE_WAIT", "AUDITGATE_API_KEY"} {
+	for _, name := range []string{
+homeVariable, "AUDITGATE_MODEL_URL", "LM_STUDIO_URL", "AUDITGATE_MODEL", "AUDITOR_MODEL",
+"AUDITGATE_WAIT", "AUDITGATE_RUN", "AUDITGATE_API_KEY",
+} {
 		value := getenv(name)
 		switch {
 		case value == "":
@@ -127,7 +173,7 @@ func passedOn(getenv func(string) string) (env []variable, notes []string) {
 				name+" may hold a secret, so it was not written. Put it in config.toml in auditgate's home, which doctor names.",
 			)
 			continue
-		case name == "AUDITGATE_HOME":
+		case name == homeVariable:
 			value, _ = filepath.Abs(value) // fails only without a current folder, which Root rules out
 		}
 		env = append(env, variable{name, value})

@@ -65,6 +65,9 @@ func New(clientName string, options Options) (*Plan, error) {
 		if j.within(j.mcp) != "" {
 			j.env, j.plan.Notes = passedOn(j.Getenv)
 		}
+		if !j.User && j.mcp.project != "" {
+			j.shareProgram()
+		}
 	}
 	if err := j.edit(); err != nil {
 		return nil, fmt.Errorf("%w; nothing was changed", err)

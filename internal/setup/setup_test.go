@@ -157,10 +157,10 @@ func TestHooksRunTheProgram(t *testing.T) {
 	got := []any{words, before.Matcher, end.Matcher, end.Hooks[0].Timeout, settings.McpServers["auditgate"]}
 	want := []any{
 		[]string{b.Program, "hook", "gemini"},
-		"write_file|replace",
+		"write_file|replace|run_shell_command",
 		"",
 		600_000,
-		entry{b.Program, []string{"serve", "--root", b.Root}},
+		entry{b.Program, []string{"serve"}},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -230,7 +230,7 @@ func TestAMovedProgramIsFollowedAndTheUsersChangesStay(t *testing.T) {
 	args := decode[settingsFile](t, files["project/.mcp.json"]).McpServers["auditgate"].Args
 	stop := decode[settingsFile](t, files["project/.claude/settings.json"]).Hooks["Stop"]
 	if diff := cmp.Diff(
-		[]any{[]string{"serve", "--root", b.Root, "--toolsets", "gate,db"}, 1, 99},
+		[]any{[]string{"serve", "--toolsets", "gate,db"}, 1, 99},
 		[]any{args, len(stop), stop[0].Hooks[1].Timeout},
 	); diff != "" {
 		t.Error(diff)
@@ -239,7 +239,7 @@ func TestAMovedProgramIsFollowedAndTheUsersChangesStay(t *testing.T) {
 	for name, parts := range map[string][]string{
 		".mcp.json":          {"/* why */", `"timeout": 7`},
 		"CLAUDE.md":          {"Above.\n" + beginMarker + "\n## Agent Loop", endMarker + "\nBelow.\n"},
-		".codex/config.toml": {"# one", "# two", "# three", "# four", "# five\n[other]\nx = 1\n", "tool_timeout_sec = 7", "MINE", "--root"},
+		".codex/config.toml": {"# one", "# two", "# three", "# four", "# five\n[other]\nx = 1\n", "tool_timeout_sec = 7", "MINE"},
 	} {
 		for _, part := range parts {
 			if content := files["project/"+name]; !strings.Contains(content, part) ||
@@ -368,4 +368,48 @@ func TestJSONLayouts(t *testing.T) {
 			r.Fatalf("%q became %q", original, text)
 		}
 	})
+}
+
+func TestAProjectsFilesNameNoFolderOfThisMachine(t *testing.T) {
+	b := newBox(t, nil)
+	b.env["AUDITGATE_HOME"] = filepath.Join(b.dir, "records")
+	if runtime.GOOS == "windows" {
+		b.Program += ".exe"
+	}
+	must(t, os.MkdirAll(filepath.Dir(b.Program), 0o755))
+	must(t, os.WriteFile(b.Program, nil, 0o755))
+	t.Setenv("PATH", filepath.Dir(b.Program))
+	quoted := func(text string) string {
+		data, _ := json.Marshal(text)
+		return string(data)
+	}
+	// What the first release wrote.
+	b.write("project/.mcp.json", `{"mcpServers": {"auditgate": {"command": `+quoted(b.Program)+
+		`, "args": ["serve", "--root", `+quoted(b.Root)+`], "env": {"AUDITGATE_HOME": `+quoted(b.env["AUDITGATE_HOME"])+`}}}}`)
+	handler := `"hooks": [{"type": "command", "command": "/old/auditgate hook claude-code"}]`
+	b.write("project/.claude/settings.json",
+		`{"hooks": {"PreToolUse": [{"matcher": "Write|Edit|MultiEdit", `+handler+`}], "Stop": [{`+handler+`}]}}`)
+	var files map[string]string
+	for _, c := range clients() {
+		if c.mcp.project != "" {
+			files = b.setup(c.name)
+		}
+	}
+	for name, content := range files {
+		if strings.Contains(content, filepath.Base(filepath.Dir(b.dir))) {
+			t.Errorf("%s names a folder of this machine:\n%s", name, content)
+		}
+	}
+	for name, want := range map[string]string{
+		".claude/settings.json": `MultiEdit|Bash"`, ".codex/hooks.json": "UserPromptSubmit", ".codex/config.toml": "env_vars",
+		".cursor/mcp.json": "${workspaceFolder}", ".cursor/hooks.json": "beforeSubmitPrompt",
+		".gemini/settings.json": "BeforeAgent", ".vscode/mcp.json": "${env:AUDITGATE_HOME}",
+	} {
+		if !strings.Contains(files["project/"+name], want) {
+			t.Errorf("%s lacks %s:\n%s", name, want, files["project/"+name])
+		}
+	}
+	if hooks := files["project/.claude/settings.json"]; strings.Count(hooks, `"auditgate hook claude-code"`) != 3 {
+		t.Errorf("the old hooks were not upgraded:\n%s", hooks)
+	}
 }

@@ -33,26 +33,43 @@ func (b *Blobs) Read(id string, limit int64) ([]byte, error) {
 	if id == "" || !isHex(id) {
 		return nil, fmt.Errorf("git object %q: %w", id, fs.ErrNotExist)
 	}
+	_, content, err := b.read(id, limit)
+	return content, err
+}
+
+// At is Read for a file of a commit, named from the top of the work tree. It also returns the file's id.
+func (b *Blobs) At(commit, path string, limit int64) (id string, content []byte, err error) {
+	if commit == "" || !isHex(commit) || strings.ContainsAny(path, "\r\n") {
+		return "", nil, fmt.Errorf("%q at %q: %w", path, commit, fs.ErrNotExist)
+	}
+	return b.read(commit+":"+path, limit)
+}
+
+func (b *Blobs) read(name string, limit int64) (id string, content []byte, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	header, err := b.ask(id)
+	header, err := b.ask(name)
 	if err != nil {
-		return nil, fmt.Errorf("git cannot read object %s: %w", id, err)
+		return "", nil, fmt.Errorf("git cannot read object %s: %w", name, err)
 	}
-	fields := strings.Fields(header) // id, type, size; or id and "missing"
+	missing := fmt.Errorf("git object %s: %w", name, fs.ErrNotExist)
+	fields := strings.Fields(header) // id, type, size; or name and "missing"
 	size, err := strconv.ParseInt(fields[len(fields)-1], 10, 64)
 	if err != nil {
-		return nil, fmt.Errorf("git object %s: %w", id, fs.ErrNotExist)
+		return "", nil, missing
 	}
-	if size > limit {
+	if size > limit || fields[1] != "blob" {
 		if _, err := io.CopyN(io.Discard, b.answers, size+1); err != nil {
-			return nil, err
+			return "", nil, err
 		}
-		return nil, tooLarge(id, limit)
+		if fields[1] != "blob" {
+			return "", nil, missing
+		}
+		return fields[0], nil, tooLarge(name, limit)
 	}
-	content := make([]byte, size+1) // git adds a newline
+	content = make([]byte, size+1) // git adds a newline
 	_, err = io.ReadFull(b.answers, content)
-	return content[:size], err
+	return fields[0], content[:size], err
 }
 
 func (b *Blobs) ask(id string) (header string, err error) {

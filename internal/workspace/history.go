@@ -51,6 +51,21 @@ func (r *Root) FileAt(ctx context.Context, rev, path string) (content []byte, ex
 	return content, true, err
 }
 
+// Ancestry returns the commits that revisions such as ID and ^ID select, each followed by its parents.
+func (r *Root) Ancestry(ctx context.Context, revisions []string) ([][]string, error) {
+	cmd := r.command(ctx, nil, "rev-list", "--parents", "--ignore-missing", "--stdin")
+	cmd.Stdin = strings.NewReader(strings.Join(revisions, "\n") + "\n")
+	out, err := output(ctx, cmd)
+	var commits [][]string
+	for line := range strings.Lines(string(out)) {
+		commits = append(commits, strings.Fields(line))
+	}
+	return commits, err
+}
+
+// SubmoduleMode is git's file mode for a submodule.
+const SubmoduleMode = "160000"
+
 // IsRegularMode reports whether a git file mode is that of a regular file, not
 // of a link, a submodule or nothing.
 func IsRegularMode(mode string) bool { return strings.HasPrefix(mode, "100") }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
@@ -30,6 +31,56 @@ func (r *Root) Ignores(ctx context.Context, file string) bool {
 	cmd.Dir, cmd.Env = dir, append(cmd.Env, "GIT_LITERAL_PATHSPECS=0") // this command refuses the setting
 	_, err = output(ctx, cmd)
 	return err == nil
+}
+
+// IgnoreRules returns the user's rules, the repository's and those of the named .gitignore files as one text, which
+// git takes with --exclude-from. The root must be the top of a work tree.
+func (r *Root) IgnoreRules(ctx context.Context, files []string) string {
+	ask := func(args ...string) string {
+		out, _ := r.Git(ctx, args...) // git fails for a setting that is not there
+		return strings.TrimSpace(string(out))
+	}
+	home, _ := os.UserHomeDir()
+	usual := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
+	var rules strings.Builder
+	for _, file := range []string{
+		cmp.Or(ask("config", "--path", "core.excludesFile"), usual), ask("rev-parse", "--git-path", "info/exclude"),
+	} {
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(r.dir, file)
+		}
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() <= maxIgnoreBytes {
+			text, _ := os.ReadFile(file) // git too passes over what it cannot read
+			writeFromTop(&rules, "", string(text))
+		}
+	}
+	// A folder's rules come after those of the folders above it.
+	for _, file := range slices.SortedFunc(slices.Values(files), func(a, b string) int {
+		return cmp.Or(len(a)-len(b), cmp.Compare(a, b))
+	}) {
+		text, _ := r.ReadFile(file, maxIgnoreBytes)
+		writeFromTop(&rules, strings.TrimSuffix(file, ".gitignore"), string(text))
+	}
+	return rules.String()
+}
+
+// writeFromTop writes the rules of the folder base so that they mean the same in the top folder.
+func writeFromTop(rules *strings.Builder, base, text string) {
+	base = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?").Replace(base)
+	for _, line := range SplitLines(text) {
+		pattern, negated := strings.CutPrefix(line, "!")
+		bare := strings.TrimRight(pattern, " /")
+		if bare == "" || line[0] == '#' {
+			continue
+		}
+		if negated {
+			rules.WriteString("!")
+		}
+		if !strings.Contains(bare, "/") {
+			pattern = "**/" + pattern
+		}
+		rules.WriteString("/" + base + strings.TrimPrefix(pattern, "/") + "\n")
+	}
 }
 
 // ignoreRule is one line of a .gitignore file. A class such as [[:digit:]]

@@ -3,9 +3,12 @@ package workspace
 import (
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 // Each case is a folder of one repository, so git runs once for them all.
@@ -69,6 +72,17 @@ func TestRandomIgnoreFilesAgreeWithGit(t *testing.T) {
 		t.Fatal(err)
 	}
 	theirs := strings.Split(git(t, root, "ls-files", "--others", "--exclude-standard"), "\n")
+	var ignoreFiles []string
+	for file := range files {
+		if strings.HasSuffix(file, ".gitignore") {
+			ignoreFiles = append(ignoreFiles, file)
+		}
+	}
+	joined := filepath.Join(t.TempDir(), "rules")
+	write(t, joined, root.IgnoreRules(t.Context(), ignoreFiles))
+	if diff := cmp.Diff(theirs, strings.Split(git(t, root, "ls-files", "--others", "-X", joined), "\n")); diff != "" {
+		t.Errorf("the rules as one file (-apart +joined):\n%s", diff)
+	}
 	for file := range files {
 		if listed := slices.Contains(theirs, file); listed != slices.Contains(ours, file) {
 			top, _, _ := strings.Cut(file, "/")

@@ -11,10 +11,7 @@ import (
 	"strings"
 )
 
-const (
-	maxIgnoreBytes = 1 << 20
-	submoduleMode  = "160000"
-)
+const maxIgnoreBytes = 1 << 20
 
 // Listing is what a walk found.
 type Listing struct {
@@ -173,7 +170,7 @@ func (w *walker) addTracked(ctx context.Context, repository string) {
 		name = base + name
 		left := passed[name] || wasPassed(name)
 		switch {
-		case strings.HasPrefix(mode, submoduleMode):
+		case strings.HasPrefix(mode, SubmoduleMode):
 			if entries, _ := w.root.readDir(name); left || len(entries) == 0 {
 				w.Unfollowed = append(w.Unfollowed, Unfollowed{name, "a submodule that is ignored or not checked out"})
 			}
