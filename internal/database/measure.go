@@ -193,7 +193,7 @@ func (c *ColumnProfile) has(key Key) bool { return slices.Contains(c.Keys, key) 
 const longestValue = 60
 
 func (c *ColumnProfile) shown(value engine.Value) engine.Value {
-	c.masked = engine.NewMasker(c.Name).Mask(&value) || c.masked
+	c.masked = c.column.Concealed && engine.Conceal(&value) || engine.Mask(&value) || c.masked
 	if value.Kind == engine.Text {
 		value.Text = report.Shorten(value.Text, longestValue)
 	}

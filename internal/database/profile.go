@@ -157,7 +157,17 @@ func readable(ctx context.Context, session engine.Session, name string) (*engine
 	if table.Problem != "" {
 		return nil, engine.Refuse(engine.Failed, "%s", table.Problem)
 	}
-	return table, session.Admit(ctx, table)
+	if err := session.Admit(ctx, table); err != nil {
+		return nil, err
+	}
+	var derived []string
+	if table.Kind == engine.View || table.Kind == engine.Materialized {
+		derived, err = session.Derived(ctx, table)
+	}
+	for i, column := range table.Columns {
+		table.Columns[i].Concealed = engine.HoldsCredentials(column.Name) || slices.Contains(derived, column.Name)
+	}
+	return table, err
 }
 
 // large goes from cheap to thorough, and keeps the last step that finished: a

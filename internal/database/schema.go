@@ -63,14 +63,13 @@ func (a *Auditor) Schema(ctx context.Context, name string) (*Schema, error) {
 }
 
 func maskDefinition(table *engine.Table) {
-	table.DDL = secrets.Hide(table.DDL)
 	for i, column := range table.Columns {
-		value := engine.Value{Kind: engine.Text, Text: column.Default}
-		if engine.NewMasker(column.Name).Mask(&value) {
-			table.Columns[i].Default = value.Text
-			table.DDL = strings.ReplaceAll(table.DDL, column.Default, value.Text)
+		if masked := engine.MaskDefault(column); masked != column.Default {
+			table.Columns[i].Default = masked
+			table.DDL = strings.ReplaceAll(table.DDL, column.Default, masked)
 		}
 	}
+	table.DDL = secrets.Hide(table.DDL)
 }
 
 // find picks a table from the catalog's list, so a caller's text never enters SQL.

@@ -30,6 +30,8 @@ type Session interface {
 	Describe(ctx context.Context, tables []*Table) error
 	// Admit returns a *Refusal if reading the table may have side effects.
 	Admit(ctx context.Context, table *Table) error
+	// Derived returns the columns of a view that may be made from a column of credentials.
+	Derived(ctx context.Context, view *Table) ([]string, error)
 	// Estimate guesses a table's rows without reading all of a large one.
 	Estimate(ctx context.Context, table *Table) (int64, error)
 	// Fetch returns the rows of each statement, in one round trip.

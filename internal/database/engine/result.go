@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -32,16 +33,19 @@ type Result struct {
 	// Notes say what was cut or masked, and warn about the connection.
 	Notes []string `json:"notes,omitempty"`
 
+	// MayDerive, if set, reports whether a cell may be made from a credential.
+	MayDerive func(column int, value Value) bool `json:"-"`
+
 	maxRows, maxBytes int
-	maskers           []Masker
-	cutCell, masked   bool
+	named             []bool
+	cutCell           bool
 }
 
 // NewResult starts an empty result.
 func NewResult(columns []string, maxRows, maxBytes int) *Result {
 	r := &Result{Columns: columns, Rows: []Row{}, maxRows: maxRows, maxBytes: maxBytes}
 	for _, column := range columns {
-		r.maskers = append(r.maskers, NewMasker(column))
+		r.named = append(r.named, HoldsCredentials(column))
 	}
 	return r
 }
@@ -76,12 +80,24 @@ func (r *Result) Add(row Row) bool {
 func (r *Result) mask(row Row) {
 	const longestSecret = 16 << 10
 	for i := range row {
+		mayDerive := r.MayDerive != nil && r.MayDerive(i, row[i])
 		if len(row[i].Text) > r.maxBytes/2+longestSecret {
 			row[i].Text = row[i].Text[:r.maxBytes/2+longestSecret]
 		}
-		if r.maskers[i].Mask(&row[i]) && !r.masked {
-			r.masked, r.Notes = true, append(r.Notes, MaskedNote)
+		switch {
+		case r.named[i] && Conceal(&row[i]):
+			r.noteOnce(MaskedNote)
+		case mayDerive && Conceal(&row[i]):
+			r.noteOnce(DerivedNote)
+		case Mask(&row[i]):
+			r.noteOnce(MaskedNote)
 		}
+	}
+}
+
+func (r *Result) noteOnce(note string) {
+	if !slices.Contains(r.Notes, note) {
+		r.Notes = append(r.Notes, note)
 	}
 }
 

@@ -54,6 +54,8 @@ type Column struct {
 	Class    Class  `json:"class"`
 	Nullable bool   `json:"nullable"`
 	Default  string `json:"default,omitempty"`
+	// Concealed is set, for a profile, on a column whose values may be credentials.
+	Concealed bool `json:"-"`
 }
 
 // A ForeignKey ties Columns to as many ParentColumns.

@@ -35,6 +35,10 @@ type Names struct {
 	ScalarFields bool
 	// Schemas qualify any of the others.
 	Schemas []string
+	// Columns are the last parts of references, which may name a whole row too. Aliases are those of FROM items.
+	Columns, Aliases []string
+	// AllColumns is set if columns are read without their names: by *, or under new ones.
+	AllColumns bool
 }
 
 // maxOperators keeps a chain such as 1+1+1... from overflowing the C stack:
@@ -78,6 +82,19 @@ func Check(sql string) (*Statement, error) {
 		sql = sql[:length]
 	}
 	return &Statement{SQL: sql, HasLimit: nodes.child(root, "limitCount") >= 0, Names: walk.names}, nil
+}
+
+// NamesIn returns the names in a query that the database holds, such as a view's, and refuses nothing that it does.
+func NamesIn(sql string) (*Names, error) {
+	parsed, err := parser.ParseToJSON(sql)
+	if err != nil {
+		return nil, engine.Refuse(engine.Unparsable, "a view cannot be read: %v", err)
+	}
+	walk := walker{nodes: readTree(parsed)}
+	for at := range walk.nodes {
+		_ = walk.visit(at)
+	}
+	return &walk.names, nil
 }
 
 func countOperators(sql string) int {
@@ -140,9 +157,15 @@ func (w *walker) visit(at int) error {
 		w.names.ScalarFields = true
 		w.names.Fields = append(w.names.Fields, w.nodes.names(at)...)
 	case "fields":
-		if parts := w.nodes.names(at); len(parts) > 1 {
+		parts := w.nodes.names(at)
+		if len(parts) > 1 {
 			w.names.Fields = append(w.names.Fields, parts[1:]...)
 		}
+		w.names.Columns = append(w.names.Columns, parts[max(len(parts)-1, 0):]...)
+	case "aliasname":
+		w.names.Aliases = append(w.names.Aliases, unescape(w.nodes[at].text))
+	case "A_Star", "colnames":
+		w.names.AllColumns = true
 	case "A_Expr":
 		w.note(&w.names.Operators, w.nodes.child(at, "name"))
 	case "operName", "useOp":

@@ -24,7 +24,8 @@ func TestNames(t *testing.T) {
 			Relations: []string{"users"},
 			Types:     []string{"cents"},
 			Fields:    []string{"name"},
-			Schemas:   []string{"ops", "kinds", `a"\b`},
+			Columns:   []string{"name"}, Aliases: []string{"u"},
+			Schemas: []string{"ops", "kinds", `a"\b`},
 		},
 	}
 	if diff := cmp.Diff(want, statement); diff != "" {

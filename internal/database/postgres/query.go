@@ -33,6 +33,21 @@ func (e *Engine) Query(ctx context.Context, sql string, maxBytes int) (*engine.R
 
 // run uses the extended protocol, in which the server takes one statement only.
 func (s *session) run(ctx context.Context, statement *pgguard.Statement, maxBytes int) (*engine.Result, error) {
+	trace := s.tracer()
+	readsCredentials, err := trace.readsCredentials(ctx, &statement.Names)
+	if err != nil {
+		return nil, err
+	}
+	failure := func(err error) error {
+		// A fault at a place in the statement's text quotes no stored value.
+		fault, fromServer := errors.AsType[*pgconn.PgError](err)
+		explained := explain(ctx, err)
+		if _, refused := errors.AsType[*engine.Refusal](explained); refused && readsCredentials && fromServer &&
+			(fault.Position == 0 && fault.Code != "42501") {
+			return engine.ErrWithheld
+		}
+		return explained
+	}
 	maxRows := engine.RowLimit(statement.HasLimit)
 	path := engine.QuoteAll(append(append([]string{"pg_catalog"}, s.schemas...), "pg_temp"))
 	var batch pgconn.Batch
@@ -52,11 +67,15 @@ func (s *session) run(ctx context.Context, statement *pgguard.Statement, maxByte
 		_, _ = results.ResultReader().Close() // results.Close reports its error
 	}
 	if !results.NextResult() {
-		return nil, explain(ctx, results.Close())
+		return nil, failure(results.Close())
 	}
 	rows := results.ResultReader()
 	result := engine.NewResult(columnNames(rows), maxRows, maxBytes)
 	result.Notes = s.Warnings()
+	if readsCredentials {
+		derived := trace.derived(rows.FieldDescriptions())
+		result.MayDerive = func(column int, _ engine.Value) bool { return derived[column] }
+	}
 	for rows.NextRow() {
 		if !result.Add(readRow(rows)) && result.RowCount < maxRows {
 			s.conn.Conn().Close()
@@ -64,7 +83,7 @@ func (s *session) run(ctx context.Context, statement *pgguard.Statement, maxByte
 			return result, errFull
 		}
 	}
-	return result, explain(ctx, results.Close())
+	return result, failure(results.Close())
 }
 
 func columnNames(rows *pgconn.ResultReader) []string {

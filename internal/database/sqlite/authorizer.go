@@ -15,11 +15,23 @@ const sqliteRecursive = 33
 
 // An authorizer is asked by SQLite about each thing that a statement would do.
 // It denies all but reading, and remembers why.
-type authorizer struct{ refusal error }
+type authorizer struct {
+	refusal error
+	// blanks makes each column of credentials read as NULL. blanked says that one was read.
+	blanks, blanked bool
+	// read are the tables and views that the statement reads.
+	read []string
+}
 
 func (a *authorizer) authorize(action int, first, second, _ string) int {
 	switch action {
-	case sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqliteRecursive:
+	case sqlite3.SQLITE_READ:
+		if a.read = append(a.read, first); a.blanks && engine.HoldsCredentials(second) {
+			a.blanked = true
+			return sqlite3.SQLITE_IGNORE
+		}
+		return sqlite3.SQLITE_OK
+	case sqlite3.SQLITE_SELECT, sqliteRecursive:
 		return sqlite3.SQLITE_OK
 	case sqlite3.SQLITE_FUNCTION:
 		if _, found := slices.BinarySearch(allowedFunctions(), strings.ToLower(second)); found {

@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -45,30 +46,44 @@ func (e *Engine) Query(ctx context.Context, sql string, maxBytes int) (*engine.R
 }
 
 func (s *session) run(ctx context.Context, statement outline, maxBytes int) (*engine.Result, error) {
-	usual := s.conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, engine.MaxRowBytes)
-	defer s.conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, usual)
 	s.conn.SetLimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
 	if err := s.compile(ctx, statement.sql); err != nil {
 		return nil, err
 	}
+	columns, err := s.describeResults(ctx, statement.sql)
+	if err != nil {
+		return nil, err
+	}
+	// The driver copies a whole row, so its cells share the room.
+	usual := s.conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, min(engine.MaxRowBytes, 2*engine.MaxRowBytes/len(columns.isPlain)))
+	defer s.conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, usual)
 	maxRows, sql := engine.RowLimit(statement.hasLimit), statement.sql
 	// Reading stops at the limit anyway; saying so spares SQLite a full sort.
 	// VALUES takes no LIMIT.
 	if !statement.hasLimit && !statement.hasValues {
 		sql += fmt.Sprintf(" LIMIT %d", maxRows+1)
 	}
-	var guard authorizer
-	s.conn.RegisterAuthorizer(guard.authorize)
-	defer s.conn.RegisterAuthorizer(nil)
+	mayDerive := s.traceCredentials(ctx, sql, columns, maxRows)
 	var result *engine.Result
-	err := s.query(ctx, sql, func(rows *sqlite3.SQLiteRows) error {
+	err = s.guarded(ctx, &authorizer{}, sql, func(rows *sqlite3.SQLiteRows) error {
 		result = engine.NewResult(rows.Columns(), maxRows, maxBytes)
+		result.MayDerive = mayDerive
 		return eachRow(rows, result.Add)
 	})
-	if err != nil && guard.refusal != nil {
-		return nil, guard.refusal
+	if fault, _ := errors.AsType[sqlite3.Error](err); mayDerive != nil && fault.Code == sqlite3.ErrError {
+		return nil, engine.ErrWithheld
 	}
 	return result, explain(ctx, err)
+}
+
+func (s *session) guarded(ctx context.Context, guard *authorizer, sql string, read func(*sqlite3.SQLiteRows) error) error {
+	s.conn.RegisterAuthorizer(guard.authorize)
+	defer s.conn.RegisterAuthorizer(nil)
+	err := s.query(ctx, sql, read)
+	if err != nil && guard.refusal != nil {
+		return guard.refusal
+	}
+	return err
 }
 
 // compile prepares the statement as written, and does not run it. That also

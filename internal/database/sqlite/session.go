@@ -96,6 +96,9 @@ func eachRow(rows *sqlite3.SQLiteRows, take func(engine.Row) bool) error {
 	}
 }
 
+// longestBlob is more than any answer shows.
+const longestBlob = 1 << 20
+
 func valueOf(cell driver.Value) engine.Value {
 	switch cell := cell.(type) {
 	case int64:
@@ -103,10 +106,10 @@ func valueOf(cell driver.Value) engine.Value {
 	case float64:
 		return engine.Value{Kind: engine.Float, Text: formatFloat(cell)}
 	case []byte:
-		return engine.Value{Kind: engine.Text, Text: `\x` + hex.EncodeToString(cell)}
+		return engine.Value{Kind: engine.Text, Text: `\x` + hex.EncodeToString(cell[:min(len(cell), longestBlob)])}
 	case string:
 		if !utf8.ValidString(cell) {
-			return valueOf([]byte(cell))
+			return valueOf([]byte(cell[:min(len(cell), longestBlob)]))
 		}
 		return engine.Value{Kind: engine.Text, Text: cell}
 	}

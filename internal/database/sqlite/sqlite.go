@@ -25,6 +25,9 @@ import (
 // because on Windows an open file can be neither deleted nor replaced.
 const idleFor = 2 * time.Second
 
+// heapBytes bounds all that SQLite holds in this process, such as what a statement works out on its way to a row.
+const heapBytes = 320 << 20
+
 // Engine implements engine.Engine.
 type Engine struct {
 	path string
@@ -94,7 +97,14 @@ func (e *Engine) connect(file fs.FileInfo, wal, unlocked bool) (*session, error)
 		options += "&immutable=1"
 	}
 	conn, err := e.open(options)
-	return &session{conn: conn, file: file}, err
+	if err != nil {
+		return nil, err
+	}
+	if _, err := conn.Exec(fmt.Sprintf("PRAGMA hard_heap_limit = %d", heapBytes), nil); err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return &session{conn: conn, file: file}, nil
 }
 
 func (e *Engine) stat() (fs.FileInfo, error) {
@@ -179,9 +189,10 @@ func (e *Engine) Create(ctx context.Context, script string) error {
 // explain sorts an error into a timeout, the statement's fault, or the file's.
 func explain(ctx context.Context, err error) error {
 	fault, _ := errors.AsType[sqlite3.Error](err)
+	_, isExplained := errors.AsType[*engine.Refusal](err)
 	switch {
-	case err == nil:
-		return nil
+	case err == nil, isExplained:
+		return err
 	case errors.Is(ctx.Err(), context.Canceled):
 		return ctx.Err()
 	case ctx.Err() != nil:
@@ -190,7 +201,9 @@ func explain(ctx context.Context, err error) error {
 	switch fault.Code {
 	case sqlite3.ErrBusy, sqlite3.ErrLocked:
 		return fmt.Errorf("%w, waiting for a lock that another program holds", engine.ErrTimeout)
-	case sqlite3.ErrError, sqlite3.ErrTooBig, sqlite3.ErrMismatch, sqlite3.ErrAuth:
+	case sqlite3.ErrNomem, sqlite3.ErrTooBig:
+		return engine.Refuse(engine.Failed, "%v; select fewer columns, or a part of a large one with substr", err)
+	case sqlite3.ErrError, sqlite3.ErrMismatch, sqlite3.ErrAuth:
 		return engine.Refuse(engine.Failed, "%v", err)
 	}
 	return fmt.Errorf("cannot read the database: %w\ncheck that it is an SQLite file, whole and not encrypted", err)
