@@ -56,7 +56,11 @@ const interruptGrace = 8 * time.Second
 // Run carries out a command line and returns the exit status. An interrupt
 // cancels the command's context, and a second one ends the program at once.
 func Run(ctx context.Context, args []string, process Process) int {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(ctx, endings...)
 	defer stop()
 	context.AfterFunc(ctx, stop)
 

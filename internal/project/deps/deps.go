@@ -77,8 +77,10 @@ func extractorFor(file string) (extractor, bool) {
 		return extractor{PyPI, false, pyproject}, true
 	case base == "pipfile":
 		return extractor{PyPI, false, pipfile}, true
-	case base == "setup.py", base == "setup.cfg":
-		return extractor{PyPI, false, setuptools}, true
+	case base == "setup.py":
+		return extractor{PyPI, false, setupScript}, true
+	case base == "setup.cfg":
+		return extractor{PyPI, false, setupSettings}, true
 	case isRequirements(file):
 		return extractor{PyPI, false, requirements}, true
 	case base == "poetry.lock", base == "uv.lock", base == "pdm.lock", base == "pylock.toml":

@@ -225,18 +225,26 @@ func (r *tomlReader) fill(into *node, value *unstable.Node) {
 	}
 }
 
-// parseYAML leaves aliases unexpanded, so a small file cannot become a huge tree.
-func parseYAML(text string) (*node, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return nil, err
+// parseYAML returns each document of a file, and with an error those before it. It leaves aliases unexpanded, so a
+// small file cannot become a huge tree.
+func parseYAML(text string) ([]*node, error) {
+	var roots []*node
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		switch {
+		case errors.Is(err, io.EOF) && len(roots) > 0:
+			return roots, nil
+		case err != nil && !errors.Is(err, io.EOF):
+			return roots, err
+		case len(document.Content) > 0 && document.Content[0].Tag == "!!null":
+		case len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode:
+			return roots, errors.New("the file does not hold a YAML mapping")
+		default:
+			roots = append(roots, &node{})
+			fillYAML(roots[len(roots)-1], document.Content[0])
+		}
 	}
-	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
-		return nil, errors.New("the file does not hold a YAML mapping")
-	}
-	root := &node{}
-	fillYAML(root, document.Content[0])
-	return root, nil
 }
 
 func fillYAML(into *node, value *yaml.Node) {

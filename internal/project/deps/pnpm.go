@@ -5,9 +5,17 @@ import (
 	"strings"
 )
 
-// pnpmLock reads lock file versions 5 to 9.
+// pnpmLock reads lock file versions 5 to 9. The packages of pnpm's own set-up may have a document of their own.
 func pnpmLock(_, text string) ([]Dependency, error) {
-	document, err := parseYAML(text)
+	documents, err := parseYAML(text)
+	var found []Dependency
+	for _, document := range documents {
+		found = append(found, pnpmPackages(document)...)
+	}
+	return found, err
+}
+
+func pnpmPackages(document *node) []Dependency {
 	slashed := strings.HasPrefix(document.get("lockfileVersion").value(), "5")
 	// From version 9 on, what a package needs is in its snapshot.
 	requires := map[string][]string{}
@@ -26,7 +34,7 @@ func pnpmLock(_, text string) ([]Dependency, error) {
 			DevOnly: entry.get("dev").value() == "true", Requires: requires[name+"@"+version],
 		})
 	}
-	return found, err
+	return found
 }
 
 // pnpmKey reads "name@1.0.0(peer@2.0.0)" or, slashed, "/name/1.0.0_peer@2.0.0".

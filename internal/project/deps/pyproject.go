@@ -96,11 +96,3 @@ func pythonTable(table *node, scope Scope) []Dependency {
 	}
 	return found
 }
-
-// setuptools only tells whether something is missed: setup.py would have to be run to be read.
-func setuptools(_, text string) ([]Dependency, error) {
-	if strings.Contains(text, "install_requires") {
-		return nil, ErrFormat
-	}
-	return nil, nil
-}

@@ -152,17 +152,6 @@ func TestCache(t *testing.T) {
 	expect(false, 2, 1, "could not be read")
 }
 
-func TestBaseScore(t *testing.T) {
-	for vector, want := range map[string]float64{
-		"AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H": 9.8, "AV:N/AC:L/PR:N/UI:R/S:C/C:L/I:L/A:N": 6.1, "AV:N/AC:L/PR:N/UI:N/S:C/C:H/I:H/A:H": 10,
-		"AV:L/AC:L/PR:L/UI:N/S:U/C:H/I:H/A:H": 7.8, "AV:N/AC:H/PR:N/UI:N/S:U/C:L/I:N/A:N": 3.7, "AV:N/AC:L/PR:N/UI:N/S:U/C:N/I:N/A:N": 0,
-	} {
-		if got := baseScore(metricsOf(vector)); got != want {
-			t.Errorf("%s: got %v, want %v", vector, got, want)
-		}
-	}
-}
-
 func TestSeverity(t *testing.T) {
 	const v4 = "CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:N/VI:N/VA:H/SC:N/SI:N/SA:N"
 	for _, c := range []struct {
@@ -171,6 +160,7 @@ func TestSeverity(t *testing.T) {
 	}{
 		{"MAL-1", "", "", audit.Critical}, {"A", v4, "", audit.High}, {"A", v4, "MODERATE", audit.Medium},
 		{"A", "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H", "LOW", audit.Critical}, {"A", "CVSS:3.1/AV:?", "", ""},
+		{"A", "CVSS:3.0/AV:N/AC:L/PR:N/UI:R/S:C/C:L/I:L/A:N", "", audit.Medium},
 	} {
 		if got := severityOf(c.id, []rating{{Score: c.vector}}, c.word); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
