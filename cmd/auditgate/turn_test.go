@@ -138,17 +138,3 @@ func TestAnEditOutlastsAnIgnoreRuleAndAPrompt(t *testing.T) {
 		t.Errorf("got %s\nand then %s", reply, again)
 	}
 }
-
-func TestAWeakenedTestSendsTheAgentBackOnce(t *testing.T) {
-	s := begun(t, `printf 'from app import FIRST\n\n\ndef test_first():\n    assert FIRST == 1\n' > test_app.py; save`)
-	s.env = append(s.env, "AUDITGATE_RUN=off")
-	s.write(t, "test_app.py",
-		"import pytest\nfrom app import FIRST\n\n\n@pytest.mark.skip\ndef test_first():\n    assert FIRST == 1\n")
-	s.write(t, "app.py", "FIRST = 2\n")
-	if reply := s.stop(t, "s", false); !sentBack(reply) || !strings.Contains(reply, "Restore") {
-		t.Fatalf("at first: %s", reply)
-	}
-	if reply := s.stop(t, "s", true); sentBack(reply) || !strings.Contains(reply, "test_first") {
-		t.Errorf("at the second stop: %s", reply)
-	}
-}

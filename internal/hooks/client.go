@@ -53,7 +53,7 @@ type denial struct {
 }
 
 type cursorReply struct {
-	Continue bool `json:"continue,omitempty"`
+	Continue     bool   `json:"continue,omitempty"`
 	Permission   string `json:"permission,omitempty"`
 	UserMessage  string `json:"user_message,omitempty"`
 	AgentMessage string `json:"agent_message,omitempty"`

@@ -160,9 +160,9 @@ type variable struct{ name, value string }
 // most clear the environment. A secret is not passed on, and gets a note.
 func passedOn(getenv func(string) string) (env []variable, notes []string) {
 	for _, name := range []string{
-homeVariable, "AUDITGATE_MODEL_URL", "LM_STUDIO_URL", "AUDITGATE_MODEL", "AUDITOR_MODEL",
-"AUDITGATE_WAIT", "AUDITGATE_RUN", "AUDITGATE_API_KEY",
-} {
+		homeVariable, "AUDITGATE_MODEL_URL", "LM_STUDIO_URL", "AUDITGATE_MODEL", "AUDITOR_MODEL",
+		"AUDITGATE_WAIT", "AUDITGATE_RUN", "AUDITGATE_API_KEY",
+	} {
 		value := getenv(name)
 		switch {
 		case value == "":

@@ -171,7 +171,10 @@ func setAside(git *repository, shot *snapshot, refs map[string]string, head stri
 			}
 			// The log of this work tree's HEAD leaves out what other agents commit in theirs.
 			if !slices.Contains(checkedOut, ref) && git.try("merge-base", commit, head) != commit &&
-				strings.Contains(git.try("log", "--walk-reflogs", "--max-count=200", "--format=%H %gs"), commit+" commit") &&
+				strings.Contains(
+					git.try("log", "--walk-reflogs", "--max-count=200", "--format=%H %gs"),
+					commit+" commit",
+				) &&
 				readHistory(git, shot, commit).isOwn(commit) {
 				places = append(places, "the branch "+name)
 			}

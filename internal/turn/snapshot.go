@@ -64,8 +64,8 @@ func takeSnapshot(ctx context.Context, top string, lastWhile time.Duration) (sna
 	var source, rest []string
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(committed)), ix.unwatched, ix.untracked) {
 		switch {
-case isRecent(name):
-case isSource(name):
+		case isRecent(name):
+		case isSource(name):
 			source = append(source, name)
 		default:
 			rest = append(rest, name)

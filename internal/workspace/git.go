@@ -44,7 +44,16 @@ func (r *Root) Git(ctx context.Context, args ...string) ([]byte, error) {
 // leavesFiltersAlone spares a process for commands that read no file of the work tree.
 func leavesFiltersAlone(subcommand string) bool {
 	switch subcommand {
-	case "rev-parse", "cat-file", "ls-tree", "merge-base", "log", "init", "for-each-ref", "diff-tree", "rev-list", "config":
+	case "rev-parse",
+		"cat-file",
+		"ls-tree",
+		"merge-base",
+		"log",
+		"init",
+		"for-each-ref",
+		"diff-tree",
+		"rev-list",
+		"config":
 		return true
 	}
 	return false

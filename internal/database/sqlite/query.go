@@ -55,7 +55,10 @@ func (s *session) run(ctx context.Context, statement outline, maxBytes int) (*en
 		return nil, err
 	}
 	// The driver copies a whole row, so its cells share the room.
-	usual := s.conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, min(engine.MaxRowBytes, 2*engine.MaxRowBytes/len(columns.isPlain)))
+	usual := s.conn.SetLimit(
+		sqlite3.SQLITE_LIMIT_LENGTH,
+		min(engine.MaxRowBytes, 2*engine.MaxRowBytes/len(columns.isPlain)),
+	)
 	defer s.conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, usual)
 	maxRows, sql := engine.RowLimit(statement.hasLimit), statement.sql
 	// Reading stops at the limit anyway; saying so spares SQLite a full sort.
@@ -76,7 +79,12 @@ func (s *session) run(ctx context.Context, statement outline, maxBytes int) (*en
 	return result, explain(ctx, err)
 }
 
-func (s *session) guarded(ctx context.Context, guard *authorizer, sql string, read func(*sqlite3.SQLiteRows) error) error {
+func (s *session) guarded(
+	ctx context.Context,
+	guard *authorizer,
+	sql string,
+	read func(*sqlite3.SQLiteRows) error,
+) error {
 	s.conn.RegisterAuthorizer(guard.authorize)
 	defer s.conn.RegisterAuthorizer(nil)
 	err := s.query(ctx, sql, read)
