@@ -10,6 +10,7 @@ import (
 	"github.com/auditgate/auditgate/auditor/examples/reader"
 	"github.com/auditgate/auditgate/auditor/examples/value"
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
@@ -136,7 +137,7 @@ func (f *finder) unchanged(name string) (added []*target) {
 	}
 	f.searched[name] = true
 	files := f.change.After.Mentioning(func(file string) bool {
-		return call.Runs(audit.LanguageOfPath(file)) && project.RoleOf(file) == project.Source &&
+		return call.Runs(languages.OfPath(file)) && project.RoleOf(file) == project.Source &&
 			!slices.ContainsFunc(f.targets, func(t *target) bool { return t.file.Path == file })
 	}, "def "+name+"(", "function "+name, "func "+name, "const "+name+" ")
 	for _, file := range files[:min(len(files), mostFiles)] {

@@ -34,7 +34,7 @@ func (s *scanner) verifyClaims() {
 		if _, listed := slices.BinarySearch(s.files, file); listed {
 			text, _ = s.readData(file)
 		}
-		s.verify(secrets.Hide(text), byFile[file])
+		s.verify(secrets.HideFile(file, text), byFile[file])
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -85,7 +86,7 @@ func takeSnapshot(ctx context.Context, top string, lastWhile time.Duration) (sna
 	return shot, nil
 }
 
-func isSource(name string) bool { return audit.LanguageOfPath(name) != "" }
+func isSource(name string) bool { return languages.OfPath(name) != "" }
 
 // edit is a file as it was before one of the agent's tools first wrote it.
 type edit struct {
