@@ -9,6 +9,7 @@ import (
 	"github.com/auditgate/auditgate/auditor/references/python/uses"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project/pymodules/stdlib"
+	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/spelling"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
@@ -34,9 +35,10 @@ var undefinedName = &Rule{
 	RunFile: func(p *Pass) {
 		for _, n := range p.File.Unbound() {
 			name := n.Identifier()
-			if isProvidedName(name) || mayBeStarImported(p, name) || p.view().Tricks().AnyGlobal ||
+			if isProvidedName(name) || secrets.HoldsMask(name) || mayBeStarImported(p, name) || p.view().Tricks().AnyGlobal ||
 				p.view().Tricks().Assigned[name] && assignsBuiltins(p) ||
-				p.mayBeBoundUnread(name) || p.projectAdds("builtins", name) {
+				p.mayBeBoundUnread(name) ||
+				p.projectAdds("builtins", name) {
 				continue
 			}
 			note := Note{

@@ -82,7 +82,7 @@ func (in *inspection) mayBeBuilt(ctx context.Context, folder, name string, remov
 		return false
 	}
 	if words.OneOf(strings.Trim(name, "_"), "version", "pb2") || strings.Contains(name, "_pb2") ||
-		in.Modules.Mentions("sys.modules[", name+`"]`) || in.Modules.Mentions("sys.modules[", name+"']") {
+		in.Modules.Registers(name) {
 		return true
 	}
 	for dir := range project.FoldersAbove(stem) {

@@ -59,31 +59,35 @@ func (in *inspection) checkPackage(ctx context.Context, imported *syntax.Import,
 		if worthNaming() {
 			in.Skip(in.Path, "uses of "+name+" were not checked: it is declared but not installed")
 		}
-	case !in.mayBeSupplied(ctx, name):
-		in.addUnknownPackage(fault, environment, in.isNewImport(ctx, name))
+	default:
+		in.checkUnknownPackage(ctx, fault, environment)
 	}
 }
 
-func (in *inspection) addUnknownPackage(fault uses.Fault, environment *pymodules.Environment, isNew bool) {
-	name, declared := fault.Name, in.declared()
+// checkUnknownPackage blocks only an import that is new to the project: one that was in use was not made up.
+func (in *inspection) checkUnknownPackage(ctx context.Context, fault uses.Fault, environment *pymodules.Environment) {
+	name, declared, role := fault.Name, in.declared(), project.RoleOf(in.Path)
 	likely := spelling.Nearest(name, slices.Values(slices.Concat(environment.Modules, in.Modules.NamesAround(in.Path))))
+	// Each of these is how a real package is left undeclared on purpose.
+	optional := shape.FunctionOf(fault.At) != nil && likely == "" || role != project.Source && role != project.Test
+	switch isNew := in.isNewImport(ctx, name); {
+	case !isNew && (optional || !declared.hasManifest):
+		if in.review.change.Standing {
+			in.Skip(in.Path, "uses of Python packages that are not installed were not checked")
+		}
+		return
+	case in.mayBeSupplied(ctx, name):
+		return
+	case !isNew, optional, declared.unsure, declared.lacksRuntime(environment) && likely == "",
+		len(in.review.before().Importing(name)) > 0:
+		fault.Certainty = uses.Doubtful
+	}
 	fault.Message = name + " is not a module of the project, and is neither declared nor installed"
 	fault.Fix = spelling.Suggest(
 		likely,
-		"use a package that the project has, or make sure that "+name+" is real and declare it",
+		"use a package that the project has, or make sure that this is real and declare it",
 	)
 	fault.Addable = likely == ""
-	role := project.RoleOf(in.Path)
-	// Each of these is how a real package is left out on purpose, or a sign that the environment is not the whole story.
-	optional := shape.FunctionOf(fault.At) != nil && likely == "" || role != project.Source && role != project.Test
-	unsure := !isNew && (likely == "" || !declared.hasManifest) || declared.unsure || declared.lacksRuntime(environment)
-	switch {
-	case !isNew && !declared.hasManifest:
-		in.Skip(in.Path, "uses of Python packages that are not installed were not checked")
-		return
-	case optional, unsure, len(in.review.before().Importing(name)) > 0: // what was in use was not made up just now
-		fault.Certainty = uses.Doubtful
-	}
 	in.addFault(&broken.Dependency, fault)
 }
 

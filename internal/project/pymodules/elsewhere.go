@@ -170,6 +170,9 @@ func (v *View) related(a, b Object) bool {
 // IsFilled reports whether code sets attributes with computed names on the object. Where it does
 // so on something unknown, that counts if it is in a file at hand, or with far set, in any file.
 func (v *View) IsFilled(owner Object, far bool) bool {
+	if owner.Kind == Module && v.usesFiller(owner) {
+		return true
+	}
 	homes := v.homesOf(owner)
 	fills := func(text string) bool { return words.ContainsAny(text, "setattr", "__dict__", "vars(") }
 	question, name := "fills", owner.String()
@@ -186,12 +189,24 @@ func (v *View) IsFilled(owner Object, far bool) bool {
 	})
 }
 
+// usesFiller reports whether a module imports one that adds names to the modules that call on it.
+func (v *View) usesFiller(owner Object) bool {
+	fills := func(text string) bool { return words.ContainsAny(text, "setattr(sys.modules[", "f_globals.update(") }
+	text, _ := v.Modules.text(owner.home.file)
+	return slices.ContainsFunc(v.searched(owner, "fills callers", fills), func(in *module) bool {
+		return in != v.own && in.file != owner.home.file && mayImport(owner.home.file, text, in.file)
+	})
+}
+
 // MayBeReplaced reports whether the object was found in an attribute to which other code may give another value.
 func (v *View) MayBeReplaced(o Object) bool {
 	if o.slot.name == "" {
 		return false
 	}
 	holder := Object{Kind: Instance, class: o.slot.class}
+	if o.slot.home != nil {
+		holder = Object{Kind: Module, home: o.slot.home}
+	}
 	return v.Tricks().Probed[o.slot.name] || v.IsPatched(holder, o.slot.name) ||
 		slices.ContainsFunc(
 			v.heirsOf(o.slot.class),

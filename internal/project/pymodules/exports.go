@@ -98,6 +98,9 @@ func (v *View) findExport(from *module, name string) answer {
 		if submodule.Kind == Module && !value.same(submodule) && value.Definition().Path != submodule.home.file {
 			value = Object{}
 		}
+		if value.Kind == Instance && !d.Annotated && value.slot.name == "" {
+			value.slot = slot{home: from, name: name}
+		}
 		return answer{value, Present}
 	}
 	found := v.starred(from, outline.Stars, name)
@@ -108,7 +111,9 @@ func (v *View) findExport(from *module, name string) answer {
 		return answer{Presence: Present}
 	case found.Presence != Absent:
 		return found
-	case outline.Open, strings.HasPrefix(name, "__"), from.compiled && strings.HasPrefix(name, "_"),
+	case outline.Open,
+		strings.HasPrefix(name, "__"),
+		from.compiled && (strings.HasPrefix(name, "_") || len(outline.Names) == 0),
 		outline.Redirects && from.folders != "":
 		return answer{}
 	}

@@ -72,7 +72,7 @@ func (m *Modules) findTop(folder, name string) search {
 	switch installed := m.placeAmong(sites, name); {
 	case len(own) > 0:
 		// An installed copy of the project's own package is stale, but a lone file may be named after a library.
-		rival := standard || installed.exists() && !installed.isNamespace() && own[0].folders == ""
+		rival := standard || own[0].folders == "" && (installed.exists() || m.hasNamespace(folder, name))
 		return search{place: own[0], ambiguous: rival || len(own) > 1}
 	case standard:
 		return search{standard: true}
@@ -85,10 +85,20 @@ func (m *Modules) findTop(folder, name string) search {
 	return m.findAnywhere(folder, name)
 }
 
+func (m *Modules) hasNamespace(folder, name string) bool {
+	return slices.ContainsFunc(m.rootsFor(folder), func(root string) bool {
+		found := m.placeIn(root, name)
+		return found.isNamespace() && m.holdsModules(found)
+	})
+}
+
 // ownPlaces lists the modules of a name in the folders that Python may search, nearest first.
 func (m *Modules) ownPlaces(folder, name string) (places []place) {
 	for _, root := range m.rootsFor(folder) {
-		if found := m.placeIn(root, name); found.exists() && !found.isNamespace() {
+		found := m.placeIn(root, name)
+		// In a namespace package, a file may be named after the package itself.
+		if found.exists() && !found.isNamespace() &&
+			(found.folders != "" || !slices.Contains(strings.Split(root, "/"), name)) {
 			places = append(places, found)
 		}
 	}

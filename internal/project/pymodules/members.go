@@ -81,7 +81,7 @@ func (v *View) memberValue(owner Object, home ownClass, name string, d definitio
 	if value.Kind == Instance || value.Kind == Class {
 		value.Declared = value.Declared || owner.Declared || value.Kind == Instance
 		if !d.Annotated {
-			value.slot = slot{owner.class, name}
+			value.slot = slot{class: owner.class, name: name}
 		}
 	}
 	return value

@@ -56,8 +56,10 @@ type Object struct {
 	slot slot
 }
 
+// slot is an attribute of a class, or else of a module.
 type slot struct {
 	class ownClass
+	home  *module
 	name  string
 }
 

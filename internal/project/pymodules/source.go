@@ -12,6 +12,7 @@ import (
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // keptBytes is how much source one request keeps in memory, to search it again.
@@ -45,20 +46,18 @@ func (s source) read() (string, bool) {
 }
 
 // text returns a file's bytes, secrets included: they are for searching and parsing, never for quoting.
-func (m *Modules) text(file string) (text string, ok bool) {
+func (m *Modules) text(file string) (string, bool) {
 	type key struct{ source }
 	type budget struct{}
 	base, from := m.tree.Base(), m.sourceAt(file)
-	if kept := project.Shared(base, key{from}, func() string {
+	return project.Shared(base, key{from}, func() func() (string, bool) {
+		text, ok := from.read()
 		used := project.Shared(base, budget{}, func() *atomic.Int64 { return new(atomic.Int64) })
-		if text, ok = from.read(); ok && used.Add(int64(len(text))) <= keptBytes {
-			return text
+		if used.Add(int64(len(text))) > keptBytes {
+			return from.read
 		}
-		return ""
-	}); kept != "" {
-		return kept, true
-	}
-	return from.read()
+		return func() (string, bool) { return text, ok }
+	})()
 }
 
 // Parse returns the tree of a file as it was saved, or nil. It is not masked, so nothing may be quoted from it.
@@ -157,10 +156,17 @@ func isNameByte(c byte) bool {
 	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
-// Mentions reports whether a Python file of the project holds all the words.
-func (m *Modules) Mentions(words ...string) bool {
-	return len(m.matching(m.ownFiles(), func(text string) bool {
-		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+// Registers reports whether a file of the project may put a module of this name in sys.modules.
+func (m *Modules) Registers(name string) bool {
+	type key struct{}
+	files := project.Shared(m.tree, key{}, func() []string {
+		return m.matching(m.ownFiles(), func(text string) bool { return strings.Contains(text, "sys.modules") })
+	})
+	return len(m.matching(files, func(text string) bool {
+		return hasWord(text, name, func(before, after string) bool {
+			return words.HasAnyPrefix(after, `"`, "'") &&
+				strings.Contains(before[max(0, len(before)-80):], "sys.modules")
+		})
 	})) > 0
 }
 

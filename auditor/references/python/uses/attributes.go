@@ -2,6 +2,7 @@ package uses
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/flow"
@@ -78,6 +79,9 @@ func (c *checker) describeMissing(fault *Fault, presence pymodules.Presence) {
 	switch {
 	case owner.Kind == pymodules.Module:
 		fault.Certainty = certainIf(fault.Removed || !c.IsFilled(owner, false), Excused)
+		if !fault.Removed && !owner.IsInstalled() && path.Ext(owner.Definition().Path) == ".pyi" {
+			fault.Certainty = min(fault.Certainty, Likely) // the project's own stub may be behind its extension
+		}
 	case c.isAlone():
 		fault.Certainty = c.weighMemberAlone(fault)
 	default:
@@ -110,7 +114,8 @@ func (c *checker) wasRemoved(owner pymodules.Object, name string, presence pymod
 		return true
 	}
 	_, unseen := earlier.Member(was, "no such name")
-	return unseen == presence && member.Kind == pymodules.Function && !c.Quotes(owner, name) &&
+	return unseen == presence && (member.Kind == pymodules.Function || owner.Kind == pymodules.Module) &&
+		!c.Quotes(owner, name) &&
 		earlier.IsFilled(was, false) == c.IsFilled(owner, false)
 }
 

@@ -86,7 +86,8 @@ func (c *checker) checkStarredNames() {
 	}
 	for _, n := range c.File.Unbound() {
 		name := n.Identifier()
-		if _, builtin := stdlib.Builtin(name); builtin || name == "_" || c.Starred(name) != pymodules.Absent {
+		if _, builtin := stdlib.Builtin(name); builtin || name == "_" || strings.HasPrefix(name, "__") ||
+			c.Starred(name) != pymodules.Absent {
 			continue
 		}
 		first := slices.IndexFunc(stars, func(star string) bool { return !c.Import(star).Module.IsStandard() })
