@@ -33,6 +33,5 @@ func (d *scriptDialect) traits() traits {
 	return traits{language: d.language, grammar: d.grammar, hoistsImports: true}
 }
 
-func (*scriptDialect) build(f *File) error      { return f.buildWhole([]byte(f.Source + "\n")) }
 func (*scriptDialect) bind(b *binder, n Node)   { bindJavaScript(b, n) }
 func (*scriptDialect) exports(_, _ string) bool { return false }

@@ -7,8 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/treesitter"
@@ -94,7 +93,7 @@ func inParallel(count int, job func(int) error) error {
 	if count == 1 {
 		return job(0)
 	}
-	group, failed := errgroup.WithContext(context.Background())
+	group, failed := parallel.WithContext(context.Background())
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
 	for i := 0; i < count && failed.Err() == nil; i++ {
 		group.Go(func() error { return job(i) })
@@ -144,6 +143,10 @@ func (f *File) adopt(nodes []treesitter.Node, words *vocabulary) {
 			continue
 		case kind.LineContinuation:
 			continue
+		case kind.Integer: // pylex respells a name in an annotation that the grammar would misread
+			if node.Start < size && f.Source[node.Start] > '9' {
+				k = kind.Identifier
+			}
 		case kind.UnaryOperator: // pylex respells a star that the grammar would misread
 			if strings.HasPrefix(f.Source[node.Start:], "*") {
 				k = kind.ListSplat

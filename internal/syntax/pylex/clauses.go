@@ -121,7 +121,7 @@ func (p *parser) function() {
 	p.parameters(tCloser)
 	p.closer()
 	if p.accept(tArrow) {
-		p.expression()
+		p.annotation()
 	}
 }
 

@@ -20,7 +20,7 @@ func (p *parser) parameters(end kind) {
 			p.starParameter(&s)
 		case p.accept(tDoubleStar):
 			s.rest = true
-			p.variadic(&s, (*parser).expression)
+			p.variadic(&s, (*parser).annotation)
 		default:
 			p.plainParameter(&s)
 		}
@@ -58,6 +58,9 @@ func (p *parser) starParameter(s *signature) {
 func (p *parser) variadic(s *signature, annotation func(*parser) expr) {
 	p.uniqueBinding()
 	if s.annotated && p.accept(tColon) {
+		if p.kind != tStar {
+			annotation = (*parser).annotation
+		}
 		annotation(p)
 	}
 	if p.kind == tEquals {
@@ -69,7 +72,7 @@ func (p *parser) plainParameter(s *signature) {
 	start := p.next
 	p.uniqueBinding()
 	if s.annotated && p.accept(tColon) {
-		p.expression()
+		p.annotation()
 	}
 	if p.accept(tEquals) {
 		s.defaults = true
@@ -108,7 +111,7 @@ func (p *parser) typeParameter() (hasDefault bool) {
 		p.refuse(p.next, "a * or ** type parameter cannot have a bound or constraints")
 	}
 	if p.accept(tColon) {
-		p.expression()
+		p.annotation()
 	}
 	if p.kind != tEquals {
 		return false
@@ -117,7 +120,7 @@ func (p *parser) typeParameter() (hasDefault bool) {
 	if p.advance(); variadic {
 		p.starExpression()
 	} else {
-		p.expression()
+		p.annotation()
 	}
 	return true
 }

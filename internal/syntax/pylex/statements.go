@@ -109,7 +109,7 @@ func (p *parser) typeAlias() {
 	p.binding()
 	p.typeParameters()
 	p.expect(tEquals, "'='")
-	p.expression()
+	p.annotation()
 }
 
 func (p *parser) expressionStatement() {
@@ -144,7 +144,7 @@ func (p *parser) annotatedAssignment(left expr) {
 	}
 	p.singleTarget(left, "an annotation")
 	p.advance()
-	if p.expression(); p.accept(tEquals) {
+	if p.annotation(); p.accept(tEquals) {
 		p.value(p.rightSide())
 	}
 }

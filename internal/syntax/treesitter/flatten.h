@@ -35,4 +35,7 @@ Parsed flat_parse(Arena *arena, const void *language, const char *text, uint32_t
 // flat_copy writes the tree in preorder, less the parents, and returns its depth.
 uint32_t flat_copy(Arena *arena, Parsed parsed, FlatNode *nodes);
 
+// cursor_copy does the same through the public cursor, which is slower.
+uint32_t cursor_copy(Arena *arena, Parsed parsed, FlatNode *nodes);
+
 #endif

@@ -1,0 +1,50 @@
+package syntax
+
+import (
+	"bytes"
+	"regexp"
+	"sync"
+)
+
+// newerTypeScript matches the forms that the grammar lacks. The first two groups
+// are words that only concern types; the third is the indent of a member that
+// the grammar would take for the rest of the line before.
+var newerTypeScript = sync.OnceValue(func() *regexp.Regexp {
+	const comment = `(?:\s*(?://.*\n|/\*(?:[^*]|\*+[^*/])*\*+/))*`
+	return regexp.MustCompile(`\bexport\s+(type)\s*\*|[<,]` + comment + `\s*((?:in\s+out|in|out)\s+)[A-Z_$]|` +
+		`[\w\])}>]` + comment + `[ \t]*\n?[ \t\n]*?(?m:^[ \t]*([ \t]))(?:<(?:[A-Z]|const |\n)|in(?:stanceof)?[\d_]\w*\??:)`)
+})
+
+// build parses the file, and where that leaves gaps, tries again with newer forms respelled.
+func (d *scriptDialect) build(f *File) error {
+	text := []byte(f.Source + "\n")
+	if err := f.buildWhole(text); err != nil || !f.Root().HasError() || !respellTypeScript(text) {
+		return err
+	}
+	second := &File{Source: f.Source, lineStarts: f.lineStarts, dialect: d, traits: f.traits}
+	if second.buildWhole(text) == nil && second.unreadLineCount() < f.unreadLineCount() {
+		f.nodes, f.Comments = second.nodes, second.Comments
+	}
+	return nil
+}
+
+// respellTypeScript changes the text in place, and reports whether there was anything to change.
+func respellTypeScript(text []byte) bool {
+	matches := newerTypeScript().FindAllSubmatchIndex(text, -1)
+	for _, at := range matches {
+		if indent := at[6]; indent >= 0 {
+			text[indent] = ';'
+			continue
+		}
+		start, end := max(at[2], at[4]), max(at[3], at[5])
+		copy(text[start:end], bytes.Repeat([]byte(" "), end-start))
+	}
+	return matches != nil
+}
+
+func (f *File) unreadLineCount() (count int) {
+	for _, lines := range f.Unread() {
+		count += lines.Last - lines.First + 1
+	}
+	return count
+}
