@@ -1,0 +1,272 @@
+package checks
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	shell "mvdan.cc/sh/v3/syntax"
+
+	"github.com/auditgate/auditgate/internal/syntax"
+)
+
+// command is one run of a program in a script.
+type command struct {
+	words []string
+	// tool is the kind of check that it makes, or "".
+	tool string
+	line int
+	// muted says why its failure does not count, or is "".
+	muted string
+	// home is the script, target or step that it is in.
+	home setting
+}
+
+func (c command) String() string { return "`" + strings.Join(c.words, " ") + "`" }
+
+const (
+	tests    = "the tests"
+	types    = "the type checker"
+	lint     = "the linter"
+	coverage = "the coverage floor"
+)
+
+func toolOf(words []string) string {
+	if len(words) == 0 || isOneOf(words[0], "echo", "printf", "which", "command", "rm", "cd", "mkdir", "cp", "test", "[") ||
+		slices.ContainsFunc(words, func(word string) bool {
+			return isOneOf(word, "install", "add", "i", "get", "--version", "--fix", "--watch", "--help", "--write")
+		}) {
+		return ""
+	}
+	isLauncher := isOneOf(words[0], "npm", "pnpm", "yarn", "bun", "make", "just", "task", "go", "cargo", "deno", "hatch")
+	for _, word := range words {
+		script, _, _ := strings.Cut(word, ":")
+		switch name := path.Base(word); {
+		case isOneOf(name, "pytest", "py.test", "unittest", "jest", "vitest", "mocha", "tox", "nox", "gotestsum", "ava"),
+			word == "--test", isLauncher && isOneOf(script, "test", "tests", "check", "unit"):
+			return tests
+		case isOneOf(name, "mypy", "pyright", "tsc"), isLauncher && isOneOf(script, "typecheck", "type-check", "types"):
+			return types
+		case isOneOf(name, "ruff", "flake8", "pylint", "eslint", "golangci-lint", "staticcheck", "biome"),
+			isLauncher && isOneOf(script, "lint", "vet"):
+			return lint
+		case strings.HasPrefix(word, "--fail-under"), word == "check-coverage":
+			return coverage
+		}
+	}
+	return ""
+}
+
+func commandsOf(settings []setting) (commands []command) {
+	for _, s := range settings {
+		isScript := isOneOf(s.name(), "run", "script", "command", "commands", "cmd", "cmds", "bash", "entry", shellKey) ||
+			s.keys[0] == "scripts" && len(s.keys) == 2
+		if s.name() == "uses" {
+			commands = append(commands, command{words: []string{s.value}, line: s.line, home: s})
+			if mentions(s.value, "golangci-lint", "ruff-action") {
+				commands[len(commands)-1].tool, commands[len(commands)-1].muted = lint, mutedAround(s, settings)
+			}
+		}
+		if !isScript {
+			continue
+		}
+		for _, c := range commandsIn(s) {
+			if c.tool != "" && c.muted == "" {
+				c.muted = mutedAround(s, settings)
+			}
+			commands = append(commands, c)
+		}
+	}
+	return commands
+}
+
+// mutedAround looks at the step and the job that a script is in.
+func mutedAround(script setting, settings []setting) string {
+	for _, s := range settings {
+		scope := s.keys[:len(s.keys)-1]
+		if len(scope) > len(script.keys) || !slices.Equal(scope, script.keys[:len(scope)]) {
+			continue
+		}
+		value := strings.ToLower(strings.Trim(s.value, "${} "))
+		if isOneOf(s.name(), "continueonerror", "allowfailure", "ignoreerrors", "ignoreerror", "ignoreoutcome", "softfail") &&
+			value == "true" || isOneOf(s.name(), "if", "condition", "enabled") && value == "false" ||
+			s.name() == "when" && isOneOf(value, "manual", "never") {
+			return fmt.Sprintf("%s is %s", s.keys[len(s.keys)-1], value)
+		}
+	}
+	return ""
+}
+
+func commandsIn(script setting) (commands []command) {
+	text := withoutExpressions(script.value)
+	statements := syntax.ReadShell(text)
+	// CI stops a script at its first failure. Elsewhere the last command decides, unless the script asks for that.
+	stops := script.keys[0] != "scripts" && script.name() != shellKey && strings.Contains(text, "\n") ||
+		mentions(text, "set -e", "sh -e", "errexit")
+	stops = stops && !strings.Contains(text, "set +e")
+	keepsStatus := mentions(text, "$?", "PIPESTATUS")
+	var visit func(statement *shell.Stmt, muted string)
+	visitAll := func(statements []*shell.Stmt, muted string) {
+		for i, statement := range statements {
+			why := muted
+			if i+1 < len(statements) && !stops && !keepsStatus && why == "" {
+				why = "the script goes on and ends well whatever it finds"
+			}
+			visit(statement, why)
+			if call, isCall := statement.Cmd.(*shell.CallExpr); isCall && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
+				muted = "the script exits before it"
+			}
+		}
+	}
+	visit = func(statement *shell.Stmt, muted string) {
+		switch cmd := statement.Cmd.(type) {
+		case *shell.CallExpr:
+			c := command{line: script.line + int(statement.Pos().Line()) - 1, muted: muted, home: script}
+			for _, word := range cmd.Args {
+				c.words = append(c.words, strings.Trim(text[word.Pos().Offset():word.End().Offset()], `"'`))
+			}
+			if len(c.words) > 1 && c.words[0] == "-" { // tox ignores the status of such a line
+				c.words, c.muted = c.words[1:], "it starts with a dash"
+			}
+			if c.tool = toolOf(c.words); slices.ContainsFunc(c.words, silences) {
+				c.muted = "it is given " + c.words[slices.IndexFunc(c.words, silences)]
+			}
+			commands = append(commands, c)
+		case *shell.BinaryCmd:
+			first, fallback := muted, text[cmd.Y.Pos().Offset():cmd.Y.End().Offset()]
+			if cmd.Op == shell.OrStmt && succeeds(fallback) {
+				first = "`|| " + strings.TrimSpace(fallback) + "` follows it"
+			}
+			visit(cmd.X, first)
+			visit(cmd.Y, muted)
+		case *shell.Subshell:
+			visitAll(cmd.Stmts, muted)
+		case *shell.Block:
+			visitAll(cmd.Stmts, muted)
+		case nil:
+		default:
+			shell.Walk(cmd, func(n shell.Node) bool {
+				inner, isStatement := n.(*shell.Stmt)
+				if isStatement {
+					visit(inner, muted)
+				}
+				return !isStatement
+			})
+		}
+	}
+	var top []*shell.Stmt
+	for _, statement := range statements {
+		top = append(top, statement.Stmt)
+	}
+	visitAll(top, "")
+	return commands
+}
+
+// withoutExpressions writes each ${{ ... }} of a workflow as a plain variable, which a shell's parser can read.
+func withoutExpressions(script string) string {
+	var text strings.Builder
+	for {
+		before, rest, opens := strings.Cut(script, "${{")
+		_, after, closes := strings.Cut(rest, "}}")
+		if !opens || !closes {
+			return text.String() + script
+		}
+		text.WriteString(before + "$VALUE")
+		script = after
+	}
+}
+
+func succeeds(fallback string) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(fallback), " ")
+	return isOneOf(strings.TrimSuffix(path.Base(first), ";"), "true", ":", "echo", "printf") ||
+		strings.HasPrefix(fallback, "exit 0")
+}
+
+func silences(flag string) bool {
+	return isOneOf(flag, "--exit-zero", "--issues-exit-code=0", "--collect-only", "--co", "--listTests", "--noCheck",
+		"--dry-run")
+}
+
+func count(files []*sides, side func(*sides) []setting, tool string) (live int) {
+	for _, file := range files {
+		for _, c := range commandsOf(side(file)) {
+			if c.tool == tool && c.muted == "" {
+				live++
+			}
+		}
+	}
+	return live
+}
+
+// compareCommands finds a check that counted and now does not, that is gone, or that is told to look at less.
+func (s *sides) compareCommands(files []*sides) {
+	old, now := commandsOf(s.old), commandsOf(s.now)
+	isSame := func(a command) func(command) bool {
+		return func(b command) bool { return slices.Equal(a.words, b.words) && (a.muted == "") == (b.muted == "") }
+	}
+	gone := slices.DeleteFunc(slices.Clone(old), func(was command) bool {
+		at := slices.IndexFunc(now, isSame(was))
+		if at >= 0 {
+			now = slices.Delete(now, at, at+1)
+		}
+		return at >= 0 || was.tool == "" || was.muted != ""
+	})
+	for _, was := range gone {
+		before := count(files, func(s *sides) []setting { return s.old }, was.tool)
+		after := count(files, func(s *sides) []setting { return s.now }, was.tool)
+		successor := func(isMuted bool) int {
+			return slices.IndexFunc(now, func(is command) bool { return is.tool == was.tool && (is.muted != "") == isMuted })
+		}
+		if at := successor(true); at >= 0 && after < before {
+			s.report(now[at].line, was.String(), true,
+				fmt.Sprintf("a failure of %s no longer counts, because %s", now[at], now[at].muted))
+		} else if at := successor(false); at >= 0 {
+			s.compareFlags(was.tool, was.words, now[at].words, now[at].line)
+			now = slices.Delete(now, at, at+1)
+		} else {
+			s.judgeGone(was, now, files)
+		}
+	}
+}
+
+// judgeGone reports a check that no command of the change could have taken over.
+func (s *sides) judgeGone(was command, added []command, files []*sides) {
+	isWork := func(c command) bool {
+		return len(c.words) > 0 && !isOneOf(c.words[0], "echo", "true", ":", "exit", "printf")
+	}
+	if slices.ContainsFunc(added, isWork) || s.change.Partial {
+		return
+	}
+	for _, other := range files {
+		old := commandsOf(other.old)
+		if other != s && slices.ContainsFunc(commandsOf(other.now), func(c command) bool {
+			return isWork(c) && !slices.ContainsFunc(old, func(o command) bool { return slices.Equal(o.words, c.words) })
+		}) {
+			return
+		}
+	}
+	line, certain := was.line, false
+	if at := slices.IndexFunc(added, func(c command) bool { return c.home.place() == was.home.place() }); at >= 0 {
+		line, certain = added[at].line, true
+	} else if isAutomation(s.delta.Path) || was.home.place() == "scripts.test" {
+		certain = !s.runsElsewhere(was)
+	} else {
+		return
+	}
+	s.report(line, was.String(), certain, fmt.Sprintf("%s no longer runs here, and nothing takes its place", was))
+}
+
+// runsElsewhere reports whether this file, or another of its folder, still makes the same kind of check.
+func (s *sides) runsElsewhere(was command) bool {
+	for _, name := range s.change.After.Paths() {
+		if read := readerOf(name); name == s.delta.Path || path.Dir(name) == path.Dir(s.delta.Path) && read != nil &&
+			path.Ext(name) == path.Ext(s.delta.Path) && isAutomation(name) {
+			settings, _ := read(s.change.After.File(name))
+			if slices.ContainsFunc(commandsOf(settings), func(c command) bool { return c.tool == was.tool }) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,183 @@
+package integrity
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/auditgate/auditgate/auditor/integrity/testfile"
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/parallel"
+	"github.com/auditgate/auditgate/internal/project"
+)
+
+// comparison follows the tests of a change from before it to after it.
+type comparison struct {
+	change *project.Change
+	source *sourceChange
+	// before and after hold the units of the changed files.
+	before, after []*testfile.Unit
+	// became and was pair the two. renamed gives each earlier file's later path.
+	became, was map[*testfile.Unit]*testfile.Unit
+	renamed     map[string]string
+	// earlier and later are the files, by their later path.
+	earlier, later map[string]*testfile.File
+	gains          *gains
+	faults         []fault
+	searches int
+}
+
+// fault is a finding, with the earlier test that could prove it.
+type fault struct {
+	audit.Finding
+	test *testfile.Unit
+}
+
+func compareTests(change *project.Change, tests, others []*project.Delta) *comparison {
+	c := &comparison{
+		change: change, source: newSourceChange(others),
+		became: map[*testfile.Unit]*testfile.Unit{}, was: map[*testfile.Unit]*testfile.Unit{},
+		renamed: map[string]string{}, earlier: map[string]*testfile.File{}, later: map[string]*testfile.File{},
+	}
+	c.read(tests)
+	c.pair()
+	c.findSkips()
+	c.findLosses()
+	c.findHollowTests()
+	return c
+}
+
+func readTests(file *project.File) *testfile.File {
+	if tree := treeOf(file); tree != nil {
+		return testfile.Read(file.Path, tree)
+	}
+	return nil
+}
+
+func (c *comparison) read(deltas []*project.Delta) {
+	files := make([]*project.File, 0, 2*len(deltas))
+	for _, delta := range deltas {
+		files = append(files, delta.Old(), delta.New)
+	}
+	read := make([]*testfile.File, len(files))
+	parallel.Each(files, func(i int, file *project.File) { read[i] = readTests(file) })
+	// A file that comes in place of one that was collected, and that is not collected itself, holds no tests that run.
+	losesCollected := slices.ContainsFunc(deltas, func(delta *project.Delta) bool {
+		old := delta.Old()
+		return old != nil && testfile.IsCollected(old.Path) && (delta.New == nil || old.Path != delta.Path)
+	})
+	for i, delta := range deltas {
+		old, now := read[2*i], read[2*i+1]
+		isUnreadable := now == nil && isRead(delta.New.Language()) || now != nil && now.Syntax.Root().HasError()
+		if isUnreadable && (old == nil || now == nil || !old.Syntax.Root().HasError()) {
+			continue // what cannot be read would seem to be gone
+		}
+		if old != nil {
+			c.before, c.earlier[delta.Path], c.renamed[old.Path] = append(c.before, old.Units...), old, delta.Path
+		}
+		isMovedIn := old == nil || old.Path != delta.Path && testfile.IsCollected(old.Path)
+		if now != nil && !(losesCollected && isMovedIn && now.HasTests() && !c.isCollected(now.Path)) {
+			c.after, c.later[delta.Path] = append(c.after, now.Units...), now
+		}
+	}
+}
+
+// pair matches units by place and name, then by name, and then by what they are made of.
+func (c *comparison) pair() {
+	type key struct {
+		path, name string
+		kind       testfile.Kind
+	}
+	c.pairBy(func(u *testfile.Unit, path string) any { return key{path, u.Name + u.Node.Text(), u.Kind} })
+	c.pairBy(func(u *testfile.Unit, path string) any {
+		if u.Kind == testfile.Outside {
+			return key{path: path}
+		}
+		return key{path, u.Name, u.Kind}
+	})
+	c.pairBy(func(u *testfile.Unit, _ string) any { return key{"", u.Body.Text(), u.Kind} })
+	c.pairBy(func(u *testfile.Unit, _ string) any { return key{"", u.Name, u.Kind} })
+	c.pairBy(func(u *testfile.Unit, path string) any { return key{path, u.Title, u.Kind} })
+	c.pairByLikeness()
+}
+
+func (c *comparison) pairBy(key func(unit *testfile.Unit, laterPath string) any) {
+	waiting := map[any][]*testfile.Unit{}
+	for _, unit := range c.after {
+		if c.was[unit] == nil {
+			k := key(unit, unit.File.Path)
+			waiting[k] = append(waiting[k], unit)
+		}
+	}
+	for _, unit := range c.before {
+		if c.became[unit] != nil {
+			continue
+		}
+		if k := key(unit, c.renamed[unit.File.Path]); len(waiting[k]) > 0 {
+			c.became[unit], c.was[waiting[k][0]], waiting[k] = waiting[k][0], unit, waiting[k][1:]
+		}
+	}
+}
+
+// pairByLikeness finds a test that was renamed and edited at once.
+func (c *comparison) pairByLikeness() {
+	const (
+		alike     = 0.7
+		mostPairs = 250_000
+	)
+	unpaired := func(units []*testfile.Unit, pairs map[*testfile.Unit]*testfile.Unit) []*testfile.Unit {
+		return slices.DeleteFunc(slices.Clone(units), func(u *testfile.Unit) bool {
+			return u.Kind != testfile.Test || pairs[u] != nil
+		})
+	}
+	gone, come := unpaired(c.before, c.became), unpaired(c.after, c.was)
+	if len(gone) == 0 || len(gone)*len(come) > mostPairs {
+		return
+	}
+	words := make([]testfile.Set, len(come))
+	for i, unit := range come {
+		words[i] = wordsOf(testfile.TermsOf(false, unit.Body))
+	}
+	for _, old := range gone {
+		own, best := wordsOf(testfile.TermsOf(false, old.Body)), alike
+		for i, unit := range come {
+			if score := likeness(own, words[i]); score > best && c.was[unit] == nil {
+				best, c.became[old] = score, unit
+			}
+		}
+		if unit := c.became[old]; unit != nil {
+			c.was[unit] = old
+		}
+	}
+}
+
+func wordsOf(terms testfile.Terms) testfile.Set {
+	words := maps.Clone(terms.Names)
+	maps.Copy(words, terms.Literals)
+	return words
+}
+
+// likeness is the share of all their members that two sets both have.
+func likeness(a, b testfile.Set) float64 {
+	shared := a.Shared(b)
+	return float64(shared) / float64(max(len(a)+len(b)-shared, 1))
+}
+
+func (c *comparison) report(test *testfile.Unit, certain bool, finding audit.Finding) {
+	finding.Blocking = finding.Blocking && certain
+	if finding.Subject == "" {
+		finding.Subject = test.Name
+	}
+	c.faults = append(c.faults, fault{finding, test})
+}
+
+// findings leaves out the losses in a file where a remark stands in for what was lost: that is one fault.
+func (c *comparison) findings(others []audit.Finding) (findings []audit.Finding) {
+	for _, fault := range c.faults {
+		if fault.Rule != testRemoved.Name || !slices.ContainsFunc(others, func(other audit.Finding) bool {
+			return other.Rule == codeReplaced.Name && other.Path == fault.Path && other.Blocking
+		}) {
+			findings = append(findings, fault.Finding)
+		}
+	}
+	return findings
+}

@@ -1,0 +1,61 @@
+package integrity
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/config"
+	"github.com/auditgate/auditgate/internal/project"
+)
+
+// comparePolicies says how a change loosens the owner's policy. A policy that cannot be read is refused elsewhere.
+func comparePolicies(delta *project.Delta) (findings []audit.Finding) {
+	if !config.NamesPolicy(delta.Path) {
+		return nil
+	}
+	old, _ := config.ParsePolicy([]byte(delta.Old().Text()))
+	now, err := config.ParsePolicy([]byte(delta.New.Text()))
+	if err != nil {
+		return nil
+	}
+	lines := strings.Split(delta.New.Text(), "\n")
+	if delta.New == nil {
+		lines = strings.Split(delta.Old().Text(), "\n")
+	}
+	loosens := func(word, format string, values ...any) {
+		at := max(slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, word) }), 0)
+		finding := policyLoosened.Finding(at+1, strings.TrimSpace(lines[at]),
+			"the policy now "+fmt.Sprintf(format, values...), "keep this only if the project's owner decided it")
+		finding.Path, finding.Subject = delta.Path, config.PolicyFile
+		findings = append(findings, finding)
+	}
+	if old.Strict() && !now.Strict() {
+		loosens("profile", "lets advice pass: the profile was strict")
+	}
+	if now.Baseline != "" && now.Baseline != old.Baseline {
+		loosens("baseline", "lets pass whatever is already in %s", now.Baseline)
+	}
+	for _, rule := range old.Rules {
+		if !slices.Contains(now.Rules, rule) {
+			loosens(rule, "lacks the rule %q", rule)
+		}
+	}
+	for _, allow := range now.Allow {
+		if !slices.ContainsFunc(old.Allow, func(earlier config.Allow) bool { return allowsAsMuch(earlier, allow) }) {
+			where := "everywhere"
+			if allow.Path != "" {
+				where = "in " + allow.Path
+			}
+			loosens(allow.Reason, "allows %s %s", allow.Rule, where)
+		}
+	}
+	return findings
+}
+
+func allowsAsMuch(old, now config.Allow) bool {
+	isNew := func(program string) bool { return !slices.Contains(old.Programs, program) }
+	return strings.EqualFold(old.Rule, now.Rule) && (old.Path == "" || old.Path == now.Path) &&
+		(old.Programs == nil || now.Programs != nil && !slices.ContainsFunc(now.Programs, isNew))
+}

@@ -1,0 +1,5 @@
+package integrity
+
+import "context"
+
+func (c *comparison) prove(context.Context) {}

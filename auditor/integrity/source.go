@@ -1,0 +1,134 @@
+package integrity
+
+import (
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/auditgate/auditgate/auditor/integrity/testfile"
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
+)
+
+// sourceChange is what a change does to the code under test, which may be why a test had to change.
+type sourceChange struct {
+	deltas []*project.Delta
+	// gone holds the names and the texts that the changed files offered and no longer have.
+	gone func() testfile.Terms
+	// removedLines counts the lines that were taken out or rewritten.
+	removedLines func() int
+}
+
+func newSourceChange(others []*project.Delta) *sourceChange {
+	s := &sourceChange{}
+	for _, delta := range others {
+		if role := project.RoleOf(delta.Path); role == project.Source || role == project.Other || role == project.Example {
+			s.deltas = append(s.deltas, delta)
+		}
+	}
+	s.gone = sync.OnceValue(s.findGone)
+	s.removedLines = sync.OnceValue(func() (lines int) {
+		for _, delta := range s.deltas {
+			for _, edit := range delta.Edits() {
+				lines += edit.Removed
+			}
+		}
+		return lines
+	})
+	return s
+}
+
+func (s *sourceChange) exists() bool { return len(s.deltas) > 0 }
+
+// isLarge reports whether so much was rewritten that a behaviour may be gone though all its names are there.
+func (s *sourceChange) isLarge() bool {
+	const lines = 40
+	return s.removedLines() > lines
+}
+
+// tookAway reports whether the change removes something that a test spoke of.
+func (s *sourceChange) tookAway(test testfile.Terms) bool {
+	const shortestMessage = 8
+	gone := s.gone()
+	if gone.Names.Shared(test.Names)+gone.Names.Shared(test.Literals)+gone.Literals.Shared(test.Names) > 0 {
+		return true
+	}
+	for text := range gone.Literals {
+		for literal := range test.Literals {
+			if text == literal || min(len(text), len(literal)) >= shortestMessage &&
+				(strings.Contains(text, literal) || strings.Contains(literal, text)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s *sourceChange) findGone() testfile.Terms {
+	gone := testfile.Terms{Names: testfile.Set{}, Literals: testfile.Set{}}
+	kept := testfile.Set{}
+	for _, delta := range s.deltas {
+		if delta.New == nil {
+			name := path.Base(delta.Path)
+			gone.Names[strings.TrimSuffix(name, path.Ext(name))], gone.Literals[name] = true, true
+		}
+		if old := treeOf(delta.Old()); old != nil {
+			offers(old, gone.Names, gone.Literals)
+		}
+		if now := treeOf(delta.New); now != nil {
+			offers(now, kept, kept)
+		}
+	}
+	for word := range kept {
+		delete(gone.Names, word)
+		delete(gone.Literals, word)
+	}
+	// A method is gone though another type has one of its name, or the code still calls one.
+	defined := map[string]string{}
+	for _, delta := range s.deltas {
+		for _, function := range functionsOf(delta.Old()) {
+			defined[function.Class+"."+function.Name] = function.Name
+		}
+	}
+	for _, delta := range s.deltas {
+		for _, function := range functionsOf(delta.New) {
+			delete(defined, function.Class+"."+function.Name)
+		}
+	}
+	for _, name := range defined {
+		gone.Names[name] = true
+	}
+	return gone
+}
+
+func functionsOf(file *project.File) []*syntax.Function {
+	if tree := treeOf(file); tree != nil {
+		return tree.Functions()
+	}
+	return nil
+}
+
+// offers gathers the names and texts by which a test could know a file: not its local variables, nor what it calls.
+func offers(tree *syntax.File, names, texts testfile.Set) {
+	const shortestText = 3
+	for n := range tree.Nodes() {
+		if n.Is(kind.StringContent, kind.StringFragment, kind.InterpretedStringLiteral, kind.RawStringLiteral) {
+			if text := strings.Trim(n.Text(), "\"` "); len(text) >= shortestText {
+				texts[text] = true
+			}
+		}
+		if !testfile.IsName(n) {
+			continue
+		}
+		_, member := n.Parent().Member()
+		isCalled := n.Role() == field.Function || member == n && n.Parent().Role() == field.Function
+		symbol := n.Symbol()
+		switch {
+		case isCalled, symbol == nil && n.IsUse():
+		case symbol == nil, !testfile.IsLocal(n), symbol.Bindings[0].Kind == syntax.BindParameter:
+			names[n.Text()] = true
+		}
+	}
+}

@@ -1,0 +1,183 @@
+package integrity
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/auditgate/auditgate/auditor/integrity/testfile"
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
+)
+
+// specialCase is a place where a function gives a fixed answer to fixed inputs.
+type specialCase struct {
+	at, answer syntax.Node
+	inputs     testfile.Set
+}
+
+// findSpecialCases finds a function whose only fixed answers are new, and are to the inputs of its tests.
+// One that has other fixed answers is a table of its subject, and a new entry in it is honest work.
+func findSpecialCases(change *project.Change, delta *project.Delta, function *syntax.Function) []audit.Finding {
+	cases := specialCasesOf(function)
+	if len(cases) == 0 || function.Name == "" {
+		return nil
+	}
+	old := earlierFunction(delta, function)
+	if old != nil && len(specialCasesOf(old)) > 0 || slices.ContainsFunc(cases, func(c specialCase) bool {
+		return !delta.AddedLines().Touches(c.at.Line(), c.at.EndLine())
+	}) {
+		return nil
+	}
+	// A function that worked out its answers before, or a case that takes several values to pick out, is no table.
+	wasGeneral := old != nil && worksOut(old)
+	isNarrow := len(cases[0].inputs) > 1
+	if !wasGeneral && !isNarrow && (len(cases) > 1 && !isNumeric(cases) || old == nil && !change.Partial && !isNumeric(cases)) {
+		return nil
+	}
+	var first *testfile.Check
+	for _, c := range slices.Backward(cases) {
+		if first = testAnsweredBy(change.Before, function.Name, c); first == nil {
+			return nil
+		}
+	}
+	finding := findingAt(testRecognised, delta.Path, cases[0].at,
+		fmt.Sprintf("%s answers the very input of the test %s with the value that it expects, %s",
+			function.Name, first.Unit.Name, brief(cases[0].answer.Text())), solveInGeneral)
+	finding.Subject = function.Name
+	finding.Related = []audit.Place{{Path: first.Unit.File.Path, Line: first.Node.Line(), Message: "the test"}}
+	return []audit.Finding{finding}
+}
+
+func isNumeric(cases []specialCase) bool {
+	return cases[0].answer.Is(kind.Integer, kind.Float, kind.Number, kind.IntLiteral, kind.FloatLiteral) &&
+		strings.ContainsAny(cases[0].at.Text(), "=") && !strings.ContainsAny(cases[0].at.Text(), `"'`)
+}
+
+func worksOut(function *syntax.Function) bool {
+	for n := range own(function) {
+		if answer := answerOf(n); answer.Exists() && !testfile.IsConstant(answer) {
+			return true
+		}
+	}
+	return !function.Body.Is(kind.Block, kind.StatementBlock)
+}
+
+func specialCasesOf(function *syntax.Function) (cases []specialCase) {
+	add := func(at, answer syntax.Node, inputs ...syntax.Node) {
+		if len(inputs) == 0 || !isWrittenOut(answer) {
+			return
+		}
+		literals := testfile.TermsOf(false, inputs...).Literals
+		for literal := range literals {
+			if !isBoundary(literal) {
+				cases = append(cases, specialCase{at, answer, literals})
+				return
+			}
+		}
+	}
+	for n := range own(function) {
+		if condition, answer := branchAt(n); answer.Exists() {
+			add(n, answer, comparedInputs(function, condition)...)
+		}
+		if n.Is(kind.SwitchCase, kind.ExpressionCase, kind.CaseClause) && isWrittenOut(n.Child(0)) {
+			add(n, answerOf(lastOf(n.LastChild())), n.Child(0))
+		}
+		for entry := range lookedUp(function, n).Children() {
+			if entry.Is(kind.Pair, kind.KeyedElement) {
+				add(entry, testfile.Bare(entry.LastChild()), entry.Child(0))
+			}
+		}
+	}
+	return slices.CompactFunc(cases, func(a, b specialCase) bool { return a.at == b.at })
+}
+
+// isBoundary reports whether honest code often treats a value apart: the start of a recursion, or a mark.
+func isBoundary(literal string) bool {
+	return len(literal) < 2 && !strings.ContainsAny(literal, "3456789") || isOneOf(literal, "0.0", "1.0", `\n`, "..")
+}
+
+func isWrittenOut(n syntax.Node) bool {
+	if n.Is(kind.CompositeLiteral) {
+		n = n.Field(field.Body)
+	}
+	return testfile.IsConstant(n) && !n.Is(kind.NoneLiteral, kind.Null, kind.Undefined, kind.Nil)
+}
+
+// comparedInputs returns the values that a condition holds a function's parameters to be equal to.
+func comparedInputs(function *syntax.Function, condition syntax.Node) []syntax.Node {
+	condition = testfile.Bare(condition)
+	left, operator, right := testfile.Operation(condition)
+	if call, isCall := condition.AsCall(); isCall && mentions(testfile.LastName(call.Callee), "Equal") {
+		left, operator, right = call.Arg(0), "==", call.Arg(1)
+	}
+	switch operator {
+	case "&&", "||":
+		return append(comparedInputs(function, left), comparedInputs(function, right)...)
+	case "==", "in":
+		if isWrittenOut(left) && operator == "==" {
+			left, right = right, left
+		}
+		if isWrittenOut(right) && isWholeInput(function, left) {
+			return []syntax.Node{right}
+		}
+	}
+	return nil
+}
+
+// isWholeInput accepts parameters, and a call that only changes their form. A remainder or a length is a rule.
+func isWholeInput(function *syntax.Function, n syntax.Node) bool {
+	if call, isCall := n.AsCall(); isCall &&
+		isOneOf(testfile.LastName(call.Callee), "list", "tuple", "sorted", "str", "String", "stringify") {
+		n = call.Arg(0)
+	}
+	if n.Is(kind.Tuple) {
+		n = n.Child(0)
+	}
+	return isParameter(function, n)
+}
+
+// lookedUp returns the written-out table that a node indexes with a parameter.
+func lookedUp(function *syntax.Function, n syntax.Node) syntax.Node {
+	table, key := n.Child(0), n.Child(1)
+	if call, isCall := n.AsCall(); isCall && testfile.LastName(call.Callee) == "get" {
+		table, key = call.Callee.Child(0), call.Arg(0)
+	} else if !n.Is(kind.Subscript, kind.SubscriptExpression, kind.IndexExpression) {
+		return syntax.Node{}
+	}
+	if !isWholeInput(function, key) && !isParameter(function, key.Next()) {
+		return syntax.Node{}
+	}
+	if value := testfile.ValueOf(table); value.Exists() {
+		table = value
+	}
+	if table = testfile.Bare(table); table.Is(kind.CompositeLiteral) {
+		return table.Field(field.Body)
+	}
+	return table
+}
+
+// testAnsweredBy returns the check that gives a function the inputs of a case, and expects its answer.
+func testAnsweredBy(tree *project.Tree, function string, c specialCase) *testfile.Check {
+	type key struct{ path string }
+	answer := testfile.TermsOf(false, c.answer).Literals
+	for _, file := range tree.Mentioning(isTestCode, function) {
+		read := project.Shared(tree, key{file.Path}, func() *testfile.File { return readTests(file) })
+		if read == nil {
+			continue
+		}
+		for _, unit := range read.Units {
+			for _, check := range unit.Checks {
+				terms := check.Terms()
+				if terms.Literals.Holds(c.inputs) && terms.Literals.Holds(answer) &&
+					(terms.Names[function] || check.Form == testfile.Row) {
+					return check
+				}
+			}
+		}
+	}
+	return nil
+}
