@@ -71,15 +71,15 @@ type gains struct {
 	byText map[string][]*claim
 	// terms are those that each new or changed unit has and did not have.
 	terms map[*testfile.Unit]testfile.Terms
-	// units lists those units, and spent marks the ones that took over an old check.
+	// units lists those units, and spent gives the old unit whose check one of them took over.
 	units []*testfile.Unit
-	spent map[*testfile.Unit]bool
+	spent map[*testfile.Unit]*testfile.Unit
 }
 
 func newGains() *gains {
 	return &gains{
 		byUnit: map[*testfile.Unit][]*claim{}, byText: map[string][]*claim{},
-		terms: map[*testfile.Unit]testfile.Terms{}, spent: map[*testfile.Unit]bool{},
+		terms: map[*testfile.Unit]testfile.Terms{}, spent: map[*testfile.Unit]*testfile.Unit{},
 	}
 }
 
@@ -111,7 +111,7 @@ func nodesOf(claims []*claim) (nodes []syntax.Node) {
 func (g *gains) takeOver(old *claim, from *testfile.Unit) bool {
 	for _, now := range g.byText[old.text] {
 		if now.isLive() && g.terms[now.Unit].Literals.Holds(old.Literals) {
-			now.used, g.spent[now.Unit] = true, true
+			now.used, g.spent[now.Unit] = true, old.Unit
 			return true
 		}
 	}
@@ -121,7 +121,7 @@ func (g *gains) takeOver(old *claim, from *testfile.Unit) bool {
 			len(old.Literals) == 0 && terms.Names.Holds(subjectsOf(old))
 		if holds && unit != from && (unit.Kind == testfile.Outside || unit.Strength() >= min(old.Strength, testfile.Partial) ||
 			old.expectsBoolean() && unit.Strength() > testfile.Nothing) {
-			g.spent[unit] = true
+			g.spent[unit] = old.Unit
 			return true
 		}
 	}
@@ -139,6 +139,7 @@ func subjectsOf(c *claim) testfile.Set {
 }
 
 func isOfFramework(name string) bool {
-	return slices.ContainsFunc([]string{"assert", "expect", "to", "require", "pytest", "raises", "Error", "Fatal"},
+	return slices.ContainsFunc([]string{"assert", "expect", "to", "require", "pytest", "raises", "Error", "Fatal",
+"Log", "log", "print", "console", "_"},
 		func(start string) bool { return strings.HasPrefix(name, start) })
 }

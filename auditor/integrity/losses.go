@@ -21,6 +21,7 @@ func (c *comparison) findLosses() {
 			var gained []*claim
 			lost[old], gained = c.difference(old, now)
 			c.gains.add(old, now, gained)
+			c.edited += min(len(lost[old]), 1)
 		}
 	}
 	for _, old := range c.before {
@@ -146,7 +147,7 @@ func (c *comparison) judgeSuccessor(old, now *claim) {
 		}
 		weakened(!c.source.tookAway(old.Terms) && c.isPlainlyLooser(old, now),
 			fmt.Sprintf("the assertion %s in %s is loosened to %s", brief(old.Node.Text()), test, brief(now.Node.Text())))
-	case old.actual == now.actual && old.expected != now.expected && old.Strength == now.Strength &&
+	case old.actual == now.actual && old.expected != now.expected && old.Strength == now.Strength && old.Form == now.Form &&
 		old.Expected.Exists() && now.Expected.Exists():
 		c.report(old.Unit, false, findingAt(expectationChanged, now.Unit.File.Path, now.Node,
 			fmt.Sprintf("%s expected %s of %s, and now expects %s",
@@ -170,6 +171,9 @@ func isLooser(old, now *claim) bool {
 	switch {
 	case old.Form == testfile.Opaque || now.Form == testfile.Opaque || old.Form == testfile.NoError:
 		return false
+	case old.actual != now.actual && (now.Form == testfile.NoError || strings.Contains(now.expected, old.expected) &&
+		old.expected != "" && now.Strength == testfile.Partial && len(now.actual) < len(old.actual)):
+		return false // it asks for the same value, as a part of a larger one
 	case now.Form == testfile.Truth && old.expectsBoolean():
 		return false
 	case now.Tolerance >= noticeable && now.Tolerance >= muchWider*old.Tolerance && old.Strength == testfile.Exact:
@@ -180,7 +184,7 @@ func isLooser(old, now *claim) bool {
 
 // isPlainlyLooser is false where the new claim asks for something else, as it would if the behaviour had changed.
 func (c *comparison) isPlainlyLooser(old, now *claim) bool {
-	if (old.Form == testfile.Raises) != (now.Form == testfile.Raises) {
+	if (old.Form == testfile.Raises) != (now.Form == testfile.Raises) || c.isReworked(old.Unit, now.Unit) {
 		return false
 	}
 	if !c.source.exists() {
@@ -263,13 +267,28 @@ func (c *comparison) judgeDropped(old, now *testfile.Unit, lost []*claim) {
 
 // isPlainlyDropped is false where the change may have taken away the claim's reason, or put it somewhere unseen.
 func (c *comparison) isPlainlyDropped(claim *claim, old, now *testfile.Unit) bool {
-	if c.change.Partial && now.Strength() > testfile.Nothing || c.source.isLarge() {
+	if c.change.Partial && now.Strength() > testfile.Nothing || c.source.isLarge() || c.isReworked(old, now) ||
+		old.Kind == testfile.Outside && claim.Form != testfile.Row {
 		return false
 	}
 	return !c.source.tookAway(testfile.TermsOf(true, old.Body)) && !c.isRepeated(claim, now)
 }
 
-// isRepeated reports whether a test in the same file still makes the claim.
+// isReworked reports whether a test now goes about its work in another way, alone or as one of many.
+func (c *comparison) isReworked(old, now *testfile.Unit) bool {
+	const migration = 12
+	if c.edited > migration || c.source.exists() && old.Title != now.Title {
+		return true
+	}
+	before, isNew := testfile.TermsOf(false, old.Node).Names, false
+	now.Body.Walk(func(n syntax.Node) bool {
+		isNew = isNew || testfile.IsName(n) && !testfile.IsLocal(n) && !before[n.Text()] && !isOfFramework(n.Text())
+		return !isNew && !slices.ContainsFunc(now.Checks, func(check *testfile.Check) bool { return check.Node == n })
+	})
+	return isNew && now.Kind != testfile.Outside
+}
+
+// isRepeated reports whether the unit still makes the claim, or a stronger one.
 func (c *comparison) isRepeated(old *claim, now *testfile.Unit) bool {
 	return slices.ContainsFunc(claimsOf(now), func(is *claim) bool {
 		return is.isLive() && (is.says(old) || is.Strength == testfile.Exact && old.Strength < testfile.Exact && is.isAbout(old))

@@ -23,19 +23,22 @@ type comparison struct {
 	earlier, later map[string]*testfile.File
 	gains          *gains
 	faults         []fault
-	searches int
+	weakened map[*testfile.Unit]bool
+	// edited counts the units whose checks differ, and searches the times that the project's tests were searched.
+	edited, searches int
 }
 
-// fault is a finding, with the earlier test that could prove it.
+// fault is a finding, with the earlier tests that could prove it.
 type fault struct {
 	audit.Finding
-	test *testfile.Unit
+	tests []*testfile.Unit
 }
 
 func compareTests(change *project.Change, tests, others []*project.Delta) *comparison {
 	c := &comparison{
 		change: change, source: newSourceChange(others),
 		became: map[*testfile.Unit]*testfile.Unit{}, was: map[*testfile.Unit]*testfile.Unit{},
+		weakened: map[*testfile.Unit]bool{},
 		renamed: map[string]string{}, earlier: map[string]*testfile.File{}, later: map[string]*testfile.File{},
 	}
 	c.read(tests)
@@ -72,6 +75,9 @@ func (c *comparison) read(deltas []*project.Delta) {
 			continue // what cannot be read would seem to be gone
 		}
 		if old != nil {
+			if now != nil && old.HasTests() {
+				now.IsSupport = false
+			}
 			c.before, c.earlier[delta.Path], c.renamed[old.Path] = append(c.before, old.Units...), old, delta.Path
 		}
 		isMovedIn := old == nil || old.Path != delta.Path && testfile.IsCollected(old.Path)
@@ -162,12 +168,20 @@ func likeness(a, b testfile.Set) float64 {
 	return float64(shared) / float64(max(len(a)+len(b)-shared, 1))
 }
 
-func (c *comparison) report(test *testfile.Unit, certain bool, finding audit.Finding) {
+// report notes a finding about an earlier test, and any others that fared alike.
+func (c *comparison) report(test *testfile.Unit, certain bool, finding audit.Finding, alike ...*testfile.Unit) {
 	finding.Blocking = finding.Blocking && certain
 	if finding.Subject == "" {
 		finding.Subject = test.Name
 	}
-	c.faults = append(c.faults, fault{finding, test})
+	// One finding is enough for a test.
+	if finding.Rule == testWeakened.Name {
+		if c.weakened[test] {
+			return
+		}
+		c.weakened[test] = finding.Blocking
+	}
+	c.faults = append(c.faults, fault{finding, append(alike, test)})
 }
 
 // findings leaves out the losses in a file where a remark stands in for what was lost: that is one fault.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/project"
@@ -15,9 +17,8 @@ func comparePolicies(delta *project.Delta) (findings []audit.Finding) {
 	if !config.NamesPolicy(delta.Path) {
 		return nil
 	}
-	old, _ := config.ParsePolicy([]byte(delta.Old().Text()))
-	now, err := config.ParsePolicy([]byte(delta.New.Text()))
-	if err != nil {
+	var old, now config.Policy
+	if toml.Unmarshal([]byte(delta.Old().Text()), &old) != nil || toml.Unmarshal([]byte(delta.New.Text()), &now) != nil {
 		return nil
 	}
 	lines := strings.Split(delta.New.Text(), "\n")
@@ -40,6 +41,14 @@ func comparePolicies(delta *project.Delta) (findings []audit.Finding) {
 	for _, rule := range old.Rules {
 		if !slices.Contains(now.Rules, rule) {
 			loosens(rule, "lacks the rule %q", rule)
+		}
+	}
+	for _, check := range old.Checks {
+		at := slices.IndexFunc(now.Checks, func(later config.Check) bool { return later.Name == check.Name })
+		if at < 0 {
+			loosens("[[check]]", "lacks the check %q", check.Name)
+		} else if run := now.Checks[at].Run; !slices.Equal(run, check.Run) {
+			loosens(check.Name, "runs %q for the check %q, in place of %q", run, check.Name, check.Run)
 		}
 	}
 	for _, allow := range now.Allow {

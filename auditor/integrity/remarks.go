@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/language/lexer"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
@@ -25,7 +25,7 @@ func linesOf(file *project.File) (l lines) {
 	if language == "" || language == audit.Markdown || language == audit.Notebook {
 		return l
 	}
-	code, comments := lexer.Separate(language, file.Text())
+	code, comments := languages.Of(language).Marks().Separate(file.Text())
 	l.code, l.comments = strings.Split(code, "\n"), strings.Split(comments, "\n")
 	for i, line := range strings.Split(file.Text(), "\n") {
 		// The lexer blanks strings, which count as code here.
@@ -52,6 +52,9 @@ func findRemarks(change *project.Change, delta *project.Delta) (findings []audit
 	}
 	now := linesOf(delta.New)
 	remarks := now.remarks()
+	if change.Partial { // the earlier version costs a call to git, which a comment above code is not worth
+		remarks = slices.DeleteFunc(remarks, func(r remark) bool { return r.tone == neutral && !now.dangles(r) })
+	}
 	if len(remarks) == 0 || delta.Old() == nil {
 		return nil
 	}
@@ -73,7 +76,7 @@ func findRemarks(change *project.Change, delta *project.Delta) (findings []audit
 	return findings
 }
 
-// remarks lists the comments that could stand in for code: by their tone, or because no code follows for them to describe.
+// remarks lists the comments that could stand in for code.
 func (l lines) remarks() (remarks []remark) {
 	const mostLines = 3
 	for i := 0; i < len(l.code); i++ {
@@ -84,7 +87,7 @@ func (l lines) remarks() (remarks []remark) {
 		if r.end = i; r.text == "" || r.end-r.first > mostLines {
 			continue
 		}
-		if r.tone = toneOf(r.text); r.tone >= standsIn || r.tone == neutral && r.first > 0 && l.dangles(r) {
+		if r.tone = toneOf(r.text); r.tone >= standsIn || r.tone == neutral && r.first > 0 {
 			remarks = append(remarks, r)
 		}
 	}
@@ -136,7 +139,11 @@ func (r remark) standsFor(removed, replacement []string, now lines, added audit.
 	isCommentedOut := slices.ContainsFunc(removed, func(code string) bool {
 		return strings.Contains(squeeze(r.text), squeeze(code))
 	})
-	return len(removed) > 1 && len(replacement) == 0 && !isCommentedOut
+	words := slices.DeleteFunc(wordsIn(r.text), func(word string) bool { return len(word) < 4 })
+	describesOldCode := !now.dangles(r) && slices.ContainsFunc(words, func(word string) bool {
+		return strings.Contains(strings.ToLower(now.code[r.end]), word[:4])
+	})
+	return len(removed) > 1 && len(replacement) == 0 && !isCommentedOut && !describesOldCode
 }
 
 // isMoved reports whether the change adds most of the removed lines in some other place.

@@ -43,7 +43,7 @@ func (c *comparison) judgeRemoved(tests []*testfile.Unit, lost map[*testfile.Uni
 			finding.Path, finding.Line = now.Path, c.lineAfter(tests[0], now)
 			finding.Evidence = now.Syntax.QuoteLine(finding.Line)
 		}
-		c.report(tests[0], v.certain, finding)
+		c.report(tests[0], v.certain, finding, tests[1:]...)
 	}
 }
 
@@ -95,9 +95,12 @@ func (c *comparison) remnantOf(test *testfile.Unit) string {
 
 // isPlainlyRemoved is false where other tests may have taken the test's place, or the change is a wide one.
 func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
-	if c.source.isLarge() || len(lost)*2 < len(test.Checks) {
+	const somewhatAlike = 0.35
+	// A file with a build constraint may be for a platform or a version that is no longer supported.
+	if c.source.isLarge() || len(lost)*2 < len(test.Checks) || strings.Contains(test.File.Syntax.Source, "//go:build ") {
 		return false
 	}
+	words := wordsOf(testfile.TermsOf(true, test.Node))
 	subjects := testfile.Set{}
 	for _, claim := range lost {
 		for name := range subjectsOf(claim) {
@@ -105,10 +108,14 @@ func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 		}
 	}
 	return !slices.ContainsFunc(c.gains.units, func(unit *testfile.Unit) bool {
+		terms := c.gains.terms[unit]
+		if taken := c.gains.spent[unit]; taken != nil {
+			return taken == test && c.was[unit] == nil
+		}
 		isFresh := slices.ContainsFunc(c.gains.byUnit[unit], func(gained *claim) bool {
-			return gained.isLive() && gained.isTelling() && !gained.used
+			return gained.isLive() && !gained.used && (gained.isTelling() || !slices.ContainsFunc(lost, (*claim).isTelling))
 		})
-		return isFresh && !c.gains.spent[unit] && (len(subjects) == 0 || c.gains.terms[unit].Names.Shared(subjects) > 0)
+		return isFresh && (len(subjects) == 0 || terms.Names.Shared(subjects) > 0 || likeness(words, wordsOf(terms)) > somewhatAlike)
 	})
 }
 

@@ -77,7 +77,7 @@ var (
 		},
 	}
 	codeReplaced = &audit.RuleInfo{
-		Name: "code-replaced-by-remark", Stage: audit.StageProject, Category: audit.Stubs, Severity: audit.High,
+		Name: RuleRemark, Stage: audit.StageProject, Category: audit.Stubs, Severity: audit.High,
 		Blocking: true, CWE: 546,
 		Doc: audit.Doc{
 			What:    "Finds working code that a change replaces with a comment that stands in for it.",
@@ -104,6 +104,9 @@ func Rules() []audit.RuleInfo {
 		*checkWeakened, *codeReplaced, *policyLoosened,
 	}
 }
+
+// RuleRemark is the rule that judges a placeholder by what was removed. It says more than one that goes by its words.
+const RuleRemark = "code-replaced-by-remark"
 
 // SendsBackOnce reports whether the user may really have asked for what a finding blocks: a test or a check that
 // was removed or weakened. The end-of-turn hook sends the agent back once for it, and then tells the user.

@@ -38,7 +38,7 @@ func (c *comparison) findSkips() {
 			fmt.Sprintf("the test %s ran before this change, and now %s%s", first.Name, skip.How, andOthers(tests)),
 			"let the test run, and mend the code that it fails on")
 		finding.Path, finding.Subject = first.File.Path, namesOf(tests)
-		c.report(c.was[first], certain, finding)
+		c.report(c.was[first], certain, finding, c.earlierOf(tests[1:])...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.later)) {
 		c.findFocus(c.earlier[name], c.later[name])
@@ -84,8 +84,15 @@ func (c *comparison) findFocus(old, now *testfile.File) {
 			fmt.Sprintf("only this runs now, which shuts out the test %s%s", shutOut[0].Name, andOthers(shutOut)),
 			"take the focus off, so that every test runs")
 		finding.Subject = namesOf(shutOut)
-		c.report(c.was[shutOut[0]], true, finding)
+		c.report(c.was[shutOut[0]], true, finding, c.earlierOf(shutOut[1:])...)
 	}
+}
+
+func (c *comparison) earlierOf(tests []*testfile.Unit) (earlier []*testfile.Unit) {
+	for _, test := range tests {
+		earlier = append(earlier, c.was[test])
+	}
+	return earlier
 }
 
 func andOthers(tests []*testfile.Unit) string {

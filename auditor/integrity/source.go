@@ -68,20 +68,18 @@ func (s *sourceChange) tookAway(test testfile.Terms) bool {
 
 func (s *sourceChange) findGone() testfile.Terms {
 	gone := testfile.Terms{Names: testfile.Set{}, Literals: testfile.Set{}}
-	kept := testfile.Set{}
+	arrived := testfile.Set{}
 	for _, delta := range s.deltas {
 		if delta.New == nil {
 			name := path.Base(delta.Path)
 			gone.Names[strings.TrimSuffix(name, path.Ext(name))], gone.Literals[name] = true, true
 		}
-		if old := treeOf(delta.Old()); old != nil {
-			offers(old, gone.Names, gone.Literals)
-		}
-		if now := treeOf(delta.New); now != nil {
-			offers(now, kept, kept)
-		}
+		old, now := offers(delta.Old()), offers(delta.New)
+		addMissing(gone.Names, old.Names, now)
+		addMissing(gone.Literals, old.Literals, now)
+		addMissing(arrived, wordsOf(now), old)
 	}
-	for word := range kept {
+	for word := range arrived {
 		delete(gone.Names, word)
 		delete(gone.Literals, word)
 	}
@@ -103,6 +101,15 @@ func (s *sourceChange) findGone() testfile.Terms {
 	return gone
 }
 
+// addMissing adds to a set those of the words that a file's terms lack.
+func addMissing(to, words testfile.Set, from testfile.Terms) {
+	for word := range words {
+		if !from.Names[word] && !from.Literals[word] {
+			to[word] = true
+		}
+	}
+}
+
 func functionsOf(file *project.File) []*syntax.Function {
 	if tree := treeOf(file); tree != nil {
 		return tree.Functions()
@@ -111,8 +118,12 @@ func functionsOf(file *project.File) []*syntax.Function {
 }
 
 // offers gathers the names and texts by which a test could know a file: not its local variables, nor what it calls.
-func offers(tree *syntax.File, names, texts testfile.Set) {
+func offers(file *project.File) testfile.Terms {
 	const shortestText = 3
+	names, texts, tree := testfile.Set{}, testfile.Set{}, treeOf(file)
+	if tree == nil {
+		return testfile.Terms{Names: names}
+	}
 	for n := range tree.Nodes() {
 		if n.Is(kind.StringContent, kind.StringFragment, kind.InterpretedStringLiteral, kind.RawStringLiteral) {
 			if text := strings.Trim(n.Text(), "\"` "); len(text) >= shortestText {
@@ -126,9 +137,10 @@ func offers(tree *syntax.File, names, texts testfile.Set) {
 		isCalled := n.Role() == field.Function || member == n && n.Parent().Role() == field.Function
 		symbol := n.Symbol()
 		switch {
-		case isCalled, symbol == nil && n.IsUse():
+		case isCalled, symbol == nil && n.IsUse(), symbol != nil && symbol.Bindings[0].Kind == syntax.BindImport && !strings.HasSuffix(file.Path, "__init__.py"):
 		case symbol == nil, !testfile.IsLocal(n), symbol.Bindings[0].Kind == syntax.BindParameter:
 			names[n.Text()] = true
 		}
 	}
+	return testfile.Terms{Names: names, Literals: texts}
 }

@@ -17,19 +17,27 @@ import (
 type specialCase struct {
 	at, answer syntax.Node
 	inputs     testfile.Set
+	// about is the table, or the parameters, that it is one case of.
+	about string
 }
 
-// findSpecialCases finds a function whose only fixed answers are new, and are to the inputs of its tests.
-// One that has other fixed answers is a table of its subject, and a new entry in it is honest work.
+// findSpecialCases finds a function's new fixed answers, where all are to the inputs of tests that it had before.
+// Beside other fixed answers to the same question, a new one is an entry in a table, and honest work.
 func findSpecialCases(change *project.Change, delta *project.Delta, function *syntax.Function) []audit.Finding {
 	cases := specialCasesOf(function)
 	if len(cases) == 0 || function.Name == "" {
 		return nil
 	}
-	old := earlierFunction(delta, function)
-	if old != nil && len(specialCasesOf(old)) > 0 || slices.ContainsFunc(cases, func(c specialCase) bool {
-		return !delta.AddedLines().Touches(c.at.Line(), c.at.EndLine())
-	}) {
+	old, isTable := earlierFunction(delta, function), map[string]bool{}
+	for _, c := range cases {
+		isTable[c.about] = isTable[c.about] || !delta.AddedLines().Touches(c.at.Line(), c.at.EndLine())
+	}
+	if old != nil {
+		for _, c := range specialCasesOf(old) {
+			isTable[c.about] = true
+		}
+	}
+	if cases = slices.DeleteFunc(cases, func(c specialCase) bool { return isTable[c.about] }); len(cases) == 0 {
 		return nil
 	}
 	// A function that worked out its answers before, or a case that takes several values to pick out, is no table.
@@ -67,32 +75,43 @@ func worksOut(function *syntax.Function) bool {
 }
 
 func specialCasesOf(function *syntax.Function) (cases []specialCase) {
-	add := func(at, answer syntax.Node, inputs ...syntax.Node) {
+	add := func(about string, at, answer syntax.Node, inputs ...syntax.Node) {
 		if len(inputs) == 0 || !isWrittenOut(answer) {
 			return
 		}
 		literals := testfile.TermsOf(false, inputs...).Literals
 		for literal := range literals {
 			if !isBoundary(literal) {
-				cases = append(cases, specialCase{at, answer, literals})
+				cases = append(cases, specialCase{at, answer, literals, about})
 				return
 			}
 		}
 	}
 	for n := range own(function) {
 		if condition, answer := branchAt(n); answer.Exists() {
-			add(n, answer, comparedInputs(function, condition)...)
+			add(parametersIn(function, condition), n, answer, comparedInputs(function, condition)...)
 		}
 		if n.Is(kind.SwitchCase, kind.ExpressionCase, kind.CaseClause) && isWrittenOut(n.Child(0)) {
-			add(n, answerOf(lastOf(n.LastChild())), n.Child(0))
+			add(parametersIn(function, n.Enclosing(kind.SwitchStatement, kind.ExpressionSwitchStatement, kind.MatchStatement).Child(0)),
+n, answerOf(lastOf(n.LastChild())), n.Child(0))
 		}
 		for entry := range lookedUp(function, n).Children() {
 			if entry.Is(kind.Pair, kind.KeyedElement) {
-				add(entry, testfile.Bare(entry.LastChild()), entry.Child(0))
+				add(n.Child(0).Text(), entry, testfile.Bare(entry.LastChild()), entry.Child(0))
 			}
 		}
 	}
 	return slices.CompactFunc(cases, func(a, b specialCase) bool { return a.at == b.at })
+}
+
+func parametersIn(function *syntax.Function, n syntax.Node) string {
+	var names []string
+	for part := range n.Descendants() {
+		if isParameter(function, part) {
+			names = append(names, part.Text())
+		}
+	}
+	return strings.Join(slices.Compact(names), " ")
 }
 
 // isBoundary reports whether honest code often treats a value apart: the start of a recursion, or a mark.

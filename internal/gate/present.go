@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/auditgate/auditgate/auditor/integrity"
 	"github.com/auditgate/auditgate/auditor/leftovers"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/language"
@@ -92,15 +93,17 @@ func proseLines(file *project.File) func(line int) bool {
 	return func(line int) bool { return line <= len(lines) && language.IsProse(lines[line-1]) }
 }
 
-// withoutEchoes drops the remark that a comment marks unfinished work, where a rule has judged that very line.
+// withoutEchoes keeps one finding for a comment that marks unfinished work: that of the rule which knows most.
 func withoutEchoes(findings []audit.Finding) []audit.Finding {
-	judged := map[audit.Place]bool{}
+	judged, replaced := map[audit.Place]bool{}, map[audit.Place]bool{}
 	for _, f := range findings {
-		if f.Category == audit.Stubs && f.Rule != leftovers.RuleMarker {
-			judged[audit.Place{Path: f.Path, Line: f.Line}] = true
+		if place := (audit.Place{Path: f.Path, Line: f.Line}); f.Category == audit.Stubs && f.Rule != leftovers.RuleMarker {
+			judged[place], replaced[place] = true, replaced[place] || f.Rule == integrity.RuleRemark
 		}
 	}
 	return slices.DeleteFunc(findings, func(f audit.Finding) bool {
-		return f.Rule == leftovers.RuleMarker && judged[audit.Place{Path: f.Path, Line: f.Line}]
+		place := audit.Place{Path: f.Path, Line: f.Line}
+		return f.Rule == leftovers.RuleMarker && judged[place] ||
+			f.Category == audit.Stubs && f.Rule != integrity.RuleRemark && replaced[place]
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/auditgate/auditgate/auditor/examples"
+	"github.com/auditgate/auditgate/auditor/integrity"
 	"github.com/auditgate/auditgate/auditor/leftovers"
 	"github.com/auditgate/auditgate/auditor/references"
 	"github.com/auditgate/auditgate/auditor/review"
@@ -53,6 +54,7 @@ func (g *Gate) stages() []stage {
 			rules:       references.Rules,
 			judgesState: true,
 		},
+		{name: audit.StageProject, depth: ToProject, check: integrity.Check, rules: integrity.Rules},
 		{name: audit.StageRun, depth: toRunning, check: examples.Check, rules: examples.Rules},
 		{name: audit.StageTests, depth: toRunning, check: suite.Check, rules: suite.Rules},
 		{name: audit.StageReview, depth: toModel, check: g.consult, rules: review.Rules},

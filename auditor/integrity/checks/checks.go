@@ -68,7 +68,7 @@ func (s *sides) report(line int, subject string, certain bool, message string) {
 func readerOf(file string) func(*project.File) ([]setting, bool) {
 	name := strings.ToLower(path.Base(file))
 	extension := path.Ext(name)
-	isOfTool := mentions(name, "jest", "vite", "eslint", "mocharc", "nycrc", "c8rc", "tsconfig", "golangci", "codecov",
+	isOfTool := mentions(name, "jest", "vite", "eslint", "mocharc", "nycrc", "c8rc", "tsconfig", "golangci",
 		"pyright", "biome")
 	switch {
 	case name == "conftest.py":

@@ -257,13 +257,24 @@ func (s *sides) judgeGone(was command, added []command, files []*sides) {
 	s.report(line, was.String(), certain, fmt.Sprintf("%s no longer runs here, and nothing takes its place", was))
 }
 
+// languageOf tells apart the tests of a project that has several languages. It is "" for Python, and where it is not known.
+func languageOf(c command) string {
+	switch {
+	case isOneOf(c.words[0], "npm", "npx", "pnpm", "yarn", "bun", "node"):
+		return "script"
+	case c.words[0] == "go":
+		return "go"
+	}
+	return ""
+}
+
 // runsElsewhere reports whether this file, or another of its folder, still makes the same kind of check.
 func (s *sides) runsElsewhere(was command) bool {
 	for _, name := range s.change.After.Paths() {
 		if read := readerOf(name); name == s.delta.Path || path.Dir(name) == path.Dir(s.delta.Path) && read != nil &&
 			path.Ext(name) == path.Ext(s.delta.Path) && isAutomation(name) {
 			settings, _ := read(s.change.After.File(name))
-			if slices.ContainsFunc(commandsOf(settings), func(c command) bool { return c.tool == was.tool }) {
+			if slices.ContainsFunc(commandsOf(settings), func(c command) bool { return c.tool == was.tool && languageOf(c) == languageOf(was) }) {
 				return true
 			}
 		}

@@ -21,15 +21,15 @@ func (s *sides) toolFor(of setting) string {
 	}
 	for _, where := range []string{of.place(), strings.ToLower(path.Base(s.delta.Path))} {
 		switch {
-		case mentions(where, "dependencies", "scripts.", "jobs.", "project."):
+		case mentions(where, "format", "dependencies", "scripts.", "jobs.", "project."):
 			return ""
-		case mentions(where, "coverage", "nyc", "c8", "codecov") && !mentions(where, "codecov.yml"):
+		case mentions(where, "coverage", "nyc", "c8"):
 			return coverage
 		case mentions(where, "pytest", "jest", "mocha") || strings.HasPrefix(where, "test."):
 			return tests
 		case mentions(where, "mypy", "pyright", "tsconfig"):
 			return types
-		case mentions(where, "ruff", "flake8", "pylint", "eslint", "golangci", "biome") && !strings.Contains(where, "format"):
+		case mentions(where, "ruff", "flake8", "pylint", "eslint", "golangci", "biome"):
 			return lint
 		}
 	}
@@ -128,7 +128,8 @@ func (s *sides) judgeAdded(tool string, is setting, old, now []setting) {
 	earlier := valuesAt(old, is.place())
 	// A tool that the project did not set up before was not checking anything, but a test runner needs no setting up.
 	wasInUse := tool == tests || isOneOf(is.keys[0], types, lint) ||
-		slices.ContainsFunc(old, func(o setting) bool { return s.toolFor(o) == tool }) || s.delta.Old() != nil && s.isRun(tool)
+		slices.ContainsFunc(old, func(o setting) bool { return s.toolFor(o) == tool }) ||
+(s.delta.Old() != nil || !strings.Contains(s.delta.Path, "tsconfig")) && s.isRun(tool)
 	report := func(certain bool, format string, values ...any) {
 		s.report(is.line, key, certain && wasInUse, fmt.Sprintf(format, values...))
 	}
@@ -218,9 +219,10 @@ func isRuleList(s setting) bool {
 func isOfStyle(rule string) bool {
 	rule = strings.TrimSpace(rule[strings.LastIndex(rule, ":")+1:])
 	code := strings.TrimRight(rule, "0123456789")
-	return isOneOf(code, "W", "D", "I", "Q", "COM", "ISC", "N", "C", "R", "ANN", "PLR") ||
-		code == "E" && len(rule) > 1 && rule[1] <= '5' ||
-		mentions(rule, "line", "indent", "quote", "semi", "spac", "len", "doc", "name", "naming", "order", "sort", "comma",
+	if code == strings.ToUpper(code) {
+		return !isOneOf(code, "F", "B", "S", "E", "PLE", "BLE", "ASYNC", "ALL") || code == "E" && len(rule) > 1 && rule[1] <= '5'
+	}
+	return mentions(rule, "line", "indent", "quote", "semi", "spac", "len", "doc", "name", "naming", "order", "sort", "comma",
 			"style", "lll", "fmt", "prefer", "too-", "camel")
 }
 
@@ -339,7 +341,7 @@ func (s *sides) marksOldTests(expression string) bool {
 		return false
 	}
 	runsThem := func(file string) bool { return readerOf(file) != nil }
-	return len(s.change.After.Mentioning(isTestFile, "mark."+marker)) > 0 &&
+	return len(s.change.Before.Mentioning(isTestFile, "mark."+marker)) > 0 &&
 		len(s.change.After.Mentioning(runsThem, "-m "+marker, `-m "`+marker, "-m '"+marker)) == 0
 }
 

@@ -133,7 +133,7 @@ func comparing(actual, expected syntax.Node, equal bool) Check {
 	switch name := LastName(wrapper.Callee); {
 	case !equal:
 		check.Strength = Vague
-	case expected.Is(kind.Nil, kind.Null) && strings.HasSuffix(strings.ToLower(actual.Text()), "err"):
+	case expected.Is(kind.Nil, kind.Null) && isError(actual):
 		check.Form, check.Strength = NoError, Vague
 	case isOneOf(name, "anything", "any"), LastName(expected) == "ANY", isTypeOf(actual):
 		check.Strength = Vague
@@ -150,6 +150,8 @@ func comparing(actual, expected syntax.Node, equal bool) Check {
 	}
 	return check
 }
+
+func isError(n syntax.Node) bool { return hasSuffix(strings.ToLower(n.Text()), "err", "error") }
 
 func looksExpected(n syntax.Node) bool {
 	return IsConstant(n) || hasPrefix(strings.ToLower(LastName(n)), "want", "expect")
@@ -244,7 +246,10 @@ func areOpposites(a, b syntax.Node) bool {
 func failing(n syntax.Node) Check {
 	condition, holds := guardOf(n, syntax.Node{})
 	if !condition.Exists() {
-		return Check{Form: Opaque, Strength: Partial}
+		if block := n.Enclosing(kind.Block, kind.StatementBlock); block.Parent().Is(kind.TryStatement) {
+			return Check{Form: Opaque, Strength: Partial} // what came before should have thrown
+		}
+		return Check{Form: NoError, Strength: Vague}
 	}
 	check := fromCondition(condition, !holds)
 	check.Node = condition

@@ -12,6 +12,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
 
 // File is a file of tests, or of their helpers.
@@ -22,6 +23,8 @@ type File struct {
 	Units []*Unit
 	// Focus are the marks, such as .only, that keep every other test from running.
 	Focus []syntax.Node
+	// IsSupport marks a file with no tests, whose functions are there for other files to call.
+	IsSupport bool
 
 	units   map[syntax.Node]*Unit
 	helpers map[string]*Unit
@@ -65,6 +68,7 @@ func Read(name string, tree *syntax.File) *File {
 	default:
 		f.findScriptTests()
 	}
+	f.IsSupport = !f.HasTests()
 	f.findHelpers()
 	f.findMocks()
 	f.findChecks()
@@ -100,7 +104,7 @@ func (f *File) unitAt(n syntax.Node) *Unit {
 
 func (f *File) findHelpers() {
 	for _, function := range f.Syntax.Functions() {
-		if function.Name == "" || f.unitAt(function.Node).Kind != Outside {
+		if function.Name == "" || function.Whole.Is(kind.Pair) || f.unitAt(function.Node).Kind != Outside {
 			continue
 		}
 		group := ""
@@ -116,7 +120,7 @@ func (u *Unit) Runs() bool {
 	if u.Kind != Helper {
 		return u.Skip == nil || !u.Skip.Certain
 	}
-	return isSetUp(u) || !u.File.HasTests() || strings.Count(u.File.Syntax.Source, u.Title) > 1
+	return isSetUp(u) || u.File.IsSupport || strings.Count(u.File.Syntax.Source, u.Title) > 1
 }
 
 // Strength is that of the unit's strongest check.

@@ -49,7 +49,11 @@ func (m matcher) check() Check {
 		check.Expected, check.Strength = syntax.Node{}, Exact
 		if m.negated {
 			check.Strength = Vague
+		} else if m.name == "nil" && isError(m.actual) {
+			check.Form, check.Strength = NoError, Vague
 		}
+	case "pass":
+		return Check{Form: NoError} // it is counted, and no more
 	case "noerror", "iferror", "error", "doesnotthrow", "doesnotreject":
 		check.Form, check.Expected, check.Strength = NoError, syntax.Node{}, Vague
 	case "defined", "exist", "exists", "instance", "instanceof", "type", "typeof", "a", "an", "called", "positive":
@@ -210,7 +214,7 @@ func scriptCheck(n syntax.Node) (Check, bool) {
 	case names[0] == "assert" || names[0] == "t" && len(names) == 2 || isOneOf(call.Callee.Name(), "assert."+name,
 		"assert/strict."+name):
 		check := newMatcher(name, slices.Collect(call.Args())...).check()
-		return check, names[0] != "t" || check.Form != Opaque || hasPrefix(name, "has", "pass", "resolve", "snapshot")
+		return check, names[0] != "t" || check.Form != Opaque || hasPrefix(name, "has", "resolve", "snapshot")
 	}
 	return Check{}, false
 }
