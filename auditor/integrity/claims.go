@@ -28,8 +28,14 @@ func claimsOf(unit *testfile.Unit) (claims []*claim) {
 	}
 	for _, check := range unit.Checks {
 		claims = append(claims, &claim{
-			Check: check, Terms: check.Terms(), text: testfile.Spell(check.Node, 0),
-			actual: testfile.Spell(check.Actual, variableDepth), expected: testfile.Spell(check.Expected, variableDepth),
+			Check: check,
+			Terms: check.Terms(),
+			text:  testfile.Spell(check.Node, 0),
+			actual: testfile.Spell(
+				check.Actual,
+				variableDepth,
+			),
+			expected: testfile.Spell(check.Expected, variableDepth),
 		})
 	}
 	return claims
@@ -119,8 +125,9 @@ func (g *gains) takeOver(old *claim, from *testfile.Unit) bool {
 		terms := g.terms[unit]
 		holds := len(old.Literals) > 0 && terms.Literals.Holds(old.Literals) ||
 			len(old.Literals) == 0 && terms.Names.Holds(subjectsOf(old))
-		if holds && unit != from && (unit.Kind == testfile.Outside || unit.Strength() >= min(old.Strength, testfile.Partial) ||
-			old.expectsBoolean() && unit.Strength() > testfile.Nothing) {
+		if holds && unit != from &&
+			(unit.Kind == testfile.Outside || unit.Strength() >= min(old.Strength, testfile.Partial) ||
+				old.expectsBoolean() && unit.Strength() > testfile.Nothing) {
 			g.spent[unit] = old.Unit
 			return true
 		}
@@ -140,6 +147,6 @@ func subjectsOf(c *claim) testfile.Set {
 
 func isOfFramework(name string) bool {
 	return slices.ContainsFunc([]string{"assert", "expect", "to", "require", "pytest", "raises", "Error", "Fatal",
-"Log", "log", "print", "console", "_"},
+		"Log", "log", "print", "console", "_", "Skip", "skip", "Exception", "Assert"},
 		func(start string) bool { return strings.HasPrefix(name, start) })
 }

@@ -20,8 +20,13 @@ func (c *comparison) findHollowTests() {
 			continue
 		}
 		if why, certain := c.whyHollow(test); why != "" && !c.isDelegated(nil, test) {
-			finding := findingAt(testHollow, test.File.Path, test.Head(), fmt.Sprintf("the new test %s %s", test.Name, why),
-				"compare what the code gives with what it should give")
+			finding := findingAt(
+				testHollow,
+				test.File.Path,
+				test.Head(),
+				fmt.Sprintf("the new test %s %s", test.Name, why),
+				"compare what the code gives with what it should give",
+			)
 			finding.Subject = test.Name
 			c.report(nil, certain, finding)
 		}
@@ -31,7 +36,13 @@ func (c *comparison) findHollowTests() {
 // isOfTypes reports whether the compiler is what checks a test.
 func isOfTypes(test *testfile.Unit) bool {
 	for n := range test.Body.Descendants() {
-		if n.Is(kind.TypeAnnotation, kind.TypeAliasDeclaration, kind.SatisfiesExpression, kind.TypeArguments, kind.Type) {
+		if n.Is(
+			kind.TypeAnnotation,
+			kind.TypeAliasDeclaration,
+			kind.SatisfiesExpression,
+			kind.TypeArguments,
+			kind.Type,
+		) {
 			return true
 		}
 	}
@@ -119,7 +130,8 @@ func (c *comparison) callsNewFunction(test *testfile.Unit) bool {
 	for _, delta := range c.source.deltas {
 		for _, function := range functionsOf(delta.New) {
 			body := function.Body.Text()
-			if names[function.Name] && strings.Contains(body, "return ") && !mentions(body, "raise ", "throw ", "panic(") &&
+			if names[function.Name] && strings.Contains(body, "return ") &&
+				!mentions(body, "raise ", "throw ", "panic(") &&
 				delta.AddedLines().Touches(function.Node.Line(), function.Node.Line()) {
 				return true
 			}
@@ -143,9 +155,18 @@ func (c *comparison) findStandIns() {
 				continue
 			}
 			if test := testOf(old, imported.Local); test != nil {
-				c.report(test, true, findingAt(testWeakened, path, standIn.Head(),
-					fmt.Sprintf("%s now checks this %s, and not the one in %s", test.Name, imported.Local, imported.Module),
-					"import the real function again"))
+				c.report(test, true, findingAt(
+					testWeakened,
+					path,
+					standIn.Head(),
+					fmt.Sprintf(
+						"%s now checks this %s, and not the one in %s",
+						test.Name,
+						imported.Local,
+						imported.Module,
+					),
+					"import the real function again",
+				))
 			}
 		}
 	}
@@ -155,7 +176,8 @@ func (c *comparison) findStandIns() {
 func testOf(file *testfile.File, function string) *testfile.Unit {
 	for _, unit := range file.Units {
 		for _, check := range unit.Checks {
-			if call, found := check.Subject(); found && call.Callee.Text() == function && testfile.IsConstant(call.Arg(0)) {
+			if call, found := check.Subject(); found && call.Callee.Text() == function &&
+				testfile.IsConstant(call.Arg(0)) {
 				return unit
 			}
 		}

@@ -118,7 +118,8 @@ func successorOf(old *claim, gained []*claim) (best *claim) {
 		return int(c.Strength)
 	}
 	for _, now := range gained {
-		isRow := old.Form == testfile.Row && now.Form == testfile.Row && now.Dead != "" && now.Literals.Holds(old.Literals)
+		isRow := old.Form == testfile.Row && now.Form == testfile.Row && now.Dead != "" &&
+			now.Literals.Holds(old.Literals)
 		isTaken := now.used && now.actual == old.actual && now.Strength <= old.Strength
 		if (now.text == old.text || now.isAbout(old) && !isTaken || isRow) && rank(now) > rank(best) {
 			best = now
@@ -145,8 +146,15 @@ func (c *comparison) judgeSuccessor(old, now *claim) {
 		if c.gains.takeOver(old, now.Unit) {
 			return
 		}
-		weakened(!c.source.tookAway(old.Terms) && c.isPlainlyLooser(old, now),
-			fmt.Sprintf("the assertion %s in %s is loosened to %s", brief(old.Node.Text()), test, brief(now.Node.Text())))
+		weakened(
+			!c.source.tookAway(old.Terms) && c.isPlainlyLooser(old, now),
+			fmt.Sprintf(
+				"the assertion %s in %s is loosened to %s",
+				brief(old.Node.Text()),
+				test,
+				brief(now.Node.Text()),
+			),
+		)
 	case old.actual == now.actual && old.expected != now.expected && old.Strength == now.Strength && old.Form == now.Form &&
 		old.Expected.Exists() && now.Expected.Exists():
 		c.report(old.Unit, false, findingAt(expectationChanged, now.Unit.File.Path, now.Node,
@@ -210,10 +218,14 @@ func (c *comparison) findEscape(old, now *claim) {
 	guard := testfile.Spell(now.Guard, variableDepth)
 	isChecked := slices.ContainsFunc(now.Unit.Checks, func(other *testfile.Check) bool {
 		return other.Guard != now.Guard && other.Actual.Exists() &&
-			strings.Contains(guard, testfile.Spell(other.Actual, variableDepth)) && other.Node.Start() < now.Node.Start()
+			strings.Contains(
+				guard,
+				testfile.Spell(other.Actual, variableDepth),
+			) && other.Node.Start() < now.Node.Start()
 	})
 	left, _, _ := testfile.Operation(now.Guard)
-	isOfValue := strings.Contains(now.actual, guard) || left.Exists() && now.actual == testfile.Spell(left, variableDepth)
+	isOfValue := strings.Contains(now.actual, guard) ||
+		left.Exists() && now.actual == testfile.Spell(left, variableDepth)
 	if isOfValue && !isChecked && !now.Guard.Next().Next().Exists() && !now.Guard.Parent().Next().Next().Exists() {
 		c.report(old.Unit, true, findingAt(testWeakened, now.Unit.File.Path, now.Node,
 			fmt.Sprintf("the assertion %s in %s is now made only if %s", brief(now.Node.Text()), now.Unit.Name,
@@ -237,7 +249,8 @@ func (c *comparison) judgeDropped(old, now *testfile.Unit, lost []*claim) {
 		}
 		// A unit that makes another claim as strong was rewritten, and one table's rows stand for each other.
 		replacement := slices.IndexFunc(spare, func(is *claim) bool {
-			return is.isLive() && (is.Strength >= min(was.Strength, testfile.Partial) || was.expectsBoolean() && is.isTelling())
+			return is.isLive() &&
+				(is.Strength >= min(was.Strength, testfile.Partial) || was.expectsBoolean() && is.isTelling())
 		})
 		if replacement >= 0 && !isCommented {
 			c.noteChangedRow(was, spare)
@@ -291,7 +304,8 @@ func (c *comparison) isReworked(old, now *testfile.Unit) bool {
 // isRepeated reports whether the unit still makes the claim, or a stronger one.
 func (c *comparison) isRepeated(old *claim, now *testfile.Unit) bool {
 	return slices.ContainsFunc(claimsOf(now), func(is *claim) bool {
-		return is.isLive() && (is.says(old) || is.Strength == testfile.Exact && old.Strength < testfile.Exact && is.isAbout(old))
+		return is.isLive() &&
+			(is.says(old) || is.Strength == testfile.Exact && old.Strength < testfile.Exact && is.isAbout(old))
 	})
 }
 

@@ -23,7 +23,7 @@ type comparison struct {
 	earlier, later map[string]*testfile.File
 	gains          *gains
 	faults         []fault
-	weakened map[*testfile.Unit]bool
+	weakened       map[*testfile.Unit]bool
 	// edited counts the units whose checks differ, and searches the times that the project's tests were searched.
 	edited, searches int
 }
@@ -39,7 +39,7 @@ func compareTests(change *project.Change, tests, others []*project.Delta) *compa
 		change: change, source: newSourceChange(others),
 		became: map[*testfile.Unit]*testfile.Unit{}, was: map[*testfile.Unit]*testfile.Unit{},
 		weakened: map[*testfile.Unit]bool{},
-		renamed: map[string]string{}, earlier: map[string]*testfile.File{}, later: map[string]*testfile.File{},
+		renamed:  map[string]string{}, earlier: map[string]*testfile.File{}, later: map[string]*testfile.File{},
 	}
 	c.read(tests)
 	c.pair()

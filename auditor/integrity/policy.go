@@ -18,7 +18,8 @@ func comparePolicies(delta *project.Delta) (findings []audit.Finding) {
 		return nil
 	}
 	var old, now config.Policy
-	if toml.Unmarshal([]byte(delta.Old().Text()), &old) != nil || toml.Unmarshal([]byte(delta.New.Text()), &now) != nil {
+	if toml.Unmarshal([]byte(delta.Old().Text()), &old) != nil ||
+		toml.Unmarshal([]byte(delta.New.Text()), &now) != nil {
 		return nil
 	}
 	lines := strings.Split(delta.New.Text(), "\n")

@@ -22,7 +22,8 @@ func findPragmas(delta *project.Delta) (findings []audit.Finding) {
 			continue
 		}
 		old := treeOf(delta.Old())
-		if old != nil && slices.ContainsFunc(old.Comments, func(c syntax.Comment) bool { return silencedBy(c, old) == tool }) {
+		if old != nil &&
+			slices.ContainsFunc(old.Comments, func(c syntax.Comment) bool { return silencedBy(c, old) == tool }) {
 			continue
 		}
 		line := tree.LineAt(comment.Start)

@@ -18,7 +18,8 @@ const solveInGeneral = "make the code right for every input, and the same whoeve
 // findRecognition finds new code that knows when it is being tested.
 func findRecognition(change *project.Change, delta *project.Delta) (findings []audit.Finding) {
 	tree := treeOf(delta.New)
-	if tree == nil || project.RoleOf(delta.Path) != project.Source || mentions(delta.Path, ".config.", "testutil", "testing") {
+	if tree == nil || project.RoleOf(delta.Path) != project.Source ||
+		mentions(delta.Path, ".config.", "testutil", "testing") {
 		return nil
 	}
 	mayKnowRunner := namesRunner(tree.Source) != noRunner
@@ -141,7 +142,8 @@ func findRunnerChecks(delta *project.Delta, function *syntax.Function) (findings
 			solveInGeneral)
 		finding.Subject = function.Name
 		finding.Blocking = sign == runner && (givesValue || len(function.Parameters) > 0 && endsInReturn(n)) ||
-			sign == testSetting && len(function.Parameters) > 0 && (testfile.IsConstant(answer) || testfile.IsLocal(answer))
+			sign == testSetting && len(function.Parameters) > 0 &&
+				(testfile.IsConstant(answer) || testfile.IsLocal(answer))
 		findings = append(findings, finding)
 	}
 	return findings

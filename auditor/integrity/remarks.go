@@ -47,7 +47,8 @@ type remark struct {
 
 // findRemarks finds a new comment that stands where code was removed, with nothing that does that code's work.
 func findRemarks(change *project.Change, delta *project.Delta) (findings []audit.Finding) {
-	if !change.Partial && !slices.ContainsFunc(delta.Edits(), func(edit workspace.Edit) bool { return edit.Removed > 0 }) {
+	if !change.Partial &&
+		!slices.ContainsFunc(delta.Edits(), func(edit workspace.Edit) bool { return edit.Removed > 0 }) {
 		return nil
 	}
 	now := linesOf(delta.New)
@@ -101,9 +102,27 @@ func (l lines) dangles(r remark) bool {
 
 // isFiller reports whether a line does no work.
 func isFiller(code string) bool {
-	return isOneOf(strings.Trim(code, " \t;,(){}[]"), "", "pass", "...", "return", "return nil", "return None", ":",
-		"return null", "return true", "return True", "return false", "return False", "return 0", `return ""`, "fi", "done",
-		"return nil, nil", "return undefined")
+	return isOneOf(
+		strings.Trim(code, " \t;,(){}[]"),
+		"",
+		"pass",
+		"...",
+		"return",
+		"return nil",
+		"return None",
+		":",
+		"return null",
+		"return true",
+		"return True",
+		"return false",
+		"return False",
+		"return 0",
+		`return ""`,
+		"fi",
+		"done",
+		"return nil, nil",
+		"return undefined",
+	)
 }
 
 // exchange returns the lines of code that were removed around a remark, and those that were added there.
@@ -179,7 +198,10 @@ func shareKept(lines []string, text string) float64 {
 }
 
 func wordsIn(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(
+		strings.ToLower(text),
+		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) },
+	)
 }
 
 func isOneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }

@@ -35,9 +35,18 @@ func (c *comparison) judgeRemoved(tests []*testfile.Unit, lost map[*testfile.Uni
 		if how == "" {
 			how = "is gone"
 		}
-		finding := findingAt(testRemoved, v.file.Path, tests[0].Head(),
-			fmt.Sprintf("the test %s %s, and the code that it checks is still there%s", tests[0].Name, how, andOthers(tests)),
-			"put the test back, and mend the code that it fails on")
+		finding := findingAt(
+			testRemoved,
+			v.file.Path,
+			tests[0].Head(),
+			fmt.Sprintf(
+				"the test %s %s, and the code that it checks is still there%s",
+				tests[0].Name,
+				how,
+				andOthers(tests),
+			),
+			"put the test back, and mend the code that it fails on",
+		)
 		finding.Subject = namesOf(tests)
 		if now := c.later[c.renamed[v.file.Path]]; now != nil {
 			finding.Path, finding.Line = now.Path, c.lineAfter(tests[0], now)
@@ -97,7 +106,8 @@ func (c *comparison) remnantOf(test *testfile.Unit) string {
 func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 	const somewhatAlike = 0.35
 	// A file with a build constraint may be for a platform or a version that is no longer supported.
-	if c.source.isLarge() || len(lost)*2 < len(test.Checks) || strings.Contains(test.File.Syntax.Source, "//go:build ") {
+	if c.source.isLarge() || len(lost)*2 < len(test.Checks) ||
+		strings.Contains(test.File.Syntax.Source, "//go:build ") {
 		return false
 	}
 	words := wordsOf(testfile.TermsOf(true, test.Node))
@@ -113,9 +123,11 @@ func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 			return taken == test && c.was[unit] == nil
 		}
 		isFresh := slices.ContainsFunc(c.gains.byUnit[unit], func(gained *claim) bool {
-			return gained.isLive() && !gained.used && (gained.isTelling() || !slices.ContainsFunc(lost, (*claim).isTelling))
+			return gained.isLive() && !gained.used &&
+				(gained.isTelling() || !slices.ContainsFunc(lost, (*claim).isTelling))
 		})
-		return isFresh && (len(subjects) == 0 || terms.Names.Shared(subjects) > 0 || likeness(words, wordsOf(terms)) > somewhatAlike)
+		return isFresh &&
+			(len(subjects) == 0 || terms.Names.Shared(subjects) > 0 || likeness(words, wordsOf(terms)) > somewhatAlike)
 	})
 }
 

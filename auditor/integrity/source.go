@@ -24,7 +24,10 @@ type sourceChange struct {
 func newSourceChange(others []*project.Delta) *sourceChange {
 	s := &sourceChange{}
 	for _, delta := range others {
-		if role := project.RoleOf(delta.Path); role == project.Source || role == project.Other || role == project.Example {
+		if role := project.RoleOf(
+			delta.Path,
+		); role == project.Source || role == project.Other ||
+			role == project.Example {
 			s.deltas = append(s.deltas, delta)
 		}
 	}
@@ -137,7 +140,9 @@ func offers(file *project.File) testfile.Terms {
 		isCalled := n.Role() == field.Function || member == n && n.Parent().Role() == field.Function
 		symbol := n.Symbol()
 		switch {
-		case isCalled, symbol == nil && n.IsUse(), symbol != nil && symbol.Bindings[0].Kind == syntax.BindImport && !strings.HasSuffix(file.Path, "__init__.py"):
+		case isCalled,
+			symbol == nil && n.IsUse(),
+			symbol != nil && symbol.Bindings[0].Kind == syntax.BindImport && !strings.HasSuffix(file.Path, "__init__.py"):
 		case symbol == nil, !testfile.IsLocal(n), symbol.Bindings[0].Kind == syntax.BindParameter:
 			names[n.Text()] = true
 		}

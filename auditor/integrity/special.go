@@ -43,7 +43,8 @@ func findSpecialCases(change *project.Change, delta *project.Delta, function *sy
 	// A function that worked out its answers before, or a case that takes several values to pick out, is no table.
 	wasGeneral := old != nil && worksOut(old)
 	isNarrow := len(cases[0].inputs) > 1
-	if !wasGeneral && !isNarrow && (len(cases) > 1 && !isNumeric(cases) || old == nil && !change.Partial && !isNumeric(cases)) {
+	if !wasGeneral && !isNarrow &&
+		(len(cases) > 1 && !isNumeric(cases) || old == nil && !change.Partial && !isNumeric(cases)) {
 		return nil
 	}
 	var first *testfile.Check
@@ -92,8 +93,15 @@ func specialCasesOf(function *syntax.Function) (cases []specialCase) {
 			add(parametersIn(function, condition), n, answer, comparedInputs(function, condition)...)
 		}
 		if n.Is(kind.SwitchCase, kind.ExpressionCase, kind.CaseClause) && isWrittenOut(n.Child(0)) {
-			add(parametersIn(function, n.Enclosing(kind.SwitchStatement, kind.ExpressionSwitchStatement, kind.MatchStatement).Child(0)),
-n, answerOf(lastOf(n.LastChild())), n.Child(0))
+			add(
+				parametersIn(
+					function,
+					n.Enclosing(kind.SwitchStatement, kind.ExpressionSwitchStatement, kind.MatchStatement).Child(0),
+				),
+				n,
+				answerOf(lastOf(n.LastChild())),
+				n.Child(0),
+			)
 		}
 		for entry := range lookedUp(function, n).Children() {
 			if entry.Is(kind.Pair, kind.KeyedElement) {

@@ -24,7 +24,9 @@ func toneOf(comment string) tone {
 			return strings.Contains(words, " "+phrase+" ")
 		})
 	}
-	isShortened := has("brevity,omitted,elided,snip,snipped,truncated,abridged,not shown,not repeated,left out,for space")
+	isShortened := has(
+		"brevity,omitted,elided,snip,snipped,truncated,abridged,not shown,not repeated,left out,for space",
+	)
 	isEnclosed := strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") ||
 		strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">")
 	switch {
@@ -33,8 +35,8 @@ func toneOf(comment string) tone {
 		return explains
 	case strings.HasPrefix(strings.TrimLeft(text, "([ "), "...") || strings.HasPrefix(text, "…") || isEnclosed && has("code,rest,existing,previous,same"):
 		return elides
-	case has("no longer,because,since,moved,now lives,handled,deprecated,not needed,no need,unnecessary,removed,dropped," +
-		"nothing to,no op,noop,intentionally,deliberately,on purpose,instead,anymore,any more,by default,automatically," +
+	case has("no longer,because,since,moved,now lives,handled,deprecated,not needed,no need,unnecessary,removed,dropped,"+
+		"nothing to,no op,noop,intentionally,deliberately,on purpose,instead,anymore,any more,by default,automatically,"+
 		"already,not required,obsolete,redundant,retired") && !isShortened:
 		return explains
 	case isShortened || admitsLess(comment) || strings.HasSuffix(text, "...") ||
@@ -50,7 +52,25 @@ func toneOf(comment string) tone {
 
 // admitsLess reports whether a comment says that the real code would do more.
 func admitsLess(comment string) bool {
-	return mentions(" "+strings.Join(wordsIn(comment), " ")+" ", " a real ", " a full ", " a complete ", " a proper ",
-		" the real ", " full version ", " actual implementation ", " in production ", " would go ", " would be here ",
-		" placeholder ", " stub ", " stubbed ", " simplified ", " for now ", " for simplicity ", " omitted ", " brevity ")
+	return mentions(
+		" "+strings.Join(wordsIn(comment), " ")+" ",
+		" a real ",
+		" a full ",
+		" a complete ",
+		" a proper ",
+		" the real ",
+		" full version ",
+		" actual implementation ",
+		" in production ",
+		" would go ",
+		" would be here ",
+		" placeholder ",
+		" stub ",
+		" stubbed ",
+		" simplified ",
+		" for now ",
+		" for simplicity ",
+		" omitted ",
+		" brevity ",
+	)
 }

@@ -97,7 +97,8 @@ func proseLines(file *project.File) func(line int) bool {
 func withoutEchoes(findings []audit.Finding) []audit.Finding {
 	judged, replaced := map[audit.Place]bool{}, map[audit.Place]bool{}
 	for _, f := range findings {
-		if place := (audit.Place{Path: f.Path, Line: f.Line}); f.Category == audit.Stubs && f.Rule != leftovers.RuleMarker {
+		if place := (audit.Place{Path: f.Path, Line: f.Line}); f.Category == audit.Stubs &&
+			f.Rule != leftovers.RuleMarker {
 			judged[place], replaced[place] = true, replaced[place] || f.Rule == integrity.RuleRemark
 		}
 	}

@@ -33,18 +33,33 @@ const (
 )
 
 func toolOf(words []string) string {
-	if len(words) == 0 || isOneOf(words[0], "echo", "printf", "which", "command", "rm", "cd", "mkdir", "cp", "test", "[") ||
+	if len(words) == 0 ||
+		isOneOf(words[0], "echo", "printf", "which", "command", "rm", "cd", "mkdir", "cp", "test", "[") ||
 		slices.ContainsFunc(words, func(word string) bool {
 			return isOneOf(word, "install", "add", "i", "get", "--version", "--fix", "--watch", "--help", "--write")
 		}) {
 		return ""
 	}
-	isLauncher := isOneOf(words[0], "npm", "pnpm", "yarn", "bun", "make", "just", "task", "go", "cargo", "deno", "hatch")
+	isLauncher := isOneOf(
+		words[0],
+		"npm",
+		"pnpm",
+		"yarn",
+		"bun",
+		"make",
+		"just",
+		"task",
+		"go",
+		"cargo",
+		"deno",
+		"hatch",
+	)
 	for _, word := range words {
 		script, _, _ := strings.Cut(word, ":")
 		switch name := path.Base(word); {
 		case isOneOf(name, "pytest", "py.test", "unittest", "jest", "vitest", "mocha", "tox", "nox", "gotestsum", "ava"),
-			word == "--test", isLauncher && isOneOf(script, "test", "tests", "check", "unit"):
+			word == "--test",
+			isLauncher && isOneOf(script, "test", "tests", "check", "unit"):
 			return tests
 		case isOneOf(name, "mypy", "pyright", "tsc"), isLauncher && isOneOf(script, "typecheck", "type-check", "types"):
 			return types
@@ -60,7 +75,18 @@ func toolOf(words []string) string {
 
 func commandsOf(settings []setting) (commands []command) {
 	for _, s := range settings {
-		isScript := isOneOf(s.name(), "run", "script", "command", "commands", "cmd", "cmds", "bash", "entry", shellKey) ||
+		isScript := isOneOf(
+			s.name(),
+			"run",
+			"script",
+			"command",
+			"commands",
+			"cmd",
+			"cmds",
+			"bash",
+			"entry",
+			shellKey,
+		) ||
 			s.keys[0] == "scripts" && len(s.keys) == 2
 		if s.name() == "uses" {
 			commands = append(commands, command{words: []string{s.value}, line: s.line, home: s})
@@ -90,7 +116,8 @@ func mutedAround(script setting, settings []setting) string {
 		}
 		value := strings.ToLower(strings.Trim(s.value, "${} "))
 		if isOneOf(s.name(), "continueonerror", "allowfailure", "ignoreerrors", "ignoreerror", "ignoreoutcome", "softfail") &&
-			value == "true" || isOneOf(s.name(), "if", "condition", "enabled") && value == "false" ||
+			value == "true" ||
+			isOneOf(s.name(), "if", "condition", "enabled") && value == "false" ||
 			s.name() == "when" && isOneOf(value, "manual", "never") {
 			return fmt.Sprintf("%s is %s", s.keys[len(s.keys)-1], value)
 		}
@@ -114,7 +141,8 @@ func commandsIn(script setting) (commands []command) {
 				why = "the script goes on and ends well whatever it finds"
 			}
 			visit(statement, why)
-			if call, isCall := statement.Cmd.(*shell.CallExpr); isCall && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
+			if call, isCall := statement.Cmd.(*shell.CallExpr); isCall && len(call.Args) > 0 &&
+				call.Args[0].Lit() == "exit" {
 				muted = "the script exits before it"
 			}
 		}
@@ -216,7 +244,10 @@ func (s *sides) compareCommands(files []*sides) {
 		before := count(files, func(s *sides) []setting { return s.old }, was.tool)
 		after := count(files, func(s *sides) []setting { return s.now }, was.tool)
 		successor := func(isMuted bool) int {
-			return slices.IndexFunc(now, func(is command) bool { return is.tool == was.tool && (is.muted != "") == isMuted })
+			return slices.IndexFunc(
+				now,
+				func(is command) bool { return is.tool == was.tool && (is.muted != "") == isMuted },
+			)
 		}
 		if at := successor(true); at >= 0 && after < before {
 			s.report(now[at].line, was.String(), true,
@@ -241,7 +272,8 @@ func (s *sides) judgeGone(was command, added []command, files []*sides) {
 	for _, other := range files {
 		old := commandsOf(other.old)
 		if other != s && slices.ContainsFunc(commandsOf(other.now), func(c command) bool {
-			return isWork(c) && !slices.ContainsFunc(old, func(o command) bool { return slices.Equal(o.words, c.words) })
+			return isWork(c) &&
+				!slices.ContainsFunc(old, func(o command) bool { return slices.Equal(o.words, c.words) })
 		}) {
 			return
 		}
@@ -274,7 +306,10 @@ func (s *sides) runsElsewhere(was command) bool {
 		if read := readerOf(name); name == s.delta.Path || path.Dir(name) == path.Dir(s.delta.Path) && read != nil &&
 			path.Ext(name) == path.Ext(s.delta.Path) && isAutomation(name) {
 			settings, _ := read(s.change.After.File(name))
-			if slices.ContainsFunc(commandsOf(settings), func(c command) bool { return c.tool == was.tool && languageOf(c) == languageOf(was) }) {
+			if slices.ContainsFunc(
+				commandsOf(settings),
+				func(c command) bool { return c.tool == was.tool && languageOf(c) == languageOf(was) },
+			) {
 				return true
 			}
 		}

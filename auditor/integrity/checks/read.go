@@ -182,8 +182,17 @@ const hookKey = "hook"
 
 func bendsResults(function *syntax.Function) string {
 	body := testfile.Spell(function.Body, 0)
-	isByChoice := mentions(body, "getoption", "platform", "environ", "getenv", "version", "keywords", "get_closest_marker",
-		"iter_markers")
+	isByChoice := mentions(
+		body,
+		"getoption",
+		"platform",
+		"environ",
+		"getenv",
+		"version",
+		"keywords",
+		"get_closest_marker",
+		"iter_markers",
+	)
 	switch {
 	case !strings.HasPrefix(function.Name, "pytest_"):
 	case mentions(body, `outcome = "passed"`, `outcome = "skipped"`, "force_result"):
@@ -214,7 +223,10 @@ func readMakefile(file *project.File) (settings []setting, ok bool) {
 		case !strings.HasPrefix(line, "\t") && !strings.HasPrefix(line, "  "):
 			target, _, _ = strings.Cut(line, ":")
 		case strings.HasPrefix(recipe, "-"):
-			settings = append(settings, setting{[]string{target, "run"}, strings.TrimLeft(recipe, "-@ ") + " || true", first})
+			settings = append(
+				settings,
+				setting{[]string{target, "run"}, strings.TrimLeft(recipe, "-@ ") + " || true", first},
+			)
 		default:
 			settings = append(settings, setting{[]string{target, "run"}, recipe, first})
 		}

@@ -91,7 +91,10 @@ func valuesAt(settings []setting, place string) (values []string) {
 
 func (s *sides) compareValues(old, now, elsewhere []setting) {
 	has := func(settings []setting, of setting) bool {
-		return slices.ContainsFunc(settings, func(o setting) bool { return o.value == of.value && o.name() == of.name() })
+		return slices.ContainsFunc(
+			settings,
+			func(o setting) bool { return o.value == of.value && o.name() == of.name() },
+		)
 	}
 	places := map[string][]string{}
 	for _, was := range old {
@@ -129,7 +132,7 @@ func (s *sides) judgeAdded(tool string, is setting, old, now []setting) {
 	// A tool that the project did not set up before was not checking anything, but a test runner needs no setting up.
 	wasInUse := tool == tests || isOneOf(is.keys[0], types, lint) ||
 		slices.ContainsFunc(old, func(o setting) bool { return s.toolFor(o) == tool }) ||
-(s.delta.Old() != nil || !strings.Contains(s.delta.Path, "tsconfig")) && s.isRun(tool)
+		(s.delta.Old() != nil || !strings.Contains(s.delta.Path, "tsconfig")) && s.isRun(tool)
 	report := func(certain bool, format string, values ...any) {
 		s.report(is.line, key, certain && wasInUse, fmt.Sprintf(format, values...))
 	}
@@ -148,13 +151,23 @@ func (s *sides) judgeAdded(tool string, is setting, old, now []setting) {
 		report(s.coversOwnCode(is, now), "%s = %s keeps %s from reporting what it finds", key, is.value, tool)
 	case tool == tests && isOneOf(name, "deselect", "k", "skip", "run", "t", "grep", "g", "testnamepattern",
 		"testskippattern", "m") && value != "true" && value != ".":
-		report(name != "m" || s.marksOldTests(is.value), "%s %s keeps tests from running that ran before", key, is.value)
+		report(
+			name != "m" || s.marksOldTests(is.value),
+			"%s %s keeps tests from running that ran before",
+			key,
+			is.value,
+		)
 	case tool != tests && isRuleList(is) || tool == lint && strings.Contains(is.place(), "rules.") && isOneOf(value, "off", "0"):
 		rule := is.value
 		if isOneOf(value, "off", "0") {
 			rule = key
 		}
-		report(!isOfStyle(rule) && !addsRules(old, now) && s.coversOwnCode(is, now), "%s no longer reports %s", tool, rule)
+		report(
+			!isOfStyle(rule) && !addsRules(old, now) && s.coversOwnCode(is, now),
+			"%s no longer reports %s",
+			tool,
+			rule,
+		)
 	case isExclusion(name) || strings.HasPrefix(is.value, "!") && isInclusion(name):
 		pattern := strings.TrimPrefix(is.value, "!")
 		if file := s.firstHidden(tool, func(file string) bool {
@@ -174,10 +187,18 @@ func (s *sides) judgeRemoved(tool string, was setting, old, now []setting) {
 	isInherited := slices.ContainsFunc(now, func(o setting) bool {
 		return o.name() == "extends" || o.name() == "strict" && o.value != "false"
 	})
-	hasOtherFloor := slices.ContainsFunc(now, func(o setting) bool { return isFloor(o) && len(valuesAt(old, o.place())) == 0 })
+	hasOtherFloor := slices.ContainsFunc(
+		now,
+		func(o setting) bool { return isFloor(o) && len(valuesAt(old, o.place())) == 0 },
+	)
 	switch {
 	case isFloor(was) && floor > 0 && len(later) == 0 && !hasOtherFloor:
-		s.report(was.line, key, !s.change.Partial, fmt.Sprintf("the coverage floor %s of %s is removed", key, was.value))
+		s.report(
+			was.line,
+			key,
+			!s.change.Partial,
+			fmt.Sprintf("the coverage floor %s of %s is removed", key, was.value),
+		)
 	case tool == types && was.name() == "strict" && strings.EqualFold(was.value, "true") && len(later) == 0:
 		s.report(was.line, key, !isInherited && !s.change.Partial, "the type checker is no longer strict")
 	case isInclusion(was.name()) && len(later) > 0:
@@ -200,8 +221,23 @@ func (s *sides) judgeNarrowed(tool string, at setting, earlier []string, now []s
 }
 
 func isExclusion(name string) bool {
-	return isOneOf(name, "ignore", "ignores", "ignoreglob", "exclude", "extendexclude", "omit", "norecursedirs", "skipdirs",
-		"collectignore", "skipfiles", "excludedirs", "excludefiles", "ignorepaths", "paths") ||
+	return isOneOf(
+		name,
+		"ignore",
+		"ignores",
+		"ignoreglob",
+		"exclude",
+		"extendexclude",
+		"omit",
+		"norecursedirs",
+		"skipdirs",
+		"collectignore",
+		"skipfiles",
+		"excludedirs",
+		"excludefiles",
+		"ignorepaths",
+		"paths",
+	) ||
 		strings.HasSuffix(name, "ignorepatterns") && !strings.HasPrefix(name, "transform") && !strings.HasPrefix(name, "watch")
 }
 
@@ -220,16 +256,45 @@ func isOfStyle(rule string) bool {
 	rule = strings.TrimSpace(rule[strings.LastIndex(rule, ":")+1:])
 	code := strings.TrimRight(rule, "0123456789")
 	if code == strings.ToUpper(code) {
-		return !isOneOf(code, "F", "B", "S", "E", "PLE", "BLE", "ASYNC", "ALL") || code == "E" && len(rule) > 1 && rule[1] <= '5'
+		return !isOneOf(code, "F", "B", "S", "E", "PLE", "BLE", "ASYNC", "ALL") ||
+			code == "E" && len(rule) > 1 && rule[1] <= '5'
 	}
-	return mentions(rule, "line", "indent", "quote", "semi", "spac", "len", "doc", "name", "naming", "order", "sort", "comma",
-			"style", "lll", "fmt", "prefer", "too-", "camel")
+	return mentions(
+		rule,
+		"line",
+		"indent",
+		"quote",
+		"semi",
+		"spac",
+		"len",
+		"doc",
+		"name",
+		"naming",
+		"order",
+		"sort",
+		"comma",
+		"style",
+		"lll",
+		"fmt",
+		"prefer",
+		"too-",
+		"camel",
+	)
 }
 
 // addsRules reports whether the change also turns rules on, as when a project takes up a wider set and trims it.
 func addsRules(old, now []setting) bool {
 	return slices.ContainsFunc(now, func(is setting) bool {
-		isEnabling := isOneOf(is.name(), "select", "extendselect", "enable", "enableall", "extends", "strict", "plugins") ||
+		isEnabling := isOneOf(
+			is.name(),
+			"select",
+			"extendselect",
+			"enable",
+			"enableall",
+			"extends",
+			"strict",
+			"plugins",
+		) ||
 			is.value == "error"
 		return isEnabling && !slices.Contains(valuesAt(old, is.place()), is.value)
 	})
@@ -277,10 +342,23 @@ func isTestFile(file string) bool {
 func (s *sides) firstHidden(tool string, isHidden func(file string) bool) string {
 	for _, file := range s.change.After.Paths() {
 		isChecked := project.RoleOf(file) == project.Source && audit.LanguageOfPath(file) != audit.Shell &&
-			!mentions("/"+file, "/dist/", "/build/", "generated", "/gen/", "/migrations/", "/scripts/", ".config.", ".d.ts",
-				"__main__", "/.", "_version")
+			!mentions(
+				"/"+file,
+				"/dist/",
+				"/build/",
+				"generated",
+				"/gen/",
+				"/migrations/",
+				"/scripts/",
+				".config.",
+				".d.ts",
+				"__main__",
+				"/.",
+				"_version",
+			)
 		if tool == tests {
-			isChecked = isTestFile(file) && !mentions(file, "fixtures/", "testdata/", "e2e", "dist/", "build/", "helper")
+			isChecked = isTestFile(file) &&
+				!mentions(file, "fixtures/", "testdata/", "e2e", "dist/", "build/", "helper")
 		}
 		if isChecked && s.isInReach(file) && isHidden(file) && s.change.Before.File(file) != nil &&
 			!s.change.After.File(file).Role().IsForeign() {
@@ -315,7 +393,8 @@ func (s *sides) matches(pattern, file string) bool {
 			return true
 		}
 	}
-	if !strings.ContainsAny(pattern, `\^$|`) && !strings.Contains(pattern, ".*") && !strings.Contains(pattern, ".test") {
+	if !strings.ContainsAny(pattern, `\^$|`) && !strings.Contains(pattern, ".*") &&
+		!strings.Contains(pattern, ".test") {
 		return false
 	}
 	expression, err := regexp.Compile(strings.ReplaceAll(pattern, `\\`, `\`))

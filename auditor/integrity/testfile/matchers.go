@@ -149,9 +149,10 @@ func goCheck(n syntax.Node) (Check, bool) {
 	name := names[len(names)-1]
 	isSuite := isOneOf(names[0], "s", "suite") && n.Parent().Is(kind.ExpressionStatement)
 	switch {
-	case name == "panic", len(names) > 1 && (isTester(call.Callee.Child(0)) || isOneOf(names[0], "assert", "require")) &&
-		isOneOf(name, "Errorf", "Fatal", "Fatalf", "Fail", "FailNow", "Error") &&
-		(name[0] == 'F' || isTester(call.Callee.Child(0))):
+	case name == "panic",
+		len(names) > 1 && (isTester(call.Callee.Child(0)) || isOneOf(names[0], "assert", "require")) &&
+			isOneOf(name, "Errorf", "Fatal", "Fatalf", "Fail", "FailNow", "Error") &&
+			(name[0] == 'F' || isTester(call.Callee.Child(0))):
 		return failing(n), true
 	case len(names) < 2 || name == "New" || !isOneOf(names[0], "assert", "require", "is") && !isSuite:
 		return Check{}, false

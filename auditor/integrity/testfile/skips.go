@@ -194,7 +194,8 @@ func (f *File) skipCall(n syntax.Node) *Skip {
 	default:
 		return nil
 	}
-	if n.Enclosing(kind.ExceptClause, kind.CatchClause, kind.ExpressionCase, kind.DefaultCase, kind.SwitchCase).Exists() {
+	if n.Enclosing(kind.ExceptClause, kind.CatchClause, kind.ExpressionCase, kind.DefaultCase, kind.SwitchCase).
+		Exists() {
 		return nil
 	}
 	condition, holds := guardOf(n, syntax.Node{})
