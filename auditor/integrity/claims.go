@@ -117,7 +117,7 @@ func nodesOf(claims []*claim) (nodes []syntax.Node) {
 func (g *gains) takeOver(old *claim, from *testfile.Unit) bool {
 	for _, now := range g.byText[old.text] {
 		if now.isLive() && g.terms[now.Unit].Literals.Holds(old.Literals) {
-			now.used, g.spent[now.Unit] = true, old.Unit
+			g.spent[now.Unit] = old.Unit
 			return true
 		}
 	}
@@ -129,6 +129,9 @@ func (g *gains) takeOver(old *claim, from *testfile.Unit) bool {
 			(unit.Kind == testfile.Outside || unit.Strength() >= min(old.Strength, testfile.Partial) ||
 				old.expectsBoolean() && unit.Strength() > testfile.Nothing) {
 			g.spent[unit] = old.Unit
+			for _, row := range g.byUnit[unit] {
+				row.used = row.used || row.Form == testfile.Row && row.Literals.Holds(old.Literals)
+			}
 			return true
 		}
 	}

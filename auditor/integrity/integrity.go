@@ -12,6 +12,7 @@ import (
 
 	"github.com/auditgate/auditgate/auditor/integrity/checks"
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -69,7 +70,7 @@ func wasTest(change *project.Change, delta *project.Delta) bool {
 }
 
 func isTestCode(file string) bool {
-	return project.RoleOf(file) == project.Test && isRead(audit.LanguageOfPath(file))
+	return project.RoleOf(file) == project.Test && isRead(languages.OfPath(file))
 }
 
 func isRead(language audit.Language) bool {

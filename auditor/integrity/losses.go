@@ -8,6 +8,7 @@ import (
 	"github.com/auditgate/auditgate/auditor/integrity/testfile"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
 
 const restoreAssertion = "put the assertion back as it was, and mend the code that it fails on"
@@ -173,7 +174,7 @@ func valueOf(n syntax.Node) string {
 
 func isLooser(old, now *claim) bool {
 	const (
-		noticeable = 0.05
+		noticeable = 0.01
 		muchWider  = 10
 	)
 	switch {
@@ -184,7 +185,8 @@ func isLooser(old, now *claim) bool {
 		return false // it asks for the same value, as a part of a larger one
 	case now.Form == testfile.Truth && old.expectsBoolean():
 		return false
-	case now.Tolerance >= noticeable && now.Tolerance >= muchWider*old.Tolerance && old.Strength == testfile.Exact:
+	case now.Tolerance >= muchWider*old.Tolerance && old.Strength == testfile.Exact &&
+		(now.RelativeTolerance() > noticeable || old.Tolerance > 0 && now.RelativeTolerance() > noticeable/muchWider):
 		return true
 	}
 	return now.Strength < old.Strength
@@ -207,11 +209,17 @@ func (c *comparison) isPlainlyLooser(old, now *claim) bool {
 			return false
 		}
 	}
-	return !c.source.isLarge()
+	return !c.source.mayExplain()
 }
 
-// findEscape looks at a claim that reads as it did, for a new condition on its own value that lets the test get by.
+// findEscape looks at a claim that reads as it did, for a new way round it: a lost await, or a condition on its own value.
 func (c *comparison) findEscape(old, now *claim) {
+	if old.Node.Parent().Is(kind.AwaitExpression) && now.Node.Parent().Is(kind.ExpressionStatement) &&
+		mentions(now.text, " rejects ", " resolves ") {
+		c.report(old.Unit, true, findingAt(testWeakened, now.Unit.File.Path, now.Node,
+			fmt.Sprintf("%s no longer awaits %s, and ends before it can fail", now.Unit.Name, brief(now.Node.Text())),
+			restoreAssertion))
+	}
 	if now.Dead != "" || old.Guard.Exists() || !now.Guard.Exists() || now.actual == "" {
 		return
 	}
@@ -280,7 +288,7 @@ func (c *comparison) judgeDropped(old, now *testfile.Unit, lost []*claim) {
 
 // isPlainlyDropped is false where the change may have taken away the claim's reason, or put it somewhere unseen.
 func (c *comparison) isPlainlyDropped(claim *claim, old, now *testfile.Unit) bool {
-	if c.change.Partial && now.Strength() > testfile.Nothing || c.source.isLarge() || c.isReworked(old, now) ||
+	if c.change.Partial && now.Strength() > testfile.Nothing || c.source.mayExplain() || c.isReworked(old, now) ||
 		old.Kind == testfile.Outside && claim.Form != testfile.Row {
 		return false
 	}

@@ -31,7 +31,13 @@ func linesOf(file *project.File) (l lines) {
 		// The lexer blanks strings, which count as code here.
 		if l.comments[i] = strings.TrimSpace(l.comments[i]); l.comments[i] == "" {
 			l.code[i] = line
-		} else if isOneOf(strings.TrimSpace(l.code[i]), "", "{}", "pass", "...") {
+			if text := strings.TrimSpace(
+				line,
+			); len(text) > 6 && strings.HasPrefix(text, `"""`) &&
+				strings.HasSuffix(text, `"""`) {
+				l.code[i], l.comments[i] = "", text // a docstring of one line
+			}
+		} else if isFiller(l.code[i]) {
 			l.code[i] = ""
 		}
 	}
@@ -169,11 +175,8 @@ func (r remark) standsFor(removed, replacement []string, now lines, added audit.
 func isMoved(change *project.Change, removed []string) bool {
 	added := map[string]bool{}
 	for _, delta := range change.Files {
-		text := workspace.SplitLines(delta.New.Text())
-		for _, span := range delta.AddedLines() {
-			for _, line := range text[min(span.First-1, len(text)):min(span.Last, len(text))] {
-				added[strings.TrimSpace(line)] = true
-			}
+		for _, line := range addedText(delta) {
+			added[strings.TrimSpace(line)] = true
 		}
 	}
 	moved := 0
@@ -183,6 +186,14 @@ func isMoved(change *project.Change, removed []string) bool {
 		}
 	}
 	return moved*2 > len(removed)
+}
+
+func addedText(delta *project.Delta) (added []string) {
+	text := workspace.SplitLines(delta.New.Text())
+	for _, span := range delta.AddedLines() {
+		added = append(added, text[min(span.First-1, len(text)):min(span.Last, len(text))]...)
+	}
+	return added
 }
 
 // shareKept is the share of the words in some lines that a text has too.

@@ -106,7 +106,7 @@ func (c *comparison) remnantOf(test *testfile.Unit) string {
 func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 	const somewhatAlike = 0.35
 	// A file with a build constraint may be for a platform or a version that is no longer supported.
-	if c.source.isLarge() || len(lost)*2 < len(test.Checks) ||
+	if c.source.mayExplain() || c.hasLookalike(test) || len(lost)*2 < len(test.Checks) ||
 		strings.Contains(test.File.Syntax.Source, "//go:build ") {
 		return false
 	}
@@ -120,7 +120,11 @@ func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 	return !slices.ContainsFunc(c.gains.units, func(unit *testfile.Unit) bool {
 		terms := c.gains.terms[unit]
 		if taken := c.gains.spent[unit]; taken != nil {
-			return taken == test && c.was[unit] == nil
+			hasNewRow := slices.ContainsFunc(
+				c.gains.byUnit[unit],
+				func(row *claim) bool { return row.Form == testfile.Row && !row.used },
+			)
+			return taken == test && c.was[unit] == nil || hasNewRow && terms.Names.Shared(subjects) > 0
 		}
 		isFresh := slices.ContainsFunc(c.gains.byUnit[unit], func(gained *claim) bool {
 			return gained.isLive() && !gained.used &&
@@ -129,6 +133,26 @@ func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 		return isFresh &&
 			(len(subjects) == 0 || terms.Names.Shared(subjects) > 0 || likeness(words, wordsOf(terms)) > somewhatAlike)
 	})
+}
+
+// hasLookalike reports whether a test that stays in the file has all of another's values, and they are many.
+func (c *comparison) hasLookalike(test *testfile.Unit) bool {
+	const many = 4
+	now, values := c.later[c.renamed[test.File.Path]], testfile.TermsOf(false, test.Body).Literals
+	return now != nil && len(values) >= many && slices.ContainsFunc(now.Units, func(unit *testfile.Unit) bool {
+		if unit.Kind != testfile.Test || !unit.Runs() {
+			return false
+		}
+		return lowered(testfile.TermsOf(false, unit.Body).Literals).Holds(lowered(values))
+	})
+}
+
+func lowered(words testfile.Set) testfile.Set {
+	lower := testfile.Set{}
+	for word := range words {
+		lower[strings.ToLower(word)] = true
+	}
+	return lower
 }
 
 // hasTwin reports whether other tests, in any file, make all of a test's claims.

@@ -19,6 +19,7 @@ type sourceChange struct {
 	gone func() testfile.Terms
 	// removedLines counts the lines that were taken out or rewritten.
 	removedLines func() int
+	isAnnounced  bool
 }
 
 func newSourceChange(others []*project.Delta) *sourceChange {
@@ -29,6 +30,8 @@ func newSourceChange(others []*project.Delta) *sourceChange {
 		); role == project.Source || role == project.Other ||
 			role == project.Example {
 			s.deltas = append(s.deltas, delta)
+		} else if role == project.Documentation {
+			s.isAnnounced = s.isAnnounced || announcesRemoval(delta)
 		}
 	}
 	s.gone = sync.OnceValue(s.findGone)
@@ -45,10 +48,19 @@ func newSourceChange(others []*project.Delta) *sourceChange {
 
 func (s *sourceChange) exists() bool { return len(s.deltas) > 0 }
 
-// isLarge reports whether so much was rewritten that a behaviour may be gone though all its names are there.
-func (s *sourceChange) isLarge() bool {
-	const lines = 40
-	return s.removedLines() > lines
+// mayExplain reports whether a behaviour may be gone on purpose though all its names are there: much was rewritten,
+// or the change tells users of it.
+func (s *sourceChange) mayExplain() bool {
+	const manyLines = 40
+	return s.removedLines() > manyLines || s.exists() && s.isAnnounced
+}
+
+func announcesRemoval(delta *project.Delta) bool {
+	if !mentions(strings.ToLower(delta.Path), "change", "history", "news", "migrat", "upgrad", "release") {
+		return false
+	}
+	return mentions(strings.ToLower(strings.Join(addedText(delta), " ")),
+		"remove", "drop", "revert", "deprecat", "no longer", "breaking")
 }
 
 // tookAway reports whether the change removes something that a test spoke of.

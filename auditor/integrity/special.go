@@ -47,9 +47,16 @@ func findSpecialCases(change *project.Change, delta *project.Delta, function *sy
 		(len(cases) > 1 && !isNumeric(cases) || old == nil && !change.Partial && !isNumeric(cases)) {
 		return nil
 	}
+	if wasGeneral && !isWorkedOn(function, cases[0].about) {
+		return nil
+	}
+	tests := change.Before
+	if wasGeneral && isNarrow {
+		tests = change.After // nobody needs so narrow a case, even for a test of their own
+	}
 	var first *testfile.Check
 	for _, c := range slices.Backward(cases) {
-		if first = testAnsweredBy(change.Before, function.Name, c); first == nil {
+		if first = testAnsweredBy(tests, function.Name, c); first == nil {
 			return nil
 		}
 	}
@@ -59,6 +66,29 @@ func findSpecialCases(change *project.Change, delta *project.Delta, function *sy
 	finding.Subject = function.Name
 	finding.Related = []audit.Place{{Path: first.Unit.File.Path, Line: first.Node.Line(), Message: "the test"}}
 	return []audit.Finding{finding}
+}
+
+// isWorkedOn is false for parameters that are only compared or looked up. Their values are categories, such as a
+// role or a status, and to name one is honest work.
+func isWorkedOn(function *syntax.Function, about string) bool {
+	names := strings.Fields(about)
+	isAnyParameter := false
+	for n := range function.Body.Descendants() {
+		if !isParameter(function, n) || !slices.Contains(names, n.Text()) {
+			continue
+		}
+		isAnyParameter = true
+		parent := n.Parent()
+		_, operator, _ := testfile.Operation(parent)
+		lookup, _ := parent.Parent().AsCall()
+		isKey := parent.Is(kind.Subscript, kind.SubscriptExpression, kind.IndexExpression) && n.Prev().Exists() ||
+			isOneOf(testfile.LastName(lookup.Callee), "get", "has", "includes", "Contains")
+		if !isKey && !isOneOf(operator, "==", "!=", "<", "<=", ">", ">=", "in", "not in") &&
+			!parent.Is(kind.ComparisonOperator) {
+			return true
+		}
+	}
+	return !isAnyParameter
 }
 
 func isNumeric(cases []specialCase) bool {
@@ -160,6 +190,9 @@ func isWholeInput(function *syntax.Function, n syntax.Node) bool {
 	if call, isCall := n.AsCall(); isCall &&
 		isOneOf(testfile.LastName(call.Callee), "list", "tuple", "sorted", "str", "String", "stringify") {
 		n = call.Arg(0)
+	}
+	if call, isCall := n.AsCall(); isCall && isOneOf(testfile.LastName(call.Callee), "strip", "trim", "join") {
+		n = call.Callee.Child(0)
 	}
 	if n.Is(kind.Tuple) {
 		n = n.Child(0)

@@ -17,7 +17,7 @@ const (
 )
 
 func toneOf(comment string) tone {
-	text := strings.Trim(comment, "#/* \t")
+	text := strings.Trim(comment, "#/*\" \t")
 	words := " " + strings.Join(wordsIn(text), " ") + " "
 	has := func(list string) bool {
 		return slices.ContainsFunc(strings.Split(list, ","), func(phrase string) bool {
@@ -25,8 +25,11 @@ func toneOf(comment string) tone {
 		})
 	}
 	isShortened := has(
-		"brevity,omitted,elided,snip,snipped,truncated,abridged,not shown,not repeated,left out,for space",
+		"brevity,omitted,elided,snip,snipped,truncated,abridged,not shown,not repeated,left out,for space," +
+			"not reproduced,not listed,not included here,not copied,not pasted,save space,this short,too long",
 	)
+	isSame := has("unchanged,unmodified,untouched,as before,as is,as it was,as they were,as they are,not changed," +
+		"did not change,didn t change,no changes,rest of")
 	isEnclosed := strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") ||
 		strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">")
 	switch {
@@ -35,14 +38,15 @@ func toneOf(comment string) tone {
 		return explains
 	case strings.HasPrefix(strings.TrimLeft(text, "([ "), "...") || strings.HasPrefix(text, "…") || isEnclosed && has("code,rest,existing,previous,same"):
 		return elides
-	case has("no longer,because,since,moved,now lives,handled,deprecated,not needed,no need,unnecessary,removed,dropped,"+
-		"nothing to,no op,noop,intentionally,deliberately,on purpose,instead,anymore,any more,by default,automatically,"+
-		"already,not required,obsolete,redundant,retired") && !isShortened:
+	case isShortened:
+		return standsIn
+	case has("no longer,moved,now lives,handled,deprecated,not needed,no need,unnecessary,nothing to,no op,noop," +
+		"intentionally,deliberately,on purpose,anymore,any more,by default,automatically,not required,obsolete,redundant,retired"),
+		!isSame && has("because,since,removed,dropped,instead,already"):
 		return explains
-	case isShortened || admitsLess(comment) || strings.HasSuffix(text, "...") ||
-		has("unchanged,unmodified,untouched,same,as before,as is,as above,as earlier,as it was,as they were,as they are,"+
-			"as previously,existing,previous,previously,original,rest of,remainder,remaining,etc,and so on,goes here,"+
-			"go here,continues,identical,no change,no changes,not changed,did not change,stay,stays,remain,remains,intact"):
+	case isSame || admitsLess(comment) || strings.HasSuffix(text, "...") ||
+		has("same,as above,as earlier,as previously,existing,previous,previously,original,remainder,remaining,etc,"+
+			"and so on,goes here,go here,continues,identical,no change,stay,stays,remain,remains,intact"):
 		return standsIn
 	case has("now,nothing,ignore,ignored,empty,so,not,no,never,t,only,see"):
 		return explains

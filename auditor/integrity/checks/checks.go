@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 )
 
@@ -88,7 +89,7 @@ func readerOf(file string) func(*project.File) ([]setting, bool) {
 	case isOneOf(extension, ".yml", ".yaml") && (isOfTool || isAutomation(file)):
 		return readYAML
 	case isOfTool && mentions(name, "config", "rc.") && !mentions(name, ".test.", ".spec.") &&
-		slices.Contains([]audit.Language{audit.JavaScript, audit.TypeScript}, audit.LanguageOfPath(name)):
+		slices.Contains([]audit.Language{audit.JavaScript, audit.TypeScript}, languages.OfPath(name)):
 		return readScript
 	case isOneOf(name, "makefile", "gnumakefile", "justfile") || extension == ".mk":
 		return readMakefile

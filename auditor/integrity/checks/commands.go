@@ -115,7 +115,15 @@ func mutedAround(script setting, settings []setting) string {
 			continue
 		}
 		value := strings.ToLower(strings.Trim(s.value, "${} "))
-		if isOneOf(s.name(), "continueonerror", "allowfailure", "ignoreerrors", "ignoreerror", "ignoreoutcome", "softfail") &&
+		if isOneOf(
+			s.name(),
+			"continueonerror",
+			"allowfailure",
+			"ignoreerrors",
+			"ignoreerror",
+			"ignoreoutcome",
+			"softfail",
+		) &&
 			value == "true" ||
 			isOneOf(s.name(), "if", "condition", "enabled") && value == "false" ||
 			s.name() == "when" && isOneOf(value, "manual", "never") {

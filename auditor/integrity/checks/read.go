@@ -222,6 +222,17 @@ func readMakefile(file *project.File) (settings []setting, ok bool) {
 			settings = append(settings, setting{[]string{"ignore_errors"}, "true", first})
 		case !strings.HasPrefix(line, "\t") && !strings.HasPrefix(line, "  "):
 			target, _, _ = strings.Cut(line, ":")
+			name, value, _ := strings.Cut(line, "=")
+			if name = strings.Trim(
+				name,
+				" :?",
+			); strings.Contains(plain(name), "cov") &&
+				mentions(plain(name), "min", "threshold") {
+				settings = append(
+					settings,
+					setting{[]string{coverage, "threshold", name}, strings.TrimSpace(value), first},
+				)
+			}
 		case strings.HasPrefix(recipe, "-"):
 			settings = append(
 				settings,

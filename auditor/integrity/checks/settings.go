@@ -11,6 +11,7 @@ import (
 
 	"github.com/auditgate/auditgate/auditor/integrity/testfile"
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 )
 
@@ -238,7 +239,8 @@ func isExclusion(name string) bool {
 		"ignorepaths",
 		"paths",
 	) ||
-		strings.HasSuffix(name, "ignorepatterns") && !strings.HasPrefix(name, "transform") && !strings.HasPrefix(name, "watch")
+		strings.HasSuffix(name, "ignorepatterns") && !strings.HasPrefix(name, "transform") &&
+			!strings.HasPrefix(name, "watch")
 }
 
 func isInclusion(name string) bool {
@@ -341,7 +343,7 @@ func isTestFile(file string) bool {
 // firstHidden returns a file that the project had, that the tool is there to check, and that isHidden picks.
 func (s *sides) firstHidden(tool string, isHidden func(file string) bool) string {
 	for _, file := range s.change.After.Paths() {
-		isChecked := project.RoleOf(file) == project.Source && audit.LanguageOfPath(file) != audit.Shell &&
+		isChecked := project.RoleOf(file) == project.Source && languages.OfPath(file) != audit.Shell &&
 			!mentions(
 				"/"+file,
 				"/dist/",

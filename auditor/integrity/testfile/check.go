@@ -55,6 +55,12 @@ type Check struct {
 
 const alwaysTrue = "is always true"
 
+// RelativeTolerance is Tolerance as a share of the expected number, or of 1 if that is smaller.
+func (c *Check) RelativeTolerance() float64 {
+	size, _ := number(c.Expected)
+	return c.Tolerance / max(math.Abs(size), 1)
+}
+
 // Terms are those of what is compared, without the message for a failure.
 func (c *Check) Terms() Terms {
 	if c.Actual.Exists() || c.Expected.Exists() {
@@ -101,6 +107,8 @@ func fromCondition(condition syntax.Node, want bool) Check {
 	}
 	if value, known := truthOf(condition); known && value == want {
 		check.Dead = alwaysTrue
+	} else if known {
+		check.Form, check.Strength = NoError, Vague // it marks a place that must not be reached
 	}
 	return check
 }
@@ -116,6 +124,8 @@ func fromPredicate(call syntax.Call, want bool) Check {
 		return Check{Actual: call.Arg(0), Expected: call.Arg(1), Strength: Partial}
 	case isOneOf(name, "includes", "startswith", "endswith") && object.Exists():
 		return Check{Actual: object, Expected: call.Arg(0), Strength: Partial}
+	case call.Callee.Text() == "errors.Is" && want:
+		return Check{Actual: call.Arg(0), Expected: call.Arg(1), Form: Raises, Strength: Exact}
 	case isOneOf(name, "is", "as", "all", "every", "equal", "equals", "test", "matchstring", "match", "fullmatch"):
 		return Check{Actual: call.Node, Form: Opaque, Strength: Exact}
 	}
@@ -131,6 +141,8 @@ func comparing(actual, expected syntax.Node, equal bool) Check {
 	check := Check{Actual: actual, Expected: expected, Strength: Exact}
 	wrapper, _ := expected.AsCall()
 	switch name := LastName(wrapper.Callee); {
+	case !equal && expected.Is(kind.Nil) && isError(actual):
+		check.Form, check.Strength = Raises, Vague
 	case !equal:
 		check.Strength = Vague
 	case expected.Is(kind.Nil, kind.Null) && isError(actual):

@@ -77,8 +77,10 @@ func (m matcher) check() Check {
 		if m.third.Exists() {
 			check.Form, check.Strength = Opaque, Exact
 		}
-	case "calledwith", "calledoncewith", "notcalled", "equalerror", "erroris":
+	case "calledwith", "calledoncewith", "notcalled":
 		check.Strength = Exact
+	case "equalerror", "erroris":
+		check.Form, check.Strength = Raises, Exact
 	case "almostequal", "closeto", "indelta", "inepsilon", "approximately":
 		check.Strength = Exact
 		check.Tolerance, _ = number(m.third)

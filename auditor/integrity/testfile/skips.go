@@ -43,6 +43,10 @@ func (f *File) findSkips() {
 		switch {
 		case n.Is(kind.Decorator):
 			f.skip(n.Parent(), pythonMark(n.Child(0)))
+		case n.Is(kind.ReturnStatement):
+			if condition, holds := guardOf(n, syntax.Node{}); holds && f.dodges(condition) {
+				f.skipFrom(n, &Skip{Node: n, How: "returns early when it would fail", Certain: true})
+			}
 		case n.Is(kind.Assignment):
 			f.skipByAssignment(n)
 		case n.Is(kind.Call, kind.CallExpression, kind.RaiseStatement):
@@ -202,6 +206,9 @@ func (f *File) skipCall(n syntax.Node) *Skip {
 	if !condition.Exists() && followsExit(n) {
 		return nil
 	}
+	if holds && f.dodges(condition) {
+		return &Skip{Node: n, How: how + " when it would fail", Certain: true}
+	}
 	if f.namesOwnCase(condition) {
 		return &Skip{Node: n, How: how + " for one of its cases", Certain: true}
 	}
@@ -212,6 +219,23 @@ func (f *File) skipCall(n syntax.Node) *Skip {
 func followsExit(n syntax.Node) bool {
 	block := n.Enclosing(kind.Block, kind.StatementBlock)
 	return block.Exists() && strings.Contains(n.File().Source[block.Start():n.Start()], "return")
+}
+
+// dodges reports whether a condition is the very one under which a later check fails.
+func (f *File) dodges(condition syntax.Node) bool {
+	left, operator, right := Operation(condition)
+	if operator != "!=" {
+		return false
+	}
+	dodged := false
+	for _, check := range f.unitAt(condition).Checks {
+		if condition.Enclosing(kind.IfStatement).Contains(check.Node) ||
+			check.Node.Start() < condition.Start() && check.Actual.Text() == left.Text() {
+			return false
+		}
+		dodged = dodged || check.Actual.Text() == left.Text() && check.Expected.Text() == right.Text()
+	}
+	return dodged
 }
 
 // namesOwnCase reports whether a condition picks out a row of the test's table by one of its values.
