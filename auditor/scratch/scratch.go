@@ -158,13 +158,42 @@ func (c *Copy) followLinks() {
 		entries, _ := os.ReadDir(filepath.Join(c.root, folder)) // the folder may be new, or gone
 		for _, entry := range entries {
 			name := path.Join(folder, entry.Name())
-			if entry.Name() == nodeModules {
+			_, copied := c.folders[name]
+			switch {
+			case entry.Name() == nodeModules:
 				c.packages[name] = false
-			} else if entry.Type()&fs.ModeSymlink != 0 {
-				if target, own := c.inCopy(filepath.Join(c.root, name)); own {
-					c.Link(target, c.Path(name))
-				}
+			case entry.Type()&fs.ModeSymlink != 0:
+				c.repeatLink(name)
+			case entry.IsDir() && !copied && entry.Name()[0] != '.':
+				c.repeatFolderOfLinks(name)
 			}
+		}
+	}
+}
+
+func (c *Copy) repeatLink(name string) {
+	target, own := c.inCopy(filepath.Join(c.root, name))
+	if written, _ := os.Readlink(filepath.Join(c.root, name)); filepath.IsLocal(path.Join(path.Dir(name), written)) &&
+		!filepath.IsAbs(written) {
+		target = written
+	}
+	if own {
+		c.Link(target, c.Path(name))
+	}
+}
+
+// repeatFolderOfLinks covers a folder that has no file to copy. One that holds anything else is ignored by git.
+func (c *Copy) repeatFolderOfLinks(folder string) {
+	const mostLinks = 100
+	open, err := os.Open(filepath.Join(c.root, folder))
+	if err != nil {
+		return
+	}
+	defer open.Close()
+	entries, _ := open.ReadDir(mostLinks)
+	if !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Type()&fs.ModeSymlink == 0 }) {
+		for _, entry := range entries {
+			c.repeatLink(path.Join(folder, entry.Name()))
 		}
 	}
 }

@@ -111,7 +111,7 @@ func (s *session) needsVariable(text, trace string) bool {
 	}
 	dotenv := textOf(s.tree, ".env")
 	return slices.ContainsFunc(variableName().FindAllString(text, 20), func(name string) bool {
-		return name != "NO_COLOR" && os.Getenv(name) != "" || strings.Contains(dotenv, name+"=")
+		return os.Getenv(name) != "" || strings.Contains(dotenv, name+"=")
 	})
 }
 

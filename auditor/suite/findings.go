@@ -121,6 +121,9 @@ func (s *session) explain(verdicts []verdict) {
 	var order []key
 	names := map[key][]string{}
 	for _, v := range verdicts {
+		if v.reason == "" {
+			continue
+		}
 		k := key{v.unit, v.reason}
 		if v.reason == failedBefore && v.name == "" {
 			k.reason += ": " + headline(v.message)

@@ -19,7 +19,7 @@ type verdict struct {
 	result
 	// blocks is set if it is the change's fault, and isNew if the test never passed.
 	blocks, isNew bool
-	// reason says why it does not block. settled is set if another way of running it would not change that.
+	// reason says why it does not block, unless it passed. settled is set if another way of running it would not change that.
 	reason  string
 	settled bool
 }
@@ -35,13 +35,21 @@ func anyBlocks(verdicts []verdict) bool {
 // its unit, in their own order, since a test may lean on the ones before it.
 func (s *session) confirm(ctx context.Context, first *results, failures []test, patience time.Duration) []verdict {
 	var verdicts []verdict
+	failures = slices.DeleteFunc(slices.Clone(failures), func(t test) bool {
+		r := first.tests[t]
+		excused := s.isExcused(t, r)
+		if excused {
+			verdicts = append(verdicts, verdict{test: t, result: r, reason: s.excuse(t, r, true)})
+		}
+		return excused
+	})
 	alone := slices.DeleteFunc(slices.Clone(failures), func(t test) bool {
 		return t.name == "" || !s.groups[t.unit].picksTests || !s.wasWritten(t)
 	})
 	if len(alone) > 0 {
-		verdicts = slices.DeleteFunc(s.compare(ctx, first, alone, true, patience), func(v verdict) bool {
+		verdicts = append(verdicts, slices.DeleteFunc(s.compare(ctx, first, alone, true, patience), func(v verdict) bool {
 			return !v.settled || v.isNew
-		})
+		})...)
 	}
 	open := slices.DeleteFunc(slices.Clone(failures), func(t test) bool {
 		return slices.ContainsFunc(verdicts, func(v verdict) bool { return v.test == t })
@@ -51,6 +59,9 @@ func (s *session) confirm(ctx context.Context, first *results, failures []test, 
 	}
 	return append(verdicts, s.compare(ctx, first, open, false, patience)...)
 }
+
+// isExcused holds for a failure that would not block whatever another run showed.
+func (s *session) isExcused(t test, r result) bool { return s.excuse(t, r, true) != "" }
 
 func (s *session) compare(
 	ctx context.Context,
@@ -93,12 +104,14 @@ func (s *session) judge(t test, first result, second, before *results, patience 
 	old := s.formerly(t)
 	earlier := before.tests[old]
 	if t.name == "" {
-		patience *= loadingFactor
+		patience *= 2 * loadingFactor // a file's time includes the start of its runner, which does not vary so much
 	}
 	passedBefore := !earlier.state.isBad() && before.passedWithin(old)
 	switch {
 	case v.state == unknown && !second.finished[t.unit]:
 		v.result, v.reason = first, "failed once, and could not be run again in time"
+	case first.state == hung && v.state == passed: // the machine was busy
+		v.settled = true
 	case !v.state.isBad():
 		v.result, v.reason = first, "failed once and not again, so it is flaky or depends on other tests"
 	case s.excuse(t, v.result, passedBefore) != "":

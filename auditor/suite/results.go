@@ -50,7 +50,8 @@ type results struct {
 	// finished are the units whose every test has a result.
 	finished map[string]bool
 	// onFailure and onFinish, if set, are told of each.
-	onFailure, onFinish func()
+	onFailure func(test, result)
+	onFinish func()
 }
 
 func newResults() *results { return &results{tests: map[test]result{}, finished: map[string]bool{}} }
@@ -66,7 +67,7 @@ func (r *results) record(t test, outcome result) {
 	if outcome.state.isBad() {
 		r.failures = append(r.failures, t)
 		if r.onFailure != nil {
-			r.onFailure()
+			r.onFailure(t, outcome)
 		}
 	}
 }

@@ -78,7 +78,11 @@ func runTests(
 	}
 	eager, stop := context.WithCancelCause(running)
 	defer stop(nil)
-	first.onFailure = func() { time.AfterFunc(lingering, func() { stop(errFoundFailure) }) }
+	first.onFailure = func(t test, r result) {
+		if !s.isExcused(t, r) {
+			time.AfterFunc(lingering, func() { stop(errFoundFailure) })
+		}
+	}
 	s.runIn(eager, s.tree, s.waves(), job{hints: selection.Hints, patience: s.shortPatience(), results: first})
 	verdicts := s.confirm(confirming, first, first.failures, s.shortPatience())
 
@@ -180,7 +184,10 @@ func (s *session) conclude(verdicts []verdict, runs ...*results) {
 	ran := map[string]bool{}
 	for _, run := range runs {
 		for t, outcome := range run.tests {
-			ran[t.unit] = ran[t.unit] || t.name != "" && outcome.state == passed
+			if t.name != "" && outcome.state == passed {
+				ran[t.unit] = true
+				s.report.Examine(audit.StageTests)
+			}
 		}
 	}
 	for _, v := range verdicts {
@@ -194,15 +201,14 @@ func (s *session) conclude(verdicts []verdict, runs ...*results) {
 	}
 	s.explain(verdicts)
 	for _, unit := range s.units {
-		if ran[unit] {
-			s.report.Examine(audit.StageTests)
-		}
 		finished := slices.ContainsFunc(runs, func(run *results) bool { return run.finished[unit] })
 		explained := slices.ContainsFunc(verdicts, func(v verdict) bool { return v.unit == unit && v.name == "" })
 		switch err := s.broken[s.groups[unit]]; {
 		case explained, finished && ran[unit]:
 		case finished:
-			if !slices.ContainsFunc(verdicts, func(v verdict) bool { return v.unit == unit }) {
+			matters := len(s.report.Examined) == 0 ||
+				slices.ContainsFunc(s.change.Files, func(delta *project.Delta) bool { return delta.Path == unit })
+			if matters && !slices.ContainsFunc(verdicts, func(v verdict) bool { return v.unit == unit }) {
 				routine(&s.report, unit, "these tests are skipped, or left out by the project's settings")
 			}
 		case err != nil:

@@ -106,7 +106,7 @@ func (b *Box) environment(spec *Spec) []string {
 		language = "en_US.UTF-8"
 	}
 	all := append([]string{
-		"PATH=" + SystemPath, "HOME=" + b.Home, "TMPDIR=" + b.temp(), "LANG=" + language, "NO_COLOR=1",
+		"PATH=" + SystemPath, "HOME=" + b.Home, "TMPDIR=" + b.temp(), "LANG=" + language,
 	}, spec.Env...)
 	for _, name := range b.widen.Env {
 		if value, set := os.LookupEnv(name); set {
