@@ -132,7 +132,10 @@ func checkFindings(
 		if text == "" {
 			text = crashMessage(outcome)
 		}
-		fresh = []diagnostic{{text: text}}
+		fresh = []diagnostic{{audit.Place{Path: config.PolicyFile}, text}}
+		if len(change.Files) == 1 {
+			fresh[0].Path = change.Files[0].Path
+		}
 	}
 	command := strings.Join(check.Run, " ")
 	for i, d := range fresh[:min(len(fresh), 2*mostFindings)] {

@@ -3,7 +3,6 @@ package suite
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/auditor/suite/affected"
@@ -37,8 +36,8 @@ func (n Named) matches(t test) bool {
 }
 
 // RunEarlier runs tests, as they were before the change, against the new code.
-// Each that passed then and now fails twice is a finding, whose Subject is its
-// Name and whose line is one of the earlier file. It runs nothing unless the change's tests may be run.
+// Each that fails twice is a finding, whether or not it used to pass. Its Subject
+// is the Name, and its line is one of the earlier file. Nothing runs unless the change's tests may.
 func RunEarlier(ctx context.Context, change *project.Change, tests []Named) audit.Report {
 	var files []string
 	for _, named := range tests {
@@ -49,35 +48,38 @@ func RunEarlier(ctx context.Context, change *project.Change, tests []Named) audi
 	if change.Run != project.RunTests || change.Root == nil || files == nil {
 		return audit.Report{}
 	}
-	return remembered(
-		ctx,
-		change,
-		"earlier",
-		append(slices.Clone(files), fmt.Sprint(tests)),
-		func() (audit.Report, bool) {
-			s := newSession(change, withEarlierTests(change), files)
-			limited, cancel := context.WithTimeout(ctx, s.budget)
-			defer cancel()
-			first := newResults()
-			s.runIn(limited, s.tree, s.byGroup(s.units), job{patience: s.shortPatience(), results: first})
-			asked := func(t test) int { return slices.IndexFunc(tests, func(n Named) bool { return n.matches(t) }) }
-			failures := slices.DeleteFunc(slices.Clone(first.failures), func(t test) bool { return asked(t) < 0 })
-			for _, v := range s.confirm(limited, first, failures, s.shortPatience()) {
-				finding := s.finding(v)
-				finding.Subject = tests[asked(v.test)].Name
-				told := slices.ContainsFunc(s.report.Findings, func(f audit.Finding) bool {
-					return f.Subject == finding.Subject && f.Path == finding.Path
-				})
-				if v.blocks && !v.isNew && !told {
-					s.report.Findings = append(s.report.Findings, finding)
-				}
+	return remembered(ctx, change, "earlier", []string{fmt.Sprint(tests)}, func() (audit.Report, bool) {
+		s := newSession(change, withEarlierTests(change), files)
+		limited, cancel := context.WithTimeout(ctx, s.budget)
+		defer cancel()
+		s.runNamed(limited, tests)
+		return s.report, len(s.broken) == 0 && limited.Err() == nil
+	})
+}
+
+func (s *session) runNamed(ctx context.Context, tests []Named) {
+	first, second := newResults(), newResults()
+	s.runIn(ctx, s.tree, s.byGroup(s.units), job{patience: s.longPatience(), results: first})
+	if len(first.tests) > 0 {
+		s.report.Examine(audit.StageTests)
+	}
+	failing, units := map[Named]test{}, []string{}
+	for _, named := range tests {
+		for _, t := range first.failures {
+			if r := first.tests[t]; named.matches(t) && r.state == failed && s.excuse(t, r, false) == "" {
+				failing[named], units = t, append(units, t.unit)
+				break
 			}
-			if len(first.tests) > 0 {
-				s.report.Examine(audit.StageTests)
-			}
-			return s.report, len(s.broken) == 0 && limited.Err() == nil
-		},
-	)
+		}
+	}
+	s.runIn(ctx, s.tree, s.byGroup(units), job{patience: s.longPatience(), results: second})
+	for _, named := range tests {
+		if t, found := failing[named]; found && second.tests[t].state == failed {
+			finding := s.finding(verdict{test: t, result: second.tests[t]}, "is as it was before this change")
+			finding.Subject = named.Name
+			s.report.Findings = append(s.report.Findings, finding)
+		}
+	}
 }
 
 // withEarlierTests returns the new code with the old tests, their helpers and their data.

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	needsDenied  = "needs something that the sandbox denies"
-	needsIgnored = "needs a file that git ignores, which the sandbox's copy leaves out"
+	needsDenied    = "needs something that the sandbox denies"
+	needsInstalled = "needs a package or a program that is not installed"
+	needsIgnored   = "needs a file that git ignores, which the sandbox's copy leaves out"
 )
 
 func pattern(expression string) func() *regexp.Regexp {
@@ -50,7 +51,7 @@ func (s *session) excuse(t test, r result, passedBefore bool) string {
 		return needsDenied
 	case containsAny(text, "GOPROXY=off", "requires go >=", "go.mod file not found", "cannot find main module",
 		"C compiler", "PackageNotFoundError", "DistributionNotFound", "command not found", "executable file not found"):
-		return "needs a package or a program that is not installed"
+		return needsInstalled
 	case !passedBefore && containsAny(text, "LookupError: fixture ", "not natively supported", "ImproperlyConfigured",
 		"AppRegistryNotReady", "ERR_UNKNOWN_FILE_EXTENSION", "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX", "bad option: "):
 		return "needs a plugin or a set-up that is not here: " + headline(text)
@@ -68,7 +69,7 @@ func (s *session) missingModule(t test, text string) string {
 		return ""
 	}
 	name := found[1]
-	if _, wasOwn := jsmodules.Of(s.change.Before).Resolve(t.unit, name); wasOwn && s.change.After.File(t.unit) != nil {
+	if _, wasOwn := jsmodules.Of(s.change.Before).Resolve(t.unit, name); wasOwn {
 		if _, isOwn := jsmodules.Of(s.tree).Resolve(t.unit, name); !isOwn {
 			return ""
 		}

@@ -24,12 +24,13 @@ const (
 // place matches path:12, path(12,3) and File "path", line 12.
 var place = pattern(`([\w@./+\[\]-]+\.\w+)(?::|\(|", line )(\d+)`)
 
-func (s *session) finding(v verdict) audit.Finding {
+// finding takes what is known of the test's past, as in "is new".
+func (s *session) finding(v verdict, history string) audit.Finding {
 	at, cause := s.locate(v)
-	name, history := s.nameOf(v.test), "passed before this change"
+	name := s.nameOf(v.test)
 	fix := "mend the code so that the test passes; change the test only if the goal asks for the new behaviour"
 	if v.isNew {
-		history, fix = "is new", "mend the code, or the test if it expects the wrong thing"
+		fix = "mend the code, or the test if it expects the wrong thing"
 	}
 	finding := testFails.Finding(at.Line, quote(s.tree, at), fmt.Sprintf("%s %s, and fails: %s",
 		name, history, headline(v.message)), fix)

@@ -47,9 +47,11 @@ func (s *session) confirm(ctx context.Context, first *results, failures []test, 
 		return t.name == "" || !s.groups[t.unit].picksTests || !s.wasWritten(t)
 	})
 	if len(alone) > 0 {
-		verdicts = append(verdicts, slices.DeleteFunc(s.compare(ctx, first, alone, true, patience), func(v verdict) bool {
-			return !v.settled || v.isNew
-		})...)
+		verdicts = append(
+			verdicts,
+			slices.DeleteFunc(s.compare(ctx, first, alone, true, patience), func(v verdict) bool {
+				return !v.settled || v.isNew
+			})...)
 	}
 	open := slices.DeleteFunc(slices.Clone(failures), func(t test) bool {
 		return slices.ContainsFunc(verdicts, func(v verdict) bool { return v.test == t })
@@ -151,7 +153,7 @@ func (s *session) whyNotNew(v verdict, old test, second, before *results) string
 // formerly returns the test as it was known before its file was renamed.
 func (s *session) formerly(t test) test {
 	for _, delta := range s.change.Files {
-		if delta.Path == t.unit && delta.Old() != nil && s.tree == s.change.After {
+		if delta.Path == t.unit && delta.Old() != nil {
 			t.unit = delta.Old().Path
 			break
 		}

@@ -51,7 +51,7 @@ type results struct {
 	finished map[string]bool
 	// onFailure and onFinish, if set, are told of each.
 	onFailure func(test, result)
-	onFinish func()
+	onFinish  func()
 }
 
 func newResults() *results { return &results{tests: map[test]result{}, finished: map[string]bool{}} }

@@ -99,7 +99,10 @@ func runTests(
 		verdicts = append(verdicts, s.confirm(confirming, rest, unjudged, s.longPatience())...)
 	}
 	s.conclude(verdicts, first, rest)
-	return s.report, len(s.broken) == 0 && (len(first.finished)+len(rest.finished) > 0 || anyBlocks(verdicts))
+	// A Go module that is downloaded later leaves no mark in the digest.
+	lacking := len(s.broken) > 0 ||
+		slices.ContainsFunc(verdicts, func(v verdict) bool { return v.reason == needsInstalled })
+	return s.report, !lacking && (len(first.finished)+len(rest.finished) > 0 || anyBlocks(verdicts))
 }
 
 // waves puts the likeliest units ahead, and then the rest of each group together.
@@ -193,7 +196,11 @@ func (s *session) conclude(verdicts []verdict, runs ...*results) {
 	for _, v := range verdicts {
 		if v.blocks && len(s.report.Findings) < mostFindings {
 			s.report.Examine(audit.StageTests)
-			s.report.Findings = append(s.report.Findings, s.finding(v))
+			history := "passed before this change"
+			if v.isNew {
+				history = "is new"
+			}
+			s.report.Findings = append(s.report.Findings, s.finding(v, history))
 		}
 	}
 	if anyBlocks(verdicts) {

@@ -76,6 +76,7 @@ func New(clientName string, options Options) (*Plan, error) {
 		return nil, fmt.Errorf("%s keeps no settings in a project\nadd --user to change your own", j.title)
 	}
 	j.advise()
+	j.suggestChecks()
 	return &j.plan, nil
 }
 

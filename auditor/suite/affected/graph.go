@@ -93,8 +93,9 @@ func (g *graph) addReaders(name string) {
 		}
 	case path.Ext(name) == ".snap":
 		g.add(path.Join(folder, "..", stem), name)
-	case readers(func(_, text string) bool { return strings.Contains(text, base) }):
-	default: // data that is found by listing a folder belongs to the nearest code above it
+	default:
+		readers(func(_, text string) bool { return countWord(text, base) > 0 })
+		// Data may also be found by listing a folder, and then belongs to the nearest code above it.
 		for at := path.Dir(name); at != "."; at = path.Dir(at) {
 			if readers(func(file, text string) bool {
 				return path.Dir(file) == at || path.Dir(file) == path.Dir(at) && strings.Contains(text, path.Base(at))

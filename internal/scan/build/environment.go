@@ -20,8 +20,15 @@ func (s step) spec(offline bool) (sandbox.Spec, error) {
 		Command: slices.Concat([]string{program}, s.command[1:]), Read: folders,
 		Network: s.fetches && !offline, MemoryMB: buildMemoryMB, DiskMB: buildDiskMB,
 		Env: []string{
-			"PATH=" + filepath.Dir(program) + ":" + sandbox.SystemPath, "CI=1", "NO_COLOR=1", "GOFLAGS=-modcacherw -buildvcs=false",
-			"npm_config_update_notifier=false", "RUSTUP_HOME=" + rustupHome(), "RUSTUP_AUTO_INSTALL=0",
+			"PATH=" + filepath.Dir(
+				program,
+			) + ":" + sandbox.SystemPath,
+			"CI=1",
+			"NO_COLOR=1",
+			"GOFLAGS=-modcacherw -buildvcs=false",
+			"npm_config_update_notifier=false",
+			"RUSTUP_HOME=" + rustupHome(),
+			"RUSTUP_AUTO_INSTALL=0",
 		},
 	}
 	if !spec.Network {
