@@ -33,8 +33,12 @@ class Change:
 @dataclass
 class Run:
     seconds: float
+    cpu: float
     megabytes: float
     output: str
+
+    def cells(self) -> str:
+        return f"{self.seconds * 1000:,.0f} ms | {self.cpu * 1000:,.0f} ms | {self.megabytes:,.0f} MB"
 
 
 def sources(project: Path) -> dict[Path, str]:
@@ -91,7 +95,7 @@ def run(command: list[str], project: Path, limit: float) -> Run:
         seconds = time.perf_counter() - start
         timer.cancel()
         output.seek(0)
-        return Run(seconds, usage.ru_maxrss / 1024, output.read())
+        return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
 
 
 def median_run(command: list[str], project: Path, options: argparse.Namespace) -> Run:
@@ -141,21 +145,18 @@ def compare(project: Path, options: argparse.Namespace) -> None:
         )
     lines = sum(text.count("\n") for text in files.values())
     print(f"\n{project.name}: {lines:,} lines in {len(files):,} files; {edits[0].file.relative_to(project)} changes\n")
-    print("| Check | Time | Peak memory | Against ty | Blocking findings |\n|---|---|---|---|---|")
+    print("| Check | Time | CPU | Peak memory | Against ty | Blocking findings |\n|---|---|---|---|---|---|")
     for name, result in (("ty check", ty), ("mypy", mypy)):
-        stopped = "over " if result.seconds >= options.limit else ""
-        print(f"| {name} | {stopped}{result.seconds * 1000:,.0f} ms | {stopped}{result.megabytes:,.0f} MB | | |")
+        stopped = " (stopped unfinished)" if result.seconds >= options.limit else ""
+        print(f"| {name}{stopped} | {result.cells()} | | |")
     for change in edits:
         with applied(change):
             fresh = median_run([options.binary, "diff", "--format", "json"], project, options)
         blocking = sum(finding["blocking"] for finding in json.loads(fresh.output)["findings"])
-        print(
-            f"| new process: {change.kind} | {fresh.seconds * 1000:,.0f} ms | {fresh.megabytes:,.0f} MB "
-            f"| {ty.seconds / fresh.seconds:.1f}x | {blocking} |"
-        )
+        print(f"| new process: {change.kind} | {fresh.cells()} | {ty.seconds / fresh.seconds:.1f}x | {blocking} |")
     for change in edits:
         seconds = served(change, project, options)
-        print(f"| running server: {change.kind} | {seconds * 1000:,.0f} ms | | {ty.seconds / seconds:.1f}x | |")
+        print(f"| running server: {change.kind} | {seconds * 1000:,.0f} ms | | | {ty.seconds / seconds:.1f}x | |")
 
 
 def main() -> None:

@@ -28,9 +28,10 @@ type inspection struct {
 	earlier func() *pymodules.View
 }
 
-func (r *review) inspect(ctx context.Context, modules *pymodules.Modules, file string, tree *syntax.File) *inspection {
+func (r *review) inspect(ctx context.Context, view *pymodules.View) *inspection {
+	file, tree := view.Path, view.File
 	in := &inspection{
-		View: modules.View(file, tree), review: r, facts: flow.Of(tree),
+		View: view, review: r, facts: flow.Of(tree),
 		earlier: sync.OnceValue(func() *pymodules.View { return r.before().View(file, tree) }),
 	}
 	alone := sync.OnceValue(func() map[syntax.Node]uses.Certainty {
@@ -94,6 +95,9 @@ func (in *inspection) addFault(rule *audit.RuleInfo, fault uses.Fault) {
 
 func (in *inspection) checkAwaits() {
 	for call := range in.File.Calls() {
+		if !in.Involves(call.Node) {
+			continue
+		}
 		called, awaited := in.Value(call.Callee), shape.Consumer(call.Node).Is(kind.Await)
 		fault := uses.Fault{At: call.Node, Owner: called}
 		switch {

@@ -22,6 +22,9 @@ import (
 func (in *inspection) checkPackages(ctx context.Context) {
 	seen := map[string]bool{}
 	for _, imported := range in.File.Imports() {
+		if !uses.ConcernsImport(in.View, imported) {
+			continue
+		}
 		found := in.Import(imported.Module)
 		if found.Missing == "" || found.Parent.Kind != pymodules.Unknown || seen[found.Missing] {
 			continue

@@ -48,7 +48,7 @@ func Check(ctx context.Context, change *project.Change) audit.Report {
 		return nil
 	})
 	parallel.Each(deltas, func(_ int, delta *project.Delta) {
-		if ctx.Err() == nil && delta.New != nil {
+		if ctx.Err() == nil && delta.New != nil && !isSettled(change, delta.Path) {
 			r.checkChanged(ctx, delta.New)
 		}
 	})
@@ -59,6 +59,16 @@ func Check(ctx context.Context, change *project.Change) audit.Report {
 func isModule(delta *project.Delta) bool {
 	return delta.Path != "" && !project.IsOutside(delta.Path) &&
 		(pymodules.IsModulePath(delta.Path) || path.Ext(delta.Path) == "" && delta.New.Language() == audit.Python)
+}
+
+// isSettled holds when the gate asks what was wrong before in a file that did not change. checkUsers has seen to that.
+func isSettled(change *project.Change, file string) bool {
+	if change.Before != change.After {
+		return false
+	}
+	type key struct{}
+	_, changed := slices.BinarySearch(project.Shared(change.After, key{}, change.After.Overlaid), file)
+	return !changed
 }
 
 // isChecked leaves out stubs, which never run, and files that nobody here writes or that are only a test's input.
@@ -75,7 +85,7 @@ func (r *review) checkChanged(ctx context.Context, file *project.File) {
 	if tree == nil || tree.Language != audit.Python || !isChecked(file.Path) || file.Role().IsForeign() {
 		return
 	}
-	found := r.inspect(ctx, r.after, file.Path, tree)
+	found := r.inspect(ctx, r.after.View(file.Path, tree))
 	found.checkCycles()
 	r.add(found.Report)
 }
@@ -93,22 +103,32 @@ func (r *review) checkUsers(ctx context.Context, deltas []*project.Delta) {
 	if len(earlier) == 0 {
 		return
 	}
-	r.after.EachUser(ctx, r.before(), earlier, func(file string, tree *syntax.File) {
-		if changed[file] || !isChecked(file) || len(r.inspect(ctx, r.after, file, tree).Findings) == 0 {
-			return
+	var byPath sync.Map
+	r.after.EachUser(ctx, r.before(), earlier, func(user *pymodules.User, tree *syntax.File) {
+		if !changed[user.Path] && isChecked(user.Path) && !r.change.After.File(user.Path).Role().IsForeign() {
+			byPath.Store(user.Path, r.newFaults(ctx, user, tree))
 		}
-		// Only the masked text may be quoted.
-		masked := r.change.After.File(file)
-		if tree = masked.Syntax(); tree == nil || masked.Role().IsForeign() {
-			return
-		}
-		old := map[string]bool{}
-		for _, finding := range r.inspect(ctx, r.before(), file, tree).Findings {
-			old[finding.Identity] = true
-		}
-		found := r.inspect(ctx, r.after, file, tree).Findings
-		r.add(audit.Report{Findings: slices.DeleteFunc(found, func(f audit.Finding) bool { return old[f.Identity] })})
 	})
+	for _, findings := range byPath.Range {
+		r.add(audit.Report{Findings: findings.([]audit.Finding)})
+	}
+}
+
+func (r *review) newFaults(ctx context.Context, user *pymodules.User, tree *syntax.File) []audit.Finding {
+	among := func(modules *pymodules.Modules) []audit.Finding {
+		view := modules.View(user.Path, tree)
+		view.Focus = user.Names
+		return r.inspect(ctx, view).Findings
+	}
+	found := among(r.after)
+	if len(found) == 0 {
+		return nil
+	}
+	old := map[string]bool{}
+	for _, finding := range among(r.before()) {
+		old[finding.Identity] = true
+	}
+	return slices.DeleteFunc(found, func(finding audit.Finding) bool { return old[finding.Identity] })
 }
 
 func (r *review) add(report audit.Report) {

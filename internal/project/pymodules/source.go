@@ -60,11 +60,10 @@ func (m *Modules) text(file string) (string, bool) {
 	})()
 }
 
-// Parse returns the tree of a file as it was saved, or nil. It is not masked, so nothing may be quoted from it.
-func (m *Modules) Parse(file string) *syntax.File {
-	text, ok := m.text(file)
+// parse returns nil for what is not Python text. It masks nothing, since an outline holds no values.
+func parse(text string) *syntax.File {
 	decoded, err := syntax.Decode(text, audit.Python)
-	if !ok || err != nil {
+	if err != nil {
 		return nil
 	}
 	parsed, _ := syntax.Parse(audit.Python, audit.LineFeeds(decoded)) // past a limit, nothing is known of it
@@ -83,7 +82,7 @@ func (m *Modules) outlineAt(file string) *outline {
 			m.tree.Project,
 			"python outline",
 			text,
-			func() *outline { return outlineOf(m.Parse(file)) },
+			func() *outline { return outlineOf(parse(text)) },
 		)
 	})
 }

@@ -11,16 +11,25 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
-// EachUser visits, side by side, the files that may use a definition that differs from
-// before in the changed files. If none differs, it reads no other file. The trees are not masked.
-func (m *Modules) EachUser(
-	ctx context.Context, before *Modules, changed []string, visit func(path string, file *syntax.File),
-) {
+// User is a file that may use a definition which a change altered.
+type User struct {
+	Path string
+	// Names are the altered ones that it mentions.
+	Names map[string]bool
+
+	// forwards gives the names under which it offers what it takes from others.
+	forwards map[string][]string
+}
+
+// EachUser visits, side by side, the users of what differs from before in the changed files. It visits one
+// again if more of its names turn out to be altered. If no definition differs, it reads no other file.
+func (m *Modules) EachUser(ctx context.Context, before *Modules, changed []string, visit func(*User, *syntax.File)) {
 	c := comparison{before: before.outside(), after: m.outside()}
 	for _, file := range changed {
 		c.compareFile(file)
 	}
-	sought, visited := map[altered]bool{}, map[string]*forwarding{}
+	sought := map[altered]bool{}
+	var users []User
 	for wanted := c.altered; ctx.Err() == nil; {
 		wanted = slices.DeleteFunc(wanted, func(each altered) bool {
 			seen := sought[each]
@@ -30,41 +39,45 @@ func (m *Modules) EachUser(
 		if len(wanted) == 0 {
 			return
 		}
-		wanted = m.visitUsers(ctx, wanted, visited, visit)
+		files, byName := m.ownFiles(), map[string][]altered{}
+		for _, each := range wanted {
+			byName[each.name] = append(byName[each.name], each)
+		}
+		if users == nil {
+			users = make([]User, len(files))
+		}
+		next := make([][]altered, len(files))
+		parallel.Each(files, func(i int, file string) {
+			if text, _ := m.text(file); ctx.Err() == nil {
+				users[i].Path = file
+				next[i] = append(starredIn(file, text, wanted), m.visitUser(&users[i], usedIn(file, text, byName), visit)...)
+			}
+		})
+		wanted = slices.Concat(next...)
 	}
 }
 
-// visitUsers returns the names under which the users offer the altered ones in their turn.
-func (m *Modules) visitUsers(
-	ctx context.Context, wanted []altered, visited map[string]*forwarding, visit func(string, *syntax.File),
-) (next []altered) {
-	byName := map[string][]altered{}
-	for _, each := range wanted {
-		byName[each.name] = append(byName[each.name], each)
+// visitUser returns the names under which the user offers the altered ones in its turn.
+func (m *Modules) visitUser(user *User, used []altered, visit func(*User, *syntax.File)) (offered []altered) {
+	known := len(user.Names)
+	for _, each := range used {
+		if user.Names == nil {
+			user.Names = map[string]bool{}
+		}
+		user.Names[each.name] = true
 	}
-	files := m.ownFiles()
-	used, forwards := make([][]altered, len(files)), make([]*forwarding, len(files))
-	starred := make([][]altered, len(files))
-	parallel.Each(files, func(i int, file string) {
-		text, _ := m.text(file)
-		starred[i] = starredIn(file, text, wanted)
-		if used[i] = usedIn(file, text, byName); len(used[i]) == 0 || ctx.Err() != nil {
-			return
-		}
-		if forwards[i] = visited[file]; forwards[i] == nil {
-			if tree := m.Parse(file); tree != nil {
-				visit(file, tree)
-				forwards[i] = forwardingOf(tree)
-			}
-		}
-	})
-	for i, file := range files {
-		if next = append(next, starred[i]...); forwards[i] != nil {
-			visited[file] = forwards[i]
-			next = append(next, forwards[i].pass(file, used[i])...)
+	if len(user.Names) > known {
+		if tree := m.tree.File(user.Path).Syntax(); tree != nil {
+			visit(user, tree)
+			user.forwards = forwardsOf(tree)
 		}
 	}
-	return next
+	for _, each := range used {
+		for _, name := range user.forwards[each.name] {
+			offered = append(offered, altered{name: name, in: user.Path})
+		}
+	}
+	return offered
 }
 
 // starredIn returns the altered names that a file may offer by a star import, which does not spell them.
@@ -130,11 +143,8 @@ func mayImport(file, text, other string) bool {
 		strings.HasPrefix(file, folder+"/") && strings.Contains(text, ". import ")
 }
 
-// forwarding is how a module offers what it takes from others.
-type forwarding struct{ names map[string][]string }
-
-func forwardingOf(file *syntax.File) *forwarding {
-	f := &forwarding{names: map[string][]string{}}
+func forwardsOf(file *syntax.File) map[string][]string {
+	forwards := map[string][]string{}
 	for _, symbol := range file.Module().Symbols {
 		for _, b := range symbol.Bindings {
 			var origin string
@@ -144,18 +154,9 @@ func forwardingOf(file *syntax.File) *forwarding {
 				origin = shape.LastName(b.Value)
 			}
 			if origin = strings.Clone(origin); origin != "" {
-				f.names[origin] = append(f.names[origin], strings.Clone(symbol.Name))
+				forwards[origin] = append(forwards[origin], strings.Clone(symbol.Name))
 			}
 		}
 	}
-	return f
-}
-
-func (f *forwarding) pass(file string, used []altered) (next []altered) {
-	for _, each := range used {
-		for _, name := range f.names[each.name] {
-			next = append(next, altered{name: name, in: file})
-		}
-	}
-	return next
+	return forwards
 }

@@ -19,6 +19,9 @@ type View struct {
 	// Fragment is set if the rest of the file is unseen, and may replace any built-in name.
 	Fragment bool
 
+	// Focus, if set, holds the only names whose uses matter, so that the file's other imports need not be read.
+	Focus map[string]bool
+
 	reader   *reader
 	own      *module
 	loaded   map[place]*module
@@ -49,6 +52,39 @@ func (m *Modules) outside() *View {
 
 // Tricks tells what the file does behind its definitions' backs.
 func (v *View) Tricks() *Tricks { return &v.reader.Tricks }
+
+// Concerns reports whether one of the names is in focus.
+func (v *View) Concerns(names ...string) bool {
+	return v.Focus == nil || slices.ContainsFunc(names, func(name string) bool { return v.Focus[name] })
+}
+
+// Involves reports whether a name in focus has a part in what an expression of the file is.
+func (v *View) Involves(n syntax.Node) bool {
+	if v.Focus == nil {
+		return true
+	}
+	value := v.reader.expression(n)
+	v.reader.finishClasses()
+	budget := 200
+	var involves func(at ref) bool
+	involves = func(at ref) bool {
+		e := v.reader.Exprs[at]
+		switch budget--; {
+		case at == 0:
+			return false
+		case budget < 0, v.Focus[e.Name]:
+			return true
+		case e.Op == opFunction:
+			return involves(v.reader.Functions[e.Index].Result)
+		case e.Op == opClass, e.Op == opSelf, e.Op == opCls, e.Op == opSuper:
+			return slices.ContainsFunc(v.reader.Classes[e.Index].Bases, involves)
+		case e.Op == opAttribute && v.reader.Exprs[e.Of].Op == opSelf:
+			return involves(e.Of) || involves(v.reader.Classes[v.reader.Exprs[e.Of].Index].Members[e.Name].Value)
+		}
+		return involves(e.Of) || slices.ContainsFunc(e.Among, involves)
+	}
+	return involves(value)
+}
 
 // Value returns what an expression of the file is sure to be.
 func (v *View) Value(n syntax.Node) Object {

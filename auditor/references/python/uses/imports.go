@@ -12,6 +12,11 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
+// ConcernsImport reports whether an import names something in the view's focus.
+func ConcernsImport(view *pymodules.View, imported *syntax.Import) bool {
+	return view.Concerns(imported.Member) || view.Concerns(strings.Split(imported.Module, ".")...)
+}
+
 func (c *checker) checkImport(imported *syntax.Import) {
 	top, _, _ := strings.Cut(imported.Module, ".")
 	fault := Fault{Kind: MissingImport, At: imported.Node}
@@ -86,7 +91,7 @@ func (c *checker) checkStarredNames() {
 	}
 	for _, n := range c.File.Unbound() {
 		name := n.Identifier()
-		if _, builtin := stdlib.Builtin(name); builtin || name == "_" || strings.HasPrefix(name, "__") ||
+		if _, builtin := stdlib.Builtin(name); builtin || !c.Concerns(name) || name == "_" || strings.HasPrefix(name, "__") ||
 			c.Starred(name) != pymodules.Absent {
 			continue
 		}

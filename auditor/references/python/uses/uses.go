@@ -69,7 +69,7 @@ type checker struct {
 func Check(view *pymodules.View, earlier func() *pymodules.View) []Fault {
 	c := &checker{View: view, facts: flow.Of(view.File), earlier: earlier}
 	for _, imported := range view.File.Imports() {
-		if !imported.Statement.HasError() {
+		if !imported.Statement.HasError() && ConcernsImport(view, imported) {
 			c.checkImport(imported)
 		}
 	}
@@ -77,9 +77,9 @@ func Check(view *pymodules.View, earlier func() *pymodules.View) []Fault {
 		switch {
 		case n.HasError():
 			return !n.Is(kind.Error)
-		case n.Is(kind.Attribute):
+		case n.Is(kind.Attribute) && view.Involves(n):
 			c.checkAttribute(n)
-		case n.Is(kind.Call):
+		case n.Is(kind.Call) && view.Involves(n):
 			call, _ := n.AsCall()
 			c.checkCall(call)
 		}
