@@ -1,6 +1,7 @@
 package pymodules
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -219,6 +220,8 @@ type Traits struct {
 	// Extensible is set if its name or text says that it is a base, and Protocol if it is one.
 	Extensible, Protocol bool
 	Enum                 bool
+	// Abstract is set if it is only there to be a base.
+	Abstract bool
 	// Initialized is set if it has a constructor, written or generated.
 	Initialized bool
 	// Mixed is set if it has several bases.
@@ -230,8 +233,13 @@ func (v *View) Traits(o Object) Traits {
 	l := v.lineageOf(o.class)
 	return Traits{
 		Extensible: o.class.Extensible, Protocol: l.protocol, Enum: l.enum, Mixed: len(o.class.Bases) > 1,
+		Abstract:    isNamedAsBase(o.class.Name) || o.class.declaresAbstract(),
 		Initialized: l.defines("__init__") || o.class.Form != plainClass,
 	}
+}
+
+func (c *class) declaresAbstract() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(c.Members)), func(d definition) bool { return d.Abstract })
 }
 
 // Quotes reports whether a file that defines the object holds a name as a string, from which code could make it.

@@ -42,7 +42,7 @@ func (r *reader) readAllClasses() {
 
 func (r *reader) readClass(c *class, n syntax.Node) {
 	c.Name, c.Line = strings.Clone(n.Field(field.Name).Identifier()), n.Line()
-	c.Extensible = words.ContainsAny(c.Name, "Mixin", "MixIn", "Base", "Abstract") ||
+	c.Extensible = isNamedAsBase(c.Name) ||
 		words.ContainsAny(n.Text(), "ABC", "NotImplementedError", "ubclass", "mixin")
 	for base := range n.Field(field.Superclasses).Children() {
 		switch {
@@ -67,6 +67,10 @@ func (r *reader) readClass(c *class, n syntax.Node) {
 	readSlots(c, scope.Own("__slots__"))
 	c.Open = c.Open || scope.Own("__init_subclass__") != nil || r.handedOver[n.Field(field.Name).Symbol()]
 	readFields(c, scope, readForm(c, n))
+}
+
+func isNamedAsBase(name string) bool {
+	return words.ContainsAny(name, "Mixin", "MixIn", "Base", "Abstract")
 }
 
 func (r *reader) definition(symbol *syntax.Symbol) definition {

@@ -78,12 +78,13 @@ func (m *Modules) outlineAt(file string) *outline {
 		if !ok {
 			return unreadable()
 		}
-		return project.Cached(
-			m.tree.Project,
-			"python outline",
-			text,
-			func() *outline { return outlineOf(parse(text)) },
-		)
+		// A small file is parsed as fast as it is looked up, and the project's own change too often.
+		const worthStoring = 4 << 10
+		keep := project.Cached[*outline]
+		if isInstalled(file) && len(text) > worthStoring {
+			keep = project.Stored[*outline]
+		}
+		return keep(m.tree.Project, "python outline", text, func() *outline { return outlineOf(parse(text)) })
 	})
 }
 

@@ -93,6 +93,9 @@ func (s *survey) addTested(n syntax.Node) {
 }
 
 func (s *survey) addStore(at, object syntax.Node, name string) {
+	if name == "" && isInCopying(at) {
+		return
+	}
 	s.Assigned[name] = true
 	if symbol := object.Symbol(); symbol != nil {
 		if class, _ := receiverOf(&symbol.Bindings[0]); class.Exists() {
@@ -127,12 +130,17 @@ func (s *survey) addAttribute(n syntax.Node) {
 	}
 }
 
-// addNamespace notes a use of an object's attributes as a dictionary. Copying an object adds none.
+// addNamespace notes a use of an object's attributes as a dictionary.
 func (s *survey) addNamespace(n, object syntax.Node) {
-	within := n.Scope().Node.Field(field.Name).Text()
-	if !isOnlyRead(n) && !words.OneOf(within, "__setstate__", "__getstate__", "__copy__", "__deepcopy__", "__eq__") {
+	if !isOnlyRead(n) {
 		s.addStore(n, object, "")
 	}
+}
+
+// isInCopying is true in a method that copies or compares an object, which adds no attribute that it did not have.
+func isInCopying(n syntax.Node) bool {
+	within := n.Scope().Node.Field(field.Name).Text()
+	return words.OneOf(within, "__setstate__", "__getstate__", "__copy__", "__deepcopy__", "__eq__")
 }
 
 // isOnlyRead reports whether a use of a dictionary is sure to add nothing to it.

@@ -139,7 +139,7 @@ func (c *checker) weighMember(fault *Fault) Certainty {
 		return Certain
 	case c.IsFilled(owner, false), owner.Declared && traits.Protocol,
 		// A library's base or mixin leaves members to classes that are not here.
-		traits.Extensible && (isOnSelf(fault.At) || owner.Declared && owner.IsInstalled()),
+		traits.Extensible && isOnSelf(fault.At), traits.Abstract && owner.Declared && owner.IsInstalled(),
 		isOnSelf(fault.At) && !traits.Initialized:
 		return Excused
 	case !isCalled(fault.At) && !traits.Enum && c.IsFilled(owner, true):

@@ -91,7 +91,10 @@ func (c *checker) checkStarredNames() {
 	}
 	for _, n := range c.File.Unbound() {
 		name := n.Identifier()
-		if _, builtin := stdlib.Builtin(name); builtin || !c.Concerns(name) || name == "_" || strings.HasPrefix(name, "__") ||
+		if _, builtin := stdlib.Builtin(
+			name,
+		); builtin || !c.Concerns(name) || name == "_" ||
+			strings.HasPrefix(name, "__") ||
 			c.Starred(name) != pymodules.Absent {
 			continue
 		}

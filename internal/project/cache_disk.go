@@ -1,0 +1,92 @@
+package project
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/gob"
+	"encoding/hex"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+)
+
+// The disk cache is split into shelves by the first digit of each key, so that tidying one is quick.
+const (
+	shelves    = 16
+	shelfBytes = (64 << 20) / shelves
+)
+
+// Stored is Cached for a value that is also worth keeping on disk, for the next process. Only its
+// exported fields are kept. A cache that cannot be read or written costs time and nothing else.
+func Stored[V any](p *Project, kind, content string, compute func() V) V {
+	return Cached(p, kind, content, func() (value V) {
+		if p.Settings.Home == "" || build() == "" {
+			return compute()
+		}
+		digest := sha256.Sum256([]byte(build() + "\x00" + kind + "\x00" + content))
+		name := hex.EncodeToString(digest[:])
+		file := filepath.Join(p.Settings.Home, "cache", "sources", name[:1], name[1:])
+		if readStored(file, &value) {
+			return value
+		}
+		value = compute()
+		_ = writeStored(file, value) // it is computed again next time
+		return value
+	})
+}
+
+// build tells this program from other builds, which may compute other values.
+var build = sync.OnceValue(func() string {
+	program, _ := os.Executable()
+	info, err := os.Stat(program)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+})
+
+// readStored trusts only a file that matches its checksum: another process may be halfway through writing it.
+func readStored(file string, value any) bool {
+	data, err := os.ReadFile(file)
+	end := len(data) - crc32.Size
+	return err == nil && end > 0 && crc32.ChecksumIEEE(data[:end]) == binary.BigEndian.Uint32(data[end:]) &&
+		gob.NewDecoder(bytes.NewReader(data[:end])).Decode(value) == nil
+}
+
+func writeStored(file string, value any) error {
+	var encoded bytes.Buffer
+	if err := gob.NewEncoder(&encoded).Encode(value); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
+	}
+	defer tidy(filepath.Dir(file), shelfBytes)
+	return os.WriteFile(
+		file,
+		binary.BigEndian.AppendUint32(encoded.Bytes(), crc32.ChecksumIEEE(encoded.Bytes())),
+		0o600,
+	)
+}
+
+// tidy removes the oldest files of a shelf until the rest fit.
+func tidy(shelf string, room int64) {
+	entries, _ := os.ReadDir(shelf)
+	var files []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, info := range files {
+		if room -= info.Size(); room < 0 {
+			_ = os.Remove(filepath.Join(shelf, info.Name())) // another process may have been quicker
+		}
+	}
+}
