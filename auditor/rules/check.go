@@ -39,6 +39,7 @@ func (o Options) isDeclarations() bool {
 func Check(file *syntax.File, options Options) []audit.Finding {
 	p := newPass(file, options)
 	p.run(scheduleFor(setting{p.family, options.Fragment, options.isTest(), options.isDeclarations()}))
+	p.findings = withoutRepeatedHashes(p.findings)
 	audit.SortFindings(p.findings)
 	return slices.CompactFunc(p.findings, func(a, b audit.Finding) bool {
 		return a.Line == b.Line && a.Rule == b.Rule && a.Message == b.Message && a.Evidence == b.Evidence &&

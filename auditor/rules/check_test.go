@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/auditgate/auditgate/auditor/fixture"
 	"github.com/auditgate/auditgate/internal/audit"
 	known "github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -80,17 +81,13 @@ func TestDamagedCode(t *testing.T) {
 	paths := fixturePaths(t)
 	rapid.Check(t, func(t *rapid.T) {
 		path := rapid.SampledFrom(paths).Draw(t, "fixture")
-		fixture, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		source, _ := readWants(string(fixture))
+		source := readFixture(t, path).Source
 		file, err := syntax.Parse(known.OfPath(path), source)
 		for range rapid.IntRange(1, 12).Draw(t, "changes") {
 			if err != nil {
 				return
 			}
-			file, err = syntax.Parse(file.Language, swapNode(t, file))
+			file, err = syntax.Parse(file.Language, fixture.Damage(t, file))
 		}
 		if err != nil {
 			return
@@ -105,20 +102,6 @@ func TestDamagedCode(t *testing.T) {
 			}
 		}
 	})
-}
-
-// swapNode returns the source with one node replaced by another, or removed.
-func swapNode(t *rapid.T, file *syntax.File) string {
-	const longest = 200
-	pick := rapid.IntRange(0, file.NodeCount()-1)
-	old, other := file.NodeAt(pick.Draw(t, "old")), file.NodeAt(pick.Draw(t, "new")).Text()
-	if len(old.Text()) > longest {
-		return file.Source
-	}
-	if len(other) > longest {
-		other = ""
-	}
-	return file.Source[:old.Start()] + other + file.Source[old.End():]
 }
 
 func BenchmarkFixtures(b *testing.B) {

@@ -3,11 +3,12 @@ package rules
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"github.com/auditgate/auditgate/auditor/fixture"
 	"github.com/auditgate/auditgate/internal/audit"
 	known "github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -32,57 +33,17 @@ func parse(t testing.TB, name, source string) *syntax.File {
 	return file
 }
 
-// want is one expected finding.
-type want struct {
-	line    int
-	message *regexp.Regexp
-	advice  bool
-}
-
-// readWants takes the marks out of a fixture, since some rules read comments.
-// A mark is `want "pattern"...`, or `want advice "pattern"...` where a
-// blocking rule must not block.
-func readWants(fixture string) (source string, wants []want) {
-	mark := regexp.MustCompile(`\s+(?:#|//) want (advice )?"(.*)"$`)
-	lines := strings.Split(strings.ReplaceAll(fixture, "\r\n", "\n"), "\n")
-	for i, line := range lines {
-		if found := mark.FindStringSubmatch(line); found != nil {
-			lines[i] = strings.TrimSuffix(line, found[0])
-			for pattern := range strings.SplitSeq(found[2], `" "`) {
-				wants = append(wants, want{i + 1, regexp.MustCompile(pattern), found[1] != ""})
-			}
-		}
-	}
-	return strings.Join(lines, "\n"), wants
-}
-
-func checkFixture(t *testing.T, rule *Rule, path string) {
-	fixture, err := os.ReadFile(path)
+func readFixture(t rapid.TB, path string) fixture.Fixture {
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	source, wants := readWants(string(fixture))
-	lines := strings.Split(source, "\n")
-	for _, found := range findingsOf(t, rule.Name, "app"+filepath.Ext(path), source) {
-		i := slices.IndexFunc(
-			wants,
-			func(w want) bool { return w.line == found.Line && w.message.MatchString(found.Message) },
-		)
-		if i < 0 {
-			t.Errorf("%s:%d: unexpected: %s", path, found.Line, found.Message)
-			continue
-		}
-		if found.Blocking != (rule.Blocking && !wants[i].advice) {
-			t.Errorf("%s:%d: blocking is %t", path, found.Line, found.Blocking)
-		}
-		if found.Fix == "" || found.Evidence == "" || !strings.Contains(lines[found.Line-1], found.Evidence) {
-			t.Errorf("%s:%d: no fix, or no quote from the line: %+v", path, found.Line, found)
-		}
-		wants = slices.Delete(wants, i, i+1)
-	}
-	for _, missing := range wants {
-		t.Errorf("%s:%d: missing: %s", path, missing.line, missing.message)
-	}
+	return fixture.Read(string(text))
+}
+
+func checkFixture(t *testing.T, rule *Rule, path string) {
+	marked := readFixture(t, path)
+	marked.Expect(t, path, findingsOf(t, rule.Name, "app"+filepath.Ext(path), marked.Source), rule.Blocking)
 }
 
 // TestFixtures runs each rule on testdata/RULE.*, which must cover its languages.

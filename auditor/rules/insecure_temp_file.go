@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
 )
@@ -36,8 +35,8 @@ var insecureTempFile = &Rule{
 			p.Report(call.Node, note)
 		case "open":
 			mode, _ := call.Argument(1, "mode").Constant()
-			if strings.ContainsAny(mode, "wa") &&
-				words.HasAnyPrefix(flow.TemplateOf(flow.Origin(call.Arg(0))).Text, "/tmp/", "/var/tmp/") {
+			if strings.ContainsAny(mode, "wa") && strings.Contains(p.File.Source, "/tmp") &&
+				words.HasAnyPrefix(p.ValueOf(call.Arg(0)).Text(), "/tmp/", "/var/tmp/") {
 				p.Report(call.Node, note.doubted())
 			}
 		}

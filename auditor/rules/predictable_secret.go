@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -16,7 +17,7 @@ var predictableSecret = &Rule{
 	Category:  audit.Security,
 	Severity:  audit.High,
 	Blocking:  true,
-	CWE:       338,
+	CWE:       330,
 	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
@@ -34,29 +35,64 @@ var predictableSecret = &Rule{
 			if secret, certain := namesSecret(name); secret && (note.Message == "" || note.Advice) {
 				note = Note{
 					Message: name + " comes from a predictable generator",
-					Fix:     "use secrets in Python, crypto in JavaScript, or crypto/rand in Go",
+					Fix:     useSecureRandom,
 				}
 				if !certain {
 					note = note.doubted()
 				}
 			}
 		}
-		if note.Message != "" {
+		if !note.Advice && note.Message != "" {
+			p.Report(call.Node, note)
+		} else if identifiesVisitor(call.Node, 2) {
+			p.Report(
+				call.Node,
+				Note{Message: "what identifies a visitor comes from a predictable generator", Fix: useSecureRandom},
+			)
+		} else if note.Message != "" {
 			p.Report(call.Node, note)
 		}
 	},
 }
 
+const useSecureRandom = "use secrets in Python, crypto in JavaScript, or crypto/rand in Go"
+
 func isOrdinaryRandom(function string) bool {
-	if method, ok := strings.CutPrefix(function, "random."); ok {
-		return words.OneOf(
-			strings.TrimPrefix(method, "Random()."),
-			"random", "randint", "randrange", "choice", "choices", "sample", "getrandbits", "randbytes",
-		)
+	if method, ok := strings.CutPrefix(strings.TrimPrefix(function, "numpy."), "random."); ok {
+		method = strings.TrimPrefix(method, "Random().")
+		return strings.HasSuffix(method, "variate") && !strings.Contains(method, ".") ||
+			words.OneOf(method, "random", "randint", "randrange",
+				"choice", "choices", "sample", "getrandbits", "randbytes", "uniform", "gauss", "triangular", "bytes")
 	}
+	method, isGo := strings.CutPrefix(strings.Replace(function, "/v2.", ".", 1), "math/rand.")
 	return function == "Math.random" ||
-		words.HasAnyPrefix(function, "math/rand.Int", "math/rand.Read", "math/rand.Uint", "math/rand/v2.Int",
-			"math/rand/v2.Uint")
+		isGo && words.HasAnyPrefix(strings.TrimPrefix(method, "New()."), "Int", "Read", "Uint", "Float")
+}
+
+// identifiesVisitor reports whether a value, or a variable that is made of it, becomes a cookie or is kept in a session.
+func identifiesVisitor(value Node, hops int) bool {
+	for up := range shape.Above(value) {
+		if up.Role() == field.Condition || shape.IsBlock(up) || shape.IsLoop(up) || up.Is(kind.Pair) {
+			break
+		}
+		if call := shape.CallAt(up); words.OneOf(call.Method, "set_cookie", "cookie", "setCookie", "SetCookie") {
+			return call.Argument(1, "value").Contains(value)
+		} else if call.Receiver.Exists() && !call.Receiver.Contains(value) && call.Name == "" && !call.Receiver.IsText() {
+			break // another's result
+		}
+		name, assigned := shape.NamedValue(up)
+		store, key := shape.Indexing(name)
+		if store.Exists() && assigned.Contains(value) {
+			// What is kept under a fixed name is as often a game's number or a test's group.
+			return strings.Contains(strings.ToLower(shape.LastName(store)), "session") && !shape.IsString(key)
+		}
+		if uses := flow.UsesOf(name.Symbol()); name.Exists() && !up.Is(kind.KeywordArgument, kind.KeyedElement) {
+			return hops > 0 && slices.ContainsFunc(uses[:min(len(uses), shape.LongestPath)], func(use Node) bool {
+				return use.Start() > up.End() && identifiesVisitor(use, hops-1)
+			})
+		}
+	}
+	return false
 }
 
 // namesGivenTo returns the names that a value goes by: those it is assigned to, and its function's if it is returned.

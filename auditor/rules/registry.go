@@ -12,9 +12,9 @@ func allRules() []*Rule {
 		// resources
 		missingTimeout, quadraticWork, unclosedResource,
 		// security
-		debugServer, hardcodedPassword, htmlInjection, insecureTempFile, pathTraversal, predictableSecret,
-		sqlInjection, timingComparison, tlsVerifyOff, unsafeDeserialization, unsafeExtraction, unverifiedToken,
-		weakCipher, weakPasswordHash, worldWritable,
+		debugServer, hardcodedPassword, insecureCookie, insecureTempFile, predictableSecret,
+		timingComparison, tlsVerifyOff, unsafeExtraction, unverifiedToken,
+		weakCipher, weakHash, weakPasswordHash, worldWritable,
 		// maintainability
 		missingTypeHints,
 		// precision

@@ -129,7 +129,8 @@ func failureOf(statement Node) placeholderKind {
 func isMeantToBeEmpty(p *Pass, function *syntax.Function) bool {
 	// Most decorators supply the behaviour or mark a declaration: overload, abstractmethod, click.group.
 	decorated := shape.AnyChild(function.Whole, func(n Node) bool {
-		return n.Is(kind.Decorator) && !flow.IsRoute(n) &&
+		_, isRoute := shape.RouteOf(n)
+		return n.Is(kind.Decorator) && !isRoute &&
 			!words.OneOf(n.Child(0).Text(), "staticmethod", "classmethod", "property") &&
 			!words.Has(n.Quote(), "cache")
 	})

@@ -1,9 +1,12 @@
 package rules
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
 )
@@ -37,4 +40,18 @@ var unsafeExtraction = &Rule{
 			)
 		}
 	},
+}
+
+// confinesPaths reports whether a function has anything that looks like a check of a path.
+func confinesPaths(p *Pass, function Node) bool {
+	type confines Node
+	return memo(p, confines(function), func() bool {
+		return shape.Holds(cmp.Or(function.Field(field.Body), function), func(n Node) bool {
+			_, operator, _ := shape.Operation(n)
+			method := shape.CallAt(n).Method
+			return words.OneOf(operator, "in", "not in") || shape.LastName(n) == "parent" && flow.IsTested(n) ||
+				flow.IsValidator(method) || words.OneOf(method, "is_relative_to", "relative_to", "commonpath",
+				"startswith", "fullmatch", "match", "isalnum", "isidentifier", "isdigit")
+		})
+	})
 }

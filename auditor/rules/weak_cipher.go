@@ -23,10 +23,14 @@ var weakCipher = &Rule{
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if isBrokenCipher(call) {
-			p.Report(call.Node, Note{
+			note := Note{
 				Message: "this algorithm or mode is broken",
 				Fix:     "use AES-GCM to encrypt, HMAC-SHA-256 to sign, and TLS 1.2 or later",
-			})
+			}
+			if strings.HasPrefix(call.Name, "hashlib.") {
+				note.CWE = weakHash.CWE
+			}
+			p.Report(call.Node, note)
 		}
 	},
 }

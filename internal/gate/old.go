@@ -150,7 +150,7 @@ func (h history) match(findings, earlier []audit.Finding) (isOld []bool) {
 	}
 	for i := range findings {
 		milder := spot{fault{rule: findings[i].Rule, identity: findings[i].Identity}, findings[i].Path}
-		if !isOld[i] && findings[i].Program != "" && inFile[milder] > 0 {
+		if !isOld[i] && (findings[i].Program != "" || findings[i].Rule != audit.RuleProcess) && inFile[milder] > 0 {
 			isOld[i] = true
 			inFile[milder]--
 		}

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/auditgate/auditgate/auditor/taint"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
@@ -34,6 +35,7 @@ func (g *Gate) Inspect(ctx context.Context, change *project.Change, depth Depth)
 			err = g.weigh(ctx, scope, []stage{next}, &report)
 		}
 	}
+	report.Findings = taint.Fold(report.Findings)
 	presentable(change, &report)
 	return report, errors.Join(err, context.Cause(ctx))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/auditgate/auditgate/auditor/review"
 	"github.com/auditgate/auditgate/auditor/rules"
 	"github.com/auditgate/auditgate/auditor/suite"
+	"github.com/auditgate/auditgate/auditor/taint"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/sentinel"
@@ -53,6 +54,10 @@ func (g *Gate) stages() []stage {
 			check:       references.Check,
 			rules:       references.Rules,
 			judgesState: true,
+		},
+		{
+			name: audit.StageProject, depth: ToProject, check: taint.Check, rules: taint.Rules,
+			judgesState: true, readsFragments: true,
 		},
 		{name: audit.StageProject, depth: ToProject, check: integrity.Check, rules: integrity.Rules},
 		{name: audit.StageRun, depth: toRunning, check: examples.Check, rules: examples.Rules},

@@ -65,3 +65,12 @@ def pick_token(tokens: list[str], players: list[str]) -> str:
 def play() -> int:
     secret = random.randint(1, 100)
     return secret
+
+
+def remember(response, sessions, user):
+    drawn = str(random.gauss(0, 1))[2:]  # want "identifies a visitor"
+    sessions[user] = drawn
+    response.set_cookie("visitor", str(random.random()))  # want "identifies a visitor"
+    response.set_cookie("seen", "yes", max_age=random.randint(3600, 7200))
+    session["group"] = random.random()
+    sessions[user] = random.SystemRandom().normalvariate(0, 1)

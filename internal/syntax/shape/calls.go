@@ -4,6 +4,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Call is a call with its callee resolved. The zero Call matches nothing.
@@ -69,4 +70,27 @@ func CallTaking(n Node) Call {
 		return CallAt(list)
 	}
 	return Call{}
+}
+
+// RouteOf returns the path that a Python decorator such as @app.get("/") serves.
+func RouteOf(decorator Node) (path string, ok bool) {
+	if !decorator.Is(kind.Decorator) {
+		return "", false
+	}
+	call := CallAt(decorator.Child(0))
+	path, isLiteral := StringLiteral(call.Arg(0))
+	return path, isLiteral && (path == "" || path[0] == '/') && call.Receiver.Exists() &&
+		words.OneOf(
+			call.Method,
+			"route",
+			"api_route",
+			"websocket",
+			"get",
+			"post",
+			"put",
+			"patch",
+			"delete",
+			"head",
+			"options",
+		)
 }

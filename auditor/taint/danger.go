@@ -1,0 +1,118 @@
+package taint
+
+import (
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/flow/library"
+	"github.com/auditgate/auditgate/internal/words"
+)
+
+// level says how sure it is that a part of a value can do harm.
+type level uint8
+
+const (
+	harmless level = iota
+	doubtful
+	certain
+)
+
+func (w *watcher) danger(u use, mark flow.Mark) level {
+	if mark.Safety().Has(u.hazard) {
+		return harmless
+	}
+	found := certain
+	switch u.hazard {
+	case library.Path:
+		found = w.pathDanger(mark)
+	case library.Host, library.Redirect:
+		found = addressDanger(u, mark)
+		if u.hazard == library.Host && words.ContainsAny(u.at.File().Source, "is_private", "IsPrivate", "isPrivate",
+			"is_global", "IsLoopback", "NonPublic") { // the addresses are checked once they are looked up
+			found = min(found, doubtful)
+		}
+	case library.Trust:
+		if mark.Safety().Has(library.Doubted) {
+			return harmless
+		}
+	default:
+		if staysInPlace(u.hazard, mark) {
+			return harmless
+		}
+	}
+	if mark.Safety().Has(library.Doubted) {
+		return min(found, doubtful)
+	}
+	return found
+}
+
+// staysInPlace reports whether a part lacks the characters that would end its place in the text.
+func staysInPlace(hazard library.Safety, mark flow.Mark) bool {
+	lacks := func(characters string) bool { return mark.Safety().Has(library.Without(characters)) }
+	quote := openQuote(mark.Before)
+	switch hazard {
+	case library.SQL, library.XPath:
+		return quote != "" && lacks(quote) || lacks("'\" (")
+	case library.Code:
+		return quote != "" && lacks(quote) || lacks("(") ||
+			mark.Safety().Has(library.Quoted) && (lacks("'") || lacks(`"`))
+	case library.Command:
+		return quote == "'" && lacks("'") || lacks(";|&$`")
+	case library.LDAP:
+		return lacks("(*")
+	case library.Template:
+		return lacks("{")
+	case library.XML:
+		return lacks("<")
+	case library.HTML:
+		return lacks("<") || mark.Safety().Has(library.Serialized) && !strings.Contains(mark.Before, "<")
+	}
+	return false
+}
+
+// openQuote returns the quote that a text leaves open, or "".
+func openQuote(text string) (open string) {
+	for _, character := range text {
+		if open == "" && (character == '\'' || character == '"') {
+			open = string(character)
+		} else if open == string(character) {
+			open = ""
+		}
+	}
+	return open
+}
+
+func (w *watcher) pathDanger(mark flow.Mark) level {
+	known := mark.Safety()
+	cannotClimb := known&(library.NoParent|library.Without(".")) != 0
+	mayBeAbsolute := (mark.Before == "" || mark.Restarts) && !known.Has(library.NotRooted)
+	switch {
+	case known.Has(library.Without("/")), cannotClimb && !mayBeAbsolute:
+		return harmless
+	case mark.Before == "" && w.entry.isTool(): // to reach any file may be what the tool is for
+		return doubtful
+	case cannotClimb && mark.Before == "":
+		return doubtful
+	}
+	return certain
+}
+
+func addressDanger(u use, mark flow.Mark) level {
+	known, before := mark.Safety(), mark.Before
+	switch {
+	case library.FixesHost(before), known.Has(library.Without("/.")), known.Has(library.Rooted | library.NotHosted):
+		return harmless
+	case before != "" && strings.Trim(before, "/") == "" && len(before) == 1: // one more slash names a host
+		if u.hazard == library.Host || known&(library.NotRooted|library.Without("/")) != 0 {
+			return harmless
+		}
+	case before == "", strings.HasSuffix(before, "//"), strings.HasSuffix(before, "."):
+	case known.Has(library.Rooted):
+		return harmless
+	case strings.Contains(before, "//") && !strings.ContainsAny(before, flow.Hole+flow.OwnHole):
+		// "https://shop.example" goes on as well with ".other.example" as with a path.
+	default:
+		return doubtful
+	}
+	return certain
+}

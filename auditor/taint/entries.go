@@ -1,0 +1,198 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/flow/library"
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
+)
+
+// entry is a function that a run begins with, or with none, the top level of its file.
+type entry struct {
+	*site
+	function *syntax.Function
+	// readsInput is false where it is run only for what is unsafe with no request in sight.
+	readsInput bool
+}
+
+func (e entry) line() int {
+	if e.function == nil {
+		return 1
+	}
+	return e.function.FirstLine()
+}
+
+// site is a file, with what its imports say of it.
+type site struct {
+	*flow.Unit
+	library *library.Library
+	// frameworks are the modules of web frameworks that it imports.
+	frameworks []string
+}
+
+func siteOf(unit *flow.Unit) *site {
+	s := &site{Unit: unit, library: library.Of(unit.File.Language)}
+	for _, imported := range unit.File.Imports() {
+		if s.library.IsFramework(imported.Module) || s.library.IsFramework(imported.Target) {
+			s.frameworks = append(s.frameworks, imported.Module)
+		}
+	}
+	return s
+}
+
+func (s *site) uses(frameworks ...string) bool {
+	return slices.ContainsFunc(
+		s.frameworks,
+		func(module string) bool { return words.HasAnyPrefix(module, frameworks...) },
+	)
+}
+
+func (s *site) isPython() bool { return s.File.Language == audit.Python }
+
+// entriesOf returns, in source order, the functions that are worth running.
+func entriesOf(unit *flow.Unit, files *loader, alsoPlain bool) (entries []entry) {
+	s := siteOf(unit)
+	readsInput := map[*syntax.Function]bool{}
+	sinks := s.sinkCalls()
+	if alsoPlain {
+		for _, function := range s.unsafeWithoutInput(sinks) {
+			readsInput[function] = false
+		}
+	}
+	// In Python the request may be a global, so any function may reach it through another.
+	everyFunction := s.isPython() && (len(s.frameworks) > 0 || len(sinks.calls) > 0 && s.importsRequestReader(files))
+	for _, function := range unit.File.Functions() {
+		if everyFunction && function.Name != "" || s.takesInput(function) {
+			readsInput[function] = true
+		}
+	}
+	if s.uses("cgi") {
+		readsInput[nil] = true
+	}
+	for _, name := range unit.File.Unbound() {
+		if text := name.Text(); text == "request" || text == "req" {
+			readsInput[shape.FunctionOf(name)] = true
+		}
+	}
+	if reads, wanted := readsInput[nil]; wanted {
+		entries = append(entries, entry{s, nil, reads})
+	}
+	for _, function := range unit.File.Functions() {
+		if reads, wanted := readsInput[function]; wanted {
+			entries = append(entries, entry{s, function, reads})
+		}
+	}
+	return entries
+}
+
+// takesInput reports whether a function's parameters, or the way that it is registered, make it a handler.
+func (s *site) takesInput(function *syntax.Function) bool {
+	for _, parameter := range function.Parameters {
+		if s.File.Language == audit.Go {
+			if len(s.frameworks) > 0 &&
+				words.ContainsAny(parameter.Type.Text(), "Request", "gin.Context", "echo.Context", "Ctx") {
+				return true
+			}
+		} else if isRequestName(parameter.Target.Text()) || len(s.frameworks) > 0 && parameter.Type.Exists() {
+			return true
+		}
+	}
+	return s.File.Language != audit.Go && s.handlerKind(function) != noHandler ||
+		s.uses("next/headers") && function.Parent == nil
+}
+
+func isRequestName(name string) bool { return words.OneOf(name, "req", "request", "_req", "_request") }
+
+// importsRequestReader reports whether the file imports one of the project's that reads Flask's request.
+func (s *site) importsRequestReader(files *loader) bool {
+	type readsRequest string
+	if files.tree.Project.Root == nil {
+		return false
+	}
+	for _, imported := range s.File.Imports() {
+		if s.library.Knows(imported.Module) {
+			continue
+		}
+		paths := files.resolve(s.Unit, imported.Module)
+		if len(paths) == 0 || strings.HasSuffix(paths[0], "__init__.py") {
+			paths = slices.Concat(paths, files.resolve(s.Unit, imported.Target))
+		}
+		for _, file := range paths {
+			tree := files.tree
+			if tree.File(file) == tree.Base().File(file) {
+				tree = tree.Base()
+			}
+			if project.Shared(tree, readsRequest(file), func() bool {
+				text := files.source(file)
+				return strings.Contains(text, "request") && words.ContainsAny(text, "flask", "quart", "bottle")
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// sinkCalls is what one pass over a file finds.
+type sinkCalls struct {
+	// calls have the last name of some sink.
+	calls []shape.Call
+	// statements are the strings that start as SQL does.
+	statements []Node
+}
+
+func (s *site) sinkCalls() (found sinkCalls) {
+	for n := range s.File.Nodes() {
+		switch n.Kind() {
+		case kind.Call, kind.CallExpression:
+			if s.library.Hazards(shape.LastName(n.Child(0))) != 0 {
+				found.calls = append(found.calls, shape.CallAt(n))
+			}
+		case kind.String, kind.TemplateString, kind.InterpretedStringLiteral, kind.RawStringLiteral:
+			if text := n.Text(); len(text) > len(`"DROP x"`) && opensSQL(text[strings.IndexAny(text, "\"'`")+1:]) {
+				found.statements = append(found.statements, n)
+			}
+		}
+	}
+	return found
+}
+
+// unsafeWithoutInput returns the functions that may build SQL or a path from a parameter, or load any object.
+func (s *site) unsafeWithoutInput(found sinkCalls) (functions []*syntax.Function) {
+	for _, statement := range found.statements {
+		if strings.Contains(statement.Text(), "'") && shape.StatementOf(statement).Is(kind.ReturnStatement) {
+			functions = append(functions, shape.FunctionOf(statement))
+		}
+	}
+	for _, call := range found.calls {
+		sinks := s.library.Named(call.Name).Sinks
+		if len(sinks) == 0 {
+			sinks = s.library.Method(call.Method).Sinks
+		}
+		if len(sinks) == 0 {
+			continue
+		}
+		function := shape.FunctionOf(call.Node)
+		switch sink := sinks[0]; {
+		case sink.Hazard == library.SQL && len(found.statements) > 0, sink.Hazard == library.Deserialization,
+			sink.Hazard == library.Path && sink.When == "" && takesText(function):
+			functions = append(functions, function)
+		}
+	}
+	return functions
+}
+
+func takesText(function *syntax.Function) bool {
+	return function != nil && slices.ContainsFunc(function.Parameters, isTextParameter)
+}
+
+func isTextParameter(parameter syntax.Parameter) bool {
+	return words.OneOf(strings.TrimLeft(parameter.Type.Text(), ": "), "str", "string")
+}

@@ -1,0 +1,129 @@
+package taint
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/project/jsmodules"
+	"github.com/auditgate/auditgate/internal/project/pymodules"
+)
+
+// loader finds and parses the files that one file's imports lead to.
+type loader struct {
+	tree  *project.Tree
+	units map[string]*flow.Unit
+	paths map[importOf][]string
+}
+
+type importOf struct{ from, module string }
+
+func newLoader(tree *project.Tree, first *flow.Unit) *loader {
+	return &loader{tree: tree, units: map[string]*flow.Unit{first.Path: first}, paths: map[importOf][]string{}}
+}
+
+func (l *loader) Has(from *flow.Unit, module string) bool { return len(l.resolve(from, module)) > 0 }
+
+func (l *loader) Load(from *flow.Unit, module, name string) (units []*flow.Unit) {
+	for _, file := range l.resolve(from, module) {
+		// A Go package has many files, of which few are worth parsing.
+		if from.File.Language == audit.Go && !strings.Contains(l.source(file), name) {
+			continue
+		}
+		unit, known := l.units[file]
+		if !known {
+			if parsed := l.tree.File(file).Syntax(); parsed != nil {
+				unit = &flow.Unit{Path: file, File: parsed}
+			}
+			l.units[file] = unit
+		}
+		if unit != nil {
+			units = append(units, unit)
+		}
+	}
+	return units
+}
+
+func (l *loader) source(file string) string {
+	if unit := l.units[file]; unit != nil {
+		return unit.File.Source
+	}
+	raw, _ := l.tree.File(file).Raw()
+	return raw
+}
+
+func (l *loader) resolve(from *flow.Unit, module string) []string {
+	key := importOf{from.Path, module}
+	paths, known := l.paths[key]
+	if known {
+		return paths
+	}
+	var file string
+	switch {
+	case from.File.Language == audit.Go:
+		paths = goPackage(l.tree, from.Path, module)
+	case module == "":
+	case from.File.Language == audit.Python:
+		file, _ = pymodules.Of(l.tree).Resolve(from.Path, module)
+	default:
+		file, _ = jsmodules.Of(l.tree).Resolve(from.Path, module)
+	}
+	if file != "" {
+		paths = []string{file}
+	}
+	l.paths[key] = paths
+	return paths
+}
+
+// goPackage returns the files of a package of the same module, or with "" those beside the file.
+func goPackage(tree *project.Tree, from, imported string) (files []string) {
+	folder := path.Dir(from)
+	if imported != "" {
+		module, root := goModule(tree, from)
+		below, isOwn := strings.CutPrefix(imported+"/", module+"/")
+		if module == "" || !isOwn {
+			return nil
+		}
+		folder = path.Join(root, below)
+	}
+	prefix := strings.TrimPrefix(folder+"/", "./")
+	type listing string
+	list := func(paths []string) (found []string) {
+		start, _ := slices.BinarySearch(paths, prefix)
+		for _, file := range paths[start:] {
+			if !strings.HasPrefix(file, prefix) {
+				break
+			}
+			if path.Dir(file) == folder && strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go") {
+				found = append(found, file)
+			}
+		}
+		return found
+	}
+	onDisk := project.Shared(tree.Base(), listing(folder), func() []string { return list(tree.Base().Paths()) })
+	files = slices.Concat(onDisk, list(tree.Overlaid()))
+	if imported == "" {
+		files = append(files, from)
+	}
+	slices.Sort(files)
+	return slices.DeleteFunc(
+		slices.Compact(files),
+		func(file string) bool { return file != from && tree.File(file) == nil },
+	)
+}
+
+// goModule returns the path and the folder of the module that a file belongs to.
+func goModule(tree *project.Tree, file string) (module, root string) {
+	for root = range project.FoldersAbove(file) {
+		if manifest := tree.File(path.Join(root, "go.mod")); manifest != nil {
+			raw, _ := manifest.Raw()
+			return modfile.ModulePath([]byte(strings.TrimPrefix(raw, "\ufeff"))), root
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,151 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/flow/library"
+	"github.com/auditgate/auditgate/internal/words"
+)
+
+// proof is what a test has shown of the part with an ID.
+type proof struct {
+	id     string
+	safety library.Safety
+}
+
+// proofs never change. An ID occurs once.
+type proofs []proof
+
+const mostProofs = 48
+
+func (p proofs) of(id string) (known library.Safety) {
+	for _, each := range p {
+		if rest, ok := strings.CutPrefix(id, each.id); ok && (rest == "" || rest[0] == '.') {
+			known |= each.safety
+		}
+	}
+	return known
+}
+
+// and returns what holds if both hold.
+func (p proofs) and(other proofs) proofs {
+	if len(p) == 0 {
+		return other
+	}
+	for _, added := range other {
+		i := slices.IndexFunc(p, func(each proof) bool { return each.id == added.id })
+		if i < 0 {
+			p = append(slices.Clip(p[max(0, len(p)+1-mostProofs):]), added)
+		} else if !p[i].safety.Has(added.safety) {
+			p = slices.Clone(p)
+			p[i].safety |= added.safety
+		}
+	}
+	return p
+}
+
+// or returns what holds if either holds.
+func (p proofs) or(other proofs) (common proofs) {
+	if len(p) == len(other) && (len(p) == 0 || &p[0] == &other[0]) {
+		return p
+	}
+	for _, each := range slices.Concat(p, other) {
+		if safety := commonSafety(p.of(each.id), other.of(each.id)); safety != 0 {
+			common = common.and(proofs{{each.id, safety}})
+		}
+	}
+	return common
+}
+
+// commonSafety knows that harmless text passes every lesser test.
+func commonSafety(a, b library.Safety) library.Safety {
+	switch {
+	case a.Has(library.Harmless):
+		return b
+	case b.Has(library.Harmless):
+		return a
+	case (a|b)&library.Doubted != 0 && a != 0 && b != 0:
+		return a&b | library.Doubted
+	}
+	// A path on this site is as good a target as a host that was checked.
+	if local := library.Rooted | library.NotHosted; a.Has(local) && b.Has(library.Redirect) ||
+		b.Has(local) && a.Has(library.Redirect) {
+		return a&b | library.Redirect
+	}
+	return a & b
+}
+
+// either is or, for two outcomes of which only some are possible.
+func either(a, b proofs, canBeA, canBeB bool) proofs {
+	switch {
+	case !canBeA:
+		return b
+	case !canBeB:
+		return a
+	}
+	return a.or(b)
+}
+
+// proving returns the proof that each part of a value is safe.
+func proving(v *Value, safety library.Safety) (all proofs) {
+	for _, mark := range v.Marks() {
+		if mark.ID == "" || safety == 0 {
+			continue
+		}
+		all = all.and(proofs{{mark.ID, safety}})
+		dot := strings.LastIndexByte(mark.ID, '.')
+		switch key := strings.ToLower(mark.ID[dot+1:]); {
+		case dot < 0:
+		case key == sliceKey && !safety.Has(library.Harmless):
+			all = all.and(proofs{{mark.ID[:dot], safety}})
+		case namesHost(key) && safety&(library.Host|library.Doubted) != 0:
+			// To check an address's host is to check the address.
+			all = all.and(proofs{{mark.ID[:dot], safety & (library.Host | library.Redirect | library.Doubted)}})
+		case words.OneOf(key, "parents", "parent") && mark.Safety().Has(library.Resolved):
+			all = all.and(proofs{{mark.ID[:dot], safety & library.Path}})
+		}
+	}
+	return all
+}
+
+const sliceKey = ":"
+
+func namesHost(key string) bool { return words.OneOf(key, "netloc", "hostname", "host", "origin") }
+
+// test returns an unknown truth, with what each outcome proves.
+func test(ifTrue, ifFalse proofs) *Value {
+	if len(ifTrue)+len(ifFalse) == 0 {
+		return anyTruth
+	}
+	return &Value{sort: TruthSort, ifTrue: ifTrue, ifFalse: ifFalse}
+}
+
+func negated(v *Value) *Value {
+	if truth, known := v.Truth(); known {
+		return truthOf(!truth)
+	}
+	return test(v.proves(false), v.proves(true))
+}
+
+// proves returns what follows from the value's being true, or false.
+func (v *Value) proves(outcome bool) proofs {
+	if outcome {
+		return v.ifTrue
+	}
+	if v.name != matchName && !v.IsObject() &&
+		!slices.ContainsFunc(v.marks, func(m Mark) bool { return m.Before != "" }) {
+		return v.ifFalse.and(proving(v, library.Harmless)) // it is empty
+	}
+	return v.ifFalse
+}
+
+// under returns the value with the proofs made part of it.
+func (v *Value) under(known proofs) *Value {
+	if len(known) == 0 || !slices.ContainsFunc(v.Marks(), func(mark Mark) bool {
+		return mark.ID != "" && !mark.proved.Has(known.of(mark.ID))
+	}) {
+		return v
+	}
+	return v.eachMark(func(mark *Mark) { mark.proved |= known.of(mark.ID) })
+}
