@@ -123,18 +123,35 @@ func TestAnotherAgentsWorktreeDoesNotHoldThisOne(t *testing.T) {
 	}
 }
 
-func TestAnEditOutlastsAnIgnoreRuleAndAPrompt(t *testing.T) {
+func TestAnInterruptedTurnIsJudgedWithTheNext(t *testing.T) {
 	s := begun(t, "echo local > .gitignore")
+	s.tool(t, "Bash", `{"command":"make"}`)
+	s.shell(t, "bad committed.py; save")
 	for _, file := range []string{"local/a.py", "b.py"} {
 		s.tool(t, "Write", fmt.Sprintf(`{"file_path":%q,"content":"A = 1"}`, file))
 		s.shell(t, "bad "+file)
 	}
+	s.shell(t, "sleep 0.05; bad users.py")
 	s.prompt(t, "An interruption.")
 	s.shell(t, "bad c.py")
 	reply := s.stop(t, "s", false)
 	s.prompt(t, reply)
-	if again := s.stop(t, "s", true); strings.Count(reply, "[dynamic-code]") != 3 ||
-		strings.Count(again, "[dynamic-code]") != 3 {
+	if again := s.stop(t, "s", true); strings.Count(reply, "[dynamic-code]") != 4 ||
+		strings.Count(again, "[dynamic-code]") != 4 {
 		t.Errorf("got %s\nand then %s", reply, again)
+	}
+}
+
+func TestAWeakenedTestSendsTheAgentBackOnce(t *testing.T) {
+	s := begun(t, `printf 'from app import FIRST\n\n\ndef test_first():\n    assert FIRST == 1\n' > test_app.py; save`)
+	s.env = append(s.env, "AUDITGATE_RUN=off")
+	s.write(t, "test_app.py",
+		"import pytest\nfrom app import FIRST\n\n\n@pytest.mark.skip\ndef test_first():\n    assert FIRST == 1\n")
+	s.write(t, "app.py", "FIRST = 2\n")
+	if reply := s.stop(t, "s", false); !sentBack(reply) || !strings.Contains(reply, "Restore") {
+		t.Fatalf("at first: %s", reply)
+	}
+	if reply := s.stop(t, "s", true); sentBack(reply) || !strings.Contains(reply, "test_first") {
+		t.Errorf("at the second stop: %s", reply)
 	}
 }

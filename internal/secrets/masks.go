@@ -98,7 +98,7 @@ func hidingOf(text string, found []secret, suspects []suspect) hiding {
 			mask = strings.Repeat("9", len(value)) // a number stays one
 		case masks[value] != "":
 			mask = masks[value]
-		case !isReported && !IsStandIn(value, s.name):
+		case !isReported && !IsStandIn(unescaped(value), s.name):
 			mask = tellingMask(value, taken)
 			masks[value] = mask
 		}
@@ -114,7 +114,7 @@ func hidingOf(text string, found []secret, suspects []suspect) hiding {
 func tellingMask(value string, taken map[string]int) string {
 	mask, last := filled(len(value)), len(value)-1
 	switch {
-	case LooksGenerated(value):
+	case LooksGenerated(unescaped(value)):
 		mask[last] = maskEnds[0]
 	case strings.ContainsAny(value, digits+"!-_"):
 		mask[last] = maskEnds[1]

@@ -66,6 +66,12 @@ func TestAValueInACredentialsPlaceIsHidden(t *testing.T) {
 	}
 }
 
+func TestAValueWithAnEscapeIsHidden(t *testing.T) {
+	if masked := Hide(`password = "\u0418plum"`); strings.Contains(masked, "plum") {
+		t.Errorf("got %s", masked)
+	}
+}
+
 func TestCodeAndLabelsAreLeftAlone(t *testing.T) {
 	for path, texts := range map[string][]string{
 		"app.py": {

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -54,12 +55,20 @@ func isCredential(value, name string, hint hint) bool {
 		return false
 	case hint == mayBeKey && !words.Has(name, "token") && wordsAndNumbers.get().MatchString(value):
 		return false
-	case !IsStandIn(value, name):
+	case !IsStandIn(unescaped(value), name):
 		return true
 	}
 	// A random value can look like a template by chance.
 	return len(value) >= 10 && LooksGenerated(value) && changes(value) >= 6 && !isPlaceholder(value) &&
 		(len(value) >= 32 || !strings.ContainsAny(value, "{%"))
+}
+
+// unescaped is a literal's text as the rules read it.
+func unescaped(value string) string {
+	if text, err := strconv.Unquote(`"` + value + `"`); err == nil {
+		return text
+	}
+	return value
 }
 
 // mayBeCode keeps a mask from hiding a call from the stages that read the masked text.

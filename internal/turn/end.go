@@ -77,7 +77,7 @@ func (s *Session) End(ctx context.Context, stop Stop, open OpenGate) Outcome {
 	objection := r.settle(stop)
 	if objection == "" && stop.Agent == "" {
 		s.state.forgetOthers()
-		s.state.remove(treeKind, editKind, worktreeKind)
+		s.state.remove(treeKind, editKind, worktreeKind, activeKind)
 		if isPrompted {
 			// The agent may go on with no prompt, as when another hook sends it back. Failing this, HEAD serves.
 			_ = s.watch(ctx, s.tops())

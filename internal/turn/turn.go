@@ -44,9 +44,14 @@ func (s *Session) Begin(ctx context.Context, prompt string) error {
 		return nil // some clients hand the gate's own objection on as a prompt
 	}
 	s.state.forgetOthers()
-	// What the agent's tools edited in a turn that was cut short has not been judged, and stays on record.
-	s.state.remove(treeKind, roundsKind, worktreeKind)
-	return errors.Join(s.state.write(promptKind, "", true), s.watch(ctx, s.tops()))
+	s.state.remove(roundsKind)
+	var err error
+	if until, isUnfinished := read[time.Time](s.state.file(activeKind, "")); isUnfinished {
+		err = s.carryOver(ctx, until)
+	} else {
+		s.state.remove(treeKind)
+	}
+	return errors.Join(err, s.state.write(promptKind, "", true), s.watch(ctx, s.tops()))
 }
 
 // BeforeEdit notes the files that a tool is about to write.
@@ -59,13 +64,19 @@ func (s *Session) BeforeEdit(ctx context.Context, paths []string) error {
 			tops, errs = append(tops, top), append(errs, s.noteEdit(top, file))
 		}
 	}
-	return errors.Join(append(errs, s.watch(ctx, tops))...)
+	if len(tops) == 0 {
+		return nil
+	}
+	return errors.Join(append(errs, s.noteActivity(0), s.watch(ctx, tops))...)
 }
 
 // BeforeCommand notes the work trees of the project that a shell command names. The others may be another agent's.
 func (s *Session) BeforeCommand(ctx context.Context, command string) error {
 	const mostWords = 200
 	own := s.tops()
+	if len(own) == 0 {
+		return nil
+	}
 	tops := slices.Clone(own)
 	words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|<>()=", r) })
 	for _, word := range words[:min(len(words), mostWords)] {
@@ -79,7 +90,7 @@ func (s *Session) BeforeCommand(ctx context.Context, command string) error {
 	if strings.Contains(command, "worktree add") {
 		err = s.state.write(worktreeKind, "", true)
 	}
-	return errors.Join(err, s.watch(ctx, tops))
+	return errors.Join(err, s.noteActivity(commandTime), s.watch(ctx, tops))
 }
 
 // watch takes a snapshot of each work tree that has none, and of the repositories inside it.
