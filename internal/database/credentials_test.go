@@ -15,7 +15,8 @@ CREATE TABLE accounts (id integer PRIMARY KEY, name text, api_key text);
 INSERT INTO accounts VALUES (1, 'Ada', 'plumkettle'), (2, 'Bo', 'plumkettle');
 CREATE VIEW renamed AS SELECT name, api_key AS k FROM accounts;
 CREATE VIEW deeper AS SELECT name, k || '' AS j FROM renamed;
-CREATE VIEW mixed AS SELECT name FROM accounts UNION ALL SELECT api_key FROM accounts UNION ALL SELECT name FROM accounts;
+CREATE VIEW mixed AS
+	SELECT name FROM accounts UNION ALL SELECT api_key FROM accounts UNION ALL SELECT name FROM accounts;
 CREATE VIEW over_mixed AS SELECT name FROM mixed;
 CREATE VIEW harmless AS SELECT upper(name) AS name FROM accounts;
 `
@@ -36,7 +37,8 @@ func TestNoStatementUnmasksAColumn(t *testing.T) {
 		"SELECT string_agg(api_key, ',') FROM accounts",
 		"SELECT coalesce(NULL, api_key, name) FROM accounts",
 		"VALUES ((SELECT min(api_key) FROM accounts))",
-		"WITH RECURSIVE q (v, n) AS (SELECT name, 1 FROM accounts UNION SELECT api_key, 2 FROM q, accounts) SELECT v FROM q",
+		"WITH RECURSIVE q (v, n) AS " +
+			"(SELECT name, 1 FROM accounts UNION SELECT api_key, 2 FROM q, accounts) SELECT v FROM q",
 	}
 	own := map[bool][]string{
 		false: {"SELECT hex(api_key) FROM main.accounts", "SELECT json_extract('{}', api_key) FROM accounts",
@@ -77,8 +79,9 @@ func TestNoStatementUnmasksAColumn(t *testing.T) {
 		}
 		for sql, want := range map[string]string{
 			"SELECT * FROM accounts": "Ada", "SELECT * FROM deeper": "Ada", "SELECT name FROM harmless": "ADA",
-			"SELECT name AS n FROM accounts WHERE api_key IS NOT NULL": "Ada", "SELECT upper(name) FROM accounts": "ADA",
-			"SELECT count(DISTINCT api_key) + 40 FROM accounts": "41",
+			"SELECT name AS n FROM accounts WHERE api_key IS NOT NULL": "Ada",
+			"SELECT upper(name) FROM accounts":                         "ADA",
+			"SELECT count(DISTINCT api_key) + 40 FROM accounts":        "41",
 		} {
 			contains(t, db.query(sql).Markdown(), want)
 		}

@@ -1,10 +1,14 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/words"
+)
 
 // bare handles a value with no quotes of its own.
 func (s *search) bare(g given, c cursor) {
-	if !strings.Contains(" = : := ?= :- ", " "+g.operator+" ") && g.operator != " " {
+	if !words.OneOf(g.operator, "=", ":", ":=", "?=", ":-", " ") {
 		return
 	}
 	lead, isWhole := (&cursor{s.text, g.start}).lead()
@@ -73,6 +77,8 @@ func (s *search) setting(g given, c cursor) {
 
 var expression = lazyRegexp{source: `^[!*&~+<(\[{/.-]|^[\w$.?:]+(?:[(\[<{,;)\]}|&+*/%=-]|!?$|!\.)`}
 
+var number = lazyRegexp{source: `(?i)^(?:0x[\da-f]+|0[ob]\d+|\d+(?:e\d+)?)[a-z]{0,3}$`}
+
 // inUnknownText takes a bare value only if it cannot be code: it is no expression, or a name that nothing defines.
 func (s *search) inUnknownText(g given, c cursor, lead string) {
 	start := c.at
@@ -85,7 +91,7 @@ func (s *search) inUnknownText(g given, c cursor, lead string) {
 	switch {
 	case !expression.get().MatchString(value):
 		s.word(g, cursor{s.text, start}, " \t;&|")
-	case !isName || strings.ContainsAny(lead, "(,.") || strings.Trim(value, digits) == "" || s.usesOf(value) > 1:
+	case !isName || strings.ContainsAny(lead, "(,.") || number.get().MatchString(value) || s.usesOf(value) > 1:
 	case isVariable && classOf(value[0]) != 'A', !wordsAndNumbers.get().MatchString(value),
 		classOf(value[0]) == 'a' && !containsAny(value, []string{"int", "float"}):
 		s.add(g, start, c.at, true)

@@ -145,7 +145,7 @@ func (s *search) inElement(g given, c cursor) bool {
 		if c.take("<string") == "" {
 			return true
 		}
-	} else if lead := s.text[max(g.start-20, 0):g.start]; !strings.HasSuffix(strings.TrimRight(lead, letters+":."), "<") {
+	} else if !strings.HasSuffix(strings.TrimRight(s.text[max(g.start-20, 0):g.start], letters+":."), "<") {
 		return false
 	}
 	if c.until("<>"); c.take(">") == "" {

@@ -59,7 +59,8 @@ func hintOf(name string) hint {
 	case strings.EqualFold(name, "pwd"): // mostly a folder, which is no value to hide
 		return isKey
 	case words.NamesPassword(name), strings.HasSuffix(last, "password"), strings.HasSuffix(last, "passwd"),
-		last == "pass" && words.OneOf(before, "db", "smtp", "admin", "user", "ftp", "mail", "redis", "mysql", "default"),
+		last == "pass" &&
+			words.OneOf(before, "db", "smtp", "admin", "user", "ftp", "mail", "redis", "mysql", "default"),
 		words.OneOf(last, "requirepass", "storepass", "keypass", "sshpass", "dbpass"):
 		return isPassword
 	case words.NamesKey(name), words.OneOf(last, "secretkey", "accesskey", "clientsecret", "authtoken"),

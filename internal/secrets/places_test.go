@@ -75,19 +75,30 @@ func TestAValueWithAnEscapeIsHidden(t *testing.T) {
 func TestCodeAndLabelsAreLeftAlone(t *testing.T) {
 	for path, texts := range map[string][]string{
 		"app.py": {
-			`print("password: ", eval(x1), "!")`, `password = f"{eval(x1)}"`, "password = read1()", "password=args.password2",
+			`print("password: ", eval(x1), "!")`, `password = f"{eval(x1)}"`, "password = read1()",
+			"password=args.password2",
 			"pw1 = 1\nPASSWORD=pw1", `password: "SecretStr"`, `private_key: "Ed25519Key" = None`, `"password=%s" % x1`,
-			`password = "a%s1" % b`, `run("SET password=:new1")`, `token = "ident"`, `if a: b = d["password"], "other1"`,
-			"class Secret:\n    \"\"\"Holds-1\"\"\"",
+			`password = "a%s1" % b`, `run("SET password=:new1")`, `token = "ident"`,
+			`if a: b = d["password"], "other1"`,
+			"CREATE_SECRET = 0x00000020", "SECRET=0xFFFF", "class Secret:\n    \"\"\"Holds-1\"\"\"",
 		},
 		"app.ts": {
-			"secret: Uint8Array", `typeof secret === "object"`, `/*password="*/eval(x1)/*"*/`, "<Password>{a1}</Password>",
+			"secret: Uint8Array", `typeof secret === "object"`, `/*password="*/eval(x1)/*"*/`,
+			"<Password>{a1}</Password>",
 			`/password="a/;eval(x1);/"/`, "password = `${a1}`",
 		},
-		"run.sh":       {`PASSWORD="a$(./x1)"`, "PASSWORD=$(cat f1)", "PASSWORD=`pwgen`", `echo "password="; eval $1; echo ""`, "PASSWORD=$1"},
-		"package.json": {`"generate-password": "^1.7.1"`, `"password": "Password"`, `"password": true,`, `"set-password": "node a/b1.js"`},
-		"a.yml":        {"password:\n  type: string", "password: ${{ secrets.A1 }}", "password: *shared1", "secret: false"},
-		".env":         {"PASSWORD=\nREGION=north1"},
+		"run.sh": {
+			`PASSWORD="a$(./x1)"`, "PASSWORD=$(cat f1)", "PASSWORD=`pwgen`",
+			`echo "password="; eval $1; echo ""`, "PASSWORD=$1",
+		},
+		"package.json": {
+			`"generate-password": "^1.7.1"`, `"password": "Password"`, `"password": true,`,
+			`"set-password": "node a/b1.js"`,
+		},
+		"a.yml": {
+			"password:\n  type: string", "password: ${{ secrets.A1 }}", "password: *shared1", "secret: false",
+		},
+		".env": {"PASSWORD=\nREGION=north1"},
 	} {
 		for _, text := range texts {
 			if masked := HideFile(path, text); masked != text {
@@ -131,7 +142,8 @@ func TestAMaskTellsTheRulesWhatItsValueWould(t *testing.T) {
 func TestMaskingKeepsLengthAndLinesOfAnyText(t *testing.T) {
 	chance := rand.New(rand.NewPCG(11, 12))
 	parts := strings.Split(
-		"password|Authorization|cookie|login(|curl -u |://|=|:|: |,|\"|'|\\|`|\n|\r\n| |<|>|</|(|{|}|@|;|a1b2|é|value|Basic ",
+		"password|Authorization|cookie|login(|curl -u |"+
+			"://|=|:|: |,|\"|'|\\|`|\n|\r\n| |<|>|</|(|{|}|@|;|a1b2|é|value|Basic ",
 		"|",
 	)
 	for range 20_000 {

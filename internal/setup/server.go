@@ -170,7 +170,8 @@ func passedOn(getenv func(string) string) (env []variable, notes []string) {
 		case name == "AUDITGATE_API_KEY", strings.HasSuffix(name, "_URL") && !isPlainURL(value):
 			notes = append(
 				notes,
-				name+" may hold a secret, so it was not written. Put it in config.toml in auditgate's home, which doctor names.",
+				name+" may hold a secret, so it was not written. "+
+					"Put it in config.toml in auditgate's home, which doctor names.",
 			)
 			continue
 		case name == homeVariable:

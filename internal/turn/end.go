@@ -103,7 +103,8 @@ func (r *review) settle(stop Stop) (objection string) {
 		_ = os.Remove(r.state.file(roundsKind, stop.Agent)) // most turns have none
 		return ""
 	case r.rounds.spend():
-		objection = objectionStart + "\n" + r.verdicts() + "NEXT: fix these, then finish; the change is reviewed again. "
+		objection = objectionStart + "\n" + r.verdicts() +
+			"NEXT: fix these, then finish; the change is reviewed again. "
 		if len(r.asking) > 0 {
 			objection += "Restore each weakened test or check, or tell the user why it had to change. "
 		}

@@ -70,7 +70,8 @@ func (r *repository) differing(commit string) map[string]string {
 func (r *repository) refs() (commits map[string]string, branch string) {
 	commits = map[string]string{}
 	const format = "--format=%(objectname) %(refname) %(HEAD)"
-	for _, line := range split(r.run("for-each-ref", format, "refs/heads", "refs/remotes", "refs/tags", stashRef), '\n') {
+	listed := r.run("for-each-ref", format, "refs/heads", "refs/remotes", "refs/tags", stashRef)
+	for _, line := range split(listed, '\n') {
 		fields := strings.Fields(line)
 		if commits[fields[1]] = fields[0]; len(fields) > 2 {
 			branch = fields[1]
@@ -109,7 +110,8 @@ type index struct {
 
 func (r *repository) index() index {
 	ix := index{tracked: map[string]bool{}}
-	for _, line := range r.list("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard", "-x", "!.gitignore") {
+	listed := r.list("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard", "-x", "!.gitignore")
+	for _, line := range listed {
 		tag, name := line[0], line[2:]
 		if tag != '?' {
 			var stage string

@@ -76,8 +76,8 @@ func readHistory(git *repository, shot *snapshot, tips ...string) *history {
 
 // readReflog notes the commits that were made here, and returns those that a pull brought.
 func (h *history) readReflog() (pulled []string) {
-	const format = "--format=%H %gs"
-	for _, line := range split(h.git.try("log", "--walk-reflogs", "--max-count=2000", format, "HEAD", "--branches"), '\n') {
+	log := h.git.try("log", "--walk-reflogs", "--max-count=2000", "--format=%H %gs", "HEAD", "--branches")
+	for _, line := range split(log, '\n') {
 		commit, entry, _ := strings.Cut(line, " ")
 		action, detail, _ := strings.Cut(entry, ": ")
 		verb, _, _ := strings.Cut(action, " ")

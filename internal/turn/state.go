@@ -28,7 +28,7 @@ const (
 	roundsKind   kind = "rounds"   // by the agent
 	promptKind   kind = "prompt"   // the client reports its user's prompts
 	worktreeKind kind = "worktree" // the agent has added a work tree
-	activeKind kind = "active" // the agent has used a tool since its work was last judged
+	activeKind   kind = "active"   // the agent has used a tool since its work was last judged
 	toldKind     kind = "told"     // the user knows that a folder is in no repository
 )
 

@@ -17,7 +17,10 @@ func TestEveryPartOfAFileIsRead(t *testing.T) {
 			text: "BASE = ['a==1.0']\nBASE.append('b>=2')\nsetup(install_requires=BASE + ['c==3'],\n" +
 				"  extras_require={'test': ('d',)})\n",
 		},
-		{file: "setup.py", text: "setup(**{'install_requires': ['a==1', *read()]})", want: "a 1 runtime 1", isPartial: true},
+		{
+			file: "setup.py", text: "setup(**{'install_requires': ['a==1', *read()]})",
+			want: "a 1 runtime 1", isPartial: true,
+		},
 		{
 			file: "setup.cfg", want: "a 1.0 runtime 3, b  runtime 5, c 2 optional 8",
 			text: "[options]\ninstall_requires =\n\ta==1.0\n# note\n\tb; os_name=='nt'\nzip_safe = no\n" +
