@@ -3,7 +3,6 @@ package sentinel
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -77,7 +76,9 @@ func (s *search) scriptInArguments(call syntax.Call) syntax.Node {
 	var words []syntax.Node
 	for argument := range call.Args() {
 		if value := currentValue(argument); value.Is(kind.List, kind.Tuple, kind.Array) {
-			words = slices.AppendSeq(words, value.Children())
+			for word := value.Child(0); word.Exists() && len(words) < mostWords; word = word.Next() {
+				words = append(words, word)
+			}
 		} else {
 			words = append(words, argument)
 		}

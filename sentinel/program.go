@@ -11,8 +11,12 @@ import (
 
 // The policy lifts findings by their program, so any doubt here gives "".
 
-// maxHops is how many variables and joins are followed back to a command's first word.
-const maxHops = 16
+const (
+	// maxHops is how many variables and joins are followed back to a command's first word.
+	maxHops = 16
+	// These bound what each call costs, however many share one long command.
+	longestProgram, mostWords = 1024, 64
+)
 
 // programOf returns the program that a command names: a word, or the first of a list.
 func (s *search) programOf(command syntax.Node) string {
@@ -27,7 +31,7 @@ func (s *search) word(n syntax.Node, hops int) string {
 	if n = n.Unwrap(); hops == 0 {
 		return ""
 	}
-	if text, known := n.Constant(); known {
+	if text, known := n.Constant(); known && len(text) <= longestProgram {
 		return text
 	}
 	if own, _ := s.language.OwnProgram(); own != "" && n.Name() == own {

@@ -17,10 +17,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/llm"
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/route"
 )
 
@@ -148,7 +147,7 @@ func (r *run) ask(ctx context.Context, question llm.Question, into any) error {
 
 // sideBySide runs the steps as far in parallel as the server works, and stops at the first error.
 func (r *run) sideBySide(ctx context.Context, steps []func(context.Context) error) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.WithContext(ctx)
 	group.SetLimit(r.model.Parallel)
 	for _, step := range steps {
 		group.Go(func() error {

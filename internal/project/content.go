@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language"
 	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/route"
 	"github.com/auditgate/auditgate/internal/secrets"
@@ -68,8 +69,11 @@ func load(f *File) *Content {
 			}
 		}
 		switch {
-		case undecodable != nil:
+		case undecodable != nil && (languages.Parsed(in.Language) || in.Language == audit.Notebook):
 			return route.Route{}, undecodable
+		case len(raw) > audit.MaxSubmissionBytes && in.Language == language.HTML: // as reports and built pages are
+			gap := audit.Gap{Reason: "the page is too large for its scripts to be read"}
+			return route.Route{Mode: audit.ModeCode, Language: in.Language, Gaps: []audit.Gap{gap}}, nil
 		case len(raw) > audit.MaxSubmissionBytes:
 			return route.Route{}, ErrTooLarge
 		}

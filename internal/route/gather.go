@@ -3,11 +3,14 @@ package route
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language"
 	"github.com/auditgate/auditgate/internal/language/languages"
+	"github.com/auditgate/auditgate/internal/syntax"
 )
 
 // excerpt is lines taken from a text, each with the number that it had there.
@@ -137,7 +140,12 @@ func (g *gathering) route(name audit.Language) (Route, error) {
 	route := Route{Mode: audit.ModeCode, Gaps: g.gaps}
 	for _, program := range g.programs() {
 		pieces, err := parseTogether(program)
-		if err != nil {
+		if errors.Is(err, syntax.ErrLimit) && name == language.HTML { // as a bundle inside a built page is
+			route.Gaps = append(
+				route.Gaps,
+				audit.Gap{Line: program[0].Lines[0], Reason: "a script is too dense to parse"},
+			)
+		} else if err != nil {
 			return route, err
 		}
 		route.Pieces = append(route.Pieces, pieces...)
@@ -175,8 +183,11 @@ func parseTogether(blocks []Piece) ([]Piece, error) {
 			lines = append(lines, one.Lines...)
 		}
 		joined, err := parsed(Piece{Language: blocks[0].Language, Source: source.String(), Lines: lines})
-		if err != nil || joined.File == nil || joined.isClean() {
-			return []Piece{joined}, err
+		if err != nil {
+			return nil, err
+		}
+		if joined.File == nil || joined.isClean() {
+			return []Piece{joined}, nil
 		}
 	}
 	for i := range blocks {

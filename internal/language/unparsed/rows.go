@@ -84,8 +84,8 @@ func scripted() []row {
 			toldBy(`<\?php`, `\$\w+ = .*;$`).
 			debuggedWith("var_dump(", "print_r(", "dd("),
 		plain("ruby", names{
-			Extensions:   "rb rake gemspec podspec ru",
-			Files:        "rakefile gemfile vagrantfile podfile fastfile guardfile",
+			Extensions:   "rb rake gemspec podspec",
+			Files:        "rakefile gemfile vagrantfile podfile fastfile guardfile config.ru",
 			Interpreters: "jruby",
 		}, hashes(language.BlockComment("=begin", "\n=end", language.FirstInLine))).
 			toldBy(`end$`, `puts (?:["']|\S+$)`, `require(?:_relative)? ["']`).

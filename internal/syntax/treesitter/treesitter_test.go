@@ -2,9 +2,12 @@ package treesitter
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 var ample = Limits{Work: 1 << 30, Bytes: 64 << 20, Nodes: 1 << 20}
@@ -53,5 +56,27 @@ func TestWorkIsTheSameEachTimeAndBounded(t *testing.T) {
 		ErrLimit,
 	) {
 		t.Errorf("with half of the work: %v", err)
+	}
+}
+
+func TestThePrivateLayoutAgreesWithTheCursor(t *testing.T) {
+	own, err := os.ReadFile("treesitter.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	texts := []string{
+		"", string(own), "x = (1 +\n",
+		"@a\nclass B(c, d=1):\n  # e\n  def f(g: h[i] = 2) -> j:\n    return [k for k in l if m is not f'{n!r}']\n",
+		"import a, {b as c} from 'd'\nexport class E<F> extends G { h?: I = <J k={`l${m}`} /> /* n */ }\nlet [o] = p\n",
+		"for a in b/*; do\n  cat <<E | c \"${d:-e}\" # f\n$g\nE\ndone\n" + strings.Repeat(" ", 300) + "h\n",
+	}
+	for grammar := range GrammarCount {
+		for i, text := range texts {
+			direct, _ := grammar.parse([]byte(text), ample, false)
+			public, err := grammar.parse([]byte(text), ample, true)
+			if difference := cmp.Diff(public.Nodes, direct.Nodes); err != nil || difference != "" {
+				t.Errorf("grammar %d, text %d: %v\n%.600s", grammar, i, err, difference)
+			}
+		}
 	}
 }
