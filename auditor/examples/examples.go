@@ -18,6 +18,7 @@ import (
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/report"
+	"github.com/auditgate/auditgate/internal/secrets"
 )
 
 var rule = audit.RuleInfo{
@@ -141,9 +142,13 @@ func (t *target) run(ctx context.Context, program *call.Program, all []example) 
 		return nil, err
 	}
 	verdicts := make([]verdict, len(all))
-	broken := map[int]bool{}
+	broken, masked := map[int]bool{}, map[int]bool{}
 	for i, e := range all {
 		verdicts[i] = judge(e, results[i], program.Dialect())
+		masked[e.Scope] = masked[e.Scope] && e.origin == inCode || secrets.HoldsMask(e.Text+" "+e.Written)
+		if masked[e.Scope] && (verdicts[i].outcome == failed || verdicts[i].outcome == doubted) {
+			verdicts[i].outcome, verdicts[i].why = skipped, "needs a credential that was masked"
+		}
 		// What follows a step that was not carried out runs in a state that nobody meant.
 		if broken[e.Scope] && verdicts[i].outcome == failed {
 			verdicts[i].outcome, verdicts[i].why = skipped, "came after a step that could not be carried out"
