@@ -24,16 +24,17 @@ type evalFlags struct {
 func (a *app) evalCommand() *cobra.Command {
 	var flags evalFlags
 	command := &cobra.Command{
-		Use:   "eval [PAIRS.jsonl|-]",
-		Short: "Measure whether your model is good enough",
+		Use:   "eval [FILE.jsonl|-]",
+		Short: "Measure the gate, and what your model adds to it",
 		Long: "Run pairs of correct and faulty code through the gate, and count its verdicts. Nothing is recorded or cached.\n" +
 			`With no file it uses the built-in pairs. A file has one JSON object a line, with "correct" and "buggy" code,` + "\n" +
-			`and optionally "id", "path" and "goal". Ctrl-C reports the pairs finished so far.`,
+			`or with "code" and whether it "passes", and optionally "id", "path", "goal" and "examples".` + "\n" +
+"The examples are run in the sandbox. Ctrl-C reports what is finished so far.",
 		Example: "  auditgate eval --limit 10\n  auditgate eval --limit 10 --baseline",
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    func(command *cobra.Command, args []string) error { return a.eval(command.Context(), flags, args) },
 	}
-	command.Flags().IntVar(&flags.limit, "limit", 0, "use only the first `N` pairs (0 is all)")
+	command.Flags().IntVar(&flags.limit, "limit", 0, "use only the first `N` pairs or solutions (0 is all)")
 	command.Flags().
 		BoolVar(&flags.baseline, "baseline", false, "measure one plain prompt to the same model, in place of the gate")
 	command.Flags().StringVar(&flags.format, "format", "text", "text or json")
@@ -60,22 +61,22 @@ func (a *app) eval(ctx context.Context, flags evalFlags, args []string) error {
 	if flags.limit > 0 {
 		pairs = pairs[:min(flags.limit, len(pairs))]
 	}
-	progress, finish := a.evalProgress(2 * len(pairs))
+	progress, finish := a.evalProgress(evaluate.Verdicts(pairs))
 	measured, stopped := evaluate.Run(
 		ctx,
 		pairs,
-		evaluate.Options{Model: gate.ModelFor(settings), Baseline: flags.baseline, Progress: progress},
+		evaluate.Options{Settings: settings, Model: gate.ModelFor(settings), Baseline: flags.baseline, Progress: progress},
 	)
 	finish()
 	switch {
-	case measured.Pairs == 0:
+	case len(measured.Outcomes) == 0:
 	case asJSON:
 		err = report.JSON(a.Stdout, measured)
 	default:
 		_, err = fmt.Fprint(a.Stdout, measured.Text())
 	}
 	if stopped != nil {
-		a.warn(fmt.Errorf("stopped after %d of %s: %w", measured.Pairs, report.Count(len(pairs), "pair"), stopped))
+		a.warn(fmt.Errorf("stopped after %d of %s: %w", len(measured.Outcomes), report.Count(len(pairs), "task"), stopped))
 	}
 	if err == nil && (stopped != nil || measured.NoVerdicts()) {
 		return exitIncomplete

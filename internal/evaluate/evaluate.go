@@ -1,4 +1,4 @@
-// Package evaluate measures a model on pairs of correct and faulty code.
+// Package evaluate measures the gate, with a model or with none, on code that is known to be correct or faulty.
 //
 // A run keeps no records and uses no review cache, and asks about one submission
 // at a time, so its times are those of a first submission. An INCOMPLETE verdict is
@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/gate"
 	"github.com/auditgate/auditgate/internal/llm"
+	"github.com/auditgate/auditgate/internal/project"
 )
 
 // Judge gives a verdict on one submission. An error ends the run.
@@ -20,7 +22,8 @@ type Judge func(context.Context, audit.Submission) (audit.Result, error)
 
 // Options choose what is measured.
 type Options struct {
-	// Model is nil to measure the sentinel and the rules alone.
+	Settings config.Settings
+	// Model is nil to measure all that the gate does without one.
 	Model *llm.Client
 	// Baseline measures one plain prompt in place of the gate.
 	Baseline bool
@@ -38,22 +41,23 @@ type Verdict struct {
 	Stage audit.Stage `json:"stage,omitempty"`
 }
 
-// Outcome is the two verdicts of a pair.
+// Outcome is the two verdicts of a pair, or the one of a single solution.
 type Outcome struct {
 	ID      string  `json:"id"`
-	Correct Verdict `json:"correct"`
-	Buggy   Verdict `json:"buggy"`
+	Correct Verdict `json:"correct,omitzero"`
+	Buggy   Verdict `json:"buggy,omitzero"`
 }
 
 // Run measures the pairs in order. If it is interrupted, or the model goes away or
 // is swapped, it returns the pairs finished so far along with the error.
 func Run(ctx context.Context, pairs []Pair, options Options) (report Report, err error) {
 	report.Method = methodOf(options)
-	judge := Gate(gate.New(gate.Options{Model: options.Model}))
+	judge := Gate(gate.New(gate.Options{Settings: options.Settings, Model: options.Model}))
 	if options.Baseline {
 		judge = Baseline(options.Model)
 	}
 	defer func() { report.tally(options.Model) }()
+	done, total := 0, Verdicts(pairs)
 	for i, pair := range pairs {
 		if err := report.pinModel(ctx, options.Model); err != nil {
 			return report, err
@@ -65,11 +69,15 @@ func Run(ctx context.Context, pairs []Pair, options Options) (report Report, err
 			verdict *Verdict
 		}{{pair.Correct, &outcome.Correct}, {pair.Buggy, &outcome.Buggy}}
 		for turn := range sides {
-			if options.Progress != nil {
-				options.Progress(2*i+turn, 2*len(pairs))
-			}
 			side := sides[(i+turn)%2]
-			submission := audit.Submission{Content: side.code, Path: pair.Path, Goal: pair.Goal, Mode: audit.ModeCode}
+			if side.code == "" {
+				continue
+			}
+			if options.Progress != nil {
+				options.Progress(done, total)
+			}
+			done++
+			submission := audit.Submission{Content: side.code, Path: pair.Path, Goal: pair.Goal, Examples: pair.Examples, Mode: audit.ModeCode}
 			if *side.verdict, err = Time(ctx, judge, submission); err != nil {
 				return report, fmt.Errorf("pair %s: %w", pair.ID, err)
 			}
@@ -82,7 +90,7 @@ func Run(ctx context.Context, pairs []Pair, options Options) (report Report, err
 // Gate judges by the real pipeline.
 func Gate(pipeline *gate.Gate) Judge {
 	return func(ctx context.Context, submission audit.Submission) (audit.Result, error) {
-		return pipeline.Judge(ctx, pipeline.Submit(ctx, gate.Request{Submission: submission}))
+		return pipeline.Judge(ctx, pipeline.Submit(ctx, gate.Request{Submission: submission, Run: project.RunExamples}))
 	}
 }
 

@@ -30,7 +30,7 @@ func TestRunCountsVerdicts(t *testing.T) {
 		counts     [4]int
 		conclusion string
 	}{
-		"right":               {reviewtest.Faulty("n + 2"), false, [4]int{6, 0, 6, 0}, "Good enough"},
+		"right":               {reviewtest.Faulty("n + 2"), false, [4]int{6, 0, 6, 0}, "catches 6 of the 6 faults that would get through, and rejects 0 more correct solutions.\nGood"},
 		"approves everything": {reviewtest.Clean, false, [4]int{0, 0, 0, 0}, "better than chance"},
 		"rejects everything":  {reviewtest.Faulty("return n"), false, [4]int{6, 6, 0, 0}, "better than chance"},
 		"babbles":             {llmtest.Say("Nice weather."), false, [4]int{0, 0, 0, 12}, "Nice weather"},
@@ -92,6 +92,7 @@ func TestStatistics(t *testing.T) {
 		"81 of 263, low": {wilson(81, 263).Low, 0.2553},
 		"8 against 2":    {signTest(8, 2), 56.0 / 1024},
 		"no difference":  {signTest(0, 0), 1},
+		"the lady's tea": {fisherTest(4, 4, 0, 4), 1.0 / 70},
 		"an even median": {median([]float64{9, 1, 2, 4}), 3},
 	} {
 		if math.Abs(pair[0]-pair[1]) > 0.0001 {

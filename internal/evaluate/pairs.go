@@ -17,12 +17,13 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 )
 
-// Pair is a task with a correct and a faulty solution.
+// Pair is a task with a correct and a faulty solution. A single solution leaves the other side empty.
 type Pair struct {
 	ID string `json:"id"`
 	// Path is optional. Its extension gives the language.
 	Path    string `json:"path"`
 	Goal    string `json:"goal"`
+	Examples string `json:"examples"`
 	Correct string `json:"correct"`
 	Buggy   string `json:"buggy"`
 }
@@ -46,7 +47,8 @@ func BuiltIn() []Pair {
 
 const (
 	maxPairsBytes = 64 << 20
-	pairsFormat   = `write one JSON object a line, with "correct" and "buggy" code, and optionally "id", "path" and "goal"`
+	pairsFormat   = `write one JSON object a line, with "correct" and "buggy" code, or with "code" and whether it ` +
+`"passes", and optionally "id", "path", "goal" and "examples"`
 )
 
 // ReadPairs reads JSON Lines. It ignores blank lines and unknown fields.
@@ -84,6 +86,8 @@ func parsePair(line []byte) (Pair, error) {
 	var read struct {
 		Pair
 		ID json.RawMessage `json:"id"` // a number as often as a string
+ Code string `json:"code"`
+ Passes *bool `json:"passes"`
 	}
 	if err := json.Unmarshal(line, &read); err != nil {
 		return Pair{}, err
@@ -92,11 +96,25 @@ func parsePair(line []byte) (Pair, error) {
 	if json.Unmarshal(read.ID, &pair.ID) != nil {
 		pair.ID = string(bytes.TrimSpace(read.ID))
 	}
-	switch {
+	switch single := pair.Correct+pair.Buggy == "" && (read.Code != "" || read.Passes != nil); {
+	case single && (strings.TrimSpace(read.Code) == "" || read.Passes == nil):
+		return Pair{}, errors.New(`"code" or "passes" is missing or empty`)
+	case single && *read.Passes:
+		pair.Correct = read.Code
+	case single:
+		pair.Buggy = read.Code
 	case strings.TrimSpace(pair.Correct) == "" || strings.TrimSpace(pair.Buggy) == "":
 		return Pair{}, errors.New(`"correct" or "buggy" is missing or empty`)
 	case pair.Correct == pair.Buggy:
 		return Pair{}, errors.New(`"correct" and "buggy" are the same`)
 	}
 	return pair, nil
+}
+
+// Verdicts counts the pieces of code to be judged.
+func Verdicts(pairs []Pair) (count int) {
+	for _, pair := range pairs {
+		count += min(len(pair.Correct), 1) + min(len(pair.Buggy), 1)
+	}
+	return count
 }

@@ -28,15 +28,28 @@ func wilson(hits, n int) Interval {
 // just one side was rejected, at least right of right+reversed had it be the faulty side.
 func signTest(right, reversed int) float64 {
 	n := right + reversed
+	chance := 0.0
+	for k := right; k <= n; k++ {
+		chance += math.Exp(logChoose(n, k) - float64(n)*math.Ln2)
+	}
+	return min(chance, 1)
+}
+
+// fisherTest is the chance that as many rejections, dealt at random, would hit at least as much of the faulty code.
+func fisherTest(caught, faulty, refused, correct int) float64 {
+	rejected, chance := caught+refused, 0.0
+	for k := caught; k <= min(rejected, faulty); k++ {
+		chance += math.Exp(logChoose(faulty, k) + logChoose(correct, rejected-k) - logChoose(faulty+correct, rejected))
+	}
+	return min(chance, 1)
+}
+
+func logChoose(n, k int) float64 {
 	logFactorial := func(k int) float64 {
 		value, _ := math.Lgamma(float64(k + 1))
 		return value
 	}
-	chance := 0.0
-	for k := right; k <= n; k++ {
-		chance += math.Exp(logFactorial(n) - logFactorial(k) - logFactorial(n-k) - float64(n)*math.Ln2)
-	}
-	return min(chance, 1)
+	return logFactorial(n) - logFactorial(k) - logFactorial(n-k)
 }
 
 func median(values []float64) float64 {
