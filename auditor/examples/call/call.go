@@ -94,6 +94,16 @@ func (r Result) Describe() string {
 // The error is a *LoadError, or else says why nothing can be run here: it then
 // wraps sandbox.ErrUnavailable or toolchain.ErrNotFound, unless ctx has ended.
 func Run(ctx context.Context, program *Program, calls []Call) ([]Result, error) {
+	results, err := run(ctx, program, calls)
+	if load, ok := errors.AsType[*LoadError](err); ok && load.Ended == Denied {
+		if library := program.withoutScriptAt(load.Line); library != nil {
+			return run(ctx, library, calls)
+		}
+	}
+	return results, err
+}
+
+func run(ctx context.Context, program *Program, calls []Call) ([]Result, error) {
 	switch program.Language {
 	case audit.Python:
 		return runPython(ctx, program, calls)

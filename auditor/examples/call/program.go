@@ -162,6 +162,34 @@ func (p *Program) readsItsSurroundings() bool {
 		"LookupEnv", "flag.Parse", "click", "typer")
 }
 
+// withoutScriptAt returns the program less its last lines, where they start a script that
+// wants input and that nothing above depends on. Otherwise it returns nil.
+func (p *Program) withoutScriptAt(line int) *Program {
+	var start syntax.Node
+	for statement := range p.Syntax.Root().Children() {
+		if statement.Line() <= line && line <= statement.EndLine() && !start.Exists() {
+			start = statement
+		}
+	}
+	functions := p.Syntax.Functions()
+	if !start.Exists() || p.Language == audit.Go || len(functions) == 0 ||
+		slices.ContainsFunc(functions, func(f *syntax.Function) bool { return f.Name != "" && f.LastLine() >= start.Line() }) {
+		return nil
+	}
+	inScript := func(node syntax.Node) bool { return node.Start() >= start.Start() }
+	for _, symbol := range p.Syntax.Module().Symbols {
+		last := symbol.Bindings[len(symbol.Bindings)-1]
+		isData := last.Kind == syntax.BindAssignment && p.Function(symbol.Name) == nil
+		touched := inScript(last.Name) || isData && slices.ContainsFunc(symbol.Uses, inScript)
+		if touched && slices.ContainsFunc(symbol.Uses, func(use syntax.Node) bool { return !inScript(use) }) {
+			return nil
+		}
+	}
+	library := *p
+	library.source = strings.Join(strings.SplitAfter(p.source, "\n")[:start.Line()-1], "")
+	return &library
+}
+
 // open makes a copy of the project to run in, or an empty folder for code that is to be alone.
 func (p *Program) open(alone bool) (*scratch.Copy, error) {
 	if alone {

@@ -15,31 +15,31 @@ func expectation(example *Example, text string) (rest string, connected, ok bool
 		return found != ""
 	}
 	word := ""
-	if cut(p.arrow.FindString(text)) {
+	if cut(p.arrow().FindString(text)) {
 		example.Form = Demand
-	} else if found := p.equation.FindString(text); cut(found) {
+	} else if found := p.equation().FindString(text); cut(found) {
 		example.Form, example.Approximate = Equation, strings.HasSuffix(found, "approx")
-	} else if cut(p.about.FindString(text)) {
+	} else if cut(p.about().FindString(text)) {
 		example.Form, example.Approximate = Demand, true
-	} else if match := p.verb.FindStringSubmatch(text); match != nil {
+	} else if match := p.verb().FindStringSubmatch(text); match != nil {
 		cut(match[0])
 		example.Form, example.demanded, word = Sentence, match[1] != "", match[2]
 		if example.demanded {
 			example.Form = Demand
 		}
-	} else if cut(p.remark.FindString(text)) {
+	} else if cut(p.remark().FindString(text)) {
 		example.Form = Sentence
-	} else if cut(p.loose.FindString(text)) {
+	} else if cut(p.loose().FindString(text)) {
 		example.Form = Sketch
 	} else {
 		return text, false, false
 	}
-	if match := p.verb.FindStringSubmatch(text); word == "" && match != nil { // -> raises ValueError
+	if match := p.verb().FindStringSubmatch(text); word == "" && match != nil { // -> raises ValueError
 		cut(match[0])
 		word = match[2]
 	}
 	rest, ok = outcome(example, word, text)
-	if correction := p.correction.FindString(
+	if correction := p.correction().FindString(
 		rest,
 	); example.Form == Sentence && example.Expects != Runs &&
 		correction != "" {
@@ -53,7 +53,7 @@ func expectation(example *Example, text string) (rest string, connected, ok bool
 
 // corrected reads the second half of "returns 5, but should return 6".
 func corrected(example *Example, text string) (rest string, connected, ok bool) {
-	word := patterns().raises.FindString(strings.TrimSpace(text))
+	word := patterns().raises().FindString(strings.TrimSpace(text))
 	example.Form, example.demanded = Demand, true
 	rest, ok = outcome(example, word, strings.TrimSpace(text)[len(word):])
 	return rest, true, ok && endsWell(rest)
@@ -62,22 +62,22 @@ func corrected(example *Example, text string) (rest string, connected, ok bool) 
 // outcome reads the value, error or output that follows the verb.
 func outcome(example *Example, verb, text string) (rest string, ok bool) {
 	p := patterns()
-	if match := p.errorName.FindStringSubmatch(text); match != nil {
+	if match := p.errorName().FindStringSubmatch(text); match != nil {
 		example.Expects, example.Written = Raises, ""
 		if match[1] != strings.ToLower(match[1]) {
 			example.Written = match[1]
 		}
 		return afterMessage(text[len(match[0]):]), true
 	}
-	if p.raises.MatchString(verb) {
+	if p.raises().MatchString(verb) {
 		example.Expects, example.Written = Raises, ""
 		// "f(2) fails" is a complaint as often as a demand.
 		return afterMessage(text), example.Form != Sentence || !strings.HasPrefix(strings.ToLower(verb), "fail")
 	}
-	filler := p.filler.FindStringSubmatch(text)
+	filler := p.filler().FindStringSubmatch(text)
 	text = text[len(filler[0]):]
 	example.Approximate = example.Approximate || filler[1] != ""
-	if rest, ok = expectedValue(example, text); ok && p.prints.MatchString(verb) {
+	if rest, ok = expectedValue(example, text); ok && p.prints().MatchString(verb) {
 		example.Expects = Prints
 		ok = example.Value.Kind == value.String || example.Value.Kind == value.Number
 	}
@@ -100,11 +100,11 @@ func afterMessage(text string) string {
 
 func expectedValue(example *Example, text string) (rest string, ok bool) {
 	p := patterns()
-	for sum := p.arithmetic.FindString(text); sum != ""; sum = p.arithmetic.FindString(text) {
+	for sum := p.arithmetic().FindString(text); sum != ""; sum = p.arithmetic().FindString(text) {
 		text = text[len(sum):] // f(x) = 19 - 5 - 6 = 8
 	}
 	v, rest, ok := value.Read(text)
-	if match := p.empty.FindStringSubmatch(text); match != nil {
+	if match := p.empty().FindStringSubmatch(text); match != nil {
 		v, rest, ok = emptyValue(match[1]), text[len(match[0]):], true
 	}
 	if length := value.ChainLength(text); !ok && example.Form >= Demand && isConstruction(text[:length]) {
@@ -162,12 +162,12 @@ func emptyValue(noun string) value.Value {
 
 // endsWell is true if what follows a value leaves it as it is: an end, a reason, or the next example.
 func endsWell(rest string) bool {
-	match := patterns().end.FindStringSubmatch(rest)
+	match := patterns().end().FindStringSubmatch(rest)
 	if match == nil || strings.HasPrefix(rest, "..") {
 		return false
 	}
 	if strings.HasPrefix(match[1], "(") && !endsWell(rest[len(match[0]):]) {
 		return false
 	}
-	return !patterns().spoiler.MatchString(match[1])
+	return !patterns().spoiler().MatchString(match[1])
 }

@@ -14,14 +14,17 @@ const maxInputLines = 8
 // inputAndOutput reads "Input: ..." with "Output: ..." on the same line or below it.
 func (r *reader) inputAndOutput() bool {
 	p := patterns()
-	label := p.input.FindString(r.lines[r.at].text)
+	if !strings.Contains(r.lines[r.at].text, ":") {
+		return false
+	}
+	label := p.input().FindString(r.lines[r.at].text)
 	if label == "" {
 		return false
 	}
 	var inputs []string
 	text := r.lines[r.at].text[len(label):]
 	for at := r.at; at < len(r.lines) && at <= r.at+maxInputLines; at, text = at+1, r.textAt(at+1) {
-		found := p.output.FindStringIndex(text)
+		found := p.output().FindStringIndex(text)
 		if found == nil {
 			found = []int{len(text), -1}
 		}
@@ -86,11 +89,17 @@ func namedByColon(inputs string) []value.Argument {
 
 // inputsAlone reads examples that name no function: "For n = 2, the output should be 6", or "2 -> 6".
 func (r *reader) inputsAlone(text string) {
+	if !strings.ContainsAny(text, `0123456789"'“[{=`) {
+		return
+	}
 	p := patterns()
-	for _, found := range p.given.FindAllStringIndex(text, -1) {
+	for _, found := range p.given().FindAllStringIndex(text, -1) {
 		inputs, rest := leadingInputs(text[found[1]:])
-		verb := p.outcome.FindStringIndex(rest)
-		if inputs == "" || verb == nil {
+		if inputs == "" {
+			continue
+		}
+		verb := p.outcome().FindStringIndex(rest[:min(len(rest), maxLookBack)])
+		if verb == nil {
 			continue
 		}
 		// Words before the verb may explain, but may not add a condition.
@@ -108,12 +117,12 @@ func (r *reader) inputsAlone(text string) {
 func (r *reader) bareArrows(text string) {
 	start := 0
 	if !r.listed && r.heading != illustrative || value.Name(text) != "" && !strings.Contains(text, "=") {
-		cues := patterns().cue.FindAllStringSubmatchIndex(text, -1)
-		at := slices.IndexFunc(cues, func(match []int) bool { return match[2*illustrative] >= 0 })
+		cues := cuesIn(text)
+		at := slices.IndexFunc(cues, func(one cue) bool { return one.mood == illustrative })
 		if at < 0 {
 			return
 		}
-		start = cues[at][1]
+		start = cues[at].end
 	}
 	around := moodOf(text[:start])
 	for rest := text[start:]; ; {
@@ -123,7 +132,7 @@ func (r *reader) bareArrows(text string) {
 		if rest, _, ok = expectation(&example, after); inputs == "" || !ok || example.Form == Sketch {
 			return
 		}
-		example.Doubtful, example.Form = example.Form == Sentence && r.complains, Sketch
+		example.Doubtful, example.Form = example.Form == Sentence && r.complains(), Sketch
 		r.add(example, around)
 	}
 }
@@ -161,14 +170,14 @@ func leadingInputs(text string) (inputs, rest string) {
 func (r *reader) table() bool {
 	p := patterns()
 	if !strings.Contains(r.lines[r.at].text, "|") || r.at+1 >= len(r.lines) ||
-		!p.rule.MatchString(strings.TrimSpace(r.lines[r.at+1].raw)) {
+		!p.rule().MatchString(strings.TrimSpace(r.lines[r.at+1].raw)) {
 		return false
 	}
 	header := cells(r.lines[r.at].text)
 	answer := -1
 	var inputs []int
 	for i, title := range header {
-		if match := p.column.FindStringSubmatch(title); match != nil && match[1] != "" {
+		if match := p.column().FindStringSubmatch(title); match != nil && match[1] != "" {
 			if answer < 0 || strings.Contains(strings.ToLower(title), "expect") {
 				answer = i
 			}

@@ -1,11 +1,14 @@
 package reader
 
-import "strings"
+import (
+"strings"
+
+"github.com/auditgate/auditgate/auditor/examples/value"
+)
 
 // mood is what the words before an example make of it.
 type mood int
 
-// The moods after neutral are in the order of the cue pattern's groups.
 const (
 	neutral      mood = iota
 	conditional       // it holds only in a state that the example does not set up
@@ -15,25 +18,71 @@ const (
 	illustrative      // it is called an example
 )
 
+func cueOf(words string) mood {
+	switch words {
+	case "if", "when", "whenever", "after", "once", "unless", "until", "not", "never", "no longer", "otherwise",
+		"assuming", "suppose", "again", "twice", "second call", "with", "without", "given", "then":
+		return conditional
+	case "currently", "current", "today", "right now", "the moment", "at present", "actual", "actually", "before",
+		"previously", "used to", "observed", "old", "wrongly", "incorrectly", "got", "reproduce", "repro":
+		return current
+	case "bug", "buggy", "broken", "wrong", "incorrect", "problem", "issue", "now":
+		return faulty
+	case "expected", "should", "must", "want", "wanted", "so that", "such that", "desired", "ensure", "make", "acceptance":
+		return wanted
+	case "example", "examples", "e.g", "for instance", "test case", "test cases", "sample", "samples", "usage":
+		return illustrative
+	}
+	return neutral
+}
+
+// cue is a word or two that set a mood.
+type cue struct {
+	mood       mood
+	words      string
+	start, end int
+}
+
+func cuesIn(text string) (cues []cue) {
+	previous := ""
+	for i := 0; i < len(text); {
+		word := value.Name(text[i:])
+		if word == "" {
+			i++
+			continue
+		} else if strings.EqualFold(text[i:min(i+3, len(text))], "e.g") {
+			word = "e.g"
+		}
+		end := i + len(word)
+		word = strings.ToLower(word)
+		for _, words := range []string{previous + " " + word, word} {
+			if found := cueOf(words); found != neutral {
+				cues = append(cues, cue{found, words, i, end})
+				break
+			}
+		}
+		previous, i = word, end
+	}
+	return cues
+}
+
 // moodOf reads the last sentence of a text.
 func moodOf(text string) mood {
-	if ends := patterns().sentenceEnd.FindAllStringIndex(text, -1); len(ends) > 0 {
-		text = text[ends[len(ends)-1][1]:]
+	for i := len(text) - 2; i > 1; i-- {
+		if strings.IndexByte(".!?", text[i]) >= 0 && text[i+1] == ' ' && text[i-1] != '.' && text[i-2] != '.' {
+			text = text[i+2:]
+			break
+		}
 	}
 	found := neutral
-	for _, match := range patterns().cue.FindAllStringSubmatchIndex(text, -1) {
-		cue := conditional
-		for match[2*cue] < 0 {
-			cue++
-		}
-		word, after := strings.ToLower(text[match[0]:match[1]]), text[match[1]:]
+	for _, next := range cuesIn(text) {
 		switch {
-		case (word == "problem" || word == "issue") && match[0] > len("the "): // "solve this problem:"
-		case cue == conditional && isAside(word, after):
-		case cue == wanted && found == conditional && !strings.HasSuffix(word, "that"):
-		case cue == illustrative && found != neutral && found != conditional:
+		case (next.words == "problem" || next.words == "issue") && next.start > len("the "): // "solve this problem:"
+		case next.mood == conditional && isAside(next.words, text[next.end:]):
+		case next.mood == wanted && found == conditional && !strings.HasSuffix(next.words, "that"):
+		case next.mood == illustrative && found != neutral && found != conditional:
 		default:
-			found = cue
+			found = next.mood
 		}
 	}
 	return found

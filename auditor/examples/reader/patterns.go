@@ -18,19 +18,24 @@ const (
 	anotherCall = marks + `[\w.$]+\(`
 )
 
+// pattern is compiled at its first use: most goals hold no example, and need few.
+type pattern func() *regexp.Regexp
+
 // spellings are the ways that people write the parts of an example.
 type spellings struct {
-	margin, block, prompt                       *regexp.Regexp
-	equation, arrow, about, verb, remark, loose *regexp.Regexp
-	raises, errorName, prints, filler, empty    *regexp.Regexp
-	end, spoiler, correction, arithmetic, but   *regexp.Regexp
-	complaint, cue, sentenceEnd, unsteady       *regexp.Regexp
-	input, output, given, outcome, rule, column *regexp.Regexp
-	assignment, imports, matcher, raisesBlock   *regexp.Regexp
+	margin, block, prompt                       pattern
+	equation, arrow, about, verb, remark, loose pattern
+	raises, errorName, prints, filler, empty    pattern
+	end, spoiler, correction, arithmetic, but   pattern
+	complaint, unsteady       pattern
+	input, output, given, outcome, rule, column pattern
+	assignment, imports, matcher, raisesBlock   pattern
 }
 
 var patterns = sync.OnceValue(func() *spellings {
-	compile := regexp.MustCompile
+	compile := func(source string) pattern {
+return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+}
 	return &spellings{
 		margin: compile(`^(?:(?:[-*•+>]|\d{1,3}[.)]|\[[ xX]\]|#+|/\*\*|@example)(?:\s+|$)|//+\s*|"""\s*)*`),
 		block: compile(
@@ -39,9 +44,9 @@ var patterns = sync.OnceValue(func() *spellings {
 		prompt: compile(`^\s*>>>(?:\s+|$)`),
 
 		equation: compile(`^` + marks + `===?(?:\s*(?:pytest\.)?approx)?`),
-		arrow:    compile(`^` + marks + remark + `?\s*(?:=\s*)?` + arrow),
+		arrow:    compile(`^;?` + marks + remark + `?\s*(?:=\s*)?` + arrow),
 		about:    compile(`^` + marks + `(?:≈|~=|≅)`),
-		verb: compile(`(?i)^` + marks + `(?:` + remark + `|[,:—–-])?\s*(?:it\s+)?(` + modal + `\s+)?` + adverbs +
+		verb: compile(`(?i)^(?:;\s*//)?` + marks + `(?:` + remark + `|[,:—–-])?\s*(?:it\s+)?(` + modal + `\s+)?` + adverbs +
 			`(` + verb + `|raises?|throws?|panics?|rejects?|fails?|errors?|prints?|logs?)\b:?`),
 		remark: compile(
 			`(?i)^` + marks + `(?:` + remark + `\s*(?:` + outputLabel + `\s*:?\s)?|,?\s*` + outputLabel + `\s*:)`,
@@ -71,15 +76,6 @@ var patterns = sync.OnceValue(func() *spellings {
 			`(?i)\b(?:bugs?|buggy|fix(?:es)?|currently|at the moment|right now|broken|wrongly|incorrectly|` +
 				`(?:is|are|the) wrong|crash(?:es)?|regression|used to (?:return|give|raise|throw)|reproduce|but (?:it )?should)\b`,
 		),
-		cue: compile(
-			`(?i)\b(?:(if|when|whenever|after|once|unless|until|not|never|no longer|otherwise|assuming|suppose|` +
-				`again|twice|second call|with|without|given|then)|` +
-				`(currently|current|today|right now|at the moment|at present|actual|actually|before|previously|used to|observed|` +
-				`old|wrongly|incorrectly|got|reproduce|repro)|(bug|buggy|broken|wrong|incorrect|problem|issue|now)|` +
-				`(expected|should|must|want|wanted|so that|such that|desired|ensure|make sure|make|acceptance)|` +
-				`(examples?|e\.g|for instance|test cases?|samples?|usage))\b`,
-		),
-		sentenceEnd: compile(`[^.][^.][.!?]\s+`),
 		unsteady:    compile(`(?i)#.*(?:random|may vary|\+FLOAT_CMP|\+IGNORE_RESULT|\+REQUIRES)|\bat 0x`),
 
 		input: compile(

@@ -18,7 +18,7 @@ func (r *reader) prose(text string) {
 		length := value.ChainLength(text[i:])
 		expression := text[i : i+length]
 		if !strings.Contains(expression, "(") && !r.usesVariable(expression) {
-			i += max(len(value.Name(text[i:])), 1)
+			i += max(length, 1)
 			continue
 		}
 		before := text[max(0, i-maxLookBack):i]
@@ -35,7 +35,7 @@ func (r *reader) prose(text string) {
 			r.skip(expression)
 		default:
 			example.Doubtful = !r.listed && example.Form == Sentence &&
-				patterns().but.MatchString(rest[:min(len(rest), maxLookBack)])
+				patterns().but().MatchString(rest[:min(len(rest), maxLookBack)])
 			r.add(example, r.moodBefore(example, before))
 			i = len(text) - len(rest)
 			continue

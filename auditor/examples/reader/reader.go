@@ -6,7 +6,9 @@
 package reader
 
 import (
+"slices"
 	"strings"
+"sync"
 
 	"github.com/auditgate/auditgate/auditor/examples/call"
 	"github.com/auditgate/auditgate/auditor/examples/value"
@@ -80,8 +82,8 @@ type reader struct {
 	at    int
 	// listed is set where every line is meant as an example.
 	listed bool
-	// complains is set where the text as a whole reports a fault.
-	complains bool
+	// complains is true where the text as a whole reports a fault.
+	complains func() bool
 	// heading is what the last heading said of the lines below it.
 	heading mood
 	// scope numbers the run of lines that share variables.
@@ -90,20 +92,30 @@ type reader struct {
 }
 
 func read(text string, listed bool) Reading {
-	if !strings.ContainsAny(text, "(:=|>→➞") && !listed {
+	if !listed && !mayHoldExample(text) {
 		return Reading{}
 	}
 	r := reader{lines: splitLines(text), listed: listed, variables: map[string]bool{}}
-	r.complains = !listed && patterns().complaint.MatchString(text)
+	r.complains = sync.OnceValue(func() bool { return !listed && patterns().complaint().MatchString(text) })
 	for ; r.at < len(r.lines); r.at++ {
 		r.readLine()
 	}
 	return r.Reading
 }
 
+// mayHoldExample is true of a text with something that could be a value.
+func mayHoldExample(text string) bool {
+	return strings.ContainsAny(text, `0123456789"'“[{=`) || strings.Contains(text, ">>>") || strings.Contains(text, "()") ||
+		strings.Contains(text, "(") && slices.ContainsFunc(value.Names(text), isLiteral)
+}
+
 func (r *reader) readLine() {
 	current := r.lines[r.at]
 	if current.text == "" {
+		return
+	}
+	if len(current.text) > maxLine {
+		r.skip(current.text)
 		return
 	}
 	examples, unread := len(r.Examples), len(r.Unread)
@@ -150,7 +162,7 @@ func (r *reader) add(example Example, around mood) {
 	case around == conditional, around == current && example.Form != Assertion:
 		r.skip(example.Text)
 		return
-	case around == faulty && example.Form != Assertion, describes && r.complains && around != wanted:
+	case around == faulty && example.Form != Assertion, describes && around != wanted && r.complains():
 		example.Doubtful = true
 	}
 	example.Scope = r.scope
@@ -183,6 +195,9 @@ type line struct {
 	comment bool
 }
 
+// maxLine is the longest line that is read, since each is searched from many places.
+const maxLine = 8 << 10
+
 // maxJoined is how many lines one value may be spread over.
 const maxJoined = 60
 
@@ -191,14 +206,18 @@ func splitLines(text string) []line {
 	lines := make([]line, 0, len(raws))
 	for i := 0; i < len(raws); i++ {
 		one := line{number: i + 1, raw: raws[i]}
-		if more := linesToClose(raws[i:min(i+maxJoined, len(raws))]); more > 0 {
-			one.raw = strings.Join(raws[i:i+more+1], "\n")
+		for last := min(i+maxJoined, len(raws)); ; {
+			more := linesToClose(one.raw, raws[i+1:last])
+			if more == 0 {
+				break
+			}
+			one.raw += "\n" + strings.Join(raws[i+1:i+more+1], "\n")
 			i += more
 		}
 		trimmed := strings.TrimSpace(strings.ReplaceAll(one.raw, "\u00a0", " "))
 		one.comment = strings.HasPrefix(trimmed, "#") || strings.HasPrefix(trimmed, "//")
 		if !strings.HasPrefix(trimmed, "```") && !strings.HasPrefix(trimmed, "~~~") {
-			one.text = trimmed[len(patterns().margin.FindString(trimmed)):]
+			one.text = trimmed[len(patterns().margin().FindString(trimmed)):]
 		}
 		lines = append(lines, one)
 	}
@@ -206,17 +225,17 @@ func splitLines(text string) []line {
 }
 
 // linesToClose counts the further lines that a value or a list of arguments is spread over.
-func linesToClose(lines []string) int {
-	first := strings.TrimSpace(lines[0])
-	if first == "" || !strings.Contains("([{,", first[len(first)-1:]) || patterns().block.MatchString(first) {
+func linesToClose(line string, below []string) int {
+	first := strings.TrimSpace(line)
+	if first == "" || len(first) > maxLine || !strings.Contains("([{,", first[len(first)-1:]) || patterns().block().MatchString(first) {
 		return 0
 	}
 	for i := 0; i < len(first); i++ {
 		if length := max(value.QuotedLength(first[i:]), value.BracketedLength(first[i:])); length > 0 {
 			i += length - 1
 		} else if strings.Contains("([{", first[i:i+1]) {
-			rest := first[i:] + "\n" + strings.Join(lines[1:], "\n")
-			return strings.Count(rest[:value.BracketedLength(rest)], "\n")
+			rest := first[i:] + "\n" + strings.Join(below, "\n")
+			return max(strings.Count(rest[:value.BracketedLength(rest)], "\n")-strings.Count(first[i:], "\n"), 0)
 		}
 	}
 	return 0

@@ -9,13 +9,16 @@ import (
 
 // statements reads a line that is code from end to end: assertions, and the steps that lead up to them.
 func (r *reader) statements(text string) bool {
-	if r.raisesBlock(text) {
+	if strings.HasPrefix(text, "with ") && r.raisesBlock(text) {
 		return true
 	}
 	if strings.Count(text, "`") == 2 && strings.HasPrefix(text, "`") {
 		text = strings.Replace(text[1:], "`", "", 1)
 	}
 	parts := value.Split(text, ';')
+	if last := len(parts) - 1; last > 0 && withoutRemark(" "+parts[last]) == "" {
+		parts = append(parts[:last-1], parts[last-1]+" "+parts[last])
+	}
 	for i, part := range parts {
 		if r.assertion(withoutRemark(part)) || r.step(part) {
 			continue
@@ -42,7 +45,7 @@ func withoutRemark(code string) string {
 func (r *reader) step(text string) bool {
 	code := withoutRemark(text)
 	example := Example{Text: code, Call: call.Call{Code: code, Statement: true}}
-	if match := patterns().assignment.FindStringSubmatch(strings.ReplaceAll(code, "\n", " ")); match != nil {
+	if match := patterns().assignment().FindStringSubmatch(strings.ReplaceAll(code, "\n", " ")); match != nil {
 		right := strings.TrimPrefix(match[2], "await ")
 		_, literal := value.Parse(right)
 		if !literal && (max(value.ChainLength(right), value.BracketedLength(right)) != len(right) ||
@@ -52,7 +55,7 @@ func (r *reader) step(text string) bool {
 		for _, name := range value.Names(match[1]) {
 			r.variables[name] = true
 		}
-	} else if !patterns().imports.MatchString(code) {
+	} else if !patterns().imports().MatchString(code) {
 		trial := exampleOf(code)
 		_, _, answered := expectation(&trial, text[len(code):])
 		below := ""
@@ -75,7 +78,7 @@ func (r *reader) step(text string) bool {
 }
 
 func (r *reader) raisesBlock(text string) bool {
-	match := patterns().raisesBlock.FindStringSubmatch(text)
+	match := patterns().raisesBlock().FindStringSubmatch(text)
 	if match == nil {
 		return false
 	}
@@ -201,7 +204,7 @@ func equalityOf(actual, expected string) (Example, bool) {
 
 // expectOf reads expect(subject).matcher(arguments).
 func expectOf(subject, tail string) (Example, bool) {
-	match := patterns().matcher.FindStringSubmatch(tail)
+	match := patterns().matcher().FindStringSubmatch(tail)
 	if match == nil {
 		return Example{}, false
 	}

@@ -22,7 +22,7 @@ func Doctests(text string) Reading {
 // transcript reads a line after >>>, the lines that continue it, and its output.
 func (r *reader) transcript() bool {
 	first := r.lines[r.at]
-	prompt := patterns().prompt.FindString(first.text)
+	prompt := patterns().prompt().FindString(first.text)
 	if prompt == "" {
 		return false
 	}
@@ -45,7 +45,7 @@ func (r *reader) transcript() bool {
 		example = Example{Text: code, Call: call.Call{Code: code, Statement: true}}
 	}
 	example.Line, example.Form = first.number, Transcript
-	if match := patterns().assignment.FindStringSubmatch(code); match != nil {
+	if match := patterns().assignment().FindStringSubmatch(code); match != nil {
 		for _, name := range value.Names(match[1]) {
 			r.variables[name] = true
 		}
@@ -62,8 +62,8 @@ func (r *reader) transcript() bool {
 		example.Expects, example.Written = Raises, raisedIn(output[1:])
 	default:
 		example.Expects, example.Written = Shows, strings.Join(output, "\n")
-		example.Doubtful = !r.listed && patterns().correction.MatchString(r.textAt(r.next(r.at))) ||
-			patterns().unsteady.MatchString(source[len(code):]+remark+example.Written)
+		example.Doubtful = !r.listed && patterns().correction().MatchString(r.textAt(r.next(r.at))) ||
+			patterns().unsteady().MatchString(source[len(code):]+remark+example.Written)
 	}
 	r.add(example, neutral)
 	return true
@@ -110,13 +110,18 @@ func (r *reader) outputBelow(indent int) []string {
 			break
 		}
 		// In a goal, prose may follow a value with no blank line between.
-		if _, whole := value.Parse(strings.Join(output, "\n")); whole && !r.listed {
+		if !r.listed && (len(output) > maxJoined || isLiteral(strings.Join(output, "\n"))) {
 			break
 		}
 		r.at++
 		output = append(output, strings.TrimSuffix(strings.TrimSuffix(text, `"""`), "'''"))
 	}
 	return output
+}
+
+func isLiteral(text string) bool {
+_, ok := value.Parse(text)
+return ok
 }
 
 func endsQuotation(text string) bool {
