@@ -1,6 +1,7 @@
 package examples
 
 import (
+"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/auditor/examples/call"
@@ -22,6 +23,8 @@ func doctestsOf(program *call.Program) (all []example) {
 	var texts []documentation
 	if program.Language == audit.Python {
 		texts = docstrings(program.Syntax.Root(), "")
+		// This is doctest's order, which one that leaves a global setting behind may rely on.
+		slices.SortStableFunc(texts, func(a, b documentation) int { return strings.Compare(a.owner, b.owner) })
 	} else {
 		texts = commentsOf(program.Syntax)
 	}

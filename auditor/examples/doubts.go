@@ -102,12 +102,7 @@ func (t *target) clearOldDoctests(ctx context.Context, all []example, verdicts [
 
 // isAtFault reports whether code that does not load has only itself to blame, and the change with it.
 func (t *target) isAtFault(ctx context.Context, load *call.LoadError) bool {
-	if load.Ended == call.Denied || load.Ended == call.Unfit || load.Ended == call.Misfit {
-		return false
-	}
-	// A file that is sent ahead of the rest of its change may load once the rest is there.
-	if t.change.Partial && t.change.Root != nil && (load.Line == 0 && len(load.Errors) > 0 ||
-		strings.Contains(load.Message, "undefined")) {
+	if load.Ended == call.Denied || load.Ended == call.Unfit || load.Ended == call.Misfit || t.awaitsTheRest(load) {
 		return false
 	}
 	before := t.old()
@@ -121,4 +116,13 @@ func (t *target) isAtFault(ctx context.Context, load *call.LoadError) bool {
 	_, err := call.Run(ctx, program, nil)
 	var then *call.LoadError
 	return !errors.As(err, &then) || then.Describe() != load.Describe()
+}
+
+// awaitsTheRest is true of a file that was sent ahead of the rest of its change, and may load once that is there.
+func (t *target) awaitsTheRest(load *call.LoadError) bool {
+	missing := []string{"cannot import name", "Cannot find module '.", "No matching export", "undefined: "}
+	_, module, _ := strings.Cut(load.Message, "No module named ")
+	elsewhere := load.Ended == call.Raised && load.Line == 0 || strings.Contains(module, ".") ||
+		slices.ContainsFunc(missing, func(words string) bool { return strings.Contains(load.Message, words) })
+	return elsewhere && t.change.Partial && t.change.Root != nil
 }

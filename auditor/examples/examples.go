@@ -123,7 +123,8 @@ func (t *target) check(ctx context.Context) (found audit.Report) {
 		return found
 	case err != nil:
 		reason := notRun(all, strings.TrimSuffix(brief(err.Error()), "."))
-		found.Gaps = append(found.Gaps, audit.Gap{Path: t.file.Path, Reason: reason, Required: hasListed(all)})
+		required := hasListed(all) && (load == nil || !t.awaitsTheRest(load))
+		found.Gaps = append(found.Gaps, audit.Gap{Path: t.file.Path, Reason: reason, Required: required})
 		return found
 	}
 	t.secondThoughts(ctx, all, verdicts)

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/auditgate/auditgate/auditor/examples/call"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/projecttest"
@@ -118,6 +119,25 @@ func TestWhatIsNotRun(t *testing.T) {
 		"nothing ran", "skipped 1 example was not run: running code is turned off")
 	wantAccount(t, checkFile(t, "a.rb", "def f(n) = n\n", project.Terms{Examples: listed, Run: project.RunExamples}),
 		"nothing ran", "missed 1 example was not run: only Python")
+}
+
+func TestAFileSentAheadOfItsNeighbour(t *testing.T) {
+	needs(t, "python3")
+	const code = "from shop.tax import rate\ndef f(n):\n    return n\n"
+	change := projecttest.Change(t, map[string]string{"shop/__init__.py": ""}, map[string]string{"shop/a.py": code})
+	change.Terms = project.Terms{Examples: "f(1) == 1", Run: project.RunExamples, Partial: true}
+	wantAccount(t, Check(t.Context(), change), "nothing ran", "skipped 1 example was not run")
+}
+
+func TestAWarmInterpreterRunsOnce(t *testing.T) {
+	needs(t, "python3")
+	defer call.KeepWarm()() //nolint:errcheck // it has no error to give
+	const code = "import math\ndef f(n):\n    math.calls = getattr(math, 'calls', 0) + n\n    return math.calls\n"
+	change := projecttest.Change(t, nil, map[string]string{"a.py": code})
+	change.Terms = project.Terms{Examples: "f(1) == 1", Run: project.RunExamples}
+	for range 5 {
+		wantAccount(t, Check(t.Context(), change), "ran")
+	}
 }
 
 func TestEarlierAttempts(t *testing.T) {

@@ -29,7 +29,7 @@ type spellings struct {
 	end, spoiler, correction, arithmetic, but   pattern
 	complaint, unsteady       pattern
 	input, output, given, outcome, rule, column pattern
-	assignment, imports, matcher, raisesBlock   pattern
+	assignment, declaration, imports, matcher, raisesBlock   pattern
 }
 
 var patterns = sync.OnceValue(func() *spellings {
@@ -49,7 +49,7 @@ return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) 
 		verb: compile(`(?i)^(?:;\s*//)?` + marks + `(?:` + remark + `|[,:—–-])?\s*(?:it\s+)?(` + modal + `\s+)?` + adverbs +
 			`(` + verb + `|raises?|throws?|panics?|rejects?|fails?|errors?|prints?|logs?)\b:?`),
 		remark: compile(
-			`(?i)^` + marks + `(?:` + remark + `\s*(?:` + outputLabel + `\s*:?\s)?|,?\s*` + outputLabel + `\s*:)`,
+			`(?i)^;?` + marks + `(?:` + remark + `\s*(?:` + outputLabel + `\s*:?\s)?|,?\s*` + outputLabel + `\s*:)`,
 		),
 		loose: compile(`^` + marks + `[=:]`),
 
@@ -65,7 +65,7 @@ return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) 
 			`(` + remark + `.*|\([^)]*\)|[—–-]+\s+\pL.*)|` +
 			`,?\s*(?:because|since|as|instead of|rather than|not)\s|,?\s*(?:(?:and|but|while|whereas)\s+)?` + anotherCall + `|` +
 			`(?:,|,?\s*and)\s+` + marks + `(?:["'\[]|\d+` + marks + `(?:` + arrow + `|` + verb + `)))`),
-		spoiler: compile(`(?i)\b(?:or|if|when|unless|after|any order|approx\w*|about|roughly|wrong|incorrect|bug|` +
+		spoiler: compile(`(?i)^//\s*\d+\W*$|\b(?:or|if|when|unless|after|any order|approx\w*|about|roughly|wrong|incorrect|bug|` +
 			`current\w*|actual\w*|should|expected|was|now|before|random\w*|var(?:y|ies)|e\.g|such as|depend\w*)\b`),
 		correction: compile(`(?i)^` + marks + `[,;.(—–-]?\s*(?:(?:but|when|whereas|and)\s+)?(?:(?:it|this|that)\s+)?` +
 			`(?:(?:should|must)\s+(?:instead\s+)?(?:` + verb + `\b)?|expected:?)`),
@@ -91,6 +91,7 @@ return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) 
 		),
 
 		assignment: compile(`^(?:(?:const|let|var)\s+)?(\w+(?:\s*,\s*\w+)*)\s*:?=\s*([^=>].*)`),
+		declaration: compile(`^(?:const|let|var) `),
 		imports:    compile(`^(?:import\s+[\w.]+(?:\s+as\s+\w+)?|from\s+[\w.]+\s+import\s+[\w*, ]+)$`),
 		matcher:    compile(`^((?:\.\w+)+)(?s:\((.*)\))?$`),
 		raisesBlock: compile(

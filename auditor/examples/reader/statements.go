@@ -31,9 +31,16 @@ func (r *reader) statements(text string) bool {
 	return len(parts) > 0
 }
 
+// withoutRemark leaves a // that may be Python's division.
 func withoutRemark(code string) string {
+	mayDivide := strings.HasPrefix(code, "assert ") ||
+		patterns().assignment().MatchString(code) && !strings.Contains(code, ":=") && !patterns().declaration().MatchString(code)
+	return beforeRemark(code, !mayDivide)
+}
+
+func beforeRemark(code string, slashes bool) string {
 	for i := 0; i < len(code); i++ {
-		if code[i] == '#' || strings.HasPrefix(code[i:], " // ") {
+		if code[i] == '#' || slashes && strings.HasPrefix(code[i:], " // ") {
 			return strings.TrimSpace(code[:i])
 		}
 		i += max(value.QuotedLength(code[i:])-1, value.BracketedLength(code[i:])-1, 0)

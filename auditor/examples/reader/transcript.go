@@ -35,7 +35,7 @@ func (r *reader) transcript() bool {
 	output := r.outputBelow(indentOf(first.raw))
 	code, remark := source, ""
 	if !strings.Contains(source, "\n") {
-		code = strings.TrimSuffix(withoutRemark(source), ";")
+		code = strings.TrimSuffix(beforeRemark(source, false), ";")
 	}
 	if code == "" || strings.Contains(source, "+SKIP") {
 		return true
