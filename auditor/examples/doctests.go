@@ -1,7 +1,7 @@
 package examples
 
 import (
-"slices"
+	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/auditor/examples/call"

@@ -105,7 +105,8 @@ func TestTheRulesOwnExample(t *testing.T) {
 	terms := project.Terms{Run: project.RunExamples}
 	report := checkFile(t, "a.py", rule.Example, terms)
 	wantAccount(t, report, "ran", "blocks a.py:3 half(8) returns 2, but its doctest expects 4")
-	if len(report.Findings) == 1 && *report.Findings[0].Proof != (audit.Proof{Input: "half(8)", Expected: "4", Actual: "2"}) {
+	if len(report.Findings) == 1 &&
+		*report.Findings[0].Proof != (audit.Proof{Input: "half(8)", Expected: "4", Actual: "2"}) {
 		t.Error(report.Findings[0].Proof)
 	}
 	wantAccount(t, checkFile(t, "a.py", rule.Instead, terms), "ran")
@@ -146,7 +147,12 @@ func TestEarlierAttempts(t *testing.T) {
 	terms := project.Terms{Examples: "f(1) == 2\nf(2) == 5", Run: project.RunExamples}
 	terms.Remembered, terms.Examples = Remember(terms), ""
 	terms.Remembered = Remember(terms)
-	wantAccount(t, checkFile(t, "a.py", code, terms), "ran", "blocks a.py:1 f(2) returns 4, but an example from an earlier")
+	wantAccount(
+		t,
+		checkFile(t, "a.py", code, terms),
+		"ran",
+		"blocks a.py:1 f(2) returns 4, but an example from an earlier",
+	)
 	terms.Examples = ">>> f( 2 )\n4"
 	wantAccount(t, checkFile(t, "a.py", code, terms),
 		"ran", "skipped the example `f(2)` expected `5` in an earlier attempt; the new `4` replaces that")
@@ -155,7 +161,10 @@ func TestEarlierAttempts(t *testing.T) {
 func TestAFencedSnippetWithNoProject(t *testing.T) {
 	needs(t, "python3")
 	alone := &project.Project{}
-	file := alone.FileOf("", "Here it is:\n\n```python\ndef f(n):\n    return 1 // n\n```\n\nUse it so:\n\n```python\nf(input())\n```\n")
+	file := alone.FileOf(
+		"",
+		"Here it is:\n\n```python\ndef f(n):\n    return 1 // n\n```\n\nUse it so:\n\n```python\nf(input())\n```\n",
+	)
 	file.Form = project.Form{Submitted: true, Pasted: true}
 	terms := project.Terms{Examples: "f(0) == 0", Run: project.RunExamples}
 	report := Check(t.Context(), project.NewChange(alone.Disk(t.Context()), terms, project.Added(file)))

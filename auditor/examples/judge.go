@@ -214,7 +214,10 @@ func shows(e example, result call.Result, leeway value.Leeway) value.Match {
 // sameText ignores white space and the kind of quotes, Python 2's u among them, and lets ... stand for any text.
 func sameText(want, got string) value.Match {
 	plain := func(text string) string {
-		return strings.Join(strings.Fields(strings.NewReplacer("<BLANKLINE>", "", `u"`, "'", "u'", "'", `"`, "'").Replace(text)), "")
+		return strings.Join(
+			strings.Fields(strings.NewReplacer("<BLANKLINE>", "", `u"`, "'", "u'", "'", `"`, "'").Replace(text)),
+			"",
+		)
 	}
 	parts, rest := strings.Split(plain(want), "..."), plain(got)
 	same := len(parts) == 1 && parts[0] == rest

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-confinement "github.com/auditgate/auditgate/internal/sandbox"
+	confinement "github.com/auditgate/auditgate/internal/sandbox"
 )
 
 func TestMain(m *testing.M) {
@@ -31,13 +31,13 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
-Condition: func(name string) (bool, error) {
-if name != "sandbox" {
-return false, errors.New("unknown condition " + name)
-}
-_, err := confinement.SelfTest()
-return err == nil, nil
-},
+		Condition: func(name string) (bool, error) {
+			if name != "sandbox" {
+				return false, errors.New("unknown condition " + name)
+			}
+			_, err := confinement.SelfTest()
+			return err == nil, nil
+		},
 	})
 }
 

@@ -143,8 +143,13 @@ func (a *app) playAgent(ctx context.Context, agent *client.Client, cannotRun err
 		)
 		for next := audit.Retry; next == audit.Retry; {
 			reply, err := agent.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{
-				Name:      "audit_code",
-				Arguments: map[string]string{"code": code, "path": "pages.py", "task_goal": demoGoal, "examples": examples},
+				Name: "audit_code",
+				Arguments: map[string]string{
+					"code":      code,
+					"path":      "pages.py",
+					"task_goal": demoGoal,
+					"examples":  examples,
+				},
 			}})
 			if err != nil {
 				return err

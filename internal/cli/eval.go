@@ -29,7 +29,7 @@ func (a *app) evalCommand() *cobra.Command {
 		Long: "Run pairs of correct and faulty code through the gate, and count its verdicts. Nothing is recorded or cached.\n" +
 			`With no file it uses the built-in pairs. A file has one JSON object a line, with "correct" and "buggy" code,` + "\n" +
 			`or with "code" and whether it "passes", and optionally "id", "path", "goal" and "examples".` + "\n" +
-"The examples are run in the sandbox. Ctrl-C reports what is finished so far.",
+			"The examples are run in the sandbox. Ctrl-C reports what is finished so far.",
 		Example: "  auditgate eval --limit 10\n  auditgate eval --limit 10 --baseline",
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    func(command *cobra.Command, args []string) error { return a.eval(command.Context(), flags, args) },
@@ -65,7 +65,12 @@ func (a *app) eval(ctx context.Context, flags evalFlags, args []string) error {
 	measured, stopped := evaluate.Run(
 		ctx,
 		pairs,
-		evaluate.Options{Settings: settings, Model: gate.ModelFor(settings), Baseline: flags.baseline, Progress: progress},
+		evaluate.Options{
+			Settings: settings,
+			Model:    gate.ModelFor(settings),
+			Baseline: flags.baseline,
+			Progress: progress,
+		},
 	)
 	finish()
 	switch {
@@ -76,7 +81,9 @@ func (a *app) eval(ctx context.Context, flags evalFlags, args []string) error {
 		_, err = fmt.Fprint(a.Stdout, measured.Text())
 	}
 	if stopped != nil {
-		a.warn(fmt.Errorf("stopped after %d of %s: %w", len(measured.Outcomes), report.Count(len(pairs), "task"), stopped))
+		a.warn(
+			fmt.Errorf("stopped after %d of %s: %w", len(measured.Outcomes), report.Count(len(pairs), "task"), stopped),
+		)
 	}
 	if err == nil && (stopped != nil || measured.NoVerdicts()) {
 		return exitIncomplete

@@ -43,8 +43,8 @@ func baselineQuestion(submission audit.Submission) llm.Question {
 		fmt.Fprintf(&user, "Task: %s\n\n", submission.Goal)
 	}
 	if submission.Examples != "" {
- fmt.Fprintf(&user, "Examples:\n%s\n\n", submission.Examples)
-}
+		fmt.Fprintf(&user, "Examples:\n%s\n\n", submission.Examples)
+	}
 	user.WriteString("Code:\n" + report.Fence(string(languages.OfPath(submission.Path)), submission.Content))
 	user.WriteString(
 		"\nReview the code. Start your answer with APPROVED or REJECTED, then give the issues that you found and your feedback.",

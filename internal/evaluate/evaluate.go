@@ -77,7 +77,13 @@ func Run(ctx context.Context, pairs []Pair, options Options) (report Report, err
 				options.Progress(done, total)
 			}
 			done++
-			submission := audit.Submission{Content: side.code, Path: pair.Path, Goal: pair.Goal, Examples: pair.Examples, Mode: audit.ModeCode}
+			submission := audit.Submission{
+				Content:  side.code,
+				Path:     pair.Path,
+				Goal:     pair.Goal,
+				Examples: pair.Examples,
+				Mode:     audit.ModeCode,
+			}
 			if *side.verdict, err = Time(ctx, judge, submission); err != nil {
 				return report, fmt.Errorf("pair %s: %w", pair.ID, err)
 			}

@@ -21,11 +21,11 @@ import (
 type Pair struct {
 	ID string `json:"id"`
 	// Path is optional. Its extension gives the language.
-	Path    string `json:"path"`
-	Goal    string `json:"goal"`
+	Path     string `json:"path"`
+	Goal     string `json:"goal"`
 	Examples string `json:"examples"`
-	Correct string `json:"correct"`
-	Buggy   string `json:"buggy"`
+	Correct  string `json:"correct"`
+	Buggy    string `json:"buggy"`
 }
 
 //go:embed pairs.txtar
@@ -48,7 +48,7 @@ func BuiltIn() []Pair {
 const (
 	maxPairsBytes = 64 << 20
 	pairsFormat   = `write one JSON object a line, with "correct" and "buggy" code, or with "code" and whether it ` +
-`"passes", and optionally "id", "path", "goal" and "examples"`
+		`"passes", and optionally "id", "path", "goal" and "examples"`
 )
 
 // ReadPairs reads JSON Lines. It ignores blank lines and unknown fields.
@@ -85,9 +85,9 @@ func ReadPairs(from io.Reader) ([]Pair, error) {
 func parsePair(line []byte) (Pair, error) {
 	var read struct {
 		Pair
-		ID json.RawMessage `json:"id"` // a number as often as a string
- Code string `json:"code"`
- Passes *bool `json:"passes"`
+		ID     json.RawMessage `json:"id"` // a number as often as a string
+		Code   string          `json:"code"`
+		Passes *bool           `json:"passes"`
 	}
 	if err := json.Unmarshal(line, &read); err != nil {
 		return Pair{}, err

@@ -87,7 +87,7 @@ func TestReadPairs(t *testing.T) {
 	for text, want := range map[string]string{
 		"\n":                             "no pairs",
 		pair + "}\n" + pair:              "line 2",
-		`{"code": "a"}`: `"passes" is missing`,
+		`{"code": "a"}`:                  `"passes" is missing`,
 		`{"correct": "a"}`:               "missing",
 		`{"correct": "a", "buggy": "a"}`: "the same",
 		"\x00\x01":                       "not text",

@@ -28,8 +28,8 @@ type Report struct {
 	Pairs  int    `json:"pairs"`
 	// Solutions counts the single ones. Faulty and Correct count the code of both kinds of line.
 	Solutions int `json:"solutions"`
-	Faulty int `json:"faulty"`
-	Correct int `json:"correct"`
+	Faulty    int `json:"faulty"`
+	Correct   int `json:"correct"`
 	// Caught counts the faulty code that was rejected.
 	Caught int `json:"caught"`
 	// CaughtWithoutModel is the part of Caught that was rejected before the model was asked.
@@ -40,7 +40,7 @@ type Report struct {
 	FalseRejections int `json:"false_rejections"`
 	// FalseRejectionsByModel is the part of those that the model alone is to blame for.
 	FalseRejectionsByModel int `json:"false_rejections_by_model"`
-	BothRight       int `json:"both_right"`
+	BothRight              int `json:"both_right"`
 	// Incomplete counts verdicts, of which a pair has two.
 	Incomplete    int     `json:"incomplete"`
 	MedianSeconds float64 `json:"median_seconds"`
@@ -102,7 +102,11 @@ func (r *Report) tally(client *llm.Client) {
 	if r.Solutions > 0 {
 		r.PValue = fisherTest(r.Caught, r.Faulty, r.FalseRejections, r.Correct)
 	}
-	r.Intervals = Intervals{wilson(r.Caught, r.Faulty), wilson(r.FalseRejections, r.Correct), wilson(r.BothRight, r.Pairs)}
+	r.Intervals = Intervals{
+		wilson(r.Caught, r.Faulty),
+		wilson(r.FalseRejections, r.Correct),
+		wilson(r.BothRight, r.Pairs),
+	}
 	if client != nil {
 		r.Usage = client.Usage()
 	}

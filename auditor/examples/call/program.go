@@ -173,7 +173,10 @@ func (p *Program) withoutScriptAt(line int) *Program {
 	}
 	functions := p.Syntax.Functions()
 	if !start.Exists() || p.Language == audit.Go || len(functions) == 0 ||
-		slices.ContainsFunc(functions, func(f *syntax.Function) bool { return f.Name != "" && f.LastLine() >= start.Line() }) {
+		slices.ContainsFunc(
+			functions,
+			func(f *syntax.Function) bool { return f.Name != "" && f.LastLine() >= start.Line() },
+		) {
 		return nil
 	}
 	inScript := func(node syntax.Node) bool { return node.Start() >= start.Start() }

@@ -1,9 +1,9 @@
 package reader
 
 import (
-"strings"
+	"strings"
 
-"github.com/auditgate/auditgate/auditor/examples/value"
+	"github.com/auditgate/auditgate/auditor/examples/value"
 )
 
 // mood is what the words before an example make of it.
@@ -28,7 +28,17 @@ func cueOf(words string) mood {
 		return current
 	case "bug", "buggy", "broken", "wrong", "incorrect", "problem", "issue", "now":
 		return faulty
-	case "expected", "should", "must", "want", "wanted", "so that", "such that", "desired", "ensure", "make", "acceptance":
+	case "expected",
+		"should",
+		"must",
+		"want",
+		"wanted",
+		"so that",
+		"such that",
+		"desired",
+		"ensure",
+		"make",
+		"acceptance":
 		return wanted
 	case "example", "examples", "e.g", "for instance", "test case", "test cases", "sample", "samples", "usage":
 		return illustrative

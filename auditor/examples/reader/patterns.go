@@ -23,19 +23,19 @@ type pattern func() *regexp.Regexp
 
 // spellings are the ways that people write the parts of an example.
 type spellings struct {
-	margin, block, prompt                       pattern
-	equation, arrow, about, verb, remark, loose pattern
-	raises, errorName, prints, filler, empty    pattern
-	end, spoiler, correction, arithmetic, but   pattern
-	complaint, unsteady       pattern
-	input, output, given, outcome, rule, column pattern
-	assignment, declaration, imports, matcher, raisesBlock   pattern
+	margin, block, prompt                                  pattern
+	equation, arrow, about, verb, remark, loose            pattern
+	raises, errorName, prints, filler, empty               pattern
+	end, spoiler, correction, arithmetic, but              pattern
+	complaint, unsteady                                    pattern
+	input, output, given, outcome, rule, column            pattern
+	assignment, declaration, imports, matcher, raisesBlock pattern
 }
 
 var patterns = sync.OnceValue(func() *spellings {
 	compile := func(source string) pattern {
-return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
+		return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+	}
 	return &spellings{
 		margin: compile(`^(?:(?:[-*•+>]|\d{1,3}[.)]|\[[ xX]\]|#+|/\*\*|@example)(?:\s+|$)|//+\s*|"""\s*)*`),
 		block: compile(
@@ -46,8 +46,10 @@ return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) 
 		equation: compile(`^` + marks + `===?(?:\s*(?:pytest\.)?approx)?`),
 		arrow:    compile(`^;?` + marks + remark + `?\s*(?:=\s*)?` + arrow),
 		about:    compile(`^` + marks + `(?:≈|~=|≅)`),
-		verb: compile(`(?i)^(?:;\s*//)?` + marks + `(?:` + remark + `|[,:—–-])?\s*(?:it\s+)?(` + modal + `\s+)?` + adverbs +
-			`(` + verb + `|raises?|throws?|panics?|rejects?|fails?|errors?|prints?|logs?)\b:?`),
+		verb: compile(
+			`(?i)^(?:;\s*//)?` + marks + `(?:` + remark + `|[,:—–-])?\s*(?:it\s+)?(` + modal + `\s+)?` + adverbs +
+				`(` + verb + `|raises?|throws?|panics?|rejects?|fails?|errors?|prints?|logs?)\b:?`,
+		),
 		remark: compile(
 			`(?i)^;?` + marks + `(?:` + remark + `\s*(?:` + outputLabel + `\s*:?\s)?|,?\s*` + outputLabel + `\s*:)`,
 		),
@@ -65,8 +67,10 @@ return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) 
 			`(` + remark + `.*|\([^)]*\)|[—–-]+\s+\pL.*)|` +
 			`,?\s*(?:because|since|as|instead of|rather than|not)\s|,?\s*(?:(?:and|but|while|whereas)\s+)?` + anotherCall + `|` +
 			`(?:,|,?\s*and)\s+` + marks + `(?:["'\[]|\d+` + marks + `(?:` + arrow + `|` + verb + `)))`),
-		spoiler: compile(`(?i)^//\s*\d+\W*$|\b(?:or|if|when|unless|after|any order|approx\w*|about|roughly|wrong|incorrect|bug|` +
-			`current\w*|actual\w*|should|expected|was|now|before|random\w*|var(?:y|ies)|e\.g|such as|depend\w*)\b`),
+		spoiler: compile(
+			`(?i)^//\s*\d+\W*$|\b(?:or|if|when|unless|after|any order|approx\w*|about|roughly|wrong|incorrect|bug|` +
+				`current\w*|actual\w*|should|expected|was|now|before|random\w*|var(?:y|ies)|e\.g|such as|depend\w*)\b`,
+		),
 		correction: compile(`(?i)^` + marks + `[,;.(—–-]?\s*(?:(?:but|when|whereas|and)\s+)?(?:(?:it|this|that)\s+)?` +
 			`(?:(?:should|must)\s+(?:instead\s+)?(?:` + verb + `\b)?|expected:?)`),
 		arithmetic: compile(`^[-+*/%^×\d\s.()]+=\s+`),
@@ -76,7 +80,7 @@ return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) 
 			`(?i)\b(?:bugs?|buggy|fix(?:es)?|currently|at the moment|right now|broken|wrongly|incorrectly|` +
 				`(?:is|are|the) wrong|crash(?:es)?|regression|used to (?:return|give|raise|throw)|reproduce|but (?:it )?should)\b`,
 		),
-		unsteady:    compile(`(?i)#.*(?:random|may vary|\+FLOAT_CMP|\+IGNORE_RESULT|\+REQUIRES)|\bat 0x`),
+		unsteady: compile(`(?i)#.*(?:random|may vary|\+FLOAT_CMP|\+IGNORE_RESULT|\+REQUIRES)|\bat 0x`),
 
 		input: compile(
 			`(?i)^` + marks + `(?:(?:example|sample|test)\s*\d*\s*[:.]?\s*)?(?:inputs?|in)\s*\d*` + marks + `:` + marks,
@@ -90,10 +94,10 @@ return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) 
 			`(?i)^(?:(` + outputLabel + `|expected value|return value|want)|(notes?|why|comments?|description|explanation|reason|case|#))$`,
 		),
 
-		assignment: compile(`^(?:(?:const|let|var)\s+)?(\w+(?:\s*,\s*\w+)*)\s*:?=\s*([^=>].*)`),
+		assignment:  compile(`^(?:(?:const|let|var)\s+)?(\w+(?:\s*,\s*\w+)*)\s*:?=\s*([^=>].*)`),
 		declaration: compile(`^(?:const|let|var) `),
-		imports:    compile(`^(?:import\s+[\w.]+(?:\s+as\s+\w+)?|from\s+[\w.]+\s+import\s+[\w*, ]+)$`),
-		matcher:    compile(`^((?:\.\w+)+)(?s:\((.*)\))?$`),
+		imports:     compile(`^(?:import\s+[\w.]+(?:\s+as\s+\w+)?|from\s+[\w.]+\s+import\s+[\w*, ]+)$`),
+		matcher:     compile(`^((?:\.\w+)+)(?s:\((.*)\))?$`),
 		raisesBlock: compile(
 			`(?s)^with\s+(?:pytest\.raises|raises|self\.assertRaises(?:Regex)?)\(([\w.]+).*?\)(?:\s+as\s+\w+)?:\s*(.*)`,
 		),

@@ -6,9 +6,9 @@
 package reader
 
 import (
-"slices"
+	"slices"
 	"strings"
-"sync"
+	"sync"
 
 	"github.com/auditgate/auditgate/auditor/examples/call"
 	"github.com/auditgate/auditgate/auditor/examples/value"
@@ -105,7 +105,8 @@ func read(text string, listed bool) Reading {
 
 // mayHoldExample is true of a text with something that could be a value.
 func mayHoldExample(text string) bool {
-	return strings.ContainsAny(text, `0123456789"'“[{=`) || strings.Contains(text, ">>>") || strings.Contains(text, "()") ||
+	return strings.ContainsAny(text, `0123456789"'“[{=`) || strings.Contains(text, ">>>") ||
+		strings.Contains(text, "()") ||
 		strings.Contains(text, "(") && slices.ContainsFunc(value.Names(text), isLiteral)
 }
 
@@ -227,7 +228,8 @@ func splitLines(text string) []line {
 // linesToClose counts the further lines that a value or a list of arguments is spread over.
 func linesToClose(line string, below []string) int {
 	first := strings.TrimSpace(line)
-	if first == "" || len(first) > maxLine || !strings.Contains("([{,", first[len(first)-1:]) || patterns().block().MatchString(first) {
+	if first == "" || len(first) > maxLine || !strings.Contains("([{,", first[len(first)-1:]) ||
+		patterns().block().MatchString(first) {
 		return 0
 	}
 	for i := 0; i < len(first); i++ {

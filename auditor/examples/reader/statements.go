@@ -34,7 +34,8 @@ func (r *reader) statements(text string) bool {
 // withoutRemark leaves a // that may be Python's division.
 func withoutRemark(code string) string {
 	mayDivide := strings.HasPrefix(code, "assert ") ||
-		patterns().assignment().MatchString(code) && !strings.Contains(code, ":=") && !patterns().declaration().MatchString(code)
+		patterns().assignment().MatchString(code) && !strings.Contains(code, ":=") &&
+			!patterns().declaration().MatchString(code)
 	return beforeRemark(code, !mayDivide)
 }
 

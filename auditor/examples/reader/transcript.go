@@ -120,8 +120,8 @@ func (r *reader) outputBelow(indent int) []string {
 }
 
 func isLiteral(text string) bool {
-_, ok := value.Parse(text)
-return ok
+	_, ok := value.Parse(text)
+	return ok
 }
 
 func endsQuotation(text string) bool {
