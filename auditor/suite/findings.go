@@ -32,8 +32,12 @@ func (s *session) finding(v verdict, history string) audit.Finding {
 	if v.isNew {
 		fix = "mend the code, or the test if it expects the wrong thing"
 	}
-	finding := testFails.Finding(at.Line, quote(s.tree, at), fmt.Sprintf("%s %s, and fails: %s",
-		name, history, headline(v.message)), fix)
+	subject := name
+	if v.name != "" && strings.Contains(name, " ") {
+		subject = `the test "` + name + `"`
+	}
+	message := fmt.Sprintf("%s %s, and fails: %s", subject, history, gist(v.message))
+	finding := testFails.Finding(at.Line, quote(s.tree, at), message, fix)
 	finding.Path, finding.Subject = at.Path, name
 	finding.Proof = &audit.Proof{Input: name, Actual: excerpt(v.message)}
 	if cause.Path != "" {
@@ -144,4 +148,9 @@ func (s *session) explain(verdicts []verdict) {
 		s.report.Gaps = append(s.report.Gaps,
 			audit.Gap{Path: k.unit, Reason: subject + " " + k.reason, Routine: k.reason == failedBefore})
 	}
+}
+
+// gist puts the few lines that matter on one, since some runners give the values only below the first.
+func gist(message string) string {
+	return report.Shorten(strings.Join(strings.Fields(cmp.Or(excerpt(message), headline(message))), " "), 2*lineLength)
 }

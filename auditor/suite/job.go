@@ -121,7 +121,8 @@ func (w *watcher) run(ctx context.Context, spec sandbox.Spec) (sandbox.Outcome, 
 
 func (w *watcher) take(e event) {
 	w.heard = true
-	t := test{strings.TrimPrefix(e.File, w.Dir+"/"), e.Name}
+	// A name may hold a path, and the copies lie in different folders.
+	t := test{strings.TrimPrefix(e.File, w.Dir+"/"), strings.ReplaceAll(e.Name, w.Dir, ".")}
 	if e.Event == "done" {
 		w.finishAll()
 		w.stop(errDone)

@@ -193,8 +193,10 @@ func (s *session) conclude(verdicts []verdict, runs ...*results) {
 			}
 		}
 	}
+	told := map[string]bool{} // one test is enough for each error
 	for _, v := range verdicts {
-		if v.blocks && len(s.report.Findings) < mostFindings {
+		if v.blocks && !told[gist(v.message)] && len(told) < mostFindings {
+			told[gist(v.message)] = true
 			s.report.Examine(audit.StageTests)
 			history := "passed before this change"
 			if v.isNew {

@@ -209,7 +209,7 @@ func TestNode(t *testing.T) {
 		}
 	},
 		scenario{name: "sound", after: sum("b + a")},
-		scenario{name: "broken", after: sum("a * b"), blocks: "sum.test.js:5 sum > adds passed before"},
+		scenario{name: "broken", after: sum("a * b"), blocks: `sum.test.js:5 the test "sum > adds" passed`},
 		scenario{name: "exits early", after: sum("process.exit(0)"), blocks: "exits before"},
 		scenario{name: "does not load", after: files{"sum.js": "export const add = 1"}, blocks: "SyntaxError"},
 		scenario{name: "deleted module", after: files{"sum.js": projecttest.Deleted}, blocks: "Cannot find module"},

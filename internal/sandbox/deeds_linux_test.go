@@ -1,6 +1,7 @@
 package sandbox_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,10 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/auditgate/auditgate/internal/config"
+	"github.com/auditgate/auditgate/internal/sandbox"
+	"github.com/auditgate/auditgate/internal/sandbox/warden"
 )
 
 // The test binary is also the confined program: "deed NAME TARGET" does one thing, and prints how it went.
@@ -26,7 +31,18 @@ func TestMain(m *testing.M) {
 		}
 		return
 	}
+	if len(os.Args) == 3 && os.Args[1] == "host" {
+		host(warden.Modes()[number(os.Args[2])])
+	}
 	os.Exit(m.Run())
+}
+
+// host stands for auditgate: it runs a program that beats on a file, says where, and waits to be killed.
+func host(mode warden.Mode) {
+	box := must(sandbox.OpenIn(mode, config.Settings{}, ""))
+	script := "setsid sh -c 'for i in $(seq 200); do echo >> beat; sleep 0.05; done' & sleep 0.3; echo $PWD/beat; wait"
+	must(box.Run(context.Background(), sandbox.Spec{Command: []string{"sh", "-c", script}, Watch: os.Stdout}))
+	os.Exit(1)
 }
 
 func second[T any](_ T, err error) error { return err }

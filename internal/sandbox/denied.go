@@ -33,6 +33,6 @@ func Denied(text string) bool {
 		"could not resolve host",
 		"could not translate host name",
 		"dial udp",
-		"not a git repository",
+		"fetch failed", "not a git repository", "exit status 128", // git's status outside a repository
 	}, func(sign string) bool { return strings.Contains(text, sign) })
 }

@@ -1,6 +1,7 @@
 package sandbox_test
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -236,6 +237,33 @@ func TestTheWholeTreeEnds(t *testing.T) {
 			b.Error("a child outlived its run")
 		}
 	})
+}
+
+func TestTheTreeEndsWhenThisProcessIsKilled(t *testing.T) {
+	for i, mode := range warden.Modes() {
+		if sandbox.Prove(mode) != nil {
+			continue
+		}
+		host := exec.Command(must(os.Executable()), "host", strconv.Itoa(i))
+		host.Env = []string{"TMPDIR=" + t.TempDir()}
+		said := must(host.StdoutPipe())
+		if err := host.Start(); err != nil {
+			t.Fatal(err)
+		}
+		beat := strings.TrimSpace(must(bufio.NewReader(said).ReadString('\n')))
+		_ = errors.Join(host.Process.Kill(), host.Wait())
+		size := func() int64 {
+			time.Sleep(400 * time.Millisecond)
+			info, err := os.Stat(beat)
+			if err != nil {
+				return 0
+			}
+			return info.Size()
+		}
+		if first, next := size(), size(); first != next && next != size() {
+			t.Errorf("with %s, the program lives on", mode)
+		}
+	}
 }
 
 func TestResultsHaveTheirOwnChannelAndOutputIsCleaned(t *testing.T) {
