@@ -34,6 +34,24 @@ TSNode ts_tree_root_node(const void *tree);
 uint32_t ts_node_descendant_count(TSNode);
 uint32_t ts_language_field_count(const void *language);
 
+typedef struct {
+  const void *tree, *id;
+  uint32_t context[3];
+} TSTreeCursor;
+
+TSTreeCursor ts_tree_cursor_new(TSNode);
+void ts_tree_cursor_delete(TSTreeCursor *);
+TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
+uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
+bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
+bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
+bool ts_tree_cursor_goto_parent(TSTreeCursor *);
+uint32_t ts_node_start_byte(TSNode);
+uint32_t ts_node_end_byte(TSNode);
+uint16_t ts_node_symbol(TSNode);
+bool ts_node_is_missing(TSNode);
+bool ts_node_has_error(TSNode);
+
 const void *tree_sitter_python(void);
 const void *tree_sitter_javascript(void);
 const void *tree_sitter_typescript(void);

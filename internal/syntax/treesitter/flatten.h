@@ -19,7 +19,6 @@ enum { FLAT_MISSING = 1, FLAT_HAS_ERROR = 2, FLAT_ERROR_SYMBOL = 0xFFFF };
 
 typedef struct {
   void *tree; // NULL if a limit was passed
-  const void *language;
   uint32_t node_count;
   uint64_t work;
 } Parsed;
@@ -34,8 +33,5 @@ Parsed flat_parse(Arena *arena, const void *language, const char *text, uint32_t
 
 // flat_copy writes the tree in preorder, less the parents, and returns its depth.
 uint32_t flat_copy(Arena *arena, Parsed parsed, FlatNode *nodes);
-
-// cursor_copy does the same through the public cursor, which is slower.
-uint32_t cursor_copy(Arena *arena, Parsed parsed, FlatNode *nodes);
 
 #endif

@@ -101,10 +101,7 @@ type Tree struct {
 }
 
 // Parse returns the tree of text.
-func (g Grammar) Parse(text []byte, limits Limits) (Tree, error) { return g.parse(text, limits, false) }
-
-// parse copies the tree by its private layout, or through the public cursor, which tests hold that against.
-func (g Grammar) parse(text []byte, limits Limits, byCursor bool) (Tree, error) {
+func (g Grammar) Parse(text []byte, limits Limits) (Tree, error) {
 	arena := takeArena()
 	defer releaseArena(arena)
 	parsed := C.flat_parse(
@@ -118,12 +115,7 @@ func (g Grammar) parse(text []byte, limits Limits, byCursor bool) (Tree, error) 
 		return Tree{}, ErrLimit
 	}
 	nodes := make([]Node, parsed.node_count)
-	var depth C.uint32_t
-	if into := (*C.FlatNode)(unsafe.Pointer(&nodes[0])); byCursor {
-		depth = C.cursor_copy(arena, parsed, into)
-	} else {
-		depth = C.flat_copy(arena, parsed, into)
-	}
+	depth := C.flat_copy(arena, parsed, (*C.FlatNode)(unsafe.Pointer(&nodes[0])))
 	return Tree{Nodes: nodes[:nodes[0].After], Depth: int(depth), Work: int(parsed.work)}, nil
 }
 

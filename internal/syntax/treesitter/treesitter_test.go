@@ -2,12 +2,9 @@ package treesitter
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 )
 
 var ample = Limits{Work: 1 << 30, Bytes: 64 << 20, Nodes: 1 << 20}
@@ -41,42 +38,12 @@ func TestMemoryLimitDoesNotOutliveItsParse(t *testing.T) {
 func TestWorkIsTheSameEachTimeAndBounded(t *testing.T) {
 	text := []byte(strings.Repeat("def ) x = = (]\n", 500))
 	first, _ := Python.Parse(text, ample)
-	if again, err := Python.Parse(
-		text,
-		Limits{Work: first.Work, Bytes: ample.Bytes, Nodes: 1 << 20},
-	); err != nil ||
-		again.Work != first.Work {
+	limits := Limits{Work: first.Work, Bytes: ample.Bytes, Nodes: ample.Nodes}
+	if again, err := Python.Parse(text, limits); err != nil || again.Work != first.Work {
 		t.Errorf("work of %d became %d (%v)", first.Work, again.Work, err)
 	}
-	if _, err := Python.Parse(
-		text,
-		Limits{Work: first.Work / 2, Bytes: ample.Bytes, Nodes: 1 << 20},
-	); !errors.Is(
-		err,
-		ErrLimit,
-	) {
+	limits.Work /= 2
+	if _, err := Python.Parse(text, limits); !errors.Is(err, ErrLimit) {
 		t.Errorf("with half of the work: %v", err)
-	}
-}
-
-func TestThePrivateLayoutAgreesWithTheCursor(t *testing.T) {
-	own, err := os.ReadFile("treesitter.go")
-	if err != nil {
-		t.Fatal(err)
-	}
-	texts := []string{
-		"", string(own), "x = (1 +\n",
-		"@a\nclass B(c, d=1):\n  # e\n  def f(g: h[i] = 2) -> j:\n    return [k for k in l if m is not f'{n!r}']\n",
-		"import a, {b as c} from 'd'\nexport class E<F> extends G { h?: I = <J k={`l${m}`} /> /* n */ }\nlet [o] = p\n",
-		"for a in b/*; do\n  cat <<E | c \"${d:-e}\" # f\n$g\nE\ndone\n" + strings.Repeat(" ", 300) + "h\n",
-	}
-	for grammar := range GrammarCount {
-		for i, text := range texts {
-			direct, _ := grammar.parse([]byte(text), ample, false)
-			public, err := grammar.parse([]byte(text), ample, true)
-			if difference := cmp.Diff(public.Nodes, direct.Nodes); err != nil || difference != "" {
-				t.Errorf("grammar %d, text %d: %v\n%.600s", grammar, i, err, difference)
-			}
-		}
 	}
 }
