@@ -78,7 +78,7 @@ func (s *scanner) checkDependencies(ctx context.Context) {
 		s.gap("known vulnerabilities", gap)
 	}
 	s.update(func() {
-		s.report.DependenciesChecked = outcome.Checked
+		s.report.DependenciesChecked, s.report.Unfinished = outcome.Checked, outcome.Unavailable && !s.Offline
 		for _, vulnerability := range outcome.Vulnerabilities {
 			finding := classify(vulnerability.Finding())
 			if vulnerability.Dependency.DevOnly && finding.Ships() {

@@ -23,6 +23,8 @@ type Report struct {
 	Verification Verification `json:"verification"`
 	// NotChecked has one entry for each gap, as in "what: why".
 	NotChecked []string `json:"not_checked"`
+	// Unfinished says that advisories were wanted and could not be had, so the score may be too high.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Suppressed counts the findings that a trusted policy allows.
 	Suppressed   int               `json:"suppressed"`
 	Survey       survey.Survey     `json:"survey"`

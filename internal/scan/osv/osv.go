@@ -42,6 +42,8 @@ type Outcome struct {
 	// Checked counts the dependencies that were matched against an export.
 	Checked int
 	Gaps    []string
+	// Unavailable says that there was no export to match an ecosystem's packages against.
+	Unavailable bool
 }
 
 // Check matches every dependency whose version is known.
@@ -92,6 +94,7 @@ func (d Database) checkEcosystem(
 		outcome.Gaps = append(outcome.Gaps, fmt.Sprintf("%s packages: %s", ecosystem, gap))
 	}
 	if index == "" {
+		outcome.Unavailable = true
 		return
 	}
 	advisories, unreadable, err := readIndex(index, byName)
@@ -100,6 +103,7 @@ func (d Database) checkEcosystem(
 			outcome.Gaps,
 			fmt.Sprintf("%s packages: %v; delete %s and scan again", ecosystem, err, index),
 		)
+		outcome.Unavailable = true
 		return
 	}
 	if unreadable > 0 {
