@@ -114,7 +114,10 @@ func (a *app) scan(ctx context.Context, f *scanFlags) (err error) {
 		return exitRejected
 	}
 	if r.Unfinished && f.failUnder > 0 {
-		fmt.Fprintln(a.Stderr, "the advisories could not be had, so the score proves nothing; use --offline to go without them")
+		fmt.Fprintln(
+			a.Stderr,
+			"the advisories could not be had, so the score proves nothing; use --offline to go without them",
+		)
 		return exitIncomplete
 	}
 	return nil
