@@ -104,7 +104,7 @@ func (in *inspection) isNewImport(ctx context.Context, name string) bool {
 			return false
 		}
 	}
-	return !words.ContainsAny(text, "import "+name, "from "+name)
+	return !pymodules.Imports(text, name)
 }
 
 // mayBeSupplied reports whether the file, a test's set-up or a build makes a module importable.

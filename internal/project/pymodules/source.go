@@ -172,9 +172,13 @@ func (m *Modules) Registers(name string) bool {
 
 // Importing lists the project's files whose text imports a top-level module.
 func (m *Modules) Importing(module string) []string {
-	return m.matching(m.ownFiles(), func(text string) bool {
-		return hasWord(text, module, func(before, _ string) bool {
-			return strings.HasSuffix(before, "import ") || strings.HasSuffix(before, "from ")
-		})
+	return m.matching(m.ownFiles(), func(text string) bool { return Imports(text, module) })
+}
+
+// Imports reports whether a text seems to import a top-level module.
+func Imports(text, module string) bool {
+	return hasWord(text, module, func(before, _ string) bool {
+		line := strings.TrimLeft(before[strings.LastIndexByte(before, '\n')+1:], "\ufeff \t")
+		return line == "from " || strings.HasPrefix(line, "import ") && !strings.HasSuffix(line, ".")
 	})
 }
