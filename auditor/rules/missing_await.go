@@ -6,6 +6,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -46,6 +47,11 @@ var missingAwait = &Rule{
 
 // NeedsAwait reports whether the code drops what a call gives, or does with it what no awaitable allows.
 func NeedsAwait(call Node) bool {
+	// One source may serve for both forms of a library, with a flag that says which is running.
+	if test := shape.Nearest(call, shape.OfKind(kind.IfStatement)).Field(field.Condition); test.Is(kind.Identifier) &&
+		words.IsConstantName(test.Text()) && words.Has(test.Text(), "sync") {
+		return false
+	}
 	needsResult := func(n Node) bool { return isTakenForResult(n) || isReturnedForResult(n) }
 	uses := flow.UsesOf(flow.AssignedName(call).Symbol())
 	return shape.IsDiscarded(call) || needsResult(call) ||

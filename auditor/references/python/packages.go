@@ -9,6 +9,7 @@ import (
 
 	"github.com/auditgate/auditgate/auditor/references/broken"
 	"github.com/auditgate/auditgate/auditor/references/python/uses"
+	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/pymodules"
 	"github.com/auditgate/auditgate/internal/spelling"
@@ -56,7 +57,10 @@ func (in *inspection) checkPackage(ctx context.Context, imported *syntax.Import,
 	case isHosted(name), shape.Nearest(imported.Node, shape.OfKind(kind.IfStatement)).Exists():
 	case environment == nil:
 		if worthNaming() {
-			in.Skip(in.Path, "uses of third-party Python packages were not checked: the project has no environment")
+			in.Gaps = append(in.Gaps, audit.Gap{
+				Path: in.Path, Routine: true,
+				Reason: "uses of third-party Python packages were not checked: the project has no environment",
+			})
 		}
 	case in.declared().mayProvide(name), environment.MayHook(name):
 		if worthNaming() {

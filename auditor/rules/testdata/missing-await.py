@@ -94,3 +94,12 @@ async def quiet_cases() -> list[int]:
 
 def quiet_cases_g() -> int:
     return asyncio.run(quiet_cases_n())
+
+
+async def connect():
+    pass
+
+
+def start():
+    if _IS_SYNC:
+        connect()

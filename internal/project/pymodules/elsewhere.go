@@ -224,8 +224,8 @@ type Traits struct {
 	Abstract bool
 	// Initialized is set if it has a constructor, written or generated.
 	Initialized bool
-	// Mixed is set if it has several bases.
-	Mixed bool
+	// Derived is set if it has a base, and Mixed if it has several.
+	Derived, Mixed bool
 }
 
 // Traits describes the class of a class or instance whose source was read.
@@ -233,13 +233,23 @@ func (v *View) Traits(o Object) Traits {
 	l := v.lineageOf(o.class)
 	return Traits{
 		Extensible: o.class.Extensible, Protocol: l.protocol, Enum: l.enum, Mixed: len(o.class.Bases) > 1,
-		Abstract:    isNamedAsBase(o.class.Name) || o.class.declaresAbstract(),
+		Derived: len(o.class.Bases) > 0, Abstract: isNamedAsBase(o.class.Name) || o.class.declaresAbstract(),
 		Initialized: l.defines("__init__") || o.class.Form != plainClass,
 	}
 }
 
 func (c *class) declaresAbstract() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(c.Members)), func(d definition) bool { return d.Abstract })
+}
+
+// IsBuilt reports whether some file seems to call the object's class.
+func (v *View) IsBuilt(o Object) bool {
+	calls := func(text string) bool {
+		return hasWord(text, o.class.Name, func(before, after string) bool {
+			return strings.HasPrefix(after, "(") && !strings.HasSuffix(before, "class ")
+		})
+	}
+	return calls(v.File.Source) || len(v.searched(o, "calls "+o.class.Name, calls)) > 1
 }
 
 // Quotes reports whether a file that defines the object holds a name as a string, from which code could make it.

@@ -142,6 +142,8 @@ func (c *checker) weighMember(fault *Fault) Certainty {
 		traits.Extensible && isOnSelf(fault.At), traits.Abstract && owner.Declared && owner.IsInstalled(),
 		isOnSelf(fault.At) && !traits.Initialized:
 		return Excused
+	case isOnSelf(fault.At) && (!isCalled(fault.At) || !traits.Derived) && !c.IsBuilt(owner):
+		return Likely // code may be combining it with other classes as it runs
 	case !isCalled(fault.At) && !traits.Enum && c.IsFilled(owner, true):
 		return Doubtful
 	}
