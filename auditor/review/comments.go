@@ -103,7 +103,7 @@ func lexicalComments(source string, name audit.Language) []cut {
 	var cuts []cut
 	for found := range languages.Of(name).Marks().Literals(source) {
 		alone := found.StandsAlone(source)
-		if found.Unclosed || !found.Comment && !(found.Doc && alone) {
+		if found.Unclosed || !found.Comment && (!found.Doc || !alone) {
 			continue
 		}
 		if found.Doc || !mayBeCode(source[found.Start:found.End], found.Mark, alone) {

@@ -193,11 +193,12 @@ func (c *cells) addShellLine(command string, number int) {
 
 // isHousekeeping holds for the line magics that run no code which is written in the notebook.
 func isHousekeeping(magic string) bool {
-	const names = "aimport autoawait autocall automagic autoreload autosave bookmark cat cd clear colors conda config cp " +
-		"debug dhist dirs dotenv env gui hist history load load_ext logstart logstop ls lsmagic magic mamba matplotlib " +
-		"micromamba mkdir mv pdb pdef pdoc pfile pinfo pinfo2 pip popd pprint precision psource pushd pwd pycat pylab " +
-		"quickref reload_ext reset reset_selective rm rmdir run set_env store tb tensorboard tensorflow_version time " +
-		"unload_ext uv watermark who who_ls whos xdel xmode"
+	const names = "aimport autoawait autocall automagic autoreload autosave bookmark cat cd clear colors conda " +
+		"config cp debug dhist dirs dotenv env gui hist history load load_ext logstart logstop ls lsmagic " +
+		"magic mamba matplotlib micromamba mkdir mv pdb pdef pdoc pfile pinfo pinfo2 pip popd pprint " +
+		"precision psource pushd pwd pycat pylab quickref reload_ext reset reset_selective rm rmdir run " +
+		"set_env store tb tensorboard tensorflow_version time unload_ext uv watermark who who_ls whos " +
+		"xdel xmode"
 	return slices.Contains(strings.Fields(names), magic)
 }
 

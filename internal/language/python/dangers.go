@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	insteadOfEval    = "parse the value with ast.literal_eval or json.loads, or look the operation up in a dict of functions"
+	insteadOfEval = "parse the value with ast.literal_eval or json.loads, " +
+		"or look the operation up in a dict of functions"
 	insteadOfExec    = "write the code as a function or module and call it; for computed names use a dict or setattr"
 	insteadOfProcess = "do the work in Python, with pathlib, shutil or the tool's own library"
 )
@@ -55,8 +56,8 @@ func processDanger(name string) language.Danger {
 	process := language.Danger{Threat: language.StartsProcess, Instead: insteadOfProcess}
 	dot := strings.LastIndexByte(name, '.')
 	owner, function := name[:max(dot, 0)], name[dot+1:]
-	process.Shell = function == "system" || strings.HasPrefix(function, "popen") || strings.HasSuffix(function, "_shell") ||
-		function == "getoutput" ||
+	process.Shell = function == "system" || strings.HasPrefix(function, "popen") ||
+		strings.HasSuffix(function, "_shell") || function == "getoutput" ||
 		function == "getstatusoutput"
 	switch {
 	case owner == "":
