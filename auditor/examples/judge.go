@@ -152,7 +152,7 @@ func returns(e example, want value.Value, result call.Result, leeway value.Leewa
 	case got.Kind == value.String && got.Text == e.Written && !leeway.Exact: // what print shows has no quotes
 		return value.Unclear
 	case e.Form == reader.Sketch && e.origin == inGoal && got.Kind != value.Null && want.Kind != value.Null &&
-		want.Kind != got.Kind && want.IsSequence() != got.IsSequence():
+		want.Kind != got.Kind && (!want.IsSequence() || !got.IsSequence()):
 		return value.Unclear // f(1) = 3 may define a sequence that the function lists
 	}
 	return match

@@ -85,6 +85,7 @@ function failure(error) {
   const causes = [error, error.cause, error.cause?.cause];
   let ended = "raised";
   if (causes.some((cause) => DENIED.test(cause?.code) && (cause.syscall || cause.code.includes("_")))) ended = "denied";
+  else if (!globalThis.auditgateNames && frames[0] !== own) ended = "denied"; // another module that wants settings
   else if (BROWSER.test(error.message)) ended = "denied";
   else if (!inside && (error instanceof ReferenceError || error instanceof SyntaxError)) ended = "unfit";
   else if (!inside && error instanceof TypeError) ended = "misfit";

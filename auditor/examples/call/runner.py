@@ -122,8 +122,8 @@ class Runner:
             ended = "unfit"
         elif isinstance(error, (TypeError, AttributeError)) and not inside:
             ended = "misfit"
-        elif not self.names and (not files[-1].startswith(os.getcwd()) or isinstance(error, SyntaxError)):
-            ended = "denied"  # a package that wants settings, or a Python older than the code
+        elif not self.names and (files[-1] != self.path or isinstance(error, SyntaxError)):
+            ended = "denied"  # another module that wants settings, or a Python older than the code
         names = [kind.__name__ for kind in type(error).__mro__]
         return {"ended": ended, "errors": names, "message": str(error)[:2000], "line": line or 0}
 

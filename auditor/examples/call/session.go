@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -121,12 +122,12 @@ func (s *session) collect(ctx context.Context, p *Program, calls int) ([]Result,
 	}
 	results := make([]Result, calls+1)
 	for i := range min(len(replies), len(results)) {
-		results[i] = s.masked(replies[i])
+		results[i] = s.vetted(replies[i])
 	}
 	if load := results[0]; load.Ended != Returned {
 		if load.Ended == Hung || load.Ended == NotRun {
 			load = Result{Ended: Denied, Message: "it takes too long to start"}
-		} else if p.readsItsSurroundings() {
+		} else if p.readsItsSurroundings() || load.Ended == Exited && !p.mentions("exit", "Exit", "abort", "panic(") {
 			load.Ended = Denied
 		}
 		return nil, &LoadError{load}
@@ -183,11 +184,22 @@ func lastWords(outcome sandbox.Outcome) Result {
 	return Result{Ended: Exited, Message: fmt.Sprintf("ends the program early, with exit status %d", outcome.Exit)}
 }
 
-func (s *session) masked(result Result) Result {
+// wantsSetting matches a program's own complaint of a missing variable.
+var wantsSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(
+		`(?i:environment variable|env var)|[A-Z]{2,}_[A-Z_]+\W* (?:is|must|not)\b|(?i:set|missing) \W?[A-Z]{2,}_[A-Z]`,
+	)
+})
+
+// vetted is a result with its secrets masked, and with no blame for what the sandbox lacks.
+func (s *session) vetted(result Result) Result {
 	for _, text := range []*string{&result.Shown, &result.Printed, &result.Message} {
 		if *text != "" {
 			*text = s.copy.Clean(*text)
 		}
+	}
+	if result.Ended == Raised && (sandbox.Denied(result.Message) || wantsSetting().MatchString(result.Message)) {
+		result.Ended = Denied
 	}
 	result.Value, result.Against = s.maskedValue(result.Value), s.maskedValue(result.Against)
 	return result
