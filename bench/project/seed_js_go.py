@@ -54,17 +54,17 @@ def script_breakages(root: Path, user: Path) -> Iterator[Breakage]:
             without = statement[0].replace(statement[1], ",".join(other for other in names if other != name))
             yield Breakage("import dropped", user, before + without + after, name)
             if source:
-                yield from definition_breakages(source, name)
+                yield from definition_breakages(source, name, typed=user.suffix.startswith(".ts"))
 
 
-def definition_breakages(source: Path, name: str) -> Iterator[Breakage]:
+def definition_breakages(source: Path, name: str, *, typed: bool) -> Iterator[Breakage]:
     text = source.read_text(errors="replace")
     yield Breakage("file deleted", source, None, "")
     definitions = re.findall(rf"\bfunction {name}(?:<[^(]*>)?\(|\bconst {name} = (?:async )?\(", text)
     if definitions:
         yield Breakage("renamed", source, re.sub(rf"\b{name}\b", name + "Renamed", text), name)
     plain = re.search(rf"^export (?:async )?function {name}\(((?:\s*\w+: [\w\[\]| ]+,?)*)\s*\)", text, re.MULTILINE)
-    if plain and len(definitions) == 1 and source.suffix.startswith(".ts"):
+    if plain and len(definitions) == 1 and typed:
         yield Breakage("new parameter", source, f"{text[: plain.start(1)]}added: string, {text[plain.start(1) :]}", name)
 
 

@@ -25,6 +25,7 @@ const (
 	unknownModule code = -1 // this and the next are not the type checker's
 	importCycle   code = -2
 
+	otherPackageName       code = 3
 	brokenImport           code = 6
 	unusedImport           code = 8
 	duplicateDeclaration   code = 10
@@ -107,7 +108,7 @@ func (c *checker) isCertain(failure types.Error) bool {
 	case unusedVariable:
 		name, _ := nodes[0].(*ast.Ident)
 		return name != nil && len(nodes) > 1 && mentions(nodes[len(nodes)-2], name.Name) == 1
-	case undeclaredImportedName,
+	case otherPackageName, undeclaredImportedName,
 		unexportedName,
 		duplicateDeclaration,
 		duplicateMethod,

@@ -31,7 +31,8 @@ func (c *check) collect(u unit, o *outcome, report *audit.Report) {
 		touched := c.changed[f.at.Filename]
 		inPart := slices.ContainsFunc(f.related, func(place audit.Place) bool { return c.changed[place.Path] })
 		switch place := (errorPlace{f.at, f.code}); {
-		case c.reported[place], !touched && !caused && !inPart && (c.altered.isEmpty() || u.on != host):
+		case c.reported[place], !touched && !caused && !inPart && f.code != otherPackageName &&
+			(c.altered.isEmpty() || u.on != host):
 		case c.mayBeGenerated(f):
 			unread = append(unread, f.subject)
 		default:

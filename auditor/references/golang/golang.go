@@ -59,6 +59,8 @@ func Check(ctx context.Context, change *project.Change) (report audit.Report) {
 	for i, o := range outcomes {
 		if o != nil && o.checked {
 			c.collect(units[i], o, &report)
+		} else if o != nil && o.malformed {
+			report.Skip(units[i].dir, "Go's types were not checked: a file of the package does not parse")
 		}
 	}
 	return report

@@ -20,9 +20,9 @@ type unit struct {
 
 // outcome is what checking a unit showed. It holds on to no syntax tree.
 type outcome struct {
-	// checked is false if a file has a syntax error, which the sentinel reports.
-	checked bool
-	faults  []fault
+	// checked is false if the platform builds no file, or if one is malformed.
+	checked, malformed bool
+	faults             []fault
 	// unread names the imports that could not be read.
 	unread []string
 	// left are the folder's files that the platform does not build.
@@ -34,7 +34,7 @@ func (w world) outcomeOf(u unit) *outcome {
 		l := w.loaderFor(w.moduleOf(u.dir), u.on)
 		files, whole := l.parse(w.list(u.dir))
 		o := &outcome{checked: whole && len(files) > 0, left: slices.Clone(w.list(u.dir))}
-		if !o.checked {
+		if o.malformed = !whole; !o.checked {
 			return o
 		}
 		var inside, outside []*ast.File
@@ -49,6 +49,7 @@ func (w world) outcomeOf(u unit) *outcome {
 		}
 		name := l.module.importPath(u.dir)
 		if len(inside) > 0 {
+			putUsualNameFirst(inside)
 			l = l.forTestsOf(l.checkPackage(name, inside, o))
 		}
 		if len(outside) > 0 {
@@ -56,6 +57,15 @@ func (w world) outcomeOf(u unit) *outcome {
 		}
 		return o
 	})
+}
+
+// putUsualNameFirst has a file with the wrong package clause blamed, since the checker believes the first.
+func putUsualNameFirst(files []*ast.File) {
+	count := map[string]int{}
+	for _, file := range files {
+		count[file.Name.Name]++
+	}
+	slices.SortStableFunc(files, func(a, b *ast.File) int { return count[b.Name.Name] - count[a.Name.Name] })
 }
 
 func (w world) fileOf(at token.Pos) string { return w.files.PositionFor(at, false).Filename }

@@ -71,11 +71,17 @@ func (p *pass) isProjectGlobal(name string) bool {
 			return true
 		}
 	}
+	if p.hasOwnScope() && p.wasDeclared(name) {
+		return false
+	}
 	return slices.ContainsFunc(p.othersNaming(name), func(file *project.File) bool {
 		if !jsmodules.IsScript(file.Path) || file.Syntax() == nil || isSpecimen(file.Path) {
 			return false
 		}
 		code := file.Syntax()
+		if lowered := code.Lowered(); lowered != nil {
+			code = lowered.File
+		}
 		if symbol := code.Module().Own(name); symbol != nil {
 			// An assignment with no declaration makes a global too.
 			return !sharesNothing(code) &&
@@ -100,7 +106,7 @@ func makesGlobal(file, raw, name string) bool {
 			return true
 		}
 	}
-	if _, declared, ok := strings.Cut(raw, "declare global"); ok && hasWord(declared, name) {
+	if declaresIn(raw, "declare global", name) {
 		return true
 	}
 	switch {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/project/jsmodules"
@@ -15,8 +16,10 @@ import (
 type guards struct {
 	// mocked holds the modules that a test replaces.
 	mocked map[string]bool
-	// probed holds the names that are tested for, and the properties that are stored. It is filled when first needed.
+	// probed holds the members that are tested for, stored or named by a string. It is filled when first needed.
 	probed map[string]bool
+	// probedGlobals holds the same of the global object, and the names whose typeof is asked.
+	probedGlobals map[string]bool
 	// narrowed holds the expressions whose type a test may narrow.
 	narrowed map[string]bool
 }
@@ -52,15 +55,15 @@ func (p *pass) probes() *guards {
 	if g.probed != nil {
 		return g
 	}
-	g.probed, g.narrowed = map[string]bool{}, map[string]bool{}
+	g.probed, g.probedGlobals, g.narrowed = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for n := range p.code.Nodes() {
 		switch object, name := n.Member(); {
 		case name.Exists() && (isTested(n) || shape.IsStoredTo(n)):
-			g.probed[name.Text()] = true
-		case n.Is(kind.String) && (isTested(n) || n.Parent().Is(kind.Arguments, kind.SubscriptExpression)):
-			g.probed[jsmodules.KeyOf(n)] = true
+			g.probe(object, name.Text())
+		case n.Is(kind.String) && (isTested(n) || n.Parent().Is(kind.Arguments, kind.SubscriptExpression) && n.Prev().Exists()):
+			g.probe(cmp.Or(n.Prev(), n.Next()), jsmodules.KeyOf(n))
 		case n.Is(kind.Identifier) && n.Parent().HasToken("typeof"):
-			g.probed[n.Text()] = true
+			g.probedGlobals[n.Text()] = true
 		case n.Role() == field.Function && isTested(n.Parent()):
 			g.narrow(object)
 		}
@@ -71,6 +74,13 @@ func (p *pass) probes() *guards {
 		}
 	}
 	return g
+}
+
+func (g *guards) probe(object syntax.Node, name string) {
+	g.probed[name] = true
+	if words.OneOf(object.Unwrap().Text(), "window", "self", "global", "globalThis") {
+		g.probedGlobals[name] = true
+	}
 }
 
 func (g *guards) narrow(n syntax.Node) {

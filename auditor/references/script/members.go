@@ -15,6 +15,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // checkImportedName checks one item of an import or an export statement.
@@ -200,7 +201,9 @@ func (p *pass) isAliased(specifier string) bool {
 	return slices.ContainsFunc(p.mentioning(specifier), func(file *project.File) bool {
 		raw, _ := file.Raw()
 		at := strings.Index(raw, "alias")
-		return at >= 0 && isToolSettings(file.Path) && file.Path != p.file.Path && hasWord(raw[at:], specifier)
+		return at >= 0 && isToolSettings(file.Path) && file.Path != p.file.Path && words.ContainsAny(raw[at:],
+			slices.Concat(quoted("find: ", specifier, ""), quoted("", specifier, "$"),
+				[]string{specifier + ":", specifier + `":`, specifier + "':", specifier + "$"})...)
 	})
 }
 

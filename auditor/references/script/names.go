@@ -44,7 +44,7 @@ func (p *pass) checkNames() {
 		if p.hasHiddenGlobals() {
 			return
 		}
-		if !p.probes().probed[name] && !p.isCommentedGlobal(name) && !p.isProjectGlobal(name) {
+		if !p.probes().probedGlobals[name] && !p.isCommentedGlobal(name) && !p.isProjectGlobal(name) {
 			p.reportUndeclared(use, name)
 		}
 	}

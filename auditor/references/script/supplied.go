@@ -183,9 +183,24 @@ func (p *pass) declaresAny(prefixes ...string) bool {
 func (p *pass) isExtended(owner, member string) bool {
 	return slices.ContainsFunc(p.mentioning(member), func(file *project.File) bool {
 		raw, _ := file.Raw()
-		return strings.Contains(raw, "declare module") && hasWord(raw, member) ||
+		return declaresIn(raw, "declare module ", member) ||
 			!jsmodules.IsTypeScript(file.Path) &&
 				(isStoredElsewhere(raw, member) || strings.Contains(raw, owner+".prototype"))
+	})
+}
+
+// declaresIn reports whether a name is in one of the top-level blocks that start with some words.
+func declaresIn(raw, opening, name string) bool {
+	return slices.ContainsFunc(strings.Split(raw, opening)[1:], func(block string) bool {
+		first, rest, _ := strings.Cut(block, "\n")
+		if strings.HasPrefix(strings.TrimSpace(rest), "*") { // an example in a comment
+			return false
+		}
+		if strings.Count(first, "{") == strings.Count(first, "}") && strings.Contains(first, "{") {
+			block = first
+		}
+		block, _, _ = strings.Cut(block, "\n}")
+		return hasWord(block, name)
 	})
 }
 
@@ -200,7 +215,7 @@ func isStoredElsewhere(raw, member string) bool {
 
 // hasWord reports whether a name stands by itself in a text.
 func hasWord(text, name string) bool {
-	for at := 0; ; at++ {
+	for at := 0; name != ""; at++ {
 		next := strings.Index(text[at:], name)
 		if next < 0 {
 			return false
@@ -210,6 +225,7 @@ func hasWord(text, name string) bool {
 			return true
 		}
 	}
+	return false
 }
 
 func isNameByte(c byte) bool {

@@ -213,7 +213,7 @@ func (a *alterations) users() []*project.File {
 	for _, file := range a.importers(wanted) {
 		found[file.Path] = file
 	}
-	searched := map[string]bool{"default": true, "constructor": true}
+	searched := map[string]bool{"": true, "default": true, "constructor": true}
 	for {
 		for file := range found {
 			a.addAliases(file)

@@ -18,7 +18,7 @@ var unparsable = audit.RuleInfo{
 	Name: "unparsable-settings", Stage: audit.StageProject, Category: audit.Logic, Severity: audit.High,
 	Blocking: true, CWE: 1286,
 	Doc: audit.Doc{
-		What: "Finds JSON, YAML and TOML files that do not parse. Templates, and comments in the JSON files " +
+		What: "Finds JSON, YAML, TOML and go.mod files that do not parse. Templates, and comments in the JSON files " +
 			"whose tools allow them, are fine.",
 		Why:     "The tool that reads the file fails, or carries on without its settings.",
 		Example: `{"name": "shop", "private": true,}`,
@@ -52,6 +52,8 @@ func formatOf(file string) (format, bool) {
 		return format{"YAML", parseYAML}, true
 	case path.Ext(name) == ".toml" || words.OneOf(name, "pipfile", "cargo.lock", "poetry.lock", "uv.lock"):
 		return format{"TOML", parseTOML}, true
+	case name == "go.mod":
+		return format{"go.mod", parseGoMod}, true
 	}
 	return format{}, false
 }
