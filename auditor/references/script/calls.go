@@ -3,6 +3,7 @@ package script
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // checkArguments counts the arguments of a call in TypeScript.
@@ -38,6 +40,33 @@ func (p *pass) checkArguments(call syntax.Node) {
 		return
 	}
 	p.reportArguments(call, name, given, function)
+}
+
+// checkCallable finds a call of a whole module of the project that only has members.
+func (p *pass) checkCallable(call syntax.Node) {
+	module := p.valueOf(call.Child(0))
+	if !module.IsModule() {
+		return
+	}
+	target := p.modules.Locate(module.Path, module.From)
+	if len(target.Files) != 1 || target.Incomplete || jsmodules.IsInstalled(target.Files[0]) {
+		return
+	}
+	file := target.Files[0]
+	outline := p.modules.Outline(file)
+	// Some compilers let a default export stand for its module.
+	if outline.Open || outline.Callable || len(outline.Stars) > 0 || len(outline.Exports) == 0 ||
+		outline.Exports["default"] != nil || p.bystander && !p.altered.concerns("", file) || isInGap(call) ||
+		isExpectedToFail(call) || p.isBuilt(file) {
+		return
+	}
+	name := shape.Brief(call.Child(0))
+	p.report(fault{
+		rule: &broken.Call, at: call, subject: name, owner: module.From, mendable: true,
+		message: fmt.Sprintf("%s is the whole of %q, which is no function", name, module.From),
+		fix:     "call one of its exports: " + words.Some(slices.Collect(maps.Keys(outline.Exports))),
+		related: []audit.Place{{Path: file, Line: 1, Message: "it is defined here"}},
+	})
 }
 
 // functionCalled returns the function, or the class whose constructor is used.

@@ -36,6 +36,13 @@ func (p *pass) checkNames() {
 	seen := map[string]bool{}
 	for use := range p.undeclared() {
 		name := use.Identifier()
+		if !seen[name] && p.isCommonJSOnly(use) {
+			seen[name] = true
+			p.report(fault{
+				rule: &undeclaredName, at: use, subject: name, message: "an ES module has no " + name,
+				fix: "use import and export, and import.meta.dirname or import.meta.filename for the file's place",
+			})
+		}
 		if seen[name] || isGlobal(name) || len(seen) >= mostFindings ||
 			isRareGlobal(name) && p.file.Role() != project.Source || p.mayBeDeclared(use) {
 			continue
@@ -48,6 +55,14 @@ func (p *pass) checkNames() {
 			p.reportUndeclared(use, name)
 		}
 	}
+}
+
+// isCommonJSOnly is true of a name that Node gives to CommonJS alone, in a file that it loads as an ES module.
+func (p *pass) isCommonJSOnly(use syntax.Node) bool {
+	name := use.Text()
+	return !p.typed && words.OneOf(name, "require", "module", "exports", "__dirname", "__filename") &&
+		jsmodules.IsModule(p.code) && p.isLoadedByNode() && !p.probes().probedGlobals[name] && !mayFail(use) &&
+		!p.code.Root().HasError() && !p.isCommentedGlobal(name)
 }
 
 // undeclared yields the names, of values and then of types, that the file does not bind.

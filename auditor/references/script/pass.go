@@ -61,6 +61,7 @@ func (p *pass) run(bystander bool) {
 			p.checkUnpacking(n.Field(field.Name), n.Field(field.Value))
 		case kind.CallExpression, kind.NewExpression:
 			p.checkArguments(n)
+			p.checkCallable(n)
 		}
 		return !n.Is(kind.Error) && len(p.findings) < mostFindings
 	})

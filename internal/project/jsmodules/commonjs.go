@@ -104,6 +104,7 @@ func (o *Outline) addAssigned(value syntax.Node) {
 }
 
 func (o *Outline) addInherited() {
+	o.Callable = true
 	for _, name := range functionMembers {
 		o.unread[name] = true
 	}

@@ -25,6 +25,8 @@ type Outline struct {
 	Open bool
 	// CommonJS is set unless the file is sure to be an ES module.
 	CommonJS bool
+	// Callable is set where module.exports is a function or a class.
+	Callable bool
 
 	// unread holds the words of the statements that the grammar could not read.
 	unread map[string]bool
