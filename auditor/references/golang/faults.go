@@ -91,7 +91,7 @@ func (c *checker) isCertain(failure types.Error) bool {
 	if kind == brokenImport || len(nodes) == 0 {
 		return false
 	}
-	if !c.gaps {
+	if !c.result.gaps {
 		return true
 	}
 	file := nodes[len(nodes)-1].(*ast.File)

@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"go/token"
 	"path"
 	"regexp"
 	"slices"
@@ -15,8 +14,9 @@ import (
 )
 
 type errorPlace struct {
-	at   token.Position
-	code code
+	file    string
+	line    int
+	message string
 }
 
 // collect reports those of a unit's errors that stand in the change's files, or that it may have caused.
@@ -30,7 +30,7 @@ func (c *check) collect(u unit, o *outcome, report *audit.Report) {
 		cause, caused := c.altered.causeOf(f)
 		touched := c.changed[f.at.Filename]
 		inPart := slices.ContainsFunc(f.related, func(place audit.Place) bool { return c.changed[place.Path] })
-		switch place := (errorPlace{f.at, f.code}); {
+		switch place := (errorPlace{f.at.Filename, f.at.Line, f.message}); {
 		case c.reported[place], !touched && !caused && !inPart && f.code != otherPackageName &&
 			(c.altered.isEmpty() || u.on != host):
 		case c.mayBeGenerated(f):
@@ -90,10 +90,11 @@ func (c *check) buildsElsewhere(u unit, o *outcome, f fault) bool {
 	for _, file := range c.world.list(u.dir) {
 		text := c.world.read(file)
 		if slices.Contains(o.left, file) {
-			if on, built := c.world.platformFor(file); built && !isTest(file) && !slices.Contains(others, on) {
+			if on, built := c.world.platformFor(file); built && !isTest(file) && !slices.Contains(others, on) &&
+				mayDeclare(file, text, f.subject) {
 				others = append(others, on)
 			}
-		} else if strings.Contains(text, "\"syscall\"") && f.code == undeclaredImportedName || strings.Contains(text, "/sys/windows\"") {
+		} else if strings.Contains(f.message, "syscall.") || f.code == undeclaredImportedName && strings.Contains(text, "/sys/windows\"") {
 			others = append(others, platform{os: "windows", arch: host.arch}, platform{os: "linux", arch: host.arch})
 		}
 	}
@@ -110,6 +111,15 @@ func (c *check) buildsElsewhere(u unit, o *outcome, f fault) bool {
 		return there.checked && !slices.Contains(there.left, f.at.Filename) &&
 			!slices.ContainsFunc(there.faults, func(other fault) bool { return other.at == f.at })
 	})
+}
+
+func mayDeclare(file, text, name string) bool {
+	for key := range surfaceOf(file, text) {
+		if key == name || strings.HasSuffix(key, "."+name) {
+			return true
+		}
+	}
+	return false
 }
 
 type generatedKey string

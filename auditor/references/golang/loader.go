@@ -25,6 +25,8 @@ type loader struct {
 	// under is set in a loader for external tests, whose loaded starts with the package and its own test files.
 	under  *loader
 	tested string
+	// plain is the loader for the disk with no tags, if that is another, and has the same modules to offer.
+	plain *loader
 
 	mu     sync.Mutex
 	loaded map[string]*imported
@@ -35,6 +37,15 @@ type imported struct {
 	*types.Package
 	// gaps is set if some of its types may be unknown.
 	gaps bool
+	// own is set if it, or what it imports, is the project's. tags are those that could change any of them.
+	own  bool
+	tags []string
+}
+
+// takeIn notes what a package inherits from one that it imports.
+func (i *imported) takeIn(other *imported) {
+	i.gaps, i.own = i.gaps || other.gaps, i.own || other.own
+	i.tags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(i.tags, other.tags))))
 }
 
 type loaderKey struct {
@@ -45,11 +56,16 @@ type loaderKey struct {
 func (w world) loaderFor(m *module, on platform) *loader {
 	return project.Shared(w.tree, loaderKey{m.dir, on}, func() *loader {
 		// The standard library offers the same without cgo, and is the same for every tree.
-		base, plain := w.tree.Base(), platform{os: on.os, arch: on.arch, noCgo: true}
-		std := project.Shared(base, loaderKey{m.std, plain}, func() *loader {
-			return &loader{world: world{base, w.files}, module: m, on: plain, loaded: map[string]*imported{}}
+		disk, pure := world{w.tree.Base(), w.files}, platform{os: on.os, arch: on.arch, noCgo: true}
+		l := &loader{world: w, module: m, on: on, loaded: map[string]*imported{}}
+		l.std = project.Shared(disk.tree, loaderKey{m.std, pure}, func() *loader {
+			return &loader{world: disk, module: m, on: pure, loaded: map[string]*imported{}}
 		})
-		return &loader{world: w, module: m, on: on, std: std, loaded: map[string]*imported{}}
+		if onDisk := disk.moduleOf(m.dir); (w != disk || on.tags != "") && onDisk.dir == m.dir && onDisk.std == m.std &&
+			slices.Equal(onDisk.providers, m.providers) {
+			l.plain = disk.loaderFor(onDisk, platform{os: on.os, arch: on.arch, noCgo: on.noCgo})
+		}
+		return l
 	})
 }
 
@@ -96,9 +112,17 @@ func (l *loader) find(name string) *imported {
 		return &imported{gaps: true}
 	case l.module.std != "" && strings.HasPrefix(folder, l.module.std+"/"):
 		return l.std.load(name)
+	case l.plain != nil && !isOwn(folder) && !l.differsIn(l.plain.load(name)):
+		return l.plain.load(name)
 	default:
 		return l.declarations(name, folder)
 	}
+}
+
+// differsIn reports whether this loader could see a package otherwise than the plain one does.
+func (l *loader) differsIn(plain *imported) bool {
+	return plain.own ||
+		slices.ContainsFunc(strings.Split(l.on.tags, ","), func(tag string) bool { return slices.Contains(plain.tags, tag) })
 }
 
 func reaches(from *types.Package, name string, seen map[*types.Package]bool) bool {
@@ -112,13 +136,17 @@ func reaches(from *types.Package, name string, seen map[*types.Package]bool) boo
 
 // declarations checks as much of a package as its users can see.
 func (l *loader) declarations(name, folder string) *imported {
-	files, whole := l.parse(slices.DeleteFunc(slices.Clone(l.list(folder)), isTest))
+	files, tags, whole := l.parse(slices.DeleteFunc(slices.Clone(l.list(folder)), isTest))
+	result := &imported{gaps: true, own: isOwn(folder)}
+	if l.std != nil {
+		result.tags = tags
+	}
 	if !whole || len(files) == 0 {
-		return &imported{gaps: true}
+		return result
 	}
 	prune(files)
-	result := &imported{gaps: slices.ContainsFunc(files, usesCgo)}
-	config := l.config(l.loadLocked, &result.gaps)
+	result.gaps = slices.ContainsFunc(files, usesCgo)
+	config := l.config(l.loadLocked, result)
 	config.IgnoreFuncBodies = true
 	config.Error = func(err error) {
 		if failure, ok := errors.AsType[types.Error](err); !ok || !failure.Soft {
@@ -133,13 +161,13 @@ type importerFunc func(string) (*types.Package, error)
 
 func (f importerFunc) Import(name string) (*types.Package, error) { return f(name) }
 
-// config sets *gaps if an import has any.
-func (l *loader) config(load func(string) *imported, gaps *bool) *types.Config {
+// config has the importer take in each package that it imports.
+func (l *loader) config(load func(string) *imported, importer *imported) *types.Config {
 	return &types.Config{
 		FakeImportC: true, Sizes: types.SizesFor("gc", l.on.arch),
 		Importer: importerFunc(func(name string) (*types.Package, error) {
 			found := load(name)
-			if *gaps = *gaps || found.gaps; found.Package == nil {
+			if importer.takeIn(found); found.Package == nil {
 				return nil, errors.New("it cannot be read")
 			}
 			return found.Package, nil
@@ -147,17 +175,20 @@ func (l *loader) config(load func(string) *imported, gaps *bool) *types.Config {
 	}
 }
 
-// parse returns the files that the platform builds. whole is false if one has a syntax error.
-func (l *loader) parse(names []string) (files []*ast.File, whole bool) {
+// parse returns the files that the platform builds, and the custom tags
+// that any file mentions. whole is false if one has a syntax error.
+func (l *loader) parse(names []string) (files []*ast.File, tags []string, whole bool) {
+	mentioned := make([][]string, len(names))
 	files, failures := make([]*ast.File, len(names)), make([]error, len(names))
 	parallel.Each(names, func(i int, name string) {
-		if text := l.read(name); l.on.builds(name, text, l.module.release) {
+		text := l.read(name)
+		if mentioned[i] = customTags(text); l.on.builds(name, text, l.module.release) {
 			files[i], failures[i] = parser.ParseFile(l.files, name, text, parser.SkipObjectResolution)
 		}
 	})
 	return slices.DeleteFunc(files, func(file *ast.File) bool {
 		return file == nil || file.Name.Name == "documentation" || l.on.noCgo && usesCgo(file)
-	}), errors.Join(failures...) == nil
+	}), slices.Concat(mentioned...), errors.Join(failures...) == nil
 }
 
 func usesCgo(file *ast.File) bool {

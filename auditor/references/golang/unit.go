@@ -32,7 +32,7 @@ type outcome struct {
 func (w world) outcomeOf(u unit) *outcome {
 	return project.Shared(w.tree, u, func() *outcome {
 		l := w.loaderFor(w.moduleOf(u.dir), u.on)
-		files, whole := l.parse(w.list(u.dir))
+		files, _, whole := l.parse(w.list(u.dir))
 		o := &outcome{checked: whole && len(files) > 0, left: slices.Clone(w.list(u.dir))}
 		if o.malformed = !whole; !o.checked {
 			return o
@@ -78,16 +78,17 @@ type checker struct {
 	sources []*ast.File
 	uses    map[*ast.Ident]types.Object
 	values  map[ast.Expr]types.TypeAndValue
-	gaps    bool
+	// result is the package as its external tests import it.
+	result *imported
 }
 
 func (l *loader) checkPackage(name string, files []*ast.File, o *outcome) *imported {
 	c := &checker{
 		loader: l, outcome: o, sources: files, uses: map[*ast.Ident]types.Object{},
-		values: map[ast.Expr]types.TypeAndValue{}, gaps: slices.ContainsFunc(files, usesCgo),
+		values: map[ast.Expr]types.TypeAndValue{}, result: &imported{gaps: slices.ContainsFunc(files, usesCgo), own: true},
 	}
 	var failures []types.Error
-	config := l.config(l.load, &c.gaps)
+	config := l.config(l.load, c.result)
 	config.GoVersion = l.module.language
 	config.Error = func(err error) {
 		failure, _ := errors.AsType[types.Error](err)
@@ -108,7 +109,8 @@ func (l *loader) checkPackage(name string, files []*ast.File, o *outcome) *impor
 			last.related = append(last.related, c.placeAt(failure.Pos, strings.TrimSpace(failure.Msg)))
 		}
 	}
-	return &imported{c.pkg, c.gaps}
+	c.result.Package = c.pkg
+	return c.result
 }
 
 // checkTestOnlyNames finds what builds with the tests, and not without them.

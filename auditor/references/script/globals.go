@@ -83,10 +83,10 @@ func (p *pass) isProjectGlobal(name string) bool {
 			code = lowered.File
 		}
 		if symbol := code.Module().Own(name); symbol != nil {
-			// An assignment with no declaration makes a global too.
-			return !sharesNothing(code) &&
-				(!p.hasOwnScope() || p.isForBrowser() || p.typed == jsmodules.IsTypeScript(file.Path) && p.typed) ||
-				isWrite(symbol.Bindings[0]) && !slices.ContainsFunc(symbol.Bindings, isVariable)
+			// A plain script's names are seen by a page's other scripts, and by all of TypeScript.
+			seen := !p.hasOwnScope() || p.isForBrowser() || p.typed && jsmodules.IsTypeScript(file.Path)
+			undeclared := isWrite(symbol.Bindings[0]) && !slices.ContainsFunc(symbol.Bindings, isVariable)
+			return seen && !sharesNothing(code) || undeclared
 		}
 		return !p.altered.changed[file.Path] &&
 			slices.ContainsFunc(

@@ -149,9 +149,8 @@ func (p *pass) explainAbsence(
 	f := fault{rule: &broken.Member, at: at, subject: name, owner: strings.TrimPrefix(owner.From, "node:")}
 	f.message = fmt.Sprintf("%q does not export %s", owner.From, name)
 	if !owner.IsModule() {
-		f.owner = cmp.Or(owner.Of, owner.Name)
-		if owner.Kind != jsmodules.Instance {
-			f.owner = owner.Name
+		if f.owner = owner.Name; owner.Kind == jsmodules.Instance {
+			f.owner = owner.Of
 		}
 		f.message = fmt.Sprintf("%s has no member %s", f.owner, name)
 	}

@@ -119,17 +119,15 @@ func quoted(before, text, after string) []string {
 
 // mentionsAsAlias is false for the lists of dependencies and of "paths", which the resolver has read.
 func mentionsAsAlias(file, raw, first, name string) bool {
-	if base := path.Base(file); base == "package.json" {
-		at := strings.Index(strings.ToLower(raw), "alias")
-		if at < 0 {
-			at = strings.Index(raw, "moduleNameMapper")
-		}
-		if raw = raw[max(at, 0):]; at < 0 {
-			return false
-		}
-	} else if strings.HasPrefix(base, "tsconfig") || strings.HasPrefix(base, "jsconfig") {
-		return words.ContainsAny(raw, `"`+first+`/*"`, `"`+name+`"`) && base != "tsconfig.json" &&
-			base != "jsconfig.json"
+	switch base := path.Base(file); {
+	case base == "tsconfig.json" || base == "jsconfig.json":
+		return false
+	case words.HasAnyPrefix(base, "tsconfig", "jsconfig"):
+		return words.ContainsAny(raw, `"`+first+`/*"`, `"`+name+`"`)
+	case base == "package.json":
+		_, aliases, _ := strings.Cut(strings.ReplaceAll(raw, "Alias", "alias"), "alias")
+		_, mapped, _ := strings.Cut(raw, "moduleNameMapper")
+		raw = aliases + mapped
 	}
 	return hasWord(raw, name) || first != name && words.ContainsAny(raw, first+`"`, first+"'", first+"/(", first+`\/`)
 }
@@ -158,9 +156,10 @@ func (p *pass) isOwnFolder(name string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(name, "@"), "/")
 	for dir := range project.FoldersAbove(p.file.Path) {
 		for _, each := range []string{first, "src/" + first} {
-			if p.change.After.HasFolder(path.Join(dir, each)) &&
-				!strings.HasPrefix(p.file.Path, path.Join(dir, each)+"/") ||
-				p.change.After.HasFolder(path.Join(dir, each)) && len(p.mentioning("NODE_PATH", "modules:")) > 0 {
+			// A folder that holds the file itself is more likely to be named after the package that it wraps.
+			folder := path.Join(dir, each)
+			if p.change.After.HasFolder(folder) &&
+				(!strings.HasPrefix(p.file.Path, folder+"/") || len(p.mentioning("NODE_PATH", "modules:")) > 0) {
 				return true
 			}
 		}

@@ -254,8 +254,20 @@ func (a *alterations) addAliases(file string) {
 }
 
 var specifierPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']`)
+	return regexp.MustCompile(`^\s*\(?\s*["']([^"'\n]+)["']`)
 })
+
+// specifiersIn returns each string that follows a word which may start an import.
+func specifiersIn(raw string) (specifiers []string) {
+	for _, keyword := range []string{"from", "import", "require"} {
+		for _, rest, found := strings.Cut(raw, keyword); found; _, rest, found = strings.Cut(rest, keyword) {
+			if match := specifierPattern().FindStringSubmatch(rest); match != nil {
+				specifiers = append(specifiers, match[1])
+			}
+		}
+	}
+	return specifiers
+}
 
 // importers finds, without parsing, the files that import an altered file, or whose imports now lead elsewhere.
 func (a *alterations) importers(wanted func(string) bool) []*project.File {
@@ -267,18 +279,8 @@ func (a *alterations) importers(wanted func(string) bool) []*project.File {
 	parallel.Each(paths, func(i int, name string) {
 		file := a.change.After.File(name)
 		raw, _ := file.Raw()
-		for _, keyword := range []string{"from", "import", "require"} {
-			for at := strings.Index(raw, keyword); at >= 0; {
-				if match := specifierPattern().FindStringSubmatch(raw[at:min(at+1000, len(raw))]); match != nil &&
-					a.imports(name, match[1]) {
-					files[i] = file
-					return
-				}
-				next := strings.Index(raw[at+1:], keyword)
-				if at += 1 + next; next < 0 {
-					break
-				}
-			}
+		if slices.ContainsFunc(specifiersIn(raw), func(specifier string) bool { return a.imports(name, specifier) }) {
+			files[i] = file
 		}
 	})
 	return slices.DeleteFunc(files, func(file *project.File) bool { return file == nil })
