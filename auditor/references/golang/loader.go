@@ -122,7 +122,10 @@ func (l *loader) find(name string) *imported {
 // differsIn reports whether this loader could see a package otherwise than the plain one does.
 func (l *loader) differsIn(plain *imported) bool {
 	return plain.own ||
-		slices.ContainsFunc(strings.Split(l.on.tags, ","), func(tag string) bool { return slices.Contains(plain.tags, tag) })
+		slices.ContainsFunc(
+			strings.Split(l.on.tags, ","),
+			func(tag string) bool { return slices.Contains(plain.tags, tag) },
+		)
 }
 
 func reaches(from *types.Package, name string, seen map[*types.Package]bool) bool {

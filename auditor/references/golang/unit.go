@@ -84,8 +84,12 @@ type checker struct {
 
 func (l *loader) checkPackage(name string, files []*ast.File, o *outcome) *imported {
 	c := &checker{
-		loader: l, outcome: o, sources: files, uses: map[*ast.Ident]types.Object{},
-		values: map[ast.Expr]types.TypeAndValue{}, result: &imported{gaps: slices.ContainsFunc(files, usesCgo), own: true},
+		loader:  l,
+		outcome: o,
+		sources: files,
+		uses:    map[*ast.Ident]types.Object{},
+		values:  map[ast.Expr]types.TypeAndValue{},
+		result:  &imported{gaps: slices.ContainsFunc(files, usesCgo), own: true},
 	}
 	var failures []types.Error
 	config := l.config(l.load, c.result)

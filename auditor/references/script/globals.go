@@ -35,7 +35,17 @@ func isRareGlobal(name string) bool {
 
 // hasHiddenGlobals is true where names can come from what no file spells out.
 func (p *pass) hasHiddenGlobals() bool {
-	return p.declaresAny("nuxt", "@nuxt/", "unplugin-auto-import", "unimport", "wxt", "nitro", "sails", "meteor", "zx") ||
+	return p.declaresAny(
+		"nuxt",
+		"@nuxt/",
+		"unplugin-auto-import",
+		"unimport",
+		"wxt",
+		"nitro",
+		"sails",
+		"meteor",
+		"zx",
+	) ||
 		strings.Contains(p.code.Source, "eslint-env") ||
 		strings.HasPrefix(p.code.Source, "#!/usr/bin/env zx") ||
 		slices.ContainsFunc(p.code.Unbound(), func(use syntax.Node) bool {

@@ -232,7 +232,8 @@ func (p *pass) isPlainNode(manifest *jsmodules.Manifest) bool {
 			return false
 		}
 	}
-	return len(manifest.DevDependencies) == 0 && p.change.After.File(path.Join(manifest.Dir, "bun.lock")) == nil && len(p.modules.Configs(p.file.Path)) == 0 &&
+	return len(manifest.DevDependencies) == 0 && p.change.After.File(path.Join(manifest.Dir, "bun.lock")) == nil &&
+		len(p.modules.Configs(p.file.Path)) == 0 &&
 		(len(manifest.Scripts) > 0 || len(manifest.Dependencies) == 0 && manifest.Module == "")
 }
 

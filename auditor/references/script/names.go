@@ -101,7 +101,8 @@ func (p *pass) mayBeDeclared(use syntax.Node) bool {
 	inType := isInType(use) && !use.Is(kind.TypeIdentifier) && !use.Parent().Is(kind.ExportSpecifier)
 	if inType || use.Enclosing(kind.EnumBody, kind.InternalModule, kind.AmbientDeclaration, kind.WithStatement).Exists() ||
 		use.Parent().Is(kind.ExportStatement) && use.Parent().HasToken("namespace") ||
-		isExpectedToFail(use) || p.isWaived(use) ||
+		isExpectedToFail(use) ||
+		p.isWaived(use) ||
 		p.file.Role() == project.Test && mayFail(use) {
 		return true
 	}

@@ -121,7 +121,8 @@ func (a *alterations) compareExports(file string) {
 			}
 		}
 	}
-	if old.Open && !now.Open || old.CommonJS && !now.CommonJS || old.Callable && !now.Callable || len(old.Exports) == 0 && len(now.Exports) > 0 ||
+	if old.Open && !now.Open || old.CommonJS && !now.CommonJS || old.Callable && !now.Callable ||
+		len(old.Exports) == 0 && len(now.Exports) > 0 ||
 		!old.Exports["default"].Same(now.Exports["default"]) {
 		a.files = append(a.files, file)
 	}

@@ -42,7 +42,8 @@ func parseYAML(delta *project.Delta, text string) (repeated *flaw) {
 
 // yamlFlaw returns nil where the library is stricter than the language.
 func yamlFlaw(message, text string) *flaw {
-	if words.ContainsAny(message, "escape", "tag handle", "directive", "max depth", "control characters") && !strings.Contains(message, "unknown escape") ||
+	if words.ContainsAny(message, "escape", "tag handle", "directive", "max depth", "control characters") &&
+		!strings.Contains(message, "unknown escape") ||
 		strings.Contains(message, "unknown escape") && strings.Contains(text, `\/`) ||
 		oddAnchorPattern().MatchString(text) {
 		return nil
