@@ -65,7 +65,8 @@ def definition_breakages(source: Path, name: str, *, typed: bool) -> Iterator[Br
         yield Breakage("renamed", source, re.sub(rf"\b{name}\b", name + "Renamed", text), name)
     plain = re.search(rf"^export (?:async )?function {name}\(((?:\s*\w+: [\w\[\]| ]+,?)*)\s*\)", text, re.MULTILINE)
     if plain and len(definitions) == 1 and typed:
-        yield Breakage("new parameter", source, f"{text[: plain.start(1)]}added: string, {text[plain.start(1) :]}", name)
+        at = plain.start(1)
+        yield Breakage("new parameter", source, f"{text[:at]}added: string, {text[at:]}", name)
 
 
 def go_breakages(file: Path, everything: dict[Path, str]) -> Iterator[Breakage]:
@@ -90,7 +91,8 @@ def go_breakages(file: Path, everything: dict[Path, str]) -> Iterator[Breakage]:
 
 def breakages(root: Path) -> list[Breakage]:
     listed = subprocess.run(["git", "ls-files"], cwd=root, check=True, capture_output=True, text=True).stdout
-    files = [root / name for name in listed.splitlines() if not NOT_WORKING_CODE.search(name) and (root / name).is_file()]
+    files = [root / name for name in listed.splitlines() if not NOT_WORKING_CODE.search(name)]
+    files = [file for file in files if file.is_file()]
     go = {file: file.read_text() for file in files if file.suffix == ".go"}
     found = {each for file in go for each in go_breakages(file, go)}
     found |= {each for file in files if file.suffix in SCRIPTS for each in script_breakages(root, file)}
@@ -105,7 +107,8 @@ def is_stopped(binary: str, root: Path, breakage: Breakage, home: str) -> bool:
         else:
             breakage.file.write_text(breakage.text)
         command = [binary, "diff", "--no-run", "--no-model", "--format", "json"]
-        done = subprocess.run(command, cwd=root, env=os.environ | {"AUDITGATE_HOME": home}, capture_output=True, check=False)
+        environment = os.environ | {"AUDITGATE_HOME": home}
+        done = subprocess.run(command, cwd=root, env=environment, capture_output=True, check=False)
     finally:
         breakage.file.write_bytes(original)
     return any(each["blocking"] and each["source"] == "project" for each in json.loads(done.stdout)["findings"])

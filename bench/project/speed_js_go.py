@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 RUNS = 5
+TSC = ["node_modules/.bin/tsc", "--noEmit", "-p", "tsconfig.build.json"]
 
 
 class Subject(NamedTuple):
@@ -31,7 +32,7 @@ class Subject(NamedTuple):
 
 
 SUBJECTS = [
-    Subject("hono", "src/utils/url.ts", "mergePath", ["node_modules/.bin/tsc", "--noEmit", "-p", "tsconfig.build.json"]),
+    Subject("hono", "src/utils/url.ts", "mergePath", TSC),
     Subject("gin", "internal/bytesconv/bytesconv.go", "StringToBytes", ["go", "vet", "./..."]),
 ]
 

@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
@@ -86,6 +87,11 @@ func isVariable(binding syntax.Binding) bool {
 
 func isWrite(binding syntax.Binding) bool {
 	declaration := binding.Declaration
+	// The grammar reads the declaration using name = value as an assignment.
+	before := strings.TrimRight(binding.Name.File().Source[:binding.Name.Start()], " \t")
+	if strings.HasSuffix(before, "using") {
+		return false
+	}
 	return declaration.Is(kind.AssignmentExpression, kind.AugmentedAssignmentExpression, kind.UpdateExpression) ||
 		declaration.Is(kind.ForInStatement) && !declaration.Field(field.Kind).Exists()
 }

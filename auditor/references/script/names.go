@@ -99,7 +99,9 @@ func (p *pass) undeclared() iter.Seq[syntax.Node] {
 func (p *pass) mayBeDeclared(use syntax.Node) bool {
 	name := use.Identifier()
 	inType := isInType(use) && !use.Is(kind.TypeIdentifier) && !use.Parent().Is(kind.ExportSpecifier)
-	if inType || use.Enclosing(kind.EnumBody, kind.InternalModule, kind.AmbientDeclaration, kind.WithStatement).Exists() ||
+	isTag := use.Parent().Is(kind.JsxOpeningElement, kind.JsxSelfClosingElement) && words.IsLower(name[0])
+	inMerged := use.Enclosing(kind.EnumBody, kind.InternalModule, kind.AmbientDeclaration, kind.WithStatement).Exists()
+	if inType || isTag || inMerged ||
 		use.Parent().Is(kind.ExportStatement) && use.Parent().HasToken("namespace") ||
 		isExpectedToFail(use) ||
 		p.isWaived(use) ||
