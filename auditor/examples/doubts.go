@@ -34,7 +34,8 @@ func (t *target) secondThoughts(ctx context.Context, all []example, verdicts []v
 		for i := 0; err == nil && i < len(all); i++ {
 			now, then := again[i].result, verdicts[i].result
 			if verdicts[i].outcome == failed && (now.Ended != then.Ended || now.Printed != then.Printed ||
-				!reflect.DeepEqual(now.Value, then.Value) && (again[i].outcome != failed || now.Value.Kind != value.Map)) {
+				!reflect.DeepEqual(now.Value, then.Value) &&
+					(again[i].outcome != failed || now.Value.Kind != value.Map)) {
 				verdicts[i].outcome, verdicts[i].why = skipped, "gave another value on a second run"
 			}
 		}

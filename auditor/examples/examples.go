@@ -29,7 +29,7 @@ var rule = audit.RuleInfo{
 	Blocking:  true,
 	Languages: []audit.Language{audit.Python, audit.JavaScript, audit.TypeScript, audit.TSX, audit.Go},
 	Doc: audit.Doc{
-		What:    "Runs the examples in the goal, the caller's examples and the doctests in changed code, in the sandbox.",
+		What:    "Runs the examples in the goal, the caller's examples and the doctests in changed code.",
 		Why:     "A call that gives the wrong value, raises or hangs is proof that the code does not do its task.",
 		Example: "def half(n: int) -> int:\n    \"\"\"\n    >>> half(8)\n    4\n    \"\"\"\n    return n // 4",
 		Instead: "def half(n: int) -> int:\n    \"\"\"\n    >>> half(8)\n    4\n    \"\"\"\n    return n // 2",

@@ -48,7 +48,8 @@ func judge(e example, result call.Result, dialect value.Dialect) verdict {
 	v := verdict{outcome: skipped, result: result}
 	firm := e.origin != inGoal || e.Form >= reader.Equation
 	switch ended := result.Ended; {
-	case e.Expects == reader.Raises && len(result.Errors) > 0 && ended != call.Unfit && raisedAsExpected(e, result, dialect):
+	case e.Expects == reader.Raises && len(result.Errors) > 0 && ended != call.Unfit &&
+		raisedAsExpected(e, result, dialect):
 		v.outcome = passed
 	case ended == call.NotRun:
 		v.why = "came after a call that ended the run, or after the time was up"
@@ -64,7 +65,8 @@ func judge(e example, result call.Result, dialect value.Dialect) verdict {
 	case ended != call.Returned:
 		v.outcome = failed
 	default:
-		v.outcome = []outcome{value.Same: passed, value.Unclear: skipped, value.Different: failed}[compare(e, result, dialect)]
+		outcomes := []outcome{value.Same: passed, value.Unclear: skipped, value.Different: failed}
+		v.outcome = outcomes[compare(e, result, dialect)]
 		v.why = "gave a value that may or may not be the one meant"
 	}
 	if v.outcome == failed &&
@@ -147,7 +149,8 @@ func returns(e example, want value.Value, result call.Result, leeway value.Leewa
 		return max(value.Unclear, leeway.Compare(want, got.Items[0]))
 	case got.Kind == value.Null && !leeway.Exact && e.hints.inPlace:
 		return value.Unclear
-	case got.Kind == value.Null && result.Printed != "" && (e.hints.printing || e.Form == reader.Sketch) && !leeway.Exact:
+	case got.Kind == value.Null && result.Printed != "" &&
+		(e.hints.printing || e.Form == reader.Sketch) && !leeway.Exact:
 		return min(sameText(want.Text, result.Printed), sameText(e.Written, result.Printed), value.Unclear)
 	case got.Kind == value.String && got.Text == e.Written && !leeway.Exact: // what print shows has no quotes
 		return value.Unclear
@@ -159,7 +162,7 @@ func returns(e example, want value.Value, result call.Result, leeway value.Leewa
 }
 
 func truth(got value.Value, wanted bool, dialect value.Dialect) value.Match {
-	truthy := true
+	var truthy bool
 	switch got.Kind {
 	case value.Object, value.Cut:
 		return value.Unclear

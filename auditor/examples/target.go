@@ -300,7 +300,8 @@ func namesFunction(goal, name string) bool {
 		offset += at + len(name)
 		whole := value.Name(goal[max(len(before)-1, 0):]) == "" || before == ""
 		if whole && value.Name("_"+after[:min(len(after), 1)]) == "_" && (strings.HasPrefix(after, "(") ||
-			strings.HasPrefix(after, "`") || strings.HasPrefix(after, " = (") || strings.HasSuffix(before, "function ") ||
+			strings.HasPrefix(after, "`") || strings.HasPrefix(after, " = (") ||
+			strings.HasSuffix(before, "function ") ||
 			value.Fold(name) != name) {
 			return true
 		}

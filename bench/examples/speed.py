@@ -33,14 +33,16 @@ EXAMPLES = ['runs("") == []', 'runs("a") == [("a", 1)]', 'runs("aab") == [("a", 
 class Server:
     def __init__(self, binary: str, folder: Path) -> None:
         path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
-        settings = {"PATH": path, "AUDITGATE_HOME": str(folder / "home"), "AUDITGATE_MODEL": "none", "AUDITGATE_RUN": "on"}
+        settings = {"PATH": path, "AUDITGATE_HOME": str(folder / "home"),
+                    "AUDITGATE_MODEL": "none", "AUDITGATE_RUN": "on"}
         self.process = subprocess.Popen([binary, "serve"], cwd=folder / "project", env=os.environ | settings,
                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
         self.request("initialize", hello)
 
     def request(self, method: str, params: dict) -> dict:
-        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=self.process.stdin, flush=True)
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        print(json.dumps(message), file=self.process.stdin, flush=True)
         return json.loads(self.process.stdout.readline())["result"]
 
     def audit(self, code: str, examples: list[str]) -> None:

@@ -30,7 +30,10 @@ func TestRunCountsVerdicts(t *testing.T) {
 		counts     [4]int
 		conclusion string
 	}{
-		"right":               {reviewtest.Faulty("n + 2"), false, [4]int{6, 0, 6, 0}, "catches 6 of the 6 faults that would get through, and rejects 0 more correct solutions.\nGood"},
+		"right": {
+			reviewtest.Faulty("n + 2"), false, [4]int{6, 0, 6, 0},
+			"catches 6 of the 6 faults that would get through, and rejects 0 more correct solutions.\nGood",
+		},
 		"approves everything": {reviewtest.Clean, false, [4]int{0, 0, 0, 0}, "better than chance"},
 		"rejects everything":  {reviewtest.Faulty("return n"), false, [4]int{6, 6, 0, 0}, "better than chance"},
 		"babbles":             {llmtest.Say("Nice weather."), false, [4]int{0, 0, 0, 12}, "Nice weather"},

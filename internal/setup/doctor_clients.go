@@ -10,7 +10,7 @@ func (d *doctor) checkClients() {
 	found := false
 	for _, c := range clients() {
 		for _, user := range []bool{false, true} {
-			j := &job{Options: Options{Machine: d.Machine, User: user, NoModel: d.settings.NoModel()}, client: c}
+			j := &job{Options: Options{Machine: d.Machine, User: user}, client: c, checking: true}
 			if j.within(j.mcp) != "" && d.checkClient(j) {
 				found = true
 			}

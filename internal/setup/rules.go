@@ -22,6 +22,7 @@ func (j *job) editRules(file *File) error {
 		return errors.New(beginMarker + " has no " + endMarker + " of its own")
 	case begun && j.Remove:
 		file.text = j.rejoin(before, after)
+	case begun && j.checking && inside == "\n"+protocol.Snippet(false):
 	case begun:
 		file.text = before + block + after
 	case j.Remove:

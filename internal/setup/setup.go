@@ -45,6 +45,8 @@ type Plan struct {
 type job struct {
 	Options
 	client
+	// checking is set by doctor, to whom the protocol is right with the planner or without: a team shares the file.
+	checking bool
 	// env is what the MCP entry passes to the server.
 	env  []variable
 	plan Plan

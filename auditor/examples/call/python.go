@@ -63,8 +63,9 @@ func runPython(ctx context.Context, p *Program, calls []Call) ([]Result, error) 
 
 // pureModules compute, and touch no file.
 const pureModules = " __future__ abc array asyncio base64 binascii bisect calendar cmath collections contextlib copy " +
-	"dataclasses datetime decimal difflib enum fractions functools graphlib hashlib heapq hmac html ipaddress itertools " +
-	"json math numbers operator queue random re statistics string struct textwrap time typing unicodedata uuid "
+	"dataclasses datetime decimal difflib enum fractions functools graphlib hashlib heapq hmac html " +
+	"ipaddress itertools json math numbers operator queue random re statistics string struct " +
+	"textwrap time typing unicodedata uuid "
 
 // standsAlone is true of code that needs no other file, so that the project need not be copied.
 func (p *Program) standsAlone(calls []Call) bool {

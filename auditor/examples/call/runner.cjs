@@ -15,7 +15,9 @@ const AsyncFunction = (async () => {}).constructor;
 const { stringify } = JSON;
 
 /** @typedef {{kind: string, text?: string, items?: Value[], note?: string}} Value */
-/** @typedef {{code: string, against: string, statement: boolean, discard: boolean, scope: number, declares?: string[]}} Step */
+/**
+ * @typedef {{code: string, against: string, discard: boolean, scope: number, declares?: string[]}} Step
+ */
 
 /** @type {{path: string, module: string, calls: Step[]}} */
 const job = JSON.parse(readFileSync(0, "utf8"));
@@ -79,7 +81,8 @@ function failure(error) {
   for (let type = Object.getPrototypeOf(error); type; type = Object.getPrototypeOf(type)) {
     errors.push(type.constructor.name);
   }
-  const frames = String(error.stack).split("\n").filter((frame) => /^\s+at /.test(frame) && !frame.includes(__filename));
+  const frames = String(error.stack).split("\n")
+    .filter((frame) => /^\s+at /.test(frame) && !frame.includes(__filename));
   const own = frames.find((frame) => frame.includes(resolve(job.path) + ":"));
   const inside = frames.some((frame) => frame.includes(process.cwd()));
   const causes = [error, error.cause, error.cause?.cause];
@@ -120,7 +123,9 @@ async function call(step, scope) {
 async function attempt(work) {
   printed = "";
   // An error in a callback would otherwise end the process.
-  const thrown = new Promise((_, reject) => process.removeAllListeners("uncaughtException").on("uncaughtException", reject));
+  const thrown = new Promise((_, reject) => {
+    process.removeAllListeners("uncaughtException").on("uncaughtException", reject);
+  });
   const reply = await Promise.race([work(), thrown]).catch(failure);
   send(reply);
   return reply.ended === "returned";

@@ -14,24 +14,24 @@ func expectation(example *Example, text string) (rest string, connected, ok bool
 		text = text[len(found):]
 		return found != ""
 	}
-	word := ""
-	if cut(p.arrow().FindString(text)) {
+	word, verb := "", p.verb().FindStringSubmatch(text)
+	switch whole := text; {
+	case cut(p.arrow().FindString(text)):
 		example.Form = Demand
-	} else if found := p.equation().FindString(text); cut(found) {
-		example.Form, example.Approximate = Equation, strings.HasSuffix(found, "approx")
-	} else if cut(p.about().FindString(text)) {
+	case cut(p.equation().FindString(text)):
+		example.Form, example.Approximate = Equation, strings.HasSuffix(whole[:len(whole)-len(text)], "approx")
+	case cut(p.about().FindString(text)):
 		example.Form, example.Approximate = Demand, true
-	} else if match := p.verb().FindStringSubmatch(text); match != nil {
-		cut(match[0])
-		example.Form, example.demanded, word = Sentence, match[1] != "", match[2]
+	case verb != nil && cut(verb[0]):
+		example.Form, example.demanded, word = Sentence, verb[1] != "", verb[2]
 		if example.demanded {
 			example.Form = Demand
 		}
-	} else if cut(p.remark().FindString(text)) {
+	case cut(p.remark().FindString(text)):
 		example.Form = Sentence
-	} else if cut(p.loose().FindString(text)) {
+	case cut(p.loose().FindString(text)):
 		example.Form = Sketch
-	} else {
+	default:
 		return text, false, false
 	}
 	if match := p.verb().FindStringSubmatch(text); word == "" && match != nil { // -> raises ValueError

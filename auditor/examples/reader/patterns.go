@@ -65,20 +65,23 @@ var patterns = sync.OnceValue(func() *spellings {
 
 		end: compile(`(?i)^` + marks + `(?:$|[.;!]` + marks + `(?:$|\s)|\)[.,;]?(?:$|\s)|"""|'''|\*/|,\s*$|` +
 			`(` + remark + `.*|\([^)]*\)|[—–-]+\s+\pL.*)|` +
-			`,?\s*(?:because|since|as|instead of|rather than|not)\s|,?\s*(?:(?:and|but|while|whereas)\s+)?` + anotherCall + `|` +
+			`,?\s*(?:because|since|as|instead of|rather than|not)\s|` +
+			`,?\s*(?:(?:and|but|while|whereas)\s+)?` + anotherCall + `|` +
 			`(?:,|,?\s*and)\s+` + marks + `(?:["'\[]|\d+` + marks + `(?:` + arrow + `|` + verb + `)))`),
 		spoiler: compile(
 			`(?i)^//\s*\d+\W*$|\b(?:or|if|when|unless|after|any order|approx\w*|about|roughly|wrong|incorrect|bug|` +
 				`current\w*|actual\w*|should|expected|was|now|before|random\w*|var(?:y|ies)|e\.g|such as|depend\w*)\b`,
 		),
-		correction: compile(`(?i)^` + marks + `[,;.(—–-]?\s*(?:(?:but|when|whereas|and)\s+)?(?:(?:it|this|that)\s+)?` +
+		correction: compile(`(?i)^` + marks + `[,;.(—–-]?\s*` +
+			`(?:(?:but|when|whereas|and)\s+)?(?:(?:it|this|that)\s+)?` +
 			`(?:(?:should|must)\s+(?:instead\s+)?(?:` + verb + `\b)?|expected:?)`),
 		arithmetic: compile(`^[-+*/%^×\d\s.()]+=\s+`),
 		but:        compile(`(?i)\b(?:(?:it|this|that|but|which) (?:should|must|is wrong)|instead|make it|change)\b`),
 
 		complaint: compile(
 			`(?i)\b(?:bugs?|buggy|fix(?:es)?|currently|at the moment|right now|broken|wrongly|incorrectly|` +
-				`(?:is|are|the) wrong|crash(?:es)?|regression|used to (?:return|give|raise|throw)|reproduce|but (?:it )?should)\b`,
+				`(?:is|are|the) wrong|crash(?:es)?|regression|` +
+				`used to (?:return|give|raise|throw)|reproduce|but (?:it )?should)\b`,
 		),
 		unsteady: compile(`(?i)#.*(?:random|may vary|\+FLOAT_CMP|\+IGNORE_RESULT|\+REQUIRES)|\bat 0x`),
 
@@ -91,7 +94,8 @@ var patterns = sync.OnceValue(func() *spellings {
 			`(?:\b(?:it|the function)\s+)?(?:\b` + modal + `\s+)?\b(?:returns?|gives?)|` + arrow + `)\s`),
 		rule: compile(`^\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)+\|?$`),
 		column: compile(
-			`(?i)^(?:(` + outputLabel + `|expected value|return value|want)|(notes?|why|comments?|description|explanation|reason|case|#))$`,
+			`(?i)^(?:(` + outputLabel + `|expected value|return value|want)|` +
+				`(notes?|why|comments?|description|explanation|reason|case|#))$`,
 		),
 
 		assignment:  compile(`^(?:(?:const|let|var)\s+)?(\w+(?:\s*,\s*\w+)*)\s*:?=\s*([^=>].*)`),

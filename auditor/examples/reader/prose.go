@@ -123,7 +123,7 @@ func isOperand(before string) bool {
 	before = strings.TrimRight(strings.ReplaceAll(before, "**", ""), "` ")
 	if strings.HasSuffix(before, " -") { // a dash after a word, or a minus after a number
 		before = strings.TrimSuffix(before, " -")
-		return before != "" && strings.Contains("0123456789)", before[len(before)-1:])
+		return before != "" && strings.ContainsAny(before[len(before)-1:], "0123456789)")
 	}
 	for _, operator := range strings.Fields("+ - * / % ^ ! = < > & [ × · ~") {
 		if strings.HasSuffix(before, operator) {

@@ -228,14 +228,14 @@ func splitLines(text string) []line {
 // linesToClose counts the further lines that a value or a list of arguments is spread over.
 func linesToClose(line string, below []string) int {
 	first := strings.TrimSpace(line)
-	if first == "" || len(first) > maxLine || !strings.Contains("([{,", first[len(first)-1:]) ||
+	if first == "" || len(first) > maxLine || !strings.ContainsAny(first[len(first)-1:], "([{,") ||
 		patterns().block().MatchString(first) {
 		return 0
 	}
 	for i := 0; i < len(first); i++ {
 		if length := max(value.QuotedLength(first[i:]), value.BracketedLength(first[i:])); length > 0 {
 			i += length - 1
-		} else if strings.Contains("([{", first[i:i+1]) {
+		} else if strings.ContainsAny(first[i:i+1], "([{") {
 			rest := first[i:] + "\n" + strings.Join(below, "\n")
 			return max(strings.Count(rest[:value.BracketedLength(rest)], "\n")-strings.Count(first[i:], "\n"), 0)
 		}

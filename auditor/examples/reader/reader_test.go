@@ -11,7 +11,8 @@ import (
 	"github.com/auditgate/auditgate/auditor/examples/value"
 )
 
-// summary puts a reading on one line: "call = value", "call ! error", a bare step, "?" for a doubt, "#n" for the unread.
+// summary puts a reading on one line: "call = value", "call ! error", a bare step,
+// "?" for a doubt, "#n" for the unread.
 func summary(reading Reading) string {
 	var parts []string
 	for _, e := range reading.Examples {
@@ -46,16 +47,19 @@ func summary(reading Reading) string {
 
 func TestEverySpellingOfOneExample(t *testing.T) {
 	for _, text := range []string{
-		"f(2) == 6", "f(2)==6", "f(2) === 6;", "f(2) -> 6", "f(2) ==> 6", "f(2) ➞ 6", "f(2) → 6", "f(2) = 6", "f(2): 6",
+		"f(2) == 6", "f(2)==6", "f(2) === 6;", "f(2) -> 6", "f(2) ==> 6", "f(2) ➞ 6",
+		"f(2) → 6", "f(2) = 6", "f(2): 6",
 		"f(2)  # 6", "f(2)  # returns 6", "f(2) // => 6", "f(2); // 6", "f(2)\n// => 6", "f(2)\nOutput: 6", "> f(2)\n6",
 		"print(f(2))  # Output: 6", "console.log(f(2)); // 6", "fmt.Println(f(2)) // 6", "await f(2) -> 6",
 		"- `f(2)` → `6`", "1. **f(2)** should return **6**.", "`f(2) == 6`", "Write f so that f(2) returns 6.",
 		"Triple it (e.g. f(2) gives 6).", "f(2) must be 6, not 5", "f(2) should return 6 instead of 5.",
 		"f(2) = 2 + 2 + 2 = 6", "f(2) is 6 because 2 * 3", "f(2) -> 6 (three twos)", "f(2) evaluates to the number 6",
 		"Fix the bug: f(2) returns 5, but it should return 6.", "Fix f: f(2) == 6", "f(2) gives 5 (expected 6)",
-		">>> f(2)\n6", ">>> f(2)\n6\nThat is all there is.", ">>> f(2) == 6", ">>> f(2) == 6\nTrue", "```py\n>>> f(2)\n6\n```",
+		">>> f(2)\n6", ">>> f(2)\n6\nThat is all there is.", ">>> f(2) == 6",
+		">>> f(2) == 6\nTrue", "```py\n>>> f(2)\n6\n```",
 		"assert f(2) == 6", "assert 6 == f(2), 'triple'", "self.assertEqual(f(2), 6)", "assert.strictEqual(f(2), 6);",
-		"console.assert(f(2) === 6)", "assert.Equal(t, 6, f(2))", "expect(f(2)).toBe(6);", "expect(f(2)).to.deep.equal(6)",
+		"console.assert(f(2) === 6)", "assert.Equal(t, 6, f(2))",
+		"expect(f(2)).toBe(6);", "expect(f(2)).to.deep.equal(6)",
 		"await expect(f(2)).resolves.toEqual(6)", "expect(await f(2)).toStrictEqual(6)",
 		"| call | result |\n|---|---|\n| `f(2)` | 6 |", "Input: f(2)\nOutput: 6",
 		"After the fix:\nf(2) -> 6", "If it is even, triple it. For example:\nf(2) -> 6",

@@ -216,8 +216,10 @@ func expectOf(subject, tail string) (Example, bool) {
 	if match == nil {
 		return Example{}, false
 	}
-	name := strings.NewReplacer(".resolves", "", ".rejects", "", ".to.be.", "", ".to.", "", ".toBe", "", ".to", "", ".", "").
-		Replace(match[1])
+	name := match[1]
+	for _, filler := range []string{".resolves", ".rejects", ".to.be.", ".to.", ".toBe", ".to", "."} {
+		name = strings.ReplaceAll(name, filler, "")
+	}
 	if match[1] == ".toBe" || match[1] == ".resolves.toBe" {
 		name = "equal"
 	}

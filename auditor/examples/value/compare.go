@@ -104,7 +104,8 @@ func (l Leeway) acrossKinds(want, got Value) Match {
 			return Same
 		}
 		return l.slip()
-	case want.Kind == String && got.Kind == List && (len(got.Items) == 0 && l.Dialect == Go || len(got.Items) > 0 && got.Items[0].Note == Rune):
+	case want.Kind == String && got.Kind == List &&
+		(len(got.Items) == 0 && l.Dialect == Go || len(got.Items) > 0 && got.Items[0].Note == Rune):
 		return min(l.Compare(codesOf([]rune(want.Text)), got), l.Compare(codesOf([]byte(want.Text)), got))
 	case either(String, Bytes), either(String, Number), either(String, Bool):
 		if strings.EqualFold(want.Text, got.Text) || want.Kind == Number && sameNumber(want, got.Text) {
@@ -138,11 +139,12 @@ func (l Leeway) numbers(want, got Value) Match {
 	if !want.IsFloat() && !got.IsFloat() {
 		a, _ := new(big.Int).SetString(want.Text, 10)
 		b, _ := new(big.Int).SetString(got.Text, 10)
-		if a == nil || b == nil {
+		switch {
+		case a == nil || b == nil:
 			return Unclear
-		} else if a.Cmp(b) == 0 {
+		case a.Cmp(b) == 0:
 			return Same
-		} else if !l.Approximate && (l.Dialect != JavaScript || b.BitLen() <= 53 || got.Note == BigInt) {
+		case !l.Approximate && (l.Dialect != JavaScript || b.BitLen() <= 53 || got.Note == BigInt):
 			return Different
 		}
 	}

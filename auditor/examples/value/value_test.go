@@ -25,7 +25,9 @@ func TestLiterals(t *testing.T) {
 			t.Errorf("%s reads as %s", text, got)
 		}
 	}
-	for _, text := range []string{"", "x", "007", "1px", "[1, x]", "[1,,2]", "[1 2]", `"a`, `f"{x}"`, "[]int{1}", "1 + 1"} {
+	for _, text := range []string{
+		"", "x", "007", "1px", "[1, x]", "[1,,2]", "[1 2]", `"a`, `f"{x}"`, "[]int{1}", "1 + 1",
+	} {
 		if v, ok := Parse(text); ok {
 			t.Errorf("%q reads as %v", text, v)
 		}
