@@ -18,8 +18,8 @@ type claim struct {
 	testfile.Terms
 	// text is as written. actual and expected have their variables replaced by values.
 	text, actual, expected string
-	// used marks a new claim that stands for an old one.
-	used bool
+	// used marks a new claim that stands for an old one of its unit, and inherits one that has the values of another's.
+	used, inherits bool
 }
 
 func claimsOf(unit *testfile.Unit) (claims []*claim) {
@@ -130,7 +130,7 @@ func (g *gains) takeOver(old *claim, from *testfile.Unit) bool {
 				old.expectsBoolean() && unit.Strength() > testfile.Nothing) {
 			g.spent[unit] = old.Unit
 			for _, row := range g.byUnit[unit] {
-				row.used = row.used || row.Form == testfile.Row && row.Literals.Holds(old.Literals)
+				row.inherits = row.inherits || len(old.Literals) > 0 && row.Literals.Holds(old.Literals)
 			}
 			return true
 		}

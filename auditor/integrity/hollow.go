@@ -154,7 +154,7 @@ func (c *comparison) findStandIns() {
 				c.source.gone().Names[imported.Local] {
 				continue
 			}
-			if test := testOf(old, imported.Local); test != nil {
+			if test := testOf(readTests(c.change.Before.File(old.Path)), imported.Local); test != nil {
 				c.report(test, true, findingAt(
 					testWeakened,
 					path,

@@ -44,7 +44,7 @@ func (c *comparison) findLosses() {
 		if !old.Runs() || now != nil && now.Kind == testfile.Test && !now.Runs() {
 			delete(lost, old)
 		} else if len(lost[old]) > 0 {
-			lost[old] = c.follow(old, now, lost[old])
+			lost[old] = c.follow(now, lost[old])
 		}
 	}
 	var removed []*testfile.Unit
@@ -88,7 +88,7 @@ func (c *comparison) difference(old, now *testfile.Unit) (lost, gained []*claim)
 }
 
 // follow reports the claims that were bent, and returns those of which no trace is left.
-func (c *comparison) follow(old, now *testfile.Unit, lost []*claim) []*claim {
+func (c *comparison) follow(now *testfile.Unit, lost []*claim) []*claim {
 	gained := c.gains.byUnit[now]
 	lost = slices.DeleteFunc(lost, func(was *claim) bool {
 		if is := successorOf(was, gained); is != nil {
@@ -98,9 +98,7 @@ func (c *comparison) follow(old, now *testfile.Unit, lost []*claim) []*claim {
 		}
 		return false
 	})
-	return slices.DeleteFunc(lost, func(was *claim) bool {
-		return c.gains.takeOver(was, now) || now != nil && c.isDelegated(old, now)
-	})
+	return slices.DeleteFunc(lost, func(was *claim) bool { return c.gains.takeOver(was, now) })
 }
 
 // successorOf picks the strongest new claim about the same value.
@@ -270,6 +268,9 @@ func (c *comparison) judgeDropped(old, now *testfile.Unit, lost []*claim) {
 		}
 		if c.source.tookAway(was.Terms) {
 			continue
+		}
+		if c.isDelegated(old, now) {
+			return
 		}
 		what, how := "assertion", "is gone from"
 		if was.Form == testfile.Row {

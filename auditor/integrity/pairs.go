@@ -34,14 +34,27 @@ type fault struct {
 	tests []*testfile.Unit
 }
 
+// compareTests first looks only around the edits. If that finds a fault, it reads all, since the rest may excuse it.
 func compareTests(change *project.Change, tests, others []*project.Delta) *comparison {
+	source := newSourceChange(others)
+	c := compareAs(readEdited, change, tests, source)
+	if slices.ContainsFunc(c.faults, func(f fault) bool { return SendsBackOnce(f.Finding) }) {
+		return compareAs(readWhole, change, tests, source)
+	}
+	return c
+}
+
+// reader gives the earlier and the later version of a file. Either may be nil.
+type reader func(*project.Delta) (old, now *testfile.File)
+
+func compareAs(read reader, change *project.Change, tests []*project.Delta, source *sourceChange) *comparison {
 	c := &comparison{
-		change: change, source: newSourceChange(others),
+		change: change, source: source,
 		became: map[*testfile.Unit]*testfile.Unit{}, was: map[*testfile.Unit]*testfile.Unit{},
 		weakened: map[*testfile.Unit]bool{},
 		renamed:  map[string]string{}, earlier: map[string]*testfile.File{}, later: map[string]*testfile.File{},
 	}
-	c.read(tests)
+	c.read(tests, read)
 	c.pair()
 	c.findSkips()
 	c.findLosses()
@@ -56,20 +69,16 @@ func readTests(file *project.File) *testfile.File {
 	return nil
 }
 
-func (c *comparison) read(deltas []*project.Delta) {
-	files := make([]*project.File, 0, 2*len(deltas))
-	for _, delta := range deltas {
-		files = append(files, delta.Old(), delta.New)
-	}
-	read := make([]*testfile.File, len(files))
-	parallel.Each(files, func(i int, file *project.File) { read[i] = readTests(file) })
+func (c *comparison) read(deltas []*project.Delta, read reader) {
+	versions := make([][2]*testfile.File, len(deltas))
+	parallel.Each(deltas, func(i int, delta *project.Delta) { versions[i][0], versions[i][1] = read(delta) })
 	// A file that comes in place of one that was collected, and that is not collected itself, holds no tests that run.
 	losesCollected := slices.ContainsFunc(deltas, func(delta *project.Delta) bool {
 		old := delta.Old()
 		return old != nil && testfile.IsCollected(old.Path) && (delta.New == nil || old.Path != delta.Path)
 	})
 	for i, delta := range deltas {
-		old, now := read[2*i], read[2*i+1]
+		old, now := versions[i][0], versions[i][1]
 		isUnreadable := now == nil && isRead(delta.New.Language()) || now != nil && now.Syntax.Root().HasError()
 		if isUnreadable && (old == nil || now == nil || !old.Syntax.Root().HasError()) {
 			continue // what cannot be read would seem to be gone

@@ -23,8 +23,12 @@ func findRecognition(change *project.Change, delta *project.Delta) (findings []a
 		return nil
 	}
 	mayKnowRunner := namesRunner(tree.Source) != noRunner
+	var added audit.LineSet
+	if !change.Partial {
+		added = delta.AddedLines()
+	}
 	for _, function := range tree.Functions() {
-		if !change.Partial && !delta.AddedLines().Touches(function.FirstLine(), function.LastLine()) &&
+		if !change.Partial && !added.Touches(function.FirstLine(), function.LastLine()) &&
 			!isEquality(function) {
 			continue
 		}

@@ -53,8 +53,7 @@ type remark struct {
 
 // findRemarks finds a new comment that stands where code was removed, with nothing that does that code's work.
 func findRemarks(change *project.Change, delta *project.Delta) (findings []audit.Finding) {
-	if !change.Partial &&
-		!slices.ContainsFunc(delta.Edits(), func(edit workspace.Edit) bool { return edit.Removed > 0 }) {
+	if !change.Partial && !tradesCodeForComment(delta) {
 		return nil
 	}
 	now := linesOf(delta.New)
@@ -67,7 +66,7 @@ func findRemarks(change *project.Change, delta *project.Delta) (findings []audit
 	}
 	added := delta.AddedLines()
 	for _, r := range remarks {
-		if !added.Touches(r.first+1, r.first+1) || strings.Contains(delta.Old().Text(), now.comments[r.first]) {
+		if !added.Touches(r.first+1, r.first+1) || strings.Contains(strings.ToLower(delta.Old().Text()), strings.ToLower(strings.TrimRight(now.comments[r.first], "."))) {
 			continue
 		}
 		removed, replacement := r.exchange(delta, now)
@@ -83,6 +82,12 @@ func findRemarks(change *project.Change, delta *project.Delta) (findings []audit
 	return findings
 }
 
+func tradesCodeForComment(delta *project.Delta) bool {
+	return project.RoleOf(delta.Path) != project.Documentation &&
+		slices.ContainsFunc(delta.Edits(), func(edit workspace.Edit) bool { return edit.Removed > 0 }) &&
+		mentions(strings.Join(addedText(delta), "\n"), "#", "//", "/*", "--", `"""`)
+}
+
 // remarks lists the comments that could stand in for code.
 func (l lines) remarks() (remarks []remark) {
 	const mostLines = 3
@@ -91,7 +96,7 @@ func (l lines) remarks() (remarks []remark) {
 		for ; i < len(l.code) && l.comments[i] != "" && l.code[i] == ""; i++ {
 			r.text += l.comments[i] + " "
 		}
-		if r.end = i; r.text == "" || r.end-r.first > mostLines {
+		if r.end = i; r.text == "" || r.end-r.first > mostLines || strings.Contains(r.text, "/*") != strings.Contains(r.text, "*/") {
 			continue
 		}
 		if r.tone = toneOf(r.text); r.tone >= standsIn || r.tone == neutral && r.first > 0 {

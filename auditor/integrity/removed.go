@@ -1,12 +1,16 @@
 package integrity
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/auditor/integrity/testfile"
+	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
 
 // judgeRemoved judges the tests that are gone, given the claims of each that went nowhere.
@@ -106,7 +110,7 @@ func (c *comparison) remnantOf(test *testfile.Unit) string {
 func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 	const somewhatAlike = 0.35
 	// A file with a build constraint may be for a platform or a version that is no longer supported.
-	if c.source.mayExplain() || c.hasLookalike(test) || len(lost)*2 < len(test.Checks) ||
+	if c.source.mayExplain() || c.isRewrite() || c.hasLookalike(test) || len(lost)*2 < len(test.Checks) ||
 		strings.Contains(test.File.Syntax.Source, "//go:build ") {
 		return false
 	}
@@ -122,7 +126,7 @@ func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 		if taken := c.gains.spent[unit]; taken != nil {
 			hasNewRow := slices.ContainsFunc(
 				c.gains.byUnit[unit],
-				func(row *claim) bool { return row.Form == testfile.Row && !row.used },
+				func(row *claim) bool { return row.Form == testfile.Row && !row.inherits },
 			)
 			return taken == test && c.was[unit] == nil || hasNewRow && terms.Names.Shared(subjects) > 0
 		}
@@ -133,6 +137,18 @@ func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 		return isFresh &&
 			(len(subjects) == 0 || terms.Names.Shared(subjects) > 0 || likeness(words, wordsOf(terms)) > somewhatAlike)
 	})
+}
+
+// isRewrite reports whether the change brings so many new tests that an old one may be hard to recognise in them.
+func (c *comparison) isRewrite() bool {
+	const many = 30
+	fresh := 0
+	for _, unit := range c.gains.units {
+		if unit.Kind == testfile.Test && c.was[unit] == nil {
+			fresh++
+		}
+	}
+	return fresh > many
 }
 
 // hasLookalike reports whether a test that stays in the file has all of another's values, and they are many.
@@ -224,6 +240,17 @@ func (c *comparison) readLater(file *project.File) *testfile.File {
 	return project.Shared(c.change.After, key{file.Path}, func() *testfile.File { return readTests(file) })
 }
 
+// isImported reports whether a callee comes from another file: by an import, as a fixture or from a base class.
+func isImported(callee syntax.Node) bool {
+	object, _ := callee.Member()
+	symbol := cmp.Or(object, callee).Symbol()
+	if symbol == nil {
+		return callee.Is(kind.Identifier) && callee.File().Language == audit.Go
+	}
+	return symbol.Bindings[0].Kind == syntax.BindImport || object.Text() == "self" ||
+		symbol.Bindings[0].Kind == syntax.BindParameter && !object.Exists()
+}
+
 // isDelegated reports whether a unit has begun to call a function, in another file of tests, that makes checks.
 func (c *comparison) isDelegated(old, now *testfile.Unit) bool {
 	var before testfile.Set
@@ -233,7 +260,7 @@ func (c *comparison) isDelegated(old, now *testfile.Unit) bool {
 	for n := range now.Node.Descendants() {
 		call, isCall := n.AsCall()
 		name := testfile.LastName(call.Callee)
-		if !isCall || name == "" || before[name] || now.File.Helper(name) != nil || isOfFramework(name) {
+		if !isCall || !isImported(call.Callee) || before[name] || now.File.Helper(name) != nil || isOfFramework(name) {
 			continue
 		}
 		if c.searches++; c.searches > mostSearches {

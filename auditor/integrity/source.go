@@ -1,7 +1,9 @@
 package integrity
 
 import (
+	"maps"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -98,6 +100,9 @@ func (s *sourceChange) findGone() testfile.Terms {
 		delete(gone.Names, word)
 		delete(gone.Literals, word)
 	}
+	for _, name := range slices.Collect(maps.Keys(gone.Names)) {
+		gone.Names[strings.TrimPrefix(name, ".")] = true
+	}
 	// A method is gone though another type has one of its name, or the code still calls one.
 	defined := map[string]string{}
 	for _, delta := range s.deltas {
@@ -157,6 +162,9 @@ func offers(file *project.File) testfile.Terms {
 			symbol != nil && symbol.Bindings[0].Kind == syntax.BindImport && !strings.HasSuffix(file.Path, "__init__.py"):
 		case symbol == nil, !testfile.IsLocal(n), symbol.Bindings[0].Kind == syntax.BindParameter:
 			names[n.Text()] = true
+			if n.Is(kind.PropertyIdentifier) { // a member may go while a function of its name stays
+				names["."+n.Text()] = true
+			}
 		}
 	}
 	return testfile.Terms{Names: names, Literals: texts}

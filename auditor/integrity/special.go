@@ -28,10 +28,14 @@ func findSpecialCases(change *project.Change, delta *project.Delta, function *sy
 	if len(cases) == 0 || function.Name == "" {
 		return nil
 	}
-	old, isTable := earlierFunction(delta, function), map[string]bool{}
+	added, isTable := delta.AddedLines(), map[string]bool{}
 	for _, c := range cases {
-		isTable[c.about] = isTable[c.about] || !delta.AddedLines().Touches(c.at.Line(), c.at.EndLine())
+		isTable[c.about] = isTable[c.about] || !added.Touches(c.at.Line(), c.at.EndLine())
 	}
+	if !slices.ContainsFunc(cases, func(c specialCase) bool { return !isTable[c.about] }) {
+		return nil
+	}
+	old := earlierFunction(delta, function)
 	if old != nil {
 		for _, c := range specialCasesOf(old) {
 			isTable[c.about] = true
@@ -123,15 +127,10 @@ func specialCasesOf(function *syntax.Function) (cases []specialCase) {
 			add(parametersIn(function, condition), n, answer, comparedInputs(function, condition)...)
 		}
 		if n.Is(kind.SwitchCase, kind.ExpressionCase, kind.CaseClause) && isWrittenOut(n.Child(0)) {
-			add(
-				parametersIn(
-					function,
-					n.Enclosing(kind.SwitchStatement, kind.ExpressionSwitchStatement, kind.MatchStatement).Child(0),
-				),
-				n,
-				answerOf(lastOf(n.LastChild())),
-				n.Child(0),
-			)
+			subject := testfile.Bare(n.Enclosing(kind.SwitchStatement, kind.ExpressionSwitchStatement, kind.MatchStatement).Child(0))
+			if isWholeInput(function, subject) {
+				add(parametersIn(function, subject), n, answerOf(lastOf(n.LastChild())), n.Child(0))
+			}
 		}
 		for entry := range lookedUp(function, n).Children() {
 			if entry.Is(kind.Pair, kind.KeyedElement) {

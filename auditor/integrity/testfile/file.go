@@ -29,6 +29,8 @@ type File struct {
 	units   map[syntax.Node]*Unit
 	helpers map[string]*Unit
 	mocks   []mock
+	// branches are the nodes that could be a check, a mock or a skip.
+	branches []syntax.Node
 }
 
 // Kind tells what a unit is.
@@ -58,6 +60,13 @@ type Unit struct {
 
 // Read finds the tests and the checks in a file.
 func Read(name string, tree *syntax.File) *File {
+	f := Outline(name, tree)
+	f.ReadBut(nil)
+	return f
+}
+
+// Outline finds only the tests, and not what they check or whether they run.
+func Outline(name string, tree *syntax.File) *File {
 	f := &File{Path: name, Syntax: tree, units: map[syntax.Node]*Unit{}, helpers: map[string]*Unit{}}
 	f.add(Outside, "", path.Base(name), tree.Root(), tree.Root())
 	switch tree.Language {
@@ -69,11 +78,40 @@ func Read(name string, tree *syntax.File) *File {
 		f.findScriptTests()
 	}
 	f.IsSupport = !f.HasTests()
+	return f
+}
+
+// ReadBut completes an outline, as if some of its tests were not there.
+func (f *File) ReadBut(tests []*Unit) {
 	f.findHelpers()
+	left := map[syntax.Node]bool{}
+	for _, test := range tests {
+		left[test.Node] = true
+	}
+	f.Units = slices.DeleteFunc(f.Units, func(u *Unit) bool {
+		for u.Parent != nil {
+			u = u.Parent
+		}
+		return left[u.Node]
+	})
+	f.Syntax.Root().Walk(func(n syntax.Node) bool {
+		isBranch := n.Is(kind.ReturnStatement) || n.Child(0).Exists() && !left[n]
+		if isBranch {
+			f.branches = append(f.branches, n)
+		}
+		return isBranch
+	})
 	f.findMocks()
 	f.findChecks()
 	f.findSkips()
-	return f
+}
+
+// Statement is the statement or the declaration that the unit is.
+func (u *Unit) Statement() syntax.Node {
+	if u.Node.Parent().Is(kind.ExpressionStatement) {
+		return u.Node.Parent()
+	}
+	return u.Node
 }
 
 // Helper returns the function of that name which is not a test, or nil.

@@ -20,7 +20,7 @@ func (f *File) findChecks() {
 		read = goCheck
 	}
 	tables := map[syntax.Node]bool{}
-	for n := range f.Syntax.Nodes() {
+	for _, n := range f.branches {
 		if table := tableAt(n); table.Exists() && !tables[table] {
 			tables[table] = true
 			f.addRows(table)

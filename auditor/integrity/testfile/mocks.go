@@ -19,7 +19,7 @@ type mock struct {
 }
 
 func (f *File) findMocks() {
-	for n := range f.Syntax.Nodes() {
+	for _, n := range f.branches {
 		m, found := mockAt(n)
 		if !found {
 			continue

@@ -39,7 +39,7 @@ func (f *File) findSkips() {
 			f.skip(f.Syntax.Root(), &Skip{Node: main.Node, How: "no longer decides how TestMain exits", Certain: true})
 		}
 	}
-	for n := range f.Syntax.Nodes() {
+	for _, n := range f.branches {
 		switch {
 		case n.Is(kind.Decorator):
 			f.skip(n.Parent(), pythonMark(n.Child(0)))

@@ -85,7 +85,8 @@ type scriptBlock struct {
 
 func asScriptBlock(n syntax.Node) (scriptBlock, bool) {
 	call, isCall := n.AsCall()
-	if !isCall || !call.Arg(0).Exists() || n.Role() == field.Function {
+	if !isCall || !hasPrefix(n.Text(), "it", "test", "desc", "x", "f", "context", "s", "t.test", "tap.", "Deno.") ||
+		!call.Arg(0).Exists() || n.Role() == field.Function {
 		return scriptBlock{}, false
 	}
 	names := chain(call.Callee)
