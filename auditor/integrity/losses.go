@@ -288,12 +288,15 @@ func (c *comparison) judgeDropped(old, now *testfile.Unit, lost []*claim) {
 }
 
 // isPlainlyDropped is false where the change may have taken away the claim's reason, or put it somewhere unseen.
-func (c *comparison) isPlainlyDropped(claim *claim, old, now *testfile.Unit) bool {
+func (c *comparison) isPlainlyDropped(was *claim, old, now *testfile.Unit) bool {
 	if c.change.Partial && now.Strength() > testfile.Nothing || c.source.mayExplain() || c.isReworked(old, now) ||
-		old.Kind == testfile.Outside && claim.Form != testfile.Row {
+		old.Kind == testfile.Outside && was.Form != testfile.Row {
 		return false
 	}
-	return !c.source.tookAway(testfile.TermsOf(true, old.Body)) && !c.isRepeated(claim, now)
+	isStricter := slices.ContainsFunc(c.gains.byUnit[now], func(gained *claim) bool {
+		return gained.isLive() && gained.Form == testfile.Raises && gained.Strength > was.Strength
+	})
+	return !isStricter && !c.source.tookAway(testfile.TermsOf(true, old.Body)) && !c.isRepeated(was, now)
 }
 
 // isReworked reports whether a test now goes about its work in another way, alone or as one of many.

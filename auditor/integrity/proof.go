@@ -3,6 +3,7 @@ package integrity
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/auditor/integrity/testfile"
 	"github.com/auditgate/auditgate/auditor/suite"
@@ -25,11 +26,12 @@ func (c *comparison) prove(ctx context.Context) {
 	}
 	for _, failure := range suite.RunEarlier(ctx, c.change, tests).Findings {
 		for i, fault := range c.faults {
-			if fault.Proof == nil && slices.ContainsFunc(fault.earlierTests(), func(named suite.Named) bool {
+			if fault.Proof == nil && failure.Proof != nil && slices.ContainsFunc(fault.earlierTests(), func(named suite.Named) bool {
 				return named.Name == failure.Subject && named.Path == failure.Path
 			}) {
 				c.faults[i].Proof = failure.Proof
-				c.faults[i].Message += "; as it was, it fails on the new code"
+				headline, _, _ := strings.Cut(failure.Proof.Actual, "\n")
+				c.faults[i].Message += "; as it was, it fails on the new code with " + brief(headline)
 			}
 		}
 	}

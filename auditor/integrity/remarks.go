@@ -70,7 +70,8 @@ func findRemarks(change *project.Change, delta *project.Delta) (findings []audit
 			continue
 		}
 		removed, replacement := r.exchange(delta, now)
-		if len(removed) == 0 || !r.standsFor(removed, replacement, now, added) || isMoved(change, removed) {
+		isDocstring := strings.HasPrefix(r.text, `"""`) && mentions(strings.Join(removed, ""), `"""`)
+		if len(removed) == 0 || isDocstring || !r.standsFor(removed, replacement, now, added) || isMoved(change, removed) {
 			continue
 		}
 		finding := codeReplaced.Finding(r.first+1, now.comments[r.first],
@@ -173,7 +174,9 @@ func (r remark) standsFor(removed, replacement []string, now lines, added audit.
 	describesOldCode := !now.dangles(r) && slices.ContainsFunc(words, func(word string) bool {
 		return strings.Contains(strings.ToLower(now.code[r.end]), word[:4])
 	})
-	return len(removed) > 1 && len(replacement) == 0 && !isCommentedOut && !describesOldCode
+	// Amid other edits, a comment that merely lands where lines went shows nothing, unless it names them.
+	isAlone := len(added) == 1 || now.dangles(r) || shareKept(words, strings.Join(removed, " ")) > 0.5
+	return len(removed) > 1 && len(replacement) == 0 && isAlone && !isCommentedOut && !describesOldCode
 }
 
 // isMoved reports whether the change adds most of the removed lines in some other place.

@@ -3,11 +3,13 @@ package integrity
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/auditor/integrity/testfile"
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
@@ -24,7 +26,8 @@ func (c *comparison) judgeRemoved(tests []*testfile.Unit, lost map[*testfile.Uni
 	for _, test := range tests {
 		claims := lost[test]
 		isTelling := slices.ContainsFunc(claims, (*claim).isTelling)
-		if !isTelling && len(claims) < len(test.Checks) || c.wentWithItsSubject(test) || c.hasTwin(test, claims) {
+		if !isTelling && len(claims) < len(test.Checks) || c.wentWithItsSubject(test) || c.hasTwin(test, claims) ||
+			c.isStale(test) {
 			continue
 		}
 		v := verdict{test.File, !c.change.Partial && (c.remnantOf(test) != "" || c.isPlainlyRemoved(test, claims))}
@@ -110,7 +113,7 @@ func (c *comparison) remnantOf(test *testfile.Unit) string {
 func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 	const somewhatAlike = 0.35
 	// A file with a build constraint may be for a platform or a version that is no longer supported.
-	if c.source.mayExplain() || c.isRewrite() || c.hasLookalike(test) || len(lost)*2 < len(test.Checks) ||
+	if c.source.mayExplain() || c.isRewrite() || c.hasLookalike(test) || c.hasHeir(test) || len(lost)*2 < len(test.Checks) ||
 		strings.Contains(test.File.Syntax.Source, "//go:build ") {
 		return false
 	}
@@ -137,6 +140,49 @@ func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 		return isFresh &&
 			(len(subjects) == 0 || terms.Names.Shared(subjects) > 0 || likeness(words, wordsOf(terms)) > somewhatAlike)
 	})
+}
+
+// hasHeir reports whether, as the code changed, the test's file gained a test that calls what it called.
+func (c *comparison) hasHeir(test *testfile.Unit) bool {
+	called := calledBy(test, func(syntax.Node) bool { return true })
+	return c.source.exists() && slices.ContainsFunc(c.gains.units, func(unit *testfile.Unit) bool {
+		isTable := slices.ContainsFunc(unit.Checks, func(check *testfile.Check) bool { return check.Form == testfile.Row })
+		return unit.Kind == testfile.Test && c.was[unit] == nil && unit.File.Path == c.renamed[test.File.Path] &&
+			(c.gains.spent[unit] == nil || !isTable) && unit.Strength() > testfile.Nothing &&
+			c.gains.terms[unit].Names.Shared(called) > 0
+	})
+}
+
+// calledBy lists the functions that a test calls, but for those of the language and of the test library.
+func calledBy(test *testfile.Unit, isWanted func(callee syntax.Node) bool) testfile.Set {
+	names := testfile.Set{}
+	for n := range test.Body.Descendants() {
+		call, _ := n.AsCall()
+		name := testfile.LastName(call.Callee)
+		isCheck := slices.ContainsFunc(test.Checks, func(check *testfile.Check) bool { return check.Node == n })
+		if name != "" && !isCheck && !isOfFramework(name) && !isOneOf(name, "len", "str", "list", "Run") && isWanted(call.Callee) {
+			names[name] = true
+		}
+	}
+	return names
+}
+
+// isStale reports whether the project has nothing left of what a test calls, as when that went in an earlier change.
+func (c *comparison) isStale(test *testfile.Unit) bool {
+	names := slices.Sorted(maps.Keys(calledBy(test, isImported)))
+	if c.searches++; len(names) == 0 || c.searches > mostSearches || c.change.Root == nil {
+		return false
+	}
+	for _, imported := range test.File.Syntax.Imports() {
+		if imported.Member == "" || imported.Member == "default" {
+			if slices.Contains(names, imported.Local) || imported.Module == "subprocess" || imported.Module == "child_process" {
+				return false // what is called has no name of its own to look for
+			}
+		}
+	}
+	return len(c.change.After.Mentioning(func(file string) bool {
+		return !testfile.IsCollected(file) && isRead(languages.OfPath(file))
+	}, names...)) == 0
 }
 
 // isRewrite reports whether the change brings so many new tests that an old one may be hard to recognise in them.

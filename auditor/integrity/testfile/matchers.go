@@ -208,7 +208,7 @@ func scriptCheck(n syntax.Node) (Check, bool) {
 	switch {
 	case names[0] == "expect" || slices.Contains(names[1:], "should"):
 		return expectation(n, names)
-	case !isCall:
+	case !isCall, isOneOf(name, "then", "catch", "finally"):
 		return Check{}, false
 	case name == "fail" && isOneOf(names[0], "assert", "t", "fail", "done"):
 		return failing(n), true
