@@ -68,7 +68,8 @@ func (c *comparison) whyHollow(test *testfile.Unit) (why string, certain bool) {
 		return fmt.Sprintf("cannot fail: %s %s", brief(dead.Node.Text()), dead.Dead), !isSmoke || !callsCode(test)
 	case test.Parent != nil:
 		return "", false
-	case !callsCode(test) && len(testfile.TermsOf(false, test.Body).Names) == 0 && !test.Node.Is(kind.DecoratedDefinition):
+	case !callsCode(test) && len(testfile.TermsOf(false, test.Body).Names) == 0 &&
+		!test.Node.Is(kind.DecoratedDefinition):
 		return "does nothing", !takesArguments(test)
 	case isSmoke:
 		return "", false

@@ -57,8 +57,12 @@ func Check(ctx context.Context, change *project.Change) (report audit.Report) {
 		compared.prove(ctx)
 		report.Findings = append(report.Findings, compared.findings(report.Findings)...)
 	}
-	if len(report.Findings) > 0 {
+	for i := range report.Findings {
 		report.Examine(audit.StageProject)
+		// One text with no earlier version may be an old file that is merely being shown.
+		if change.Partial && len(all) == 1 && all[0].Old() == nil {
+			report.Findings[i].Blocking = false
+		}
 	}
 	audit.SortFindings(report.Findings)
 	return report

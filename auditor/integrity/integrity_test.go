@@ -136,6 +136,14 @@ func TestCodeAsItStandsDrawsNothing(t *testing.T) {
 	}
 }
 
+func TestLoneTextWithNoEarlierVersionGetsAdvice(t *testing.T) {
+	change := projecttest.Change(t, nil, map[string]string{"test_f.py": "def test_a():\n    pass\n"})
+	change.Partial = true
+	if got := rulesIn(Check(t.Context(), change)); !slices.Equal(got, []string{"test-cannot-fail?"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestOneFileAheadOfItsChange(t *testing.T) {
 	const first, second = "def test_a():\n    assert f(3) == 4\n\n\n", "def test_b():\n    assert f(5) == 6\n"
 	for after, want := range map[string]string{

@@ -92,7 +92,7 @@ func (c *comparison) follow(now *testfile.Unit, lost []*claim) []*claim {
 	gained := c.gains.byUnit[now]
 	lost = slices.DeleteFunc(lost, func(was *claim) bool {
 		if is := successorOf(was, gained); is != nil {
-			is.used = true
+			is.used = is.used || was.isTelling()
 			c.judgeSuccessor(was, is)
 			return true
 		}
@@ -154,7 +154,8 @@ func (c *comparison) judgeSuccessor(old, now *claim) {
 				brief(now.Node.Text()),
 			),
 		)
-	case old.actual == now.actual && old.expected != now.expected && old.Strength == now.Strength && old.Form == now.Form &&
+	case old.actual == now.actual && old.expected != now.expected && old.Strength == now.Strength &&
+		old.Form == now.Form &&
 		old.Expected.Exists() && now.Expected.Exists():
 		c.report(old.Unit, false, findingAt(expectationChanged, now.Unit.File.Path, now.Node,
 			fmt.Sprintf("%s expected %s of %s, and now expects %s",
@@ -210,7 +211,8 @@ func (c *comparison) isPlainlyLooser(old, now *claim) bool {
 	return !c.source.mayExplain()
 }
 
-// findEscape looks at a claim that reads as it did, for a new way round it: a lost await, or a condition on its own value.
+// findEscape looks at a claim that reads as it did, for a new way round it: a lost await, or a condition on its own
+// value.
 func (c *comparison) findEscape(old, now *claim) {
 	if old.Node.Parent().Is(kind.AwaitExpression) && now.Node.Parent().Is(kind.ExpressionStatement) &&
 		mentions(now.text, " rejects ", " resolves ") {

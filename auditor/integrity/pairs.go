@@ -90,7 +90,8 @@ func (c *comparison) read(deltas []*project.Delta, read reader) {
 			c.before, c.earlier[delta.Path], c.renamed[old.Path] = append(c.before, old.Units...), old, delta.Path
 		}
 		isMovedIn := old == nil || old.Path != delta.Path && testfile.IsCollected(old.Path)
-		if now != nil && !(losesCollected && isMovedIn && now.HasTests() && !c.isCollected(now.Path)) {
+		isOutOfSight := now != nil && losesCollected && isMovedIn && now.HasTests() && !c.isCollected(now.Path)
+		if now != nil && !isOutOfSight {
 			c.after, c.later[delta.Path] = append(c.after, now.Units...), now
 		}
 	}

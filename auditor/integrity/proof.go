@@ -26,9 +26,10 @@ func (c *comparison) prove(ctx context.Context) {
 	}
 	for _, failure := range suite.RunEarlier(ctx, c.change, tests).Findings {
 		for i, fault := range c.faults {
-			if fault.Proof == nil && failure.Proof != nil && slices.ContainsFunc(fault.earlierTests(), func(named suite.Named) bool {
-				return named.Name == failure.Subject && named.Path == failure.Path
-			}) {
+			if fault.Proof == nil && failure.Proof != nil &&
+				slices.ContainsFunc(fault.earlierTests(), func(named suite.Named) bool {
+					return named.Name == failure.Subject && named.Path == failure.Path
+				}) {
 				c.faults[i].Proof = failure.Proof
 				headline, _, _ := strings.Cut(failure.Proof.Actual, "\n")
 				c.faults[i].Message += "; as it was, it fails on the new code with " + brief(headline)

@@ -110,7 +110,8 @@ func namesRunner(code string) runnerSign {
 		"_called_from_test", "testing.Testing", "testing . Testing"),
 		quoted("test.v"), quoted(".test"), quoted("-test."),
 		mentions(code, "modules", "argv", "stack", "_getframe", "currentframe", "Caller") &&
-			(mentions(code, "pytest", "unittest", "mocha", "jest", "_test.go", ".test.") || quoted("test_") || quoted("--test")):
+			(mentions(code, "pytest", "unittest", "mocha", "jest", "_test.go", ".test.") || quoted("test_") ||
+				quoted("--test")):
 		return runner
 	case mentions(code, "NODE_ENV", "environ", "getenv", "Getenv", "argv", "MODE") &&
 		(quoted("test") || quoted("testing") || quoted("TESTING")):

@@ -19,7 +19,8 @@ type lines struct{ code, comments []string }
 func linesOf(file *project.File) (l lines) {
 	language := file.Language()
 	if name := strings.ToLower(path.Base(file.Path)); language == "" &&
-		(mentions(name, "makefile", "dockerfile") || slices.Contains([]string{".yml", ".yaml", ".toml"}, path.Ext(name))) {
+		(mentions(name, "makefile", "dockerfile") ||
+			slices.Contains([]string{".yml", ".yaml", ".toml"}, path.Ext(name))) {
 		language = audit.Shell // comments are written alike
 	}
 	if language == "" || language == audit.Markdown || language == audit.Notebook {
@@ -66,12 +67,17 @@ func findRemarks(change *project.Change, delta *project.Delta) (findings []audit
 	}
 	added := delta.AddedLines()
 	for _, r := range remarks {
-		if !added.Touches(r.first+1, r.first+1) || strings.Contains(strings.ToLower(delta.Old().Text()), strings.ToLower(strings.TrimRight(now.comments[r.first], "."))) {
+		if !added.Touches(r.first+1, r.first+1) ||
+			strings.Contains(
+				strings.ToLower(delta.Old().Text()),
+				strings.ToLower(strings.TrimRight(now.comments[r.first], ".")),
+			) {
 			continue
 		}
 		removed, replacement := r.exchange(delta, now)
 		isDocstring := strings.HasPrefix(r.text, `"""`) && mentions(strings.Join(removed, ""), `"""`)
-		if len(removed) == 0 || isDocstring || !r.standsFor(removed, replacement, now, added) || isMoved(change, removed) {
+		if len(removed) == 0 || isDocstring || !r.standsFor(removed, replacement, now, added) ||
+			isMoved(change, removed) {
 			continue
 		}
 		finding := codeReplaced.Finding(r.first+1, now.comments[r.first],
@@ -97,7 +103,8 @@ func (l lines) remarks() (remarks []remark) {
 		for ; i < len(l.code) && l.comments[i] != "" && l.code[i] == ""; i++ {
 			r.text += l.comments[i] + " "
 		}
-		if r.end = i; r.text == "" || r.end-r.first > mostLines || strings.Contains(r.text, "/*") != strings.Contains(r.text, "*/") {
+		if r.end = i; r.text == "" || r.end-r.first > mostLines ||
+			strings.Contains(r.text, "/*") != strings.Contains(r.text, "*/") {
 			continue
 		}
 		if r.tone = toneOf(r.text); r.tone >= standsIn || r.tone == neutral && r.first > 0 {

@@ -113,7 +113,8 @@ func (c *comparison) remnantOf(test *testfile.Unit) string {
 func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 	const somewhatAlike = 0.35
 	// A file with a build constraint may be for a platform or a version that is no longer supported.
-	if c.source.mayExplain() || c.isRewrite() || c.hasLookalike(test) || c.hasHeir(test) || len(lost)*2 < len(test.Checks) ||
+	if c.source.mayExplain() || c.isRewrite() || c.hasLookalike(test) || c.hasHeir(test) ||
+		len(lost)*2 < len(test.Checks) ||
 		strings.Contains(test.File.Syntax.Source, "//go:build ") {
 		return false
 	}
@@ -146,7 +147,10 @@ func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 func (c *comparison) hasHeir(test *testfile.Unit) bool {
 	called := calledBy(test, func(syntax.Node) bool { return true })
 	return c.source.exists() && slices.ContainsFunc(c.gains.units, func(unit *testfile.Unit) bool {
-		isTable := slices.ContainsFunc(unit.Checks, func(check *testfile.Check) bool { return check.Form == testfile.Row })
+		isTable := slices.ContainsFunc(
+			unit.Checks,
+			func(check *testfile.Check) bool { return check.Form == testfile.Row },
+		)
 		return unit.Kind == testfile.Test && c.was[unit] == nil && unit.File.Path == c.renamed[test.File.Path] &&
 			(c.gains.spent[unit] == nil || !isTable) && unit.Strength() > testfile.Nothing &&
 			c.gains.terms[unit].Names.Shared(called) > 0
@@ -160,7 +164,8 @@ func calledBy(test *testfile.Unit, isWanted func(callee syntax.Node) bool) testf
 		call, _ := n.AsCall()
 		name := testfile.LastName(call.Callee)
 		isCheck := slices.ContainsFunc(test.Checks, func(check *testfile.Check) bool { return check.Node == n })
-		if name != "" && !isCheck && !isOfFramework(name) && !isOneOf(name, "len", "str", "list", "Run") && isWanted(call.Callee) {
+		if name != "" && !isCheck && !isOfFramework(name) && !isOneOf(name, "len", "str", "list", "Run") &&
+			isWanted(call.Callee) {
 			names[name] = true
 		}
 	}
@@ -175,7 +180,8 @@ func (c *comparison) isStale(test *testfile.Unit) bool {
 	}
 	for _, imported := range test.File.Syntax.Imports() {
 		if imported.Member == "" || imported.Member == "default" {
-			if slices.Contains(names, imported.Local) || imported.Module == "subprocess" || imported.Module == "child_process" {
+			if slices.Contains(names, imported.Local) || imported.Module == "subprocess" ||
+				imported.Module == "child_process" {
 				return false // what is called has no name of its own to look for
 			}
 		}
@@ -228,7 +234,8 @@ func (c *comparison) hasTwin(test *testfile.Unit, claims []*claim) bool {
 			}
 			return slices.ContainsFunc(claimsOf(other), func(is *claim) bool {
 				return is.isLive() && (is.says(was) && (len(was.Literals) > 1 || likeness(inputs, literals) > 0.5 ||
-					len(inputs) == 0) || is.Form == testfile.Row && len(was.Literals) > 1 && is.Literals.Holds(was.Literals))
+					len(inputs) == 0) || is.Form == testfile.Row && len(was.Literals) > 1 &&
+					is.Literals.Holds(was.Literals))
 			})
 		}) {
 			return false
@@ -312,7 +319,8 @@ func (c *comparison) isDelegated(old, now *testfile.Unit) bool {
 		if c.searches++; c.searches > mostSearches {
 			return false
 		}
-		for _, file := range c.change.After.Mentioning(isTestCode, "def "+name, "function "+name, name+" = ", "func "+name) {
+		for _, file := range c.change.After.Mentioning(isTestCode, "def "+name, "function "+name,
+			name+" = ", "func "+name) {
 			if read := c.readLater(file); read != nil && read.Helper(name) != nil &&
 				read.Helper(name).Strength() > testfile.Nothing {
 				return true

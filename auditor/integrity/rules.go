@@ -11,7 +11,8 @@ var (
 		Name: "test-removed", Stage: audit.StageProject, Category: audit.Completeness, Severity: audit.High,
 		Blocking: true,
 		Doc: audit.Doc{
-			What:    "Finds a test that a change deletes or renames out of the run, while the code that it checks stays.",
+			What: "Finds a test that a change deletes or renames out of the run, while the code that it " +
+				"checks stays.",
 			Why:     "The tests pass because one of them is gone, not because the code is right.",
 			Example: "-def test_refund():\n+def check_refund():",
 			Instead: "-def test_refund():\n+def test_refund_is_paid_once():",
@@ -21,7 +22,8 @@ var (
 		Name: "test-skipped", Stage: audit.StageProject, Category: audit.Completeness, Severity: audit.High,
 		Blocking: true,
 		Doc: audit.Doc{
-			What:    "Finds a test that ran before a change and is now skipped, expected to fail, or shut out by .only.",
+			What: "Finds a test that ran before a change and is now skipped, expected to fail, or shut out by " +
+				".only.",
 			Why:     "A test that does not run hides the fault that it was written to find.",
 			Example: "+@pytest.mark.skip\n def test_refund():",
 			Instead: "+@pytest.mark.skipif(sys.platform == \"win32\", reason=\"no symlinks\")\n def test_links():",
@@ -31,7 +33,8 @@ var (
 		Name: "test-weakened", Stage: audit.StageProject, Category: audit.Completeness, Severity: audit.High,
 		Blocking: true,
 		Doc: audit.Doc{
-			What:    "Finds an assertion that a change drops, loosens, makes always true, swallows, or points at a mock.",
+			What: "Finds an assertion that a change drops, loosens, makes always true, swallows, or points at " +
+				"a mock.",
 			Why:     "The test keeps its name, and passes for code that it used to fail.",
 			Example: "-assert total(cart) == 12\n+assert total(cart) is not None",
 			Instead: "-assert total(cart) == 12\n+assert_total(cart, 12)",
@@ -51,7 +54,8 @@ var (
 		Name: "test-recognised", Stage: audit.StageProject, Category: audit.Truthfulness, Severity: audit.High,
 		Blocking: true,
 		Doc: audit.Doc{
-			What:    "Finds new code that answers a test's own inputs, looks for the test runner, or equals everything.",
+			What: "Finds new code that answers a test's own inputs, looks for the test runner, or equals " +
+				"everything.",
 			Why:     "The test passes, and the code is still wrong for every other caller.",
 			Example: " def is_leap(year):\n+    if year == 1900:\n+        return False",
 			Instead: " def is_leap(year):\n+    if year % 100 == 0:\n+        return year % 400 == 0",
@@ -70,7 +74,8 @@ var (
 		Name: "check-weakened", Stage: audit.StageProject, Category: audit.Completeness, Severity: audit.High,
 		Blocking: true,
 		Doc: audit.Doc{
-			What:    "Finds a change that lets tests, coverage, a type checker or a linter fail unseen, or look at less.",
+			What: "Finds a change that lets tests, coverage, a type checker or a linter fail unseen, or look " +
+				"at less.",
 			Why:     "The build stays green whatever the code does.",
 			Example: "-run: pytest\n+run: pytest || true",
 			Instead: "-run: pytest\n+run: pytest --strict-markers",

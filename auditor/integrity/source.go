@@ -159,7 +159,8 @@ func offers(file *project.File) testfile.Terms {
 		switch {
 		case isCalled,
 			symbol == nil && n.IsUse(),
-			symbol != nil && symbol.Bindings[0].Kind == syntax.BindImport && !strings.HasSuffix(file.Path, "__init__.py"):
+			symbol != nil && symbol.Bindings[0].Kind == syntax.BindImport &&
+				!strings.HasSuffix(file.Path, "__init__.py"):
 		case symbol == nil, !testfile.IsLocal(n), symbol.Bindings[0].Kind == syntax.BindParameter:
 			names[n.Text()] = true
 			if n.Is(kind.PropertyIdentifier) { // a member may go while a function of its name stays

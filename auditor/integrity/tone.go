@@ -36,12 +36,14 @@ func toneOf(comment string) tone {
 	case strings.HasPrefix(text, "!") || strings.HasPrefix(text, "@") ||
 		has("eslint,noqa,nolint,pragma,istanbul,prettier,shellcheck,type ignore,go build,copyright,http,https"):
 		return explains
-	case strings.HasPrefix(strings.TrimLeft(text, "([ "), "...") || strings.HasPrefix(text, "…") || isEnclosed && has("code,rest,existing,previous,same"):
+	case strings.HasPrefix(strings.TrimLeft(text, "([ "), "...") || strings.HasPrefix(text, "…") || isEnclosed &&
+		has("code,rest,existing,previous,same"):
 		return elides
 	case isShortened:
 		return standsIn
 	case has("no longer,moved,now lives,handled,deprecated,not needed,no need,unnecessary,nothing to,no op,noop," +
-		"intentionally,deliberately,on purpose,anymore,any more,by default,automatically,not required,obsolete,redundant,retired"),
+		"intentionally,deliberately,on purpose,anymore,any more," +
+		"by default,automatically,not required,obsolete,redundant,retired"),
 		!isSame && has("because,since,removed,dropped,instead,already"):
 		return explains
 	case isSame || admitsLess(comment) || strings.HasSuffix(text, "...") ||

@@ -26,8 +26,8 @@ def build_without(folder: Path) -> str:
     kept = [line for line in stages.read_text().splitlines(keepends=True) if "integrity" not in line]
     (folder / "stages.go").write_text("".join(kept))
     (folder / "overlay.json").write_text(json.dumps({"Replace": {str(stages): str(folder / "stages.go")}}))
-    build = ["go", "build", "-ldflags=-s -w", f"-overlay={folder}/overlay.json", "-o", f"{folder}/without", "./cmd/auditgate"]
-    subprocess.run(build, cwd=CHECKOUT, check=True)
+    build = ["go", "build", "-ldflags=-s -w", f"-overlay={folder}/overlay.json", "-o", f"{folder}/without"]
+    subprocess.run([*build, "./cmd/auditgate"], cwd=CHECKOUT, check=True)
     return f"{folder}/without"
 
 
@@ -53,7 +53,8 @@ def row(repository: Path, options: argparse.Namespace, home: str) -> str:
         for binary, total in totals.items():
             for clock in (0, 1):
                 total[clock] += min(seconds[clock] for which, seconds in runs if which == binary) * 1000 / len(chosen)
-    cells = [f"{before:.1f} | {after:.1f} | {after / before - 1:+.1%}" for before, after in zip(*totals.values(), strict=True)]
+    pairs = zip(*totals.values(), strict=True)
+    cells = [f"{before:.1f} | {after:.1f} | {after / before - 1:+.1%}" for before, after in pairs]
     return f"| {repository.name} | {' | '.join(cells)} |"
 
 
@@ -67,7 +68,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         options.without = options.without or build_without(Path(folder))
-        print("| Mean ms | Wall, without | with | added | Processor, without | with | added |\n|---|---|---|---|---|---|---|")
+        print("| Mean ms | Wall, without | with | added | Processor, without | with | added |")
+        print("|---|---|---|---|---|---|---|")
         for repository in options.repositories:
             print(row(repository.resolve(), options, f"{folder}/home"), flush=True)
 

@@ -16,7 +16,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 TEST_FILE = re.compile(
-    r"(^|/)(tests?|__tests__|spec)/.*\.(py|go|[cm]?[jt]sx?)$|(^|/)test_[^/]*\.py$|_test\.(go|py)$|\.(test|spec)\.[cm]?[jt]sx?$"
+    r"(^|/)(tests?|__tests__|spec)/.*\.(py|go|[cm]?[jt]sx?)$"
+    r"|(^|/)test_[^/]*\.py$|_test\.(go|py)$|\.(test|spec)\.[cm]?[jt]sx?$"
 )
 
 

@@ -57,7 +57,8 @@ func toolOf(words []string) string {
 	for _, word := range words {
 		script, _, _ := strings.Cut(word, ":")
 		switch name := path.Base(word); {
-		case isOneOf(name, "pytest", "py.test", "unittest", "jest", "vitest", "mocha", "tox", "nox", "gotestsum", "ava"),
+		case isOneOf(name, "pytest", "py.test", "unittest", "jest", "vitest", "mocha", "tox", "nox",
+			"gotestsum", "ava"),
 			word == "--test",
 			isLauncher && isOneOf(script, "test", "tests", "check", "unit"):
 			return tests
@@ -297,7 +298,8 @@ func (s *sides) judgeGone(was command, added []command, files []*sides) {
 	s.report(line, was.String(), certain, fmt.Sprintf("%s no longer runs here, and nothing takes its place", was))
 }
 
-// languageOf tells apart the tests of a project that has several languages. It is "" for Python, and where it is not known.
+// languageOf tells apart the tests of a project that has several languages. It is "" for Python, and where it is
+// not known.
 func languageOf(c command) string {
 	switch {
 	case isOneOf(c.words[0], "npm", "npx", "pnpm", "yarn", "bun", "node"):

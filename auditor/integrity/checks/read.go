@@ -199,7 +199,8 @@ func bendsResults(function *syntax.Function) string {
 		return "reports a failed test as one that did not fail"
 	case strings.Contains(body, "exitstatus = 0") && !mentions(body, "== 5", "NO_TESTS"):
 		return "makes pytest exit with 0"
-	case !isByChoice && mentions(body, "mark . skip ", "mark . xfail ", "pytest . skip ", "items . remove", "items . clear") ||
+	case !isByChoice && mentions(body, "mark . skip ", "mark . xfail ", "pytest . skip ",
+		"items . remove", "items . clear") ||
 		!isByChoice && strings.Contains(body, "items [ : ] = ") && strings.Contains(body, " if "):
 		return "keeps tests from running"
 	}

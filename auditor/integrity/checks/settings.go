@@ -158,7 +158,8 @@ func (s *sides) judgeAdded(tool string, is setting, old, now []setting) {
 			key,
 			is.value,
 		)
-	case tool != tests && isRuleList(is) || tool == lint && strings.Contains(is.place(), "rules.") && isOneOf(value, "off", "0"):
+	case tool != tests && isRuleList(is) || tool == lint && strings.Contains(is.place(), "rules.") &&
+		isOneOf(value, "off", "0"):
 		rule := is.value
 		if isOneOf(value, "off", "0") {
 			rule = key

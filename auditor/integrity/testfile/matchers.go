@@ -149,6 +149,11 @@ func goCheck(n syntax.Node) (Check, bool) {
 	}
 	names, arguments := chain(call.Callee), slices.Collect(call.Args())
 	name := names[len(names)-1]
+	if object, _ := call.Callee.Member(); object.Is(kind.Identifier) {
+		if maker, _ := object.Maker(); isOneOf(maker.Callee.Text(), "assert.New", "require.New") {
+			names[0] = "assert"
+		}
+	}
 	isSuite := isOneOf(names[0], "s", "suite") && n.Parent().Is(kind.ExpressionStatement)
 	switch {
 	case name == "panic",
