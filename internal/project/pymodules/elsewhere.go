@@ -1,7 +1,6 @@
 package pymodules
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -17,8 +16,7 @@ func (v *View) searched(o Object, question string, passes func(text string) bool
 	type key struct{ among, question string }
 	var found []*module
 	if v.own != nil {
-		v.reader.readForeignStores()
-		v.reader.readAllClasses()
+		v.reader.readTheRest()
 		found = append(found, v.own)
 	}
 	if v.Modules == nil {
@@ -58,80 +56,6 @@ func (v *View) homesOf(o Object) (homes []*module) {
 		}
 	}
 	return homes
-}
-
-// Subclasses returns an instance of each class that inherits from the object's.
-func (v *View) Subclasses(o Object) (instances []Object) {
-	for _, heir := range v.heirsOf(o.class) {
-		instances = append(instances, Object{Kind: Instance, class: heir})
-	}
-	return instances
-}
-
-func (v *View) heirsOf(c ownClass) []ownClass {
-	if heirs, known := v.heirs[c]; known || c.class == nil {
-		return heirs
-	}
-	var heirs []ownClass
-	seen := map[*class]bool{}
-	for names, i := []string{c.Name}, 0; i < len(names); i++ {
-		name := names[i]
-		inherits := func(text string) bool { return hasWord(text, name, mayBeBase) }
-		for _, home := range v.searched(Object{class: c}, "base "+name, inherits) {
-			more := home.outline.aliasesOf(name)
-			for _, each := range home.outline.Classes {
-				if heir := (ownClass{home, each}); !seen[each] && !heir.is(c) && v.descends(heir, c, 0) {
-					seen[each], heirs, more = true, append(heirs, heir), append(more, each.Name)
-				}
-			}
-			names = append(
-				names,
-				slices.DeleteFunc(more, func(each string) bool { return slices.Contains(names, each) })...)
-		}
-	}
-	v.heirs[c] = heirs
-	return heirs
-}
-
-// descends also sees through a class whose order is unknown, and through a decorated one.
-func (v *View) descends(heir, from ownClass, depth int) bool {
-	const mostGenerations = 12
-	l := v.lineageOf(heir)
-	return l.includes(from) || !l.whole && depth < mostGenerations &&
-		slices.ContainsFunc(l.bases, func(base ownClass) bool { return v.descends(base, from, depth+1) })
-}
-
-// mayBeBase is true of a name in a class's header, and of one that is given another name.
-func mayBeBase(before, after string) bool {
-	const longestHeader = 400
-	before = before[max(0, len(before)-longestHeader):]
-	header := strings.LastIndex(before, "class ")
-	return strings.HasPrefix(after, " as ") || strings.HasSuffix(before, "= ") && !strings.HasPrefix(after, "(") ||
-		header >= 0 && strings.Count(before[header:], "(") > strings.Count(before[header:], ")")
-}
-
-// aliasesOf lists the other names under which the module offers something called name.
-func (o *outline) aliasesOf(name string) (aliases []string) {
-	for alias, d := range o.Names {
-		if alias != name && o.spells(d.Value, name) {
-			aliases = append(aliases, alias)
-		}
-	}
-	slices.Sort(aliases)
-	return aliases
-}
-
-func (o *outline) spells(at ref, name string) bool {
-	switch e := o.Exprs[at]; e.Op {
-	case opStarred, opNarrowed:
-		return e.Name == name || o.spells(e.Of, name)
-	case opClass:
-		return o.Classes[e.Index].Name == name
-	case opFunction:
-		return o.Functions[e.Index].Name == name
-	default:
-		return e.Name == name
-	}
 }
 
 // IsPatched reports whether code outside its definition may set this attribute of a module, class or instance.
@@ -213,33 +137,6 @@ func (v *View) MayBeReplaced(o Object) bool {
 			v.heirsOf(o.slot.class),
 			func(heir ownClass) bool { return heir.Members[o.slot.name].Line > 0 },
 		)
-}
-
-// Traits are what a class says of how it is meant to be used.
-type Traits struct {
-	// Extensible is set if its name or text says that it is a base, and Protocol if it is one.
-	Extensible, Protocol bool
-	Enum                 bool
-	// Abstract is set if it is only there to be a base.
-	Abstract bool
-	// Initialized is set if it has a constructor, written or generated.
-	Initialized bool
-	// Derived is set if it has a base, and Mixed if it has several.
-	Derived, Mixed bool
-}
-
-// Traits describes the class of a class or instance whose source was read.
-func (v *View) Traits(o Object) Traits {
-	l := v.lineageOf(o.class)
-	return Traits{
-		Extensible: o.class.Extensible, Protocol: l.protocol, Enum: l.enum, Mixed: len(o.class.Bases) > 1,
-		Derived: len(o.class.Bases) > 0, Abstract: isNamedAsBase(o.class.Name) || o.class.declaresAbstract(),
-		Initialized: l.defines("__init__") || o.class.Form != plainClass,
-	}
-}
-
-func (c *class) declaresAbstract() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(c.Members)), func(d definition) bool { return d.Abstract })
 }
 
 // IsBuilt reports whether some file seems to call the object's class.

@@ -2,8 +2,8 @@
 // whether it is the project's, an installed package's or the standard library's.
 //
 // It reads files when they are first needed and never runs them. Where the source
-// does not settle a question, the answer is that it is not known. Every value is
-// safe for concurrent use.
+// does not settle a question, the answer is that it is not known. Every value but
+// a View is safe for concurrent use.
 package pymodules
 
 import (

@@ -30,16 +30,6 @@ func (r *reader) finishClasses() {
 	}
 }
 
-// readAllClasses also reads those that no expression has led to.
-func (r *reader) readAllClasses() {
-	for _, scope := range r.file.Scopes() {
-		if scope.Kind == syntax.ClassScope {
-			r.class(scope.Node)
-		}
-	}
-	r.finishClasses()
-}
-
 func (r *reader) readClass(c *class, n syntax.Node) {
 	c.Name, c.Line = strings.Clone(n.Field(field.Name).Identifier()), n.Line()
 	c.Extensible = isNamedAsBase(c.Name) ||

@@ -25,8 +25,7 @@ func outlineOf(file *syntax.File) *outline {
 	r.Redirects = r.redirects || r.fillsModule
 	r.readAll(file.Module().Own("__all__"))
 	r.readLoading()
-	r.readForeignStores()
-	r.readAllClasses()
+	r.readTheRest()
 	return r.outline
 }
 
@@ -46,7 +45,8 @@ func (r *reader) readAll(all *syntax.Symbol) {
 	r.AllUnsure = r.AllUnsure || len(all.Uses) > augmented
 }
 
-func (r *reader) readForeignStores() {
+// readTheRest reads, once, the stores and the classes that no expression has led to.
+func (r *reader) readTheRest() {
 	if r.Stores != nil {
 		return
 	}
@@ -54,6 +54,11 @@ func (r *reader) readForeignStores() {
 	for _, each := range r.foreignStores {
 		name := strings.Clone(each.name)
 		r.Stores[name] = append(r.Stores[name], r.expression(each.object))
+	}
+	for _, scope := range r.file.Scopes() {
+		if scope.Kind == syntax.ClassScope {
+			r.class(scope.Node)
+		}
 	}
 	r.finishClasses()
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project/pymodules/stdlib"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/words"
@@ -27,7 +28,7 @@ type View struct {
 	loaded   map[place]*module
 	exports  map[export]answer
 	lineages map[ownClass]*lineage
-	heirs    map[ownClass][]ownClass
+	family   family
 	depth    int
 }
 
@@ -46,7 +47,8 @@ func (m *Modules) View(path string, file *syntax.File) *View {
 func (m *Modules) outside() *View {
 	return &View{
 		Modules: m, loaded: map[place]*module{}, exports: map[export]answer{},
-		lineages: map[ownClass]*lineage{}, heirs: map[ownClass][]ownClass{},
+		lineages: map[ownClass]*lineage{},
+		family:   family{map[*module]bool{}, map[audit.Place][]ownClass{}, map[ownClass][]ownClass{}},
 	}
 }
 
@@ -161,12 +163,11 @@ func (v *View) compute(in *module, at ref) Object {
 	case opFirst:
 		return cmp.Or(v.evaluate(in, e.Among[0]), v.evaluate(in, e.Among[1]))
 	case opContainer:
-		if container := v.evaluate(in, e.Of); container.Kind != Unknown && !container.IsStandard() {
-			return container
-		} else {
+		container := v.evaluate(in, e.Of)
+		if container.Kind == Unknown || container.IsStandard() {
 			container.home, container.items = in, at
-			return container
 		}
+		return container
 	default:
 		return v.apply(in, e, v.evaluate(in, e.Of))
 	}
