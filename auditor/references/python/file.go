@@ -147,11 +147,12 @@ func (in *inspection) checkCycles() {
 		}
 	}
 	cycle.Definition.Message = cycle.Name + " is defined only here"
+	related = append(related, cycle.Definition)
 	finding := importCycle.Finding(line, in.File.QuoteLine(line),
 		fmt.Sprintf("%s is needed before %s has defined it: %s imports %[2]s",
 			cycle.Name, files[0], strings.Join(files, " imports ")),
 		"import inside the function that needs it, or under TYPE_CHECKING, or move what both need to a third module")
-	finding.Path, finding.Subject, finding.Related = in.Path, cycle.Name, append(related, cycle.Definition)
+	finding.Path, finding.Subject, finding.Related = in.Path, cycle.Name, related
 	finding.Identity = fmt.Sprint(importCycle.Name, cycle.Always)
 	if !cycle.Always {
 		finding.Blocking, finding.Severity = false, audit.Medium

@@ -152,7 +152,8 @@ func TestAChangeIsFollowedThroughAnyChainOfExports(t *testing.T) {
 			}
 		}
 		files["app.py"] = fmt.Sprintf("from m%d import %s\n%[2]s(1)\n", len(links), name)
-		for source, want := range map[string]int{"def f0(a, b=1): ...\n": 0, "def f0(a, b): ...\n": 1, "def g(a): ...\n": 1} {
+		blocking := map[string]int{"def f0(a, b=1): ...\n": 0, "def f0(a, b): ...\n": 1, "def g(a): ...\n": 1}
+		for source, want := range blocking {
 			found := Check(t.Context(), projecttest.Change(t, files, map[string]string{"m0.py": source})).Findings
 			if audit.CountBlocking(found) != want {
 				r.Fatalf("%q among %q: got %+v", source, files, found)

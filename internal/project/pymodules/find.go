@@ -182,7 +182,8 @@ func (m *Modules) holders() map[string][]string {
 			if !IsModulePath(file) && path.Ext(file) != ".pyx" {
 				continue
 			}
-			for name := strings.TrimSuffix(file, path.Ext(file)); name != path.Dir(name) && !seen[name]; name = path.Dir(name) {
+			stem := strings.TrimSuffix(file, path.Ext(file))
+			for name := stem; name != path.Dir(name) && !seen[name]; name = path.Dir(name) {
 				seen[name] = true
 				holders[path.Base(name)] = append(holders[path.Base(name)], path.Dir(name))
 			}

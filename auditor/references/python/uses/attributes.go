@@ -90,11 +90,13 @@ func (c *checker) describeMissing(fault *Fault, presence pymodules.Presence) {
 	if fault.Certainty == Excused {
 		return
 	}
-	fault.Message = fmt.Sprintf("%s has no attribute %s", owner, name)
-	if owner.Kind == pymodules.Super {
+	switch owner.Kind {
+	case pymodules.Super:
 		fault.Message = fmt.Sprintf("no base of %s has the attribute %s", owner, name)
-	} else if owner.Kind == pymodules.Module {
+	case pymodules.Module:
 		fault.Message = fmt.Sprintf("the module %s has no %s", owner, name)
+	default:
+		fault.Message = fmt.Sprintf("%s has no attribute %s", owner, name)
 	}
 	c.offer(fault, c.Names(owner), "use a name that "+owner.String()+" has")
 }
@@ -150,7 +152,7 @@ func (c *checker) weighMember(fault *Fault) Certainty {
 	return Certain
 }
 
-// weighMemberAlone allows for the other files, which may set data on an instance or subclass what this one never builds.
+// weighMemberAlone allows for other files, which may set data on an instance or subclass what is not built here.
 func (c *checker) weighMemberAlone(fault *Fault) Certainty {
 	const mostSlips = 2
 	owner, traits := fault.Owner, c.Traits(fault.Owner)

@@ -99,10 +99,13 @@ func holdsForSuper(view *pymodules.View, owner pymodules.Object) Certainty {
 func (c *checker) isAlternativeForm(call syntax.Call) bool {
 	choice := shape.Nearest(call.Node, shape.OfKind(kind.IfStatement, kind.ConditionalExpression))
 	block := shape.StatementOf(call.Node).Parent()
-	return choice.Exists() &&
-		slices.ContainsFunc(c.facts.Occurrences(call.Callee, choice), func(other syntax.Node) bool {
-			return other != call.Callee && (choice.Is(kind.ConditionalExpression) || shape.StatementOf(other).Parent() != block)
-		})
+	if !choice.Exists() {
+		return false
+	}
+	return slices.ContainsFunc(c.facts.Occurrences(call.Callee, choice), func(other syntax.Node) bool {
+		return other != call.Callee &&
+			(choice.Is(kind.ConditionalExpression) || shape.StatementOf(other).Parent() != block)
+	})
 }
 
 func (c *checker) checkAbstract(call syntax.Call, class pymodules.Object) {

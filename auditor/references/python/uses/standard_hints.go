@@ -15,11 +15,23 @@ func pythonWayFor(owner stdlib.Object, name string) string {
 	for _, row := range [...]struct{ wrong, right string }{
 		{"push add append enqueue", "append add put"},
 		{"addAll add_all extend concat", "extend update"},
-		{"parse", "loads"}, {"stringify", "dumps"}, {"trim", "strip"}, {"trimStart", "lstrip"}, {"trimEnd", "rstrip"},
-		{"toUpperCase to_upper uppercase to_uppercase", "upper"}, {"toLowerCase to_lower lowercase to_lowercase", "lower"},
-		{"startsWith starts_with", "startswith"}, {"endsWith ends_with", "endswith"}, {"replaceAll replace_all", "replace"},
-		{"indexOf index_of find", "index"}, {"iteritems entries", "items"}, {"iterkeys keySet", "keys"}, {"itervalues", "values"},
-		{"getOrDefault get_or_default", "get"}, {"shift", "popleft pop"}, {"merge putAll", "update"},
+		{"parse", "loads"},
+		{"stringify", "dumps"},
+		{"trim", "strip"},
+		{"trimStart", "lstrip"},
+		{"trimEnd", "rstrip"},
+		{"toUpperCase to_upper uppercase to_uppercase", "upper"},
+		{"toLowerCase to_lower lowercase to_lowercase", "lower"},
+		{"startsWith starts_with", "startswith"},
+		{"endsWith ends_with", "endswith"},
+		{"replaceAll replace_all", "replace"},
+		{"indexOf index_of find", "index"},
+		{"iteritems entries", "items"},
+		{"iterkeys keySet", "keys"},
+		{"itervalues", "values"},
+		{"getOrDefault get_or_default", "get"},
+		{"shift", "popleft pop"},
+		{"merge putAll", "update"},
 	} {
 		if !slices.Contains(strings.Fields(row.wrong), name) {
 			continue
@@ -59,8 +71,9 @@ func pythonIdiomFor(name string) string {
 // StandardHomeOf returns the much-used module that a name is usually imported from, or "".
 func StandardHomeOf(name string) string {
 	for _, path := range [...]string{
-		"pathlib", "dataclasses", "collections", "collections.abc", "typing", "functools", "itertools", "contextlib", "enum",
-		"datetime", "decimal", "abc", "math", "copy", "uuid", "io", "heapq", "concurrent.futures", "urllib.parse",
+		"pathlib", "dataclasses", "collections", "collections.abc", "typing", "functools", "itertools", "contextlib",
+		"enum", "datetime", "decimal", "abc", "math", "copy", "uuid", "io", "heapq",
+		"concurrent.futures", "urllib.parse",
 	} {
 		module, _ := stdlib.Import(path)
 		member, presence := module.Member(name)
