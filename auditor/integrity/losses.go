@@ -252,7 +252,8 @@ func (c *comparison) judgeDropped(old, now *testfile.Unit, lost []*claim) {
 	remarks := squeezedComments(now)
 	for _, was := range lost {
 		isCommented := strings.Contains(remarks, squeeze(was.Node.Text()))
-		if !isCommented && !was.isTelling() && now.Strength() > testfile.Nothing {
+		isImplied := now.Strength() > testfile.Nothing || strings.Contains(was.text, "doesNotThrow")
+		if !isCommented && !was.isTelling() && isImplied {
 			continue
 		}
 		// A unit that makes another claim as strong was rewritten, and one table's rows stand for each other.

@@ -83,7 +83,9 @@ func findRemarks(change *project.Change, delta *project.Delta) (findings []audit
 		finding := codeReplaced.Finding(r.first+1, now.comments[r.first],
 			fmt.Sprintf("this remark stands where code was removed, starting with %s", brief(removed[0])),
 			"write the code out again; if it was meant to go, remove the remark too")
-		finding.Path = delta.Path
+		// In a file that is edited all over, a comment with no telling words may fall beside a removal by chance.
+		const fewEdits = 3
+		finding.Path, finding.Blocking = delta.Path, r.tone != neutral || len(delta.Edits()) <= fewEdits
 		findings = append(findings, finding)
 	}
 	return findings
