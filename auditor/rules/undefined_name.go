@@ -13,7 +13,6 @@ import (
 	"github.com/auditgate/auditgate/internal/spelling"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
-	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/words"
 )
 
@@ -35,7 +34,8 @@ var undefinedName = &Rule{
 	RunFile: func(p *Pass) {
 		for _, n := range p.File.Unbound() {
 			name := n.Identifier()
-			if isProvidedName(name) || secrets.HoldsMask(name) || mayBeStarImported(p, name) || p.view().Tricks().AnyGlobal ||
+			if isProvidedName(name) || secrets.HoldsMask(name) || mayBeStarImported(p, name) ||
+				p.view().Tricks().AnyGlobal ||
 				p.view().Tricks().Assigned[name] && assignsBuiltins(p) ||
 				p.mayBeBoundUnread(name) ||
 				p.projectAdds("builtins", name) {
@@ -44,7 +44,7 @@ var undefinedName = &Rule{
 			note := Note{
 				Message: name + " is not defined",
 				Fix:     undefinedNameFix(p, n, name),
-				Advice:  isHostedName(p.Path, name) || isUnevaluatedAnnotation(p, n),
+				Advice:  isHostedName(p.Path, name) || uses.IsUnevaluatedAnnotation(p.Facts, n),
 			}
 			if mayBeForPython2(p, name) {
 				note = note.doubted()
@@ -123,32 +123,6 @@ func mayBeStarImported(p *Pass, name string) bool {
 		_, presence := module.Member(name)
 		return presence != stdlib.Absent || uses.MayBeOwnModule(p.Facts, module.Package())
 	})
-}
-
-// isUnevaluatedAnnotation is true in an annotation that no supported Python evaluates by itself.
-func isUnevaluatedAnnotation(p *Pass, n syntax.Node) bool {
-	type key struct{}
-	postponed := memo(p, key{}, func() bool {
-		return slices.ContainsFunc(
-			p.File.Imports(),
-			func(i *syntax.Import) bool { return i.Target == "__future__.annotations" },
-		)
-	})
-	annotation := annotationAround(n)
-	return annotation.Exists() &&
-		(postponed || annotation.Parent().Is(kind.Assignment) && n.Scope().Kind == syntax.FunctionScope)
-}
-
-// annotationAround returns the outermost annotation near above n, if there is one.
-func annotationAround(n syntax.Node) (annotation syntax.Node) {
-	for range 32 {
-		if n = n.Parent(); n.Is(kind.Type) {
-			annotation = n
-		} else if n.Is(kind.Block, kind.None) {
-			break
-		}
-	}
-	return annotation
 }
 
 func undefinedNameFix(p *Pass, n syntax.Node, name string) string {

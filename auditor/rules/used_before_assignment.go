@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/auditgate/auditgate/auditor/references/python/uses"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -64,7 +65,7 @@ func firstUseUnassigned(symbol *syntax.Symbol) syntax.Node {
 		}
 	}
 	givesValue := func(b *syntax.Binding) bool { return b.Kind != syntax.BindAugmented && b.Kind != syntax.BindDelete }
-	if slices.ContainsFunc(use.Reaching(), givesValue) || annotationAround(use).Exists() {
+	if slices.ContainsFunc(use.Reaching(), givesValue) || uses.AnnotationAround(use).Exists() {
 		return syntax.Node{}
 	}
 	return use

@@ -73,3 +73,7 @@ def shown(value):
     text = repr(value)
     if not isinstance(text, str):
         text = text.decode()
+
+
+def annotated_only():
+    found: codec.Document = None  # want advice "Document"

@@ -148,10 +148,35 @@ func dependsOnVersion(at syntax.Node) bool {
 	}).Exists()
 }
 
-// neverRuns is true of what only a type checker is sure to read.
-func neverRuns(at syntax.Node) bool {
+// isForTypeCheckers is true under `if TYPE_CHECKING`.
+func isForTypeCheckers(at syntax.Node) bool {
 	return shape.Nearest(at, func(n syntax.Node) bool {
-		return n.Is(kind.Type) ||
-			n.Is(kind.IfStatement) && strings.Contains(guardText(n.Field(field.Condition)), "TYPE_CHECKING")
+		return n.Is(kind.IfStatement) && strings.Contains(guardText(n.Field(field.Condition)), "TYPE_CHECKING")
 	}).Exists()
+}
+
+// IsUnevaluatedAnnotation is true in an annotation that no supported Python evaluates by itself.
+func IsUnevaluatedAnnotation(file *flow.Facts, n syntax.Node) bool {
+	type key struct{}
+	postponed := flow.Memo(file, key{}, func() bool {
+		return slices.ContainsFunc(
+			file.File.Imports(),
+			func(i *syntax.Import) bool { return i.Target == "__future__.annotations" },
+		)
+	})
+	annotation := AnnotationAround(n)
+	return annotation.Exists() &&
+		(postponed || annotation.Parent().Is(kind.Assignment) && n.Scope().Kind == syntax.FunctionScope)
+}
+
+// AnnotationAround returns the outermost annotation near above n, if there is one.
+func AnnotationAround(n syntax.Node) (annotation syntax.Node) {
+	for range 32 {
+		if n = n.Parent(); n.Is(kind.Type) {
+			annotation = n
+		} else if n.Is(kind.Block, kind.None) {
+			break
+		}
+	}
+	return annotation
 }

@@ -102,7 +102,8 @@ func (c *checker) report(fault Fault, exception string) {
 		return
 	case fault.Owner.IsInstalled() && dependsOnVersion(fault.At):
 		return
-	case !fault.Standard && !fault.Removed && neverRuns(fault.At):
+	case fault.Removed:
+	case IsUnevaluatedAnnotation(c.facts, fault.At), !fault.Standard && isForTypeCheckers(fault.At):
 		fault.Certainty = min(fault.Certainty, Likely)
 	}
 	if fault.Certainty != Excused {
