@@ -47,11 +47,11 @@ func (s *session) excuse(t test, r result, passedBefore bool) string {
 		return reason
 	}
 	switch {
-	case sandbox.Denied(text) || s.needsVariable(text, r.trace):
-		return needsDenied
-	case containsAny(text, "GOPROXY=off", "requires go >=", "go.mod file not found", "cannot find main module",
+	case containsAny(text, "GOPROXY=off", "go: downloading ", "requires go >=", "go.mod file not found", "cannot find main module",
 		"C compiler", "PackageNotFoundError", "DistributionNotFound", "command not found", "executable file not found"):
 		return needsInstalled
+	case sandbox.Denied(text) || s.needsVariable(text, r.trace):
+		return needsDenied
 	case !passedBefore && containsAny(text, "LookupError: fixture ", "not natively supported", "ImproperlyConfigured",
 		"AppRegistryNotReady", "ERR_UNKNOWN_FILE_EXTENSION", "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX", "bad option: "):
 		return "needs a plugin or a set-up that is not here: " + headline(text)

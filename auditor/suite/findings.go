@@ -138,6 +138,9 @@ func (s *session) explain(verdicts []verdict) {
 		}
 		if names[k] = append(names[k], s.nameOf(v.test)); v.name == "" {
 			names[k] = []string{"the file"}
+			if s.groups[v.unit].runner == "go test" {
+				names[k] = []string{"the package"}
+			}
 		}
 	}
 	for _, k := range order {
@@ -153,4 +156,23 @@ func (s *session) explain(verdicts []verdict) {
 // gist puts the few lines that matter on one, since some runners give the values only below the first.
 func gist(message string) string {
 	return report.Shorten(strings.Join(strings.Fields(cmp.Or(excerpt(message), headline(message))), " "), 2*lineLength)
+}
+
+// condensed counts the files that share a reason, where a list of them would drown it.
+func condensed(gaps []audit.Gap) (short []audit.Gap) {
+	const mostNamed = 5
+	files, told := map[string]int{}, map[string]bool{}
+	for _, gap := range gaps {
+		files[gap.Reason]++
+	}
+	for _, gap := range gaps {
+		if count := files[gap.Reason]; count > mostNamed {
+			if told[gap.Reason] {
+				continue
+			}
+			told[gap.Reason], gap.Path = true, fmt.Sprintf("%s and %d more", gap.Path, count-1)
+		}
+		short = append(short, gap)
+	}
+	return short
 }

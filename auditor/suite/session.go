@@ -99,6 +99,7 @@ func runTests(
 		verdicts = append(verdicts, s.confirm(confirming, rest, unjudged, s.longPatience())...)
 	}
 	s.conclude(verdicts, first, rest)
+	s.report.Gaps = condensed(s.report.Gaps)
 	// A Go module that is downloaded later leaves no mark in the digest.
 	lacking := len(s.broken) > 0 ||
 		slices.ContainsFunc(verdicts, func(v verdict) bool { return v.reason == needsInstalled })
@@ -222,7 +223,7 @@ func (s *session) conclude(verdicts []verdict, runs ...*results) {
 			}
 		case err != nil:
 			s.report.Skip(unit, "these tests were not run: "+withRemedy(err))
-		case slices.ContainsFunc(verdicts, func(v verdict) bool { return v.unit == unit && v.state != failed }):
+		case slices.ContainsFunc(verdicts, func(v verdict) bool { return v.unit == unit && (v.state == hung || v.state == cut) }):
 			s.report.Skip(unit, "the tests after one that never ended were not run")
 		default:
 			s.report.Skip(unit, fmt.Sprintf("these tests did not fit the time budget of %s (run_budget)", s.budget))

@@ -171,9 +171,9 @@ var deeds = map[string]func(target string) error{
 	},
 	"fill": func(unlink string) (err error) {
 		for range 24 {
-			file, failed := os.CreateTemp(".", "")
+			file := must(os.CreateTemp(".", ""))
 			defer file.Close()
-			if err = errors.Join(err, failed, second(file.Write(make([]byte, 1<<20)))); unlink != "" {
+			if err = errors.Join(err, second(file.Write(make([]byte, 1<<20)))); unlink != "" {
 				_ = os.Remove(file.Name())
 			}
 			time.Sleep(10 * time.Millisecond)

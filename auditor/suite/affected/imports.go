@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/jsmodules"
 	"github.com/auditgate/auditgate/internal/project/pymodules"
@@ -35,7 +36,7 @@ func newImportReader(tree *project.Tree) *importReader {
 }
 
 func (r *importReader) imports(name, text string) (found []string) {
-	text = strings.TrimPrefix(text, "\ufeff")
+	text = strings.ReplaceAll(audit.LineFeeds(strings.TrimPrefix(text, "\ufeff")), "\t", " ")
 	switch FamilyOf(name) {
 	case Python:
 		return r.python(name, text)
