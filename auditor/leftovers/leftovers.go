@@ -20,7 +20,7 @@ const RuleMarker = "leftover-marker"
 var debugPrint = audit.RuleInfo{
 	Name: "debug-print", Stage: audit.StageRules, Category: audit.Maintainability, Severity: audit.Low, CWE: 489,
 	Doc: audit.Doc{
-		What:    "Finds print statements and breakpoints on the lines that a change adds.",
+		What:    "Finds print statements on the lines that a change adds.",
 		Why:     "They are often left over from debugging, and put noise or private data in the output.",
 		Example: `print("got here", user)`,
 		Instead: `logger.debug("loaded user %s", user.id)`,
@@ -37,31 +37,40 @@ var leftoverMarker = audit.RuleInfo{
 	},
 }
 
-var conflictMarker = audit.RuleInfo{
-	Name: "conflict-marker", Stage: audit.StageRules, Category: audit.Logic, Severity: audit.High,
-	Doc: audit.Doc{
-		What:    "Finds git's conflict markers on the lines that a change adds, in any text file.",
-		Why:     "The file holds both sides of a merge that nobody resolved.",
-		Example: "<<<<<<< HEAD\nlimit = 1\n=======\nlimit = 2\n>>>>>>> feature",
-		Instead: "limit = 2",
-	},
+// Rules describes the rules that only a change gets.
+func Rules() []audit.RuleInfo {
+	return []audit.RuleInfo{breakpoint, conflictMarker, debugPrint, leftoverMarker}
 }
 
-// Rules describes the advice that only a change gets.
-func Rules() []audit.RuleInfo { return []audit.RuleInfo{conflictMarker, debugPrint, leftoverMarker} }
-
-// Check looks at the lines that a change adds to each file.
+// Check looks at the lines that a change adds to each file. A text that is handed in gets no advice on its prints and
+// comments, and so costs no look at its history unless it holds a breakpoint or a conflict.
 func Check(_ context.Context, change *project.Change) (report audit.Report) {
 	for _, delta := range change.Files {
-		if change.Standing || delta.New == nil || delta.New.Submitted {
+		if change.Standing || delta.New == nil {
 			continue
 		}
-		for _, finding := range advise(delta.New.Language(), delta.New.Text(), delta.AddedLines()) {
-			finding.Path = delta.Path
-			report.Findings = append(report.Findings, finding)
+		findings, stops := breakpoints(delta), map[int]bool{}
+		for _, finding := range findings {
+			stops[finding.Line] = true
+		}
+		findings = append(findings, conflicts(delta)...)
+		if !delta.New.Submitted {
+			findings = append(findings, advise(delta.New.Language(), delta.New.Text(), delta.AddedLines())...)
+		}
+		for _, finding := range findings {
+			if finding.Path = delta.Path; finding.Rule != debugPrint.Name || !stops[finding.Line] {
+				report.Findings = append(report.Findings, finding)
+			}
 		}
 	}
 	return report
+}
+
+// isSample reports whether a file may show such things on purpose, or is not written by the project's people.
+func isSample(file *project.File) bool {
+	role := file.Role()
+	return role.IsForeign() || role == project.Test && (file.Language() == "" ||
+		project.PathHasWord(file.Path, "testdata", "fixture", "fixtures"))
 }
 
 var markerWord = sync.OnceValue(func() *regexp.Regexp {
@@ -78,22 +87,12 @@ func advise(language audit.Language, text string, added audit.LineSet) []audit.F
 		code, comments = workspace.SplitLines(codeText), workspace.SplitLines(commentText)
 	}
 	var findings []audit.Finding
-	debugCalls, inConflict := languages.Of(language).DebugCalls(), false
+	debugCalls := languages.Of(language).DebugCalls()
 	for _, span := range added {
 		for i := span.First - 1; i < min(span.Last, len(lines)); i++ {
 			report := func(rule *audit.RuleInfo, message, fix string) {
 				findings = append(findings, rule.Finding(i+1, quote(lines[i]), message, fix))
 			}
-			// "=======" alone is also a heading's underline, so only the outer markers count.
-			opens, closes := isConflictMarker(lines[i], "<<<<<<<"), isConflictMarker(lines[i], ">>>>>>>")
-			if opens || closes && !inConflict {
-				report(
-					&conflictMarker,
-					"a merge conflict is not resolved",
-					"keep the right lines and delete the markers",
-				)
-			}
-			inConflict = opens || inConflict && !closes
 			if i >= len(code) {
 				continue
 			}
@@ -114,11 +113,6 @@ func advise(language audit.Language, text string, added audit.LineSet) []audit.F
 		}
 	}
 	return findings
-}
-
-func isConflictMarker(line, marker string) bool {
-	label, ok := strings.CutPrefix(line, marker)
-	return ok && (label == "" || label[0] == ' ')
 }
 
 // debugCall returns the debugging call that starts a statement of the line, if one does.
