@@ -41,6 +41,10 @@ type Options struct {
 	Filter store.Filter
 	// Messages writes sft and review rows as one list, the shape that hosted trainers take.
 	Messages bool
+	// BackedBy, if set, keeps only the approvals that one of these stages took part in.
+	BackedBy []audit.Stage
+	// Proved keeps only the rejections that running the code proved.
+	Proved bool
 	// Validation is the share of tasks, from 0 to below 1, whose rows are held out.
 	Validation float64
 }
@@ -51,6 +55,8 @@ func (o Options) check() error {
 		return fmt.Errorf("there is no export format %q\nuse --format sft, review, dpo or kto", o.Format)
 	case o.Messages && o.Format != SFT && o.Format != Review:
 		return fmt.Errorf("%s rows cannot be one list of messages\nleave out --messages", o.Format)
+	case o.Proved && o.Format == SFT:
+		return errors.New("sft rows hold no rejection to prove\nleave out --proved, or use --backed-by")
 	case !(o.Validation >= 0 && o.Validation < 1):
 		return fmt.Errorf(
 			"the validation share %v is not from 0 to below 1\nfor a tenth of the tasks, give 0.1",
@@ -78,9 +84,9 @@ type exporter struct {
 	train, validation *bufio.Writer
 	// approved holds the latest verdict on each example seen so far.
 	approved map[digest]bool
-	// fixes holds the id of each task's next approval, and pairs the dpo rows written.
+	// fixes holds the id of each task's next approval, and written the examples and pairs that have a row.
 	fixes   map[digest]string
-	pairs   map[digest]bool
+	written map[digest]bool
 	lengths []int
 	summary Summary
 }
@@ -93,7 +99,7 @@ func Export(ctx context.Context, records *store.Store, options Options, train, v
 	e := &exporter{
 		Options: options, records: records,
 		train: bufio.NewWriterSize(train, 64<<10), validation: bufio.NewWriterSize(validation, 64<<10),
-		approved: map[digest]bool{}, fixes: map[digest]string{}, pairs: map[digest]bool{},
+		approved: map[digest]bool{}, fixes: map[digest]string{}, written: map[digest]bool{},
 		summary: Summary{Format: options.Format, Skipped: map[Reason]int{}, split: options.Validation > 0},
 	}
 	err := records.Each(ctx, options.Filter, func(r *audit.Record) error {
@@ -121,44 +127,62 @@ func (e *exporter) export(ctx context.Context, r *audit.Record) (Reason, error) 
 		return NoGoal, nil
 	}
 	approved := r.Status == audit.Approved
-	switch latest, seen := e.latestVerdict(r); {
-	case latest != approved:
+	example := digestOf(codePrompt(r), r.SubmittedContent)
+	switch {
+	case e.isOverruled(r):
 		return Overruled, nil
-	case seen:
+	case e.unwanted(r) != "":
+		return e.unwanted(r), nil
+	case e.written[example]:
 		return Duplicate, nil
+	}
+	e.written[example] = true
+	switch {
 	case e.Format == Review && r.Suppressed+r.Omitted > 0:
 		return PartlyShown, nil
 	case e.Format == Review:
 		return "", e.write(r, reviewRow(r))
 	case e.Format == KTO:
-		example := codeRow(r)
-		example.Label = &approved
-		return "", e.write(r, example)
+		labelled := codeRow(r)
+		labelled.Label, labelled.Proof = &approved, proofOf(r)
+		return "", e.write(r, labelled)
 	case approved:
 		return "", e.write(r, codeRow(r))
 	}
 	return NotApproved, nil
 }
 
-// latestVerdict reports whether the newest audit of this example approved it,
-// and whether that audit is another than r.
-func (e *exporter) latestVerdict(r *audit.Record) (approved, seen bool) {
-	example := digestOf(codePrompt(r), r.SubmittedContent)
-	if approved, seen = e.approved[example]; !seen {
-		approved = r.Status == audit.Approved
+// isOverruled reports whether the newest audit of this example gave the opposite verdict.
+func (e *exporter) isOverruled(r *audit.Record) bool {
+	example, approved := digestOf(codePrompt(r), r.SubmittedContent), r.Status == audit.Approved
+	latest, seen := e.approved[example]
+	if !seen {
 		e.approved[example] = approved
 	}
-	return approved, seen
+	return seen && latest != approved
+}
+
+// unwanted says why a verdict has too little behind it for this export, if it has.
+func (e *exporter) unwanted(r *audit.Record) Reason {
+	switch {
+	case r.Status == audit.Approved && len(e.BackedBy) > 0 && !isBackedByAny(r, e.BackedBy...):
+		return NotBacked
+	case r.Status == audit.Rejected && e.Proved && *proofOf(r) == (proof{}):
+		return NotProved
+	}
+	return ""
 }
 
 // exportPair sets a rejection against the next approval of the same task and file.
 func (e *exporter) exportPair(ctx context.Context, r *audit.Record) (Reason, error) {
-	approved := r.Status == audit.Approved
-	if latest, _ := e.latestVerdict(r); latest != approved {
+	if e.isOverruled(r) {
 		return Overruled, nil
 	}
+	if reason := e.unwanted(r); reason != "" {
+		return reason, nil
+	}
 	task := digestOf(r.Project, taskName(r), r.Path)
-	if approved {
+	if r.Status == audit.Approved {
 		e.fixes[task] = r.ID
 		return "", nil
 	}
@@ -186,18 +210,21 @@ func (e *exporter) exportPair(ctx context.Context, r *audit.Record) (Reason, err
 		return OtherGoal, nil
 	case digestOf(r.SubmittedContent) == digestOf(fix.SubmittedContent):
 		return Overruled, nil
-	case e.pairs[pair]:
+	case e.written[pair]:
 		return Duplicate, nil
 	}
-	e.pairs[pair] = true
-	return "", e.write(r, pairRow(&fix, r))
+	e.written[pair] = true
+	return "", e.write(&fix, pairRow(&fix, r))
 }
 
 func (e *exporter) write(from *audit.Record, example row) error {
 	length := example.length()
 	e.lengths = append(e.lengths, length)
 	e.summary.count(example.Label, length)
-	if e.Messages {
+	if from.Status == audit.Approved && !isBackedByAny(from, audit.StageRun, audit.StageTests, audit.StageReview) {
+		e.summary.Unbacked++
+	}
+	if e.Messages { // hosted trainers may refuse a key that they do not know
 		example = row{Messages: append(example.Prompt, example.Completion...)}
 	}
 	to := e.train

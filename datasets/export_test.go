@@ -161,3 +161,29 @@ func TestFailedExportKeepsTheEarlierFile(t *testing.T) {
 		t.Errorf("the folder holds %v, and the file %q", entries, content)
 	}
 }
+
+func TestRowsAreSelectedByWhatBacksThem(t *testing.T) {
+	records := history(t)
+	ran := audit.Finding{Blocking: true, Source: audit.StageRun, Proof: &audit.Proof{Input: "f(1)", Expected: "2", Actual: "3"}}
+	for n, r := range []audit.Record{
+		{SubmittedContent: "unsafe", Result: audit.Result{Findings: []audit.Finding{{Blocking: true, Source: audit.StageRules}}}},
+		{SubmittedContent: "wrong", Result: audit.Result{Findings: []audit.Finding{ran}}},
+		{SubmittedContent: "good", Result: audit.Result{CheckedBy: []audit.Stage{audit.StageRun}}},
+		{SubmittedContent: "good", Result: audit.Result{CheckedBy: []audit.Stage{audit.StageRules}}},
+	} {
+		r.Status = audit.Decide(audit.ModeCode, audit.Report{Findings: r.Findings}).Status
+		r.ID, r.Timestamp, r.Category, r.TaskGoal = fmt.Sprint(n), time.Unix(int64(n), 0), audit.RecordCode, "g"
+		must(t, records.Save(t.Context(), r))
+	}
+	for format, want := range map[Format]string{
+		SFT: `"good"}],"backed_by":["run"]}`,
+		DPO: `"wrong"}],"backed_by":["run"],"rejected_by":["run"],"proof":{"input":"f(1)","expected":"2","actual":"3"}}`,
+	} {
+		var out strings.Builder
+		options := Options{Format: format, BackedBy: []audit.Stage{audit.StageRun}, Proved: format == DPO}
+		summary, err := Export(t.Context(), records, options, &out, io.Discard)
+		if must(t, err); summary.Rows != 1 || !strings.HasSuffix(out.String(), want+"\n") {
+			t.Errorf("%s gives %s", format, out.String())
+		}
+	}
+}

@@ -23,6 +23,39 @@ type row struct {
 	Chosen     []message `json:"chosen,omitempty"`
 	Rejected   []message `json:"rejected,omitempty"`
 	Label      *bool     `json:"label,omitempty"`
+	// BackedBy names the stages that passed approved code, or that rejected the code of a row with no approval.
+	BackedBy []audit.Stage `json:"backed_by,omitempty"`
+	// RejectedBy is for the other half of a pair.
+	RejectedBy []audit.Stage `json:"rejected_by,omitempty"`
+	Proof      *proof        `json:"proof,omitempty"`
+}
+
+// proof is what running rejected code showed. It has every field in every row, empty if nothing was run, since a
+// loader takes a file's columns from its first rows.
+type proof struct {
+	Input    string `json:"input"`
+	Expected string `json:"expected"`
+	Actual   string `json:"actual"`
+}
+
+func proofOf(r *audit.Record) *proof {
+	for _, f := range r.Findings {
+		if f.Blocking && f.Proof != nil {
+			return &proof{f.Proof.Input, f.Proof.Expected, f.Proof.Actual}
+		}
+	}
+	return &proof{}
+}
+
+func backingOf(r *audit.Record) []audit.Stage {
+	if r.Status == audit.Approved {
+		return r.CheckedBy
+	}
+	return r.RejectedBy()
+}
+
+func isBackedByAny(r *audit.Record, stages ...audit.Stage) bool {
+	return slices.ContainsFunc(r.CheckedBy, func(stage audit.Stage) bool { return slices.Contains(stages, stage) })
 }
 
 func user(text string) []message      { return []message{{"user", plainText(text)}} }
@@ -55,14 +88,17 @@ func codePrompt(r *audit.Record) string {
 }
 
 func codeRow(r *audit.Record) row {
-	return row{Prompt: user(codePrompt(r)), Completion: assistant(r.SubmittedContent)}
+	return row{Prompt: user(codePrompt(r)), Completion: assistant(r.SubmittedContent), BackedBy: backingOf(r)}
 }
 
 func pairRow(approved, rejected *audit.Record) row {
 	return row{
-		Prompt:   user(codePrompt(approved)),
-		Chosen:   assistant(approved.SubmittedContent),
-		Rejected: assistant(rejected.SubmittedContent),
+		Prompt:     user(codePrompt(approved)),
+		Chosen:     assistant(approved.SubmittedContent),
+		Rejected:   assistant(rejected.SubmittedContent),
+		BackedBy:   backingOf(approved),
+		RejectedBy: backingOf(rejected),
+		Proof:      proofOf(rejected),
 	}
 }
 
@@ -106,5 +142,7 @@ func reviewRow(r *audit.Record) row {
 	}
 	var text strings.Builder
 	_ = report.JSON(&text, answer) // strings and numbers into memory cannot fail
-	return row{Prompt: user(prompt.String()), Completion: assistant(strings.TrimSpace(text.String()))}
+	return row{
+		Prompt: user(prompt.String()), Completion: assistant(strings.TrimSpace(text.String())), BackedBy: backingOf(r),
+	}
 }

@@ -19,7 +19,7 @@ type Reason string
 // The reasons.
 const (
 	Unfinished  Reason = "INCOMPLETE"
-	NotCode     Reason = "a plan or a change review"
+	NotCode     Reason = "a plan, a change review or a denied edit"
 	NoGoal      Reason = "no goal to use as the prompt"
 	Duplicate   Reason = "duplicate"
 	Overruled   Reason = "the same code later got another verdict"
@@ -27,6 +27,8 @@ const (
 	NotFixed    Reason = "no later approval in the task"
 	OtherGoal   Reason = "the goal or rules changed before the approval"
 	PartlyShown Reason = "some findings were suppressed or left out"
+	NotBacked   Reason = "approved by none of the stages asked for"
+	NotProved   Reason = "rejected with no proof from running"
 )
 
 // Summary counts what an export read and wrote.
@@ -37,7 +39,9 @@ type Summary struct {
 	Rows, Validation int
 	// Desirable counts the kto rows labelled true.
 	Desirable int
-	Skipped   map[Reason]int
+	// Unbacked counts the rows of approved code that was neither run nor reviewed.
+	Unbacked int
+	Skipped  map[Reason]int
 	// Lengths is in characters, of the prompt and the longer answer.
 	Lengths stats.Spread[int]
 	Long    int
@@ -63,6 +67,10 @@ func (s *Summary) Text() string {
 	}
 	if s.Format == KTO {
 		fmt.Fprintf(&out, "  labels: %d true, %d false\n", s.Desirable, s.Rows-s.Desirable)
+	}
+	if s.Unbacked > 0 {
+		fmt.Fprintf(&out, "  %s with approved code that was neither run nor reviewed: "+
+			"--backed-by run,tests,review leaves such rows out\n", report.Count(s.Unbacked, "row"))
 	}
 	if s.Rows > 0 {
 		fmt.Fprintf(

@@ -17,7 +17,13 @@ type Filter struct {
 	Path     string
 	Language audit.Language
 	// Model is a model's name, or "none" for the verdicts reached without one.
-	Model string
+	Model          string
+	Branch, Client string
+	// Category is one of the kinds of audit.
+	Category string
+	// Rule selects the audits in which it fired, and Stage those that it rejected.
+	Rule  string
+	Stage audit.Stage
 	// Since is included and Until is not.
 	Since, Until time.Time
 	Limit        int
@@ -35,7 +41,13 @@ func (f Filter) clauses() (string, []any) {
 	add(f.Status != "", "status = ?", string(f.Status))
 	add(f.Task != "", "task = ?", taskKey(f.Task))
 	path := strings.TrimSuffix(f.Path, "/")
-	add(f.Path != "", "(path = ? OR path >= ? AND path < ?)", path, path+"/", path+"0") // "0" follows "/"
+	add(f.Path != "", "(path = ? OR path >= ? AND path < ? OR instr(other_paths, ?) OR instr(other_paths, ?))",
+		path, path+"/", path+"0", "\n"+path+"\n", "\n"+path+"/") // "0" follows "/"
+	add(f.Branch != "", "branch = ?", f.Branch)
+	add(f.Client != "", "client = ? COLLATE NOCASE", f.Client)
+	add(f.Category != "", "category = ?", f.Category)
+	add(f.Rule != "", "instr(',' || lower(rules) || ',', lower(?))", ","+f.Rule+",")
+	add(f.Stage != "", "instr(rejected_by, ?)", "\n"+string(f.Stage)+"\n")
 	add(f.Language != "", "language = ?", string(f.Language))
 	add(f.Model != "" && f.Model != "none", "model = ?", f.Model)
 	add(f.Model == "none", "model = ''")

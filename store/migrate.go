@@ -15,12 +15,12 @@ import (
 //go:embed migrations/001_first.sql
 var firstMigration string
 
-//go:embed migrations/002_examples.sql
-var examplesMigration string
+//go:embed migrations/002_second.sql
+var secondMigration string
 
 // migrations lists the steps in order. A database's user_version is the number
 // of them that it has had, so a released step is never edited.
-func migrations() []string { return []string{firstMigration, examplesMigration} }
+func migrations() []string { return []string{firstMigration, secondMigration} }
 
 func (s *Store) migrate(ctx context.Context, steps []string) error {
 	if version, err := s.version(len(steps)); err != nil || version == len(steps) {
@@ -49,6 +49,11 @@ func (s *Store) migrate(ctx context.Context, steps []string) error {
 		}
 		if version == 0 {
 			if err := s.restoreFromLogs(ctx, tx); err != nil {
+				return err
+			}
+		}
+		if version == 1 {
+			if err := fillLists(ctx, tx); err != nil {
 				return err
 			}
 		}

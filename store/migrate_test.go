@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/auditgate/auditgate/internal/audit"
 )
 
 func TestMigrationIsAllOrNothing(t *testing.T) {
@@ -71,4 +73,19 @@ func TestEverythingIsPrivate(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+func TestAChangeOfFormatOneIsFoundByItsFiles(t *testing.T) {
+	s := open(t, t.TempDir())
+	change := sample(1)
+	change.Path, change.Category = "", audit.RecordChange
+	change.SubmittedContent = "--- a/src/old.py\n+++ /dev/null\n--- /dev/null\n+++ b/my app.py\n@@ -0,0 +1,1 @@\n+A = 1\n"
+	must(t, s.Save(t.Context(), change))
+	_, err := s.db.Exec("UPDATE audits SET other_paths = ''")
+	must(t, errors.Join(err, s.write(t.Context(), func(tx *sql.Tx) error { return fillLists(t.Context(), tx) })))
+	for path, want := range map[string]int{"src": 1, "my app.py": 1, "app.py": 0, "sr": 0} {
+		if list, err := s.List(t.Context(), Filter{Path: path}); err != nil || len(list) != want {
+			t.Errorf("%s selects %v, %v", path, list, err)
+		}
+	}
 }

@@ -65,8 +65,10 @@ func (s *Store) insert(tx *sql.Tx, r *audit.Record) error {
 }
 
 func insertRow(tx *sql.Tx, r *audit.Record, document []byte) error {
+	otherPaths, blockedPaths, rejectedBy := listsOf(r)
 	_, err := tx.Exec(
-		`INSERT INTO audits (`+summaryColumns+`, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		`INSERT INTO audits (`+summaryColumns+`, blocked_paths, record)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID,
 		r.Timestamp.UnixMicro(),
 		string(r.Status),
@@ -81,6 +83,11 @@ func insertRow(tx *sql.Tx, r *audit.Record, document []byte) error {
 		audit.CountBlocking(r.Findings),
 		ruleNames(r.Findings),
 		r.DurationMS,
+		r.Branch,
+		r.Client,
+		otherPaths,
+		rejectedBy,
+		blockedPaths,
 		string(document),
 	)
 	return err

@@ -1,6 +1,7 @@
 package watcher
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
@@ -67,9 +68,20 @@ func fullEmbed(r *audit.Record) *discordgo.MessageEmbed {
 	if r.Project != "" {
 		add("Project", filepath.Base(r.Project))
 	}
+	add("Branch", r.Branch)
+	add("Client", r.Client)
 	add("Task", taskLabel(r))
-	if r.Path != r.Name {
+	if r.Path == "" {
+		add("Files", audit.SomeOf(r.Paths, 2, ", "))
+	} else if r.Path != r.Name {
 		add("File", r.Path)
+	}
+	if r.Category == audit.RecordEdit {
+		add("Edit", "denied before it was written")
+	}
+	add("Checked by", checkedBy(r))
+	if len(r.NotChecked) > 0 { // a reason can quote code
+		add("Not checked", report.Count(len(r.NotChecked), "item"))
 	}
 	if r.Attempt > 0 {
 		add("Attempt", fmt.Sprintf("%d of %d", r.Attempt, r.MaxAttempts))
@@ -80,6 +92,14 @@ func fullEmbed(r *audit.Record) *discordgo.MessageEmbed {
 		add("Next", "a person is needed")
 	}
 	return embed
+}
+
+func checkedBy(r *audit.Record) string {
+	var stages []string
+	for _, stage := range r.CheckedBy {
+		stages = append(stages, string(stage))
+	}
+	return cmp.Or(strings.Join(stages, ", "), "nothing")
 }
 
 // taskLabel replaces a name that is the goal, which can hold code, with a digest

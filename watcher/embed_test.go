@@ -20,6 +20,8 @@ func TestEmbedHoldsNoSubmittedCode(t *testing.T) {
 			ID:          "the-id",
 			Status:      audit.Rejected,
 			Reason:      code,
+			CheckedBy:   []audit.Stage{audit.StageRules, audit.StageTests},
+			NotChecked:  []string{code},
 			Attempt:     2,
 			MaxAttempts: 5,
 			Path:        "app.py",
@@ -44,7 +46,7 @@ func TestEmbedHoldsNoSubmittedCode(t *testing.T) {
 	}
 	posted, err := json.Marshal(fullEmbed(&record))
 	must(t, err)
-	for _, want := range []string{"the-id", "REJECTED", "2 of 5", "app.py", "shop", "1.5 s", `"goal `, `"**process** low, blocking, line 3\n**hint**`} {
+	for _, want := range []string{"the-id", "REJECTED", "2 of 5", "rules, tests", "1 item", "app.py", "shop", "1.5 s", `"goal `, `"**process** low, blocking, line 3\n**hint**`} {
 		if !strings.Contains(string(posted), want) {
 			t.Errorf("%s lacks %s", posted, want)
 		}
@@ -90,7 +92,7 @@ func TestAnyMessageIsWithinDiscordsLimits(t *testing.T) {
 				Model:    text,
 				Findings: slices.Repeat([]audit.Finding{finding}, rapid.IntRange(0, 20).Draw(t, "findings")),
 			},
-			Task: audit.Task{Project: text, Name: text + "1"},
+			Task: audit.Task{Project: text, Name: text + "1"}, Branch: text, Client: text,
 		}}
 		total := 0
 		for _, embed := range fillMessage(slices.Repeat([]store.Entry{entry}, maxEmbeds)) {

@@ -54,14 +54,47 @@ func comparePolicies(delta *project.Delta) (findings []audit.Finding) {
 	}
 	for _, allow := range now.Allow {
 		if !slices.ContainsFunc(old.Allow, func(earlier config.Allow) bool { return allowsAsMuch(earlier, allow) }) {
-			where := "everywhere"
-			if allow.Path != "" {
-				where = "in " + allow.Path
-			}
-			loosens(allow.Reason, "allows %s %s", allow.Rule, where)
+			loosens(allow.Reason, "allows %s %s", allow.Rule, reachOf(allow.Path))
 		}
 	}
+	for _, glob := range now.Exclude {
+		if !slices.Contains(old.Exclude, glob) {
+			loosens(glob, "excludes %s", glob)
+		}
+	}
+	for _, at := range loweredPlaces(old, now) {
+		loosens(at.Rule, "is less strict with %s %s", at.Rule, reachOf(at.Path))
+	}
 	return findings
+}
+
+func reachOf(glob string) string {
+	if glob == "" {
+		return "everywhere"
+	}
+	return "in " + glob
+}
+
+// loweredPlaces tries each override's own rule and path under both policies, since their order counts too.
+func loweredPlaces(old, now config.Policy) (places []config.Override) {
+	strictness := func(policy config.Policy, at config.Override) int {
+		level := policy.LevelOf(audit.Finding{Rule: at.Rule, Path: at.Path})
+		for _, override := range policy.Overrides { // a glob such as {a,b} does not match itself
+			if level == "" && strings.EqualFold(override.Rule, at.Rule) && override.Path == at.Path {
+				level = override.Level
+			}
+		}
+		return slices.IndexFunc([]config.Level{config.Off, config.Advise, "", config.Block}, func(l config.Level) bool {
+			return strings.EqualFold(string(l), string(level))
+		})
+	}
+	for _, override := range slices.Concat(now.Overrides, old.Overrides) {
+		at := config.Override{Rule: override.Rule, Path: override.Path}
+		if strictness(now, at) < strictness(old, at) && !slices.Contains(places, at) {
+			places = append(places, at)
+		}
+	}
+	return places
 }
 
 func allowsAsMuch(old, now config.Allow) bool {

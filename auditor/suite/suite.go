@@ -61,7 +61,8 @@ func Check(ctx context.Context, change *project.Change) (report audit.Report) {
 		if len(change.Policy.Checks) == 0 {
 			return found, lasting
 		}
-		if kept, _ := change.Policy.Apply(found.Findings); len(kept) > 0 {
+		kept, _ := change.Policy.Apply(found.Findings)
+		if change.Policy.SetLevels(kept, false); audit.CountBlocking(kept) > 0 {
 			return found, lasting
 		}
 		found.Add(runChecks(ctx, change))

@@ -103,6 +103,12 @@ func TestHookDeniesOnlyWhatAnEditIntroduces(t *testing.T) {
 		{"patched", "apply_patch", patch("*** Add File: a.py\n+A = 1\n*** Update File: old.py\n@@ if LIMIT:\n-    NAME = 'a'\n+    run('pwd')\n"), "old.py:6 [process]"},
 		{"moved", "apply_patch", patch("*** Update File: old.py\n*** Move to: new.py\n@@\n-LIMIT = 1\n+LIMIT = 2\n"), ""},
 		{"moved from its exception", "apply_patch", patch("*** Update File: scripts/calc.py\n*** Move to: calc.py\n"), "[dynamic-code]"},
+		{"VS Code's replacement", "replace_string_in_file", `{"filePath":"old.py","oldString":"LIMIT = 1","newString":"run('pwd')"}`, "old.py:4 [process]"},
+		{"VS Code's replacements", "multi_replace_string_in_file", `{"replacements":[{"filePath":"old.py","oldString":"LIMIT = 1","newString":"X(y)"},{"filePath":"old.py","oldString":"X(","newString":"exec("}]}`, "[dynamic-code]"},
+		{"VS Code's insertion", "insert_edit_into_file", `{"filePath":"old.py","code":"# ...existing code...\nrun('pwd')\n"}`, "[process]"},
+		{"VS Code's insertion by an old call", "insert_edit_into_file", `{"filePath":"old.py","code":"run('ls')\nMORE = 1\n"}`, ""},
+		{"VS Code's patch", "apply_patch", `{"input":"*** Begin Patch\n*** Add File: a.py\n+eval(x)\n*** End Patch"}`, "[dynamic-code]"},
+		{"VS Code on the policy", "create_file", `{"filePath":"file:///any/.auditgate.toml","content":""}`, "owner"},
 		{"policy", "Write", write("sub/.AuditGate.toml", ""), "owner"},
 		{"policy by a hard link", "Write", write("alias.toml", ""), "owner"},
 		{"policy deleted", "apply_patch", patch("*** Delete File: .auditgate.toml\n"), "owner"},
@@ -119,8 +125,15 @@ func TestHookDeniesOnlyWhatAnEditIntroduces(t *testing.T) {
 			t.Errorf("%s: %s", c.name, reply)
 		}
 	}
-	if _, err := os.Stat(s.home); err == nil {
-		t.Error("checking an edit opened the records")
+	history, err := s.command(t.Context(), "export", "--format", "review").Output()
+	logs, _ := filepath.Glob(filepath.Join(s.home, "audit_logs", "*.json"))
+	if err != nil || len(history) > 0 || len(logs) == 0 {
+		t.Errorf("%d denials are recorded, and export gives %s, %v", len(logs), history, err)
+	}
+	for _, log := range logs {
+		if record, _ := os.ReadFile(log); strings.Contains(string(record), token) {
+			t.Errorf("a record holds the token: %s", record)
+		}
 	}
 }
 
@@ -280,5 +293,31 @@ func TestHookTellsTheUserOfAnOutage(t *testing.T) {
 	s.write(t, "b.py", evalCode)
 	if reply := s.stop(t, "s", false); !sentBack(reply) {
 		t.Errorf("a certain fault: %s", reply)
+	}
+}
+
+func TestVSCodeIsSentBackInItsOwnFormat(t *testing.T) {
+	s := newSandbox(t)
+	s.commitAll(t)
+	s.write(t, "calc.py", evalCode)
+	reply := s.hook(t, "claude-code", `{"hookEventName":"Stop","sessionId":"a","timestamp":"2026-03-01T10:00:00Z"}`)
+	if !strings.Contains(reply, `"hookSpecificOutput":{"hookEventName":"Stop","decision":"block","reason":"auditgate`) {
+		t.Error(reply)
+	}
+}
+
+func TestAnEditIsDeniedThoughItCannotBeRecorded(t *testing.T) {
+	s := newSandbox(t)
+	home := t.TempDir()
+	s.env = append(s.env, "AUDITGATE_HOME="+home)
+	const event = `{"hook_event_name":"PreToolUse","tool_name":"Write","tool_input":{"file_path":"a.py","content":%q}}`
+	s.hook(t, "claude-code", fmt.Sprintf(event, "A = 1"))
+	database := filepath.Join(home, "audit_history.db")
+	if err := os.Mkdir(database, 0o700); err != nil {
+		t.Fatal("an edit that was let through opened the records:", err)
+	}
+	reply := s.hook(t, "claude-code", fmt.Sprintf(event, evalCode))
+	if !strings.Contains(reply, `"deny"`) || !strings.Contains(reply, "was not recorded") {
+		t.Error(reply)
 	}
 }

@@ -317,6 +317,10 @@ func TestEarlierHomesOpenWhole(t *testing.T) {
 			if pairs := box.output("export", "--format", "dpo"); bytes.Count(pairs, []byte("\n")) != 1 {
 				t.Errorf("export printed:\n%s", pairs)
 			}
+			rows := box.output("history", "--stage", "sentinel", "--path", "parse.py", "--format", "json")
+			if !bytes.Contains(rows, []byte(`"paths":["parse.py"],"rejected_by":["sentinel"]`)) {
+				t.Errorf("history printed:\n%s", rows)
+			}
 			box.wantEarlierState()
 			box.wantRecorded(box.audit())
 		})

@@ -1,6 +1,9 @@
 package audit
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Task is what attempts are counted under: a name within one project.
 type Task struct {
@@ -29,6 +32,12 @@ type Record struct {
 	DurationSec      float64 `json:"duration_sec"`
 	SubmittedContent string  `json:"submitted_content"`
 	AuditorFeedback  string  `json:"auditor_feedback"`
+	// Branch is the one that was checked out. Records of format 1 lack it, and the next two.
+	Branch string `json:"branch"`
+	// Client is the agent or program that asked.
+	Client string `json:"client"`
+	// Paths are the files that were judged.
+	Paths []string `json:"paths,omitempty"`
 	// Remember is kept with the task's attempts, as their Examples, and is no part of the record.
 	Remember string `json:"-"`
 }
@@ -38,4 +47,15 @@ const (
 	RecordCode   = "code_audit"
 	RecordPlan   = "architecture_plan"
 	RecordChange = "change_review"
+	RecordEdit   = "denied_edit"
 )
+
+// RejectedBy lists the stages whose findings block, each once.
+func (r *Record) RejectedBy() (stages []Stage) {
+	for i := range r.Findings {
+		if f := &r.Findings[i]; f.Blocking && !slices.Contains(stages, f.Source) {
+			stages = append(stages, f.Source)
+		}
+	}
+	return stages
+}

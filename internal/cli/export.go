@@ -31,6 +31,17 @@ func (a *app) exportCommand() *cobra.Command {
 	command.Flags().
 		Float64Var(&options.Validation, "validation", 0, "hold out this `share` of the tasks, in NAME.validation.jsonl beside the output")
 	command.Flags().BoolVar(&options.Messages, "messages", false, "write sft or review rows as one list of messages")
+	command.Flags().Var(parsedFlag(func(names string) error {
+		for name := range strings.SplitSeq(names, ",") {
+			stage, err := stageNamed(name)
+			if err != nil {
+				return err
+			}
+			options.BackedBy = append(options.BackedBy, stage)
+		}
+		return nil
+	}), "backed-by", "keep only approvals that one of these `stages` checked, such as run,tests,review")
+	command.Flags().BoolVar(&options.Proved, "proved", false, "keep only rejections that running the code proved")
 	a.filterFlags(command, &options.Filter)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		options.Format = datasets.Format(strings.ToLower(format))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/store"
 )
@@ -26,7 +27,7 @@ func (a *app) historyCommand() *cobra.Command {
 	}
 	asJSON := jsonFlag(command)
 	a.filterFlags(command, &filter)
-	statusFlag(command, &filter)
+	verdictFlags(command, &filter)
 	command.Flags().IntVarP(&filter.Limit, "limit", "n", 20, "list at most this many; 0 is all")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if filter.Limit < 0 {
@@ -63,16 +64,17 @@ func (a *app) printHistory(audits []store.Summary, asJSON bool) error {
 func writeHistoryTable(out io.Writer, audits []store.Summary) {
 	cell := func(text string, width int) string { return cmp.Or(report.Shorten(report.OneLine(text), width), "-") }
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tTIME\tSTATUS\tATTEMPT\tTOOK\tPATH\tTASK\tRULES")
+	fmt.Fprintln(table, "ID\tTIME\tSTATUS\tATTEMPT\tTOOK\tCLIENT\tBRANCH\tPATH\tTASK\tRULES")
 	for _, s := range audits {
 		attempt := "-"
 		if s.Attempt > 0 {
 			attempt = fmt.Sprint(s.Attempt)
 		}
 		// An id starts with the time, so its end is the part that tells audits apart.
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n",
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n",
 			s.ID[max(0, len(s.ID)-8):], s.Timestamp.Local().Format(time.DateTime), s.Status, attempt,
-			report.Duration(s.DurationMS), cell(s.Path, 60), cell(s.Task, 24), cell(strings.Join(s.Rules, ", "), 40))
+			report.Duration(s.DurationMS), cell(s.Client, 20), cell(s.Branch, 24),
+			cell(audit.SomeOf(s.Paths, 1, " "), 60), cell(s.Task, 24), cell(strings.Join(s.Rules, ", "), 40))
 	}
 	table.Flush()
 }

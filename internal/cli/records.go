@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -52,6 +53,8 @@ func jsonFlag(command *cobra.Command) *bool {
 func (a *app) filterFlags(command *cobra.Command, filter *store.Filter) {
 	flags := command.Flags()
 	flags.StringVar(&filter.Task, "task", "", "only the task of this `name`")
+	flags.StringVar(&filter.Branch, "branch", "", "only audits made on the branch of this `name`")
+	flags.StringVar(&filter.Client, "client", "", "only audits for the client of this `name`, such as claude-code or cli")
 	flags.StringVar(&filter.Model, "model", "", "only audits by the model of this `name`, or by none")
 	flags.Var(parsedFlag(func(text string) (err error) {
 		filter.Since, _, err = store.ParsePeriod(text, time.Now())
@@ -78,8 +81,22 @@ func (a *app) filterFlags(command *cobra.Command, filter *store.Filter) {
 	}), "path", "only this `file`, or the files in this folder")
 }
 
-// statusFlag adds the filter on verdicts.
-func statusFlag(command *cobra.Command, filter *store.Filter) {
+// verdictFlags adds the filters on what was judged, and how it came out.
+func verdictFlags(command *cobra.Command, filter *store.Filter) {
+	command.Flags().StringVar(&filter.Rule, "rule", "", "only audits in which the rule of this `name` fired")
+	command.Flags().Var(parsedFlag(func(name string) (err error) {
+		filter.Stage, err = stageNamed(name)
+		return err
+	}), "stage", "only audits that this `stage` rejected: "+stageNames)
+	command.Flags().Var(parsedFlag(func(name string) error {
+		kinds := map[string]string{
+			"code": audit.RecordCode, "plan": audit.RecordPlan, "change": audit.RecordChange, "edit": audit.RecordEdit,
+		}
+		if filter.Category = kinds[strings.ToLower(name)]; filter.Category == "" {
+			return errors.New("use code, plan, change or edit")
+		}
+		return nil
+	}), "kind", "only this `kind` of audit: code, plan, change, or edit for an edit that a hook denied")
 	command.Flags().Var(parsedFlag(func(name string) error {
 		switch filter.Status = audit.Status(strings.ToUpper(name)); filter.Status {
 		case audit.Approved, audit.Rejected, audit.Planning, audit.Incomplete:
@@ -87,6 +104,15 @@ func statusFlag(command *cobra.Command, filter *store.Filter) {
 		}
 		return errors.New("use approved, rejected, planning or incomplete")
 	}), "status", "only this `verdict`: approved, rejected, planning or incomplete")
+}
+
+const stageNames = "sentinel, rules, project, run, tests, review"
+
+func stageNamed(name string) (audit.Stage, error) {
+	if name = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(strings.Split(stageNames, ", "), name) {
+		return "", errors.New("use one of " + stageNames)
+	}
+	return audit.Stage(name), nil
 }
 
 // recordedPath spells a path as the records do: from the project's root, if it is inside.

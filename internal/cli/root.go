@@ -121,6 +121,7 @@ func (a *app) rootCommand() *cobra.Command {
 	)
 	group(
 		"Agents",
+		a.initCommand(),
 		a.setupCommand(),
 		a.serveCommand(),
 		a.hookCommand(),

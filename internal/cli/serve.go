@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/mcpserver"
 )
 
@@ -23,7 +24,7 @@ func (a *app) serveCommand() *cobra.Command {
 			if options.Settings, err = a.settings(); err != nil {
 				return err
 			}
-			if options.DefaultRoot, err = a.projectRoot(); err != nil {
+			if options.DefaultRoot, err = a.serversRoot(); err != nil {
 				return err
 			}
 			if options.Root != "" {
@@ -51,6 +52,16 @@ func (a *app) serveCommand() *cobra.Command {
 	command.Flags().
 		StringVar(&address, "http", "", "serve a team at this `address`, such as 127.0.0.1:8765, instead of on stdio; needs AUDITGATE_TOKEN")
 	return command
+}
+
+// serversRoot serves where the client offers no roots. A client may start its servers outside the project.
+func (a *app) serversRoot() (string, error) {
+	root, err := a.projectRoot()
+	named, unnamed := realFolder(a.Getenv("CLAUDE_PROJECT_DIR"))
+	if unnamed == nil && (err != nil || !config.IsRoot(root)) {
+		return config.FindRoot(named), nil
+	}
+	return root, err
 }
 
 func realFolder(name string) (string, error) {

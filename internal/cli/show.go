@@ -40,7 +40,8 @@ func writeRecord(out io.Writer, r *audit.Record) error {
 	var text strings.Builder
 	for _, field := range [][2]string{
 		{"id", r.ID}, {"time", r.Timestamp.Local().Format("2006-01-02 15:04:05 MST")}, {"took", report.Duration(r.DurationMS)},
-		{"project", r.Project}, {"task", r.Name}, {"path", r.Path}, {"language", string(r.Language)},
+		{"project", r.Project}, {"branch", r.Branch}, {"client", r.Client}, {"task", r.Name},
+		{"path", cmp.Or(r.Path, audit.SomeOf(r.Paths, 20, ", "))}, {"language", string(r.Language)},
 		{"model", r.Model}, {"goal", r.TaskGoal}, {"rules", r.StrictRules},
 	} {
 		if field[1] != "" {

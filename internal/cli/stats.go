@@ -15,12 +15,12 @@ func (a *app) statsCommand() *cobra.Command {
 	var filter store.Filter
 	command := &cobra.Command{
 		Use:   "stats",
-		Short: "Chart approvals, attempts, rules and latency over past audits",
+		Short: "Chart past audits by verdict, rule, stage, file, client and branch",
 		Args:  cobra.NoArgs,
 	}
 	asJSON := jsonFlag(command)
 	a.filterFlags(command, &filter)
-	statusFlag(command, &filter)
+	verdictFlags(command, &filter)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return a.withRecords(command.Context(), func(records *store.Store) error {
 			sums, err := stats.Collect(command.Context(), records, filter, time.Local)

@@ -25,9 +25,12 @@ type Policy struct {
 	// Rules go to the review with every submission.
 	Rules []string `toml:"rules"`
 	// Baseline is a git revision. What is already there does not block.
-	Baseline string  `toml:"baseline"`
-	Allow    []Allow `toml:"allow"`
-	Checks   []Check `toml:"check"`
+	Baseline string `toml:"baseline"`
+	// Exclude names the folders and globs whose files the project's people do not write.
+	Exclude   []string   `toml:"exclude"`
+	Overrides []Override `toml:"override"`
+	Allow     []Allow    `toml:"allow"`
+	Checks    []Check    `toml:"check"`
 }
 
 // Check is a command that a change must not make fail. It runs in the sandbox, from the root, with no shell.
@@ -49,15 +52,21 @@ type Allow struct {
 // a git repository, or else dir itself.
 func FindRoot(dir string) string {
 	for at := dir; ; at = filepath.Dir(at) {
-		for _, marker := range []string{PolicyFile, ".git"} {
-			if _, err := os.Lstat(filepath.Join(at, marker)); err == nil {
-				return at
-			}
+		if IsRoot(at) {
+			return at
 		}
 		if at == filepath.Dir(at) {
 			return dir
 		}
 	}
+}
+
+// IsRoot reports whether a folder holds a policy or a git repository.
+func IsRoot(dir string) bool {
+	return slices.ContainsFunc([]string{PolicyFile, ".git"}, func(marker string) bool {
+		_, err := os.Lstat(filepath.Join(dir, marker))
+		return err == nil
+	})
 }
 
 // NamesPolicy reports whether a path is that of a policy file. It allows for
@@ -96,6 +105,17 @@ func (p Policy) checked(file string, rules Rules) (Policy, error) {
 	for i, allow := range p.Allow {
 		if err := allow.check(rules); err != nil {
 			return Policy{}, fmt.Errorf("%s: [[allow]] number %d: %w", file, i+1, err)
+		}
+	}
+	for i, override := range p.Overrides {
+		p.Overrides[i].Level = Level(strings.ToLower(string(override.Level)))
+		if err := p.Overrides[i].check(rules); err != nil {
+			return Policy{}, fmt.Errorf("%s: [[override]] number %d: %w", file, i+1, err)
+		}
+	}
+	for _, glob := range p.Exclude {
+		if err := checkExcluded(glob); err != nil {
+			return Policy{}, fmt.Errorf("%s: exclude: %w", file, err)
 		}
 	}
 	for i, check := range p.Checks {
@@ -150,8 +170,8 @@ func (p Policy) Apply(findings []audit.Finding) (kept []audit.Finding, suppresse
 
 // Allows reports whether the owner has lifted the finding.
 func (p Policy) Allows(finding audit.Finding) bool {
-	return slices.ContainsFunc(p.Allow, func(a Allow) bool {
-		return strings.EqualFold(a.Rule, finding.Rule) && a.covers(finding.Path) &&
+	return p.LevelOf(finding) == Off || slices.ContainsFunc(p.Allow, func(a Allow) bool {
+		return strings.EqualFold(a.Rule, finding.Rule) && covers(a.Path, finding.Path) &&
 			(a.Programs == nil || a.names(finding.Program))
 	})
 }
@@ -161,16 +181,16 @@ func (a Allow) names(program string) bool {
 		slices.ContainsFunc(a.Programs, func(named string) bool { return languages.SameProgram(named, program) })
 }
 
-// covers matches a file against the glob. A folder's name covers all below it,
+// covers matches a file against a glob. A folder's name covers all below it,
 // and no glob covers a file outside the project.
-func (a Allow) covers(file string) bool {
-	if a.Path == "" {
+func covers(glob, file string) bool {
+	if glob == "" {
 		return true
 	}
 	if !filepath.IsLocal(file) {
 		return false
 	}
-	glob, file := strings.TrimPrefix(path.Clean(a.Path), "/"), path.Clean(file)
+	glob, file = strings.TrimPrefix(path.Clean(glob), "/"), path.Clean(file)
 	return glob == "." || doublestar.MatchUnvalidated(glob, file) ||
 		!strings.ContainsAny(glob, "*?[{") && strings.HasPrefix(file, glob+"/")
 }

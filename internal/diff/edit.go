@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/catalog"
@@ -54,6 +56,29 @@ func Replace(path string, replacements ...Replacement) Edit {
 			}
 		}
 		return versions{before: before, after: after}
+	}}
+}
+
+// Insert is the edit that gives new lines among some of the old ones, and leaves it to the client to place them.
+func Insert(path, code string) Edit {
+	return Edit{path, path, func(current string) versions {
+		if strings.TrimSpace(current) == "" {
+			return versions{before: current, after: code}
+		}
+		text, _ := workspace.Text(path, current) // a binary file has no lines
+		known := map[string]bool{}
+		for _, line := range workspace.SplitLines(text) {
+			known[strings.TrimSpace(line)] = true
+		}
+		var hunk patch.Hunk
+		for _, line := range workspace.SplitLines(code) {
+			mark := byte(patch.Added)
+			if known[strings.TrimSpace(line)] {
+				mark = patch.Context
+			}
+			hunk.Lines = append(hunk.Lines, patch.Line{Mark: mark, Text: line})
+		}
+		return unplaced(path, current, []patch.Hunk{hunk})
 	}}
 }
 
@@ -150,13 +175,20 @@ func (e Edit) Paths() []string {
 	)
 }
 
-// Introduces returns the dynamic code, processes and secrets that the edit adds
-// and its project's policy does not allow. It asks no model. An error says what
-// was not checked, and can come with findings.
-func (e Edit) Introduces(ctx context.Context, dir string) ([]audit.Finding, error) {
+// RulePolicyEdit is what the record of a denied edit to the policy is listed under. No policy can lift it.
+const RulePolicyEdit = "policy-edit"
+
+// Denial returns the record of why the edit must not be made, or nil: it touches the policy, or adds dynamic
+// code, a process or a secret that the policy does not allow. It asks no model and stores nothing. An error
+// says what was not checked, and can come with a record.
+func (e Edit) Denial(ctx context.Context, dir string) (*audit.Record, error) {
+	if e.TouchesPolicy(dir) {
+		return e.policyDenial(ctx, dir), nil
+	}
 	if e.newPath == "" {
 		return nil, nil
 	}
+	began := time.Now()
 	oldFile, newFile := workspace.Resolve(absolute(dir, e.oldPath)), workspace.Resolve(absolute(dir, e.newPath))
 	top := projectOf(workspace.Resolve(dir), newFile)
 	// A policy that cannot be read allows nothing, and a folder that cannot be opened has no history.
@@ -169,11 +201,35 @@ func (e Edit) Introduces(ctx context.Context, dir string) ([]audit.Finding, erro
 	g := gate.New(gate.Options{})
 	p := g.Project(root, policy)
 	delta := e.apply(current).delta(p, relative(top, oldFile), relative(top, newFile), nil)
-	report, err := g.Inspect(ctx, project.NewChange(p.Disk(ctx), project.Terms{}, delta), gate.ToSentinel)
+	change := project.NewChange(p.Disk(ctx), project.Terms{Task: audit.Task{Project: top}}, delta)
+	report, err := g.Inspect(ctx, change, gate.ToSentinel)
 	if slices.ContainsFunc(report.Gaps, func(gap audit.Gap) bool { return gap.Required }) {
 		err = errors.Join(err, fmt.Errorf("the edit was not checked in full: %s", report.Reason()))
 	}
-	return denied(delta, report.Findings), errors.Join(policyErr, readErr, err)
+	err = errors.Join(policyErr, readErr, err)
+	if report.Findings = denied(delta, report.Findings); len(report.Findings) == 0 {
+		return nil, err
+	}
+	record := gate.Denial(change, report)
+	record.DurationMS = float64(time.Since(began).Microseconds()) / 1000
+	return &record, err
+}
+
+// policyDenial names the file and keeps none of the edit's text.
+func (e Edit) policyDenial(ctx context.Context, dir string) *audit.Record {
+	top := config.FindRoot(workspace.Resolve(dir))
+	root, err := workspace.Open(top)
+	if err == nil {
+		defer root.Close()
+	}
+	p := gate.New(gate.Options{}).Project(root, config.Policy{})
+	name := relative(top, workspace.Resolve(absolute(dir, cmp.Or(e.newPath, e.oldPath))))
+	change := project.NewChange(p.Disk(ctx), project.Terms{Task: audit.Task{Project: top}}, project.Added(p.FileOf(name, "")))
+	rule := audit.RuleInfo{
+		Name: RulePolicyEdit, Stage: audit.StageSentinel, Category: audit.Security, Severity: audit.High, Blocking: true,
+	}
+	finding := rule.Finding(0, "", "the edit changes the project's policy", "leave that to the project's owner")
+	return new(gate.Denial(change, audit.Report{Findings: []audit.Finding{finding}}))
 }
 
 // denied leaves out syntax errors, which are ordinary in a half-written file. In

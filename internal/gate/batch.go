@@ -15,6 +15,8 @@ type Input struct {
 	Read func() ([]byte, error)
 	// Skipped says why a place that may hold source, such as a link, is named and not read.
 	Skipped string
+	// listed marks a file that was found in a folder, and not named by the user.
+	listed bool
 }
 
 const (
@@ -30,6 +32,10 @@ const (
 // results in order, each once it is recorded. An empty input is passed over, and
 // one that cannot be read is INCOMPLETE. Under a task, all are one attempt.
 func (g *Gate) AuditAll(ctx context.Context, terms Request, inputs []Input, emit func(audit.Result) error) error {
+	var branch string
+	if terms.Disk != nil {
+		inputs, branch = foldExcluded(terms.Disk.Project.Policy, inputs), branchOf(terms.Disk.Project)
+	}
 	group, ctx := parallel.WithContext(ctx)
 	workers := runtime.GOMAXPROCS(0)
 	if g.model != nil {
@@ -73,6 +79,7 @@ func (g *Gate) AuditAll(ctx context.Context, terms Request, inputs []Input, emit
 			select {
 			case record := <-next.judged:
 				if record != nil {
+					record.Branch = branch
 					batch = append(batch, *record)
 				}
 			case <-ctx.Done():

@@ -20,6 +20,12 @@ func (g *Gate) conclude(ctx context.Context, records []audit.Record) error {
 	if len(records) == 0 || records[0].Next == audit.Retry {
 		return nil
 	}
+	client := clientOf(ctx)
+	for i := range records {
+		if records[i].Client = client; records[i].Paths == nil && records[i].Path != "" {
+			records[i].Paths = []string{records[i].Path}
+		}
+	}
 	now, task := time.Now(), records[0].Task
 	if g.store == nil || task.Name == "" {
 		for i := range records {

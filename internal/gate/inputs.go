@@ -61,7 +61,9 @@ func InputsAt(ctx context.Context, project, name string) ([]Input, error) {
 			file,
 		); languages.OfPath(file) != "" ||
 			path.Ext(file) == "" && isScript(onDisk) {
-			inputs = append(inputs, fileInput(path.Join(shownTop, file), onDisk))
+			input := fileInput(path.Join(shownTop, file), onDisk)
+			input.listed = true
+			inputs = append(inputs, input)
 		}
 	}
 	return inputs, errors.Join(err, errors.Join(listing.Unreadable...), root.Close())

@@ -35,9 +35,7 @@ func (g *Gate) Audit(ctx context.Context, change *project.Change) (audit.Result,
 	if err != nil || len(change.Files) == 0 {
 		return record.Result, err
 	}
-	if record.Category == audit.RecordChange {
-		record.SubmittedContent = patchOf(change)
-	}
+	describe(&record, change)
 	records := []audit.Record{record}
 	err = g.conclude(ctx, records)
 	return records[0].Result, err

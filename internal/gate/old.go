@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/project"
 )
 
@@ -30,6 +31,7 @@ func (g *Gate) siftOld(ctx context.Context, change *project.Change, s stage, fou
 	identify(old.Findings, change.Before)
 
 	isOld := h.match(found.Findings, old.Findings)
+	h.keepExceptionsInPlace(found.Findings, old.Findings, isOld)
 	if s.depth == ToFile {
 		h.trustUntouchedLines(found.Findings, old.Gaps, isOld)
 	}
@@ -66,7 +68,7 @@ func (h history) earlierFiles(s stage, findings []audit.Finding) ([]*project.Del
 		for _, place := range slices.Concat(finding.Related, finding.Steps) {
 			byPath[place.Path] = append(byPath[place.Path], finding)
 		}
-		if finding.Blocking {
+		if finding.Blocking || h.change.Policy.LevelOf(finding) == config.Block {
 			blocking = append(blocking, finding)
 		}
 	}
@@ -156,6 +158,22 @@ func (h history) match(findings, earlier []audit.Finding) (isOld []bool) {
 		}
 	}
 	return isOld
+}
+
+// keepExceptionsInPlace makes a fault new when it moves out of a path where the owner had let it pass.
+func (h history) keepExceptionsInPlace(findings, earlier []audit.Finding, isOld []bool) {
+	policy := h.change.Policy
+	isExcused := func(f audit.Finding) bool {
+		return policy.Excludes(f.Path) || f.Blocking && policy.LevelOf(f) == config.Advise
+	}
+	if !slices.ContainsFunc(earlier, isExcused) {
+		return
+	}
+	for i, wasThere := range h.match(findings, slices.DeleteFunc(slices.Clone(earlier), isExcused)) {
+		if !isExcused(findings[i]) {
+			isOld[i] = wasThere
+		}
+	}
 }
 
 // touched tells, for each finding, whether the change added its line.

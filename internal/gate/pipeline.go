@@ -19,7 +19,7 @@ const parsingBytes = 3 << 19
 // Inspect runs the stages down to a depth, and keeps what is new and not allowed.
 // It counts and records nothing, and makes no verdict.
 func (g *Gate) Inspect(ctx context.Context, change *project.Change, depth Depth) (audit.Report, error) {
-	var report audit.Report
+	report := audit.Report{Coverage: audit.Coverage{Gaps: excludedGaps(change)}}
 	var stages []stage
 	for _, stage := range g.stages() {
 		if stage.depth <= min(depth, ToFile) {
@@ -67,11 +67,21 @@ func isFragment(delta *project.Delta) bool { return delta.New != nil && delta.Ne
 
 // weigh adds what the stages say of the change to the report, less what was there before.
 func (g *Gate) weigh(ctx context.Context, change *project.Change, stages []stage, report *audit.Report) error {
+	if change = withoutExcluded(change, stages[0].depth); change == nil {
+		return nil
+	}
 	for i, found := range g.gather(ctx, change, stages) {
+		if stages[i].depth == ToProject {
+			dropExcluded(change, &found)
+		}
 		if stages[i].judgesState && len(found.Findings) > 0 {
 			if err := g.siftOld(ctx, change, stages[i], &found); err != nil {
 				return err
 			}
+		}
+		// Levels come after the sifting, so that they have no say in what is old.
+		if len(change.Policy.Overrides) > 0 && change.Mode() != audit.ModeSpec {
+			change.Policy.SetLevels(found.Findings, change.Partial)
 		}
 		report.Add(found)
 	}
@@ -110,8 +120,8 @@ func (g *Gate) gatherFile(ctx context.Context, change *project.Change, stages []
 	defer g.parsing.Release(size)
 	blocking := 0
 	for _, stage := range stages {
-		// A full result has no room for more, unless the earlier version lifts some of it.
-		if blocking > audit.MaxFindings && delta.Old() == nil {
+		// A full result has no room for more, unless the earlier version or a level lifts some of it.
+		if blocking > audit.MaxFindings && len(change.Policy.Overrides) == 0 && delta.Old() == nil {
 			break
 		}
 		report := stage.run(ctx, change)

@@ -18,6 +18,8 @@ const (
 	Codex      Client = "codex"
 	Cursor     Client = "cursor"
 	Gemini     Client = "gemini"
+	// vsCode has no set-up of its own: it runs Claude Code's hooks.
+	vsCode Client = "vscode"
 )
 
 // ClientNamed returns the client with that name.
@@ -29,10 +31,13 @@ func ClientNamed(name string) (Client, error) {
 	return client, nil
 }
 
-// speaking returns who really sent the event: Cursor also runs Claude Code's hooks.
+// speaking returns who really sent the event: Cursor and VS Code also run Claude Code's hooks.
 func (c Client) speaking(e *event) Client {
 	if e.CursorVersion != "" {
 		return Cursor
+	}
+	if c == ClaudeCode && (e.VSCodeName != "" || e.Timestamp != "" && e.PermissionMode == "" || isVSCodeTool(e.tool())) {
+		return vsCode
 	}
 	return c
 }
@@ -48,8 +53,11 @@ type decisionReply struct {
 
 type denial struct {
 	Event    string `json:"hookEventName"`
-	Decision string `json:"permissionDecision"`
-	Reason   string `json:"permissionDecisionReason"`
+	Decision string `json:"permissionDecision,omitempty"`
+	Reason   string `json:"permissionDecisionReason,omitempty"`
+	// VS Code reads the answer to Stop here, and that to SubagentStop at the top.
+	StopDecision string `json:"decision,omitempty"`
+	StopReason   string `json:"reason,omitempty"`
 }
 
 type cursorReply struct {
@@ -60,7 +68,8 @@ type cursorReply struct {
 	Followup     string `json:"followup_message,omitempty"`
 }
 
-func (c Client) reply(out io.Writer, at moment, said answer) error {
+func (c Client) reply(out io.Writer, e *event, said answer) error {
+	at := e.moment()
 	if c == Cursor {
 		return report.JSON(out, replyToCursor(at, said))
 	}
@@ -70,9 +79,12 @@ func (c Client) reply(out io.Writer, at moment, said answer) error {
 	case c == Gemini:
 		reply.Decision, reply.Reason = "deny", said.objection
 	case at == beforeTool:
-		reply.Denial = &denial{"PreToolUse", "deny", said.objection}
+		reply.Denial = &denial{Event: "PreToolUse", Decision: "deny", Reason: said.objection}
 	default:
 		reply.Decision, reply.Reason = "block", said.objection
+		if c == vsCode && strings.EqualFold(e.Name, "Stop") {
+			reply.Denial = &denial{Event: "Stop", StopDecision: "block", StopReason: said.objection}
+		}
 	}
 	return report.JSON(out, reply)
 }

@@ -13,7 +13,7 @@ import (
 
 const maxEventBytes = 64 << 20
 
-// event holds the fields of all four clients.
+// event holds the fields of all the clients.
 type event struct {
 	Name           string   `json:"hook_event_name"`
 	SessionID      string   `json:"session_id"`
@@ -22,6 +22,12 @@ type event struct {
 	Cwd            string   `json:"cwd"`
 	WorkspaceRoots []string `json:"workspace_roots"`
 	CursorVersion  string   `json:"cursor_version"`
+	// Timestamp and PermissionMode tell VS Code, which sends only the first, from Claude Code.
+	Timestamp      string `json:"timestamp"`
+	PermissionMode string `json:"permission_mode"`
+	// Some versions of VS Code spell two fields in their own way.
+	VSCodeName    string `json:"hookEventName"`
+	VSCodeSession string `json:"sessionId"`
 
 	Prompt string `json:"prompt"`
 
@@ -54,6 +60,7 @@ func readEvent(in io.Reader) (event, error) {
 		return e, fmt.Errorf("the hook's event has over %d MiB", maxEventBytes>>20)
 	}
 	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &e)
+	e.Name, e.SessionID = cmp.Or(e.Name, e.VSCodeName), cmp.Or(e.SessionID, e.VSCodeSession)
 	// A field that some client gives another type must not turn the checks off.
 	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && (!mistyped || e.Name == "") {
 		return e, fmt.Errorf(
@@ -86,11 +93,7 @@ func (e *event) session(fallback string) string {
 func (e *event) folders(fallback string) []string {
 	var folders []string
 	for _, folder := range append([]string{e.Cwd}, e.WorkspaceRoots...) {
-		// Cursor on Windows writes /C:/Users/...
-		if drive := strings.TrimPrefix(folder, "/"); filepath.VolumeName(drive) != "" {
-			folder = drive
-		}
-		if filepath.IsAbs(folder) {
+		if folder = withoutSlashBeforeDrive(folder); filepath.IsAbs(folder) {
 			folders = append(folders, folder)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/auditgate/auditgate/internal/gate"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/secrets"
@@ -26,7 +27,7 @@ type Hook struct {
 	// Dir is the agent's folder, where the event names none.
 	Dir  string
 	Home func() (string, error)
-	// OpenGate is called only at the end of a turn.
+	// OpenGate is called only at the end of a turn, and to record a denied edit.
 	OpenGate turn.OpenGate
 }
 
@@ -48,13 +49,13 @@ func (h *Hook) Run(ctx context.Context, in io.Reader, out, log io.Writer) error 
 	e, err := readEvent(in)
 	said := tell("nothing was checked: %v", err)
 	if err == nil {
-		said = h.answer(ctx, &e)
+		said = h.answer(gate.WithClient(ctx, string(h.Client.speaking(&e))), &e)
 	}
 	said.objection, said.notice = presentable(said.objection), presentable(said.notice)
 	if said.notice != "" {
 		fmt.Fprintln(log, said.notice)
 	}
-	return h.Client.speaking(&e).reply(out, e.moment(), said)
+	return h.Client.speaking(&e).reply(out, &e, said)
 }
 
 func (h *Hook) answer(ctx context.Context, e *event) (said answer) {
@@ -74,7 +75,7 @@ func (h *Hook) answer(ctx context.Context, e *event) (said answer) {
 			h.noteTool(ctx, e, edits)
 			return nil
 		})
-		said = beforeEdit(ctx, edits, err, e.folders(h.Dir)[0])
+		said = h.beforeEdit(ctx, edits, err, e.folders(h.Dir)[0])
 		_ = noting.Wait()
 		return said
 	case endOfTurn:

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -124,8 +125,9 @@ func (s *Server) addSchemaResources(d *databases) {
 	read := func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 		root := s.options.DefaultRoot
 		if known := s.root.Load(); known != nil {
-			root = *known
+			root = known.folder
 		}
+		root = cmp.Or(s.options.Root, root)
 		auditor, err := d.open(root)
 		if err != nil {
 			return nil, err

@@ -17,6 +17,8 @@ import (
 const (
 	usualHistory   = 10
 	longestHistory = 25
+	// pathsShown keeps one large change from filling an agent's context.
+	pathsShown = 5
 )
 
 type historyArguments struct {
@@ -56,7 +58,8 @@ func (s *Server) auditHistory(ctx context.Context, call toolCall, args historyAr
 		return nil, err
 	}
 	var text strings.Builder
-	for _, a := range audits {
+	for i, a := range audits {
+		audits[i].Paths = a.Paths[:min(len(a.Paths), pathsShown)]
 		fmt.Fprintf(&text, "%s %s %s attempt %d, %s %v\n", a.Timestamp.Format(time.RFC3339), a.Status,
 			report.OneLine(cmp.Or(a.Path, a.Task, a.Category)), a.Attempt, report.Count(a.Findings, "finding"), a.Rules)
 	}

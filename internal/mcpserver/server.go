@@ -43,7 +43,9 @@ type Options struct {
 type Server struct {
 	options Options
 	mcp     *server.MCPServer
-	root    atomic.Pointer[string]
+	root    atomic.Pointer[clientRoot]
+	// rootNotices counts the changes of root that the client has announced.
+	rootNotices atomic.Int64
 	// instance tells this run of the server from every other.
 	instance string
 	// lifetime ends with the server. Work that outlasts a call runs under it.
@@ -71,16 +73,10 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		serverOptions = append(serverOptions, server.WithInstructions(protocol.Instructions))
 	}
 	s.mcp = server.NewMCPServer("auditgate", options.Version, serverOptions...)
-	if options.Root != "" {
-		s.root.Store(&options.Root)
-	} else {
-		s.mcp.AddNotificationHandler(
-			mcp.MethodNotificationRootsListChanged,
-			func(context.Context, mcp.JSONRPCNotification) {
-				s.root.Store(nil)
-			},
-		)
-	}
+	s.mcp.AddNotificationHandler(
+		mcp.MethodNotificationRootsListChanged,
+		func(context.Context, mcp.JSONRPCNotification) { s.rootNotices.Add(1) },
+	)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(options.Toolsets))) {
 		if err := s.addToolset(strings.TrimSpace(name)); err != nil {
 			return nil, errors.Join(err, s.Close())

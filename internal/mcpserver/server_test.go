@@ -148,22 +148,26 @@ func TestOneFileIsOneTaskHoweverItIsNamed(t *testing.T) {
 	expect(t, w.call("audit_history", `{"path":"src/a.py","limit":1.0}`), "REJECTED src/a.py attempt 3")
 }
 
-func TestTheClientsRootIsUsed(t *testing.T) {
-	root := t.TempDir()
-	if err := os.WriteFile(filepath.Join(root, "a.py"), []byte("eval('1')\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
+func TestTheClientsRootIsUsedAsItChanges(t *testing.T) {
 	w := connect(t, Options{DefaultRoot: t.TempDir()}, `"roots":{}`)
-	var question struct{ ID json.Number }
-	if err := json.Unmarshal([]byte(w.call("audit_code", `{"path":"a.py"}`)), &question); err != nil {
-		t.Fatal(err)
+	for code, want := range map[string]string{"eval('1')\n": "a.py:1 [dynamic-code]", "A = 1\n": "APPROVED"} {
+		root := t.TempDir()
+		if err := os.WriteFile(filepath.Join(root, "a.py"), []byte(code), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		var question struct{ ID json.Number }
+		if err := json.Unmarshal([]byte(w.call("audit_code", `{"path":"a.py"}`)), &question); err != nil {
+			t.Fatal(err)
+		}
+		address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(root), "/")}
+		expect(t, w.ask(fmt.Sprintf(`"id":%s,"result":{"roots":[{"uri":%q}]}`, question.ID, &address)), want)
 	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(root), "/")}
-	expect(
-		t,
-		w.ask(fmt.Sprintf(`"id":%s,"result":{"roots":[{"uri":%q}]}`, question.ID, &address)),
-		"a.py:1 [dynamic-code]",
-	)
+}
+
+func TestARecordNamesItsClient(t *testing.T) {
+	w := connect(t, Options{DefaultRoot: t.TempDir()}, "")
+	w.call("audit_code", `{"code":"A = 1","path":"a.py"}`)
+	expect(t, w.call("audit_history", `{}`), `"client":"t","paths":["a.py"]`)
 }
 
 func TestAMessagePastTheLimitIsAnsweredAndTheServerGoesOn(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/auditgate/auditgate/internal/gate"
 	"github.com/auditgate/auditgate/internal/secrets"
 )
 
@@ -35,7 +36,7 @@ func addTool[A any](s *Server, tool mcp.Tool, handle func(context.Context, toolC
 		if question != nil {
 			return question, nil
 		}
-		result, err := handle(ctx, toolCall{root, request}, arguments)
+		result, err := handle(gate.WithClient(ctx, clientName(ctx)), toolCall{root, request}, arguments)
 		if err != nil {
 			return toolError(err), nil
 		}

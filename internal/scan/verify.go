@@ -65,7 +65,7 @@ func (s *scanner) verify(masked string, claims []health.Finding) {
 	s.update(func() {
 		for i := range claims {
 			switch {
-			case s.policy.Allows(claims[i].Finding):
+			case s.policy.Allows(claims[i].Finding), s.policy.Excludes(claims[i].Path):
 				s.report.Suppressed++
 			case claims[i].Match == health.Missing:
 				s.report.Verification.Record(&claims[i])

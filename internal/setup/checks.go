@@ -40,24 +40,26 @@ func (j *job) suggestChecks() {
 	if j.User || j.Remove || err != nil || len(policy.Checks) > 0 {
 		return
 	}
-	var entries strings.Builder
-	for _, check := range knownChecks() {
-		if slices.ContainsFunc(check.signs, j.shows) {
-			fmt.Fprintf(
-				&entries,
-				"\n\n[[check]]\nname = %q\nrun = [\"%s\"]",
-				check.name,
-				strings.ReplaceAll(check.run, " ", `", "`),
-			)
-		}
-	}
-	if entries.Len() > 0 {
-		j.note("\nTo hold each change to the project's own tools, add to %s:%s", config.PolicyFile, entries.String())
+	if entries := checksOf(j.Root); entries != "" {
+		j.note("\nTo hold each change to the project's own tools, add to %s:%s", config.PolicyFile, entries)
 	}
 }
 
-func (j *job) shows(sign string) bool {
-	name, text, _ := strings.Cut(sign, ":")
-	content, err := os.ReadFile(filepath.Join(j.Root, name))
-	return err == nil && strings.Contains(string(content), text)
+// checksOf returns a [[check]] for each tool that the project shows signs of, each after an empty line.
+func checksOf(root string) string {
+	shows := func(sign string) bool {
+		name, text, _ := strings.Cut(sign, ":")
+		if !isFile(filepath.Join(root, name)) {
+			return false
+		}
+		content, err := os.ReadFile(filepath.Join(root, name))
+		return err == nil && strings.Contains(string(content), text)
+	}
+	var entries strings.Builder
+	for _, check := range knownChecks() {
+		if slices.ContainsFunc(check.signs, shows) {
+			fmt.Fprintf(&entries, "\n\n[[check]]\nname = %q\nrun = %s", check.name, tomlList(strings.Fields(check.run)))
+		}
+	}
+	return entries.String()
 }

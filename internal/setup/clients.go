@@ -8,8 +8,8 @@ import (
 // A client is one row of the table: where its files are, and how they differ.
 type client struct {
 	name, title string
-	// moved names the variable that moves the user's files, and the prefixes that it replaces.
-	moved []string
+	// moves are the ways in which the user's files can be elsewhere. The first that applies counts.
+	moves []move
 
 	mcp place
 	// servers is the key that holds the MCP entries.
@@ -49,24 +49,25 @@ type hookFormat struct {
 
 func clients() []client {
 	return []client{{
-		name: "claude-code", title: "Claude Code", moved: []string{"CLAUDE_CONFIG_DIR", "~/.claude/", "~/"},
-		mcp: place{".mcp.json", "~/.claude.json"}, servers: "mcpServers",
+		name: "claude-code", title: "Claude Code",
+		moves: []move{{"~/.claude/", byVariable("CLAUDE_CONFIG_DIR")}, {"~/", byVariable("CLAUDE_CONFIG_DIR")}},
+		mcp:   place{".mcp.json", "~/.claude.json"}, servers: "mcpServers",
 		rules: place{"CLAUDE.md", "~/.claude/CLAUDE.md"},
 		hooks: hookFormat{place: place{".claude/settings.json", "~/.claude/settings.json"},
 			startOfTurn: "UserPromptSubmit", beforeEdit: "PreToolUse", endOfTurn: "Stop",
 			matcher: "Write|Edit|MultiEdit", shell: "Bash", perSecond: 1},
 		then: "Start Claude Code again. Trust the folder and approve the server, if it asks.",
 	}, {
-		name: "claude-desktop", title: "Claude Desktop",
+		name: "claude-desktop", title: "Claude Desktop", moves: []move{{"APP/Claude/", packagedClaude}},
 		mcp: place{user: "APP/Claude/claude_desktop_config.json"}, servers: "mcpServers",
 		then: "Quit Claude Desktop and start it again.",
 	}, {
-		name: "codex", title: "Codex", moved: []string{"CODEX_HOME", "~/.codex/"},
+		name: "codex", title: "Codex", moves: []move{{"~/.codex/", byVariable("CODEX_HOME")}},
 		mcp: place{".codex/config.toml", "~/.codex/config.toml"}, servers: "mcp_servers",
 		rules: place{"AGENTS.md", "~/.codex/AGENTS.md"},
 		hooks: hookFormat{place: place{".codex/hooks.json", "~/.codex/hooks.json"},
 			startOfTurn: "UserPromptSubmit", beforeEdit: "PreToolUse", endOfTurn: "Stop",
-			matcher: "apply_patch", shell: "Bash", perSecond: 1},
+			matcher: "apply_patch", shell: "Bash", perSecond: 1, powerShell: true},
 		then: "Start Codex again, trust the project, and trust the three hooks in /hooks: it skips them until then.",
 	}, {
 		name: "cursor", title: "Cursor",
@@ -85,7 +86,7 @@ func clients() []client {
 		},
 		then: "Trust the workspace, and turn the server on in Cursor's MCP settings.",
 	}, {
-		name: "gemini", title: "Gemini CLI", moved: []string{"GEMINI_CLI_HOME", "~/"},
+		name: "gemini", title: "Gemini CLI", moves: []move{{"~/", byVariable("GEMINI_CLI_HOME")}},
 		mcp: place{".gemini/settings.json", "~/.gemini/settings.json"}, servers: "mcpServers",
 		rules: place{"GEMINI.md", "~/.gemini/GEMINI.md"},
 		hooks: hookFormat{
@@ -107,6 +108,11 @@ func clients() []client {
 		then:  `Start the server with the command "MCP: List Servers".`,
 	}, {
 		name: "cline", title: "Cline",
+		moves: []move{
+			{"~/.cline/data/settings/cline_mcp_settings.json", byVariable("CLINE_MCP_SETTINGS_PATH")},
+			{"~/.cline/data/", byVariable("CLINE_DATA_DIR")},
+			{"~/.cline/", byVariable("CLINE_DIR")},
+		},
 		mcp: place{user: "~/.cline/data/settings/cline_mcp_settings.json"}, servers: "mcpServers",
 		rules: place{".clinerules/auditgate.md", "~/.cline/rules/auditgate.md"},
 		then:  "Start a new task in Cline.",
@@ -117,7 +123,8 @@ func clients() []client {
 		then: "Refresh the MCP servers in Windsurf.",
 	}, {
 		name: "lm-studio", title: "LM Studio",
-		mcp: place{user: "~/.lmstudio/mcp.json"}, servers: "mcpServers",
+		moves: []move{{"~/.lmstudio/", byVariable("LMSTUDIO_HOME")}, {"~/.lmstudio/", lmStudioHome}},
+		mcp:   place{user: "~/.lmstudio/mcp.json"}, servers: "mcpServers",
 		then: "Turn mcp/auditgate on for the chat.",
 	}}
 }

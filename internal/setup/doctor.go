@@ -155,7 +155,8 @@ func (d *doctor) checkPolicy(ctx context.Context) {
 		d.say("policy", OK, "", "there is no %s, so the standard profile applies", config.PolicyFile)
 	default:
 		d.say("policy", OK, "", "%s: %s profile, %s, %s", path, cmp.Or(policy.Profile, "standard"),
-			report.Count(len(policy.Rules), "rule"), report.Count(len(policy.Allow), "exception"))
+			report.Count(len(policy.Rules), "rule"),
+			report.Count(len(policy.Allow)+len(policy.Overrides)+len(policy.Exclude), "exception"))
 	}
 }
 

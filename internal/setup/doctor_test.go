@@ -35,6 +35,7 @@ func (b *box) diagnose(want map[string]Status) {
 func newPatient(t *testing.T) *box {
 	b := newBox(t, nil)
 	b.env["AUDITGATE_HOME"], b.env["AUDITGATE_MODEL"] = filepath.Join(b.dir, "records"), "none"
+	b.NoModel = true
 	return b
 }
 

@@ -6,7 +6,6 @@
 package setup
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -150,10 +149,10 @@ func (j *job) locate(p place) (string, error) {
 }
 
 func (j *job) userFolder(spelling string) (base, rest string) {
-	if moved := cmp.Or(j.moved...); moved != "" && j.Getenv(moved) != "" {
-		for _, prefix := range j.moved[1:] {
-			if rest, found := strings.CutPrefix(spelling, prefix); found {
-				return j.Getenv(moved), rest
+	for _, move := range j.moves {
+		if rest, found := strings.CutPrefix(spelling, move.prefix); found {
+			if base := move.to(j.Machine); base != "" {
+				return base, rest
 			}
 		}
 	}

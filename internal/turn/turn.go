@@ -159,15 +159,8 @@ func topOf(path string) string {
 
 // commonDirOf returns the git folder that a work tree shares with its siblings.
 func commonDirOf(top string) string {
-	dir := filepath.Join(top, ".git")
-	pointer, err := os.ReadFile(dir)
-	if err != nil {
-		return dir
-	}
-	if dir = strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:")); !filepath.IsAbs(dir) {
-		dir = filepath.Join(top, dir)
-	}
-	if dir = workspace.Resolve(dir); filepath.Base(filepath.Dir(dir)) == "worktrees" {
+	dir := workspace.GitDirOf(top)
+	if dir != filepath.Join(top, ".git") && filepath.Base(filepath.Dir(dir)) == "worktrees" {
 		return filepath.Dir(filepath.Dir(dir))
 	}
 	return dir

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -11,6 +12,7 @@ import (
 const (
 	barWidth   = 30
 	rulesShown = 10
+	namesShown = 10
 	daysShown  = 14
 )
 
@@ -36,8 +38,12 @@ func (r *Report) Text() string {
 		last,
 		r.rateNote(", %.0f%% of code verdicts approved"),
 	)
+	rejected := plainBar("REJECTED", r.Rejected)
+	if r.DeniedEdits > 0 {
+		rejected.note = "  with " + report.Count(r.DeniedEdits, "denied edit")
+	}
 	drawChart(&out, "Verdicts", []bar{
-		plainBar("APPROVED", r.Approved), plainBar("REJECTED", r.Rejected),
+		plainBar("APPROVED", r.Approved), rejected,
 		plainBar("PLANNING", r.Planning), plainBar("INCOMPLETE", r.Incomplete),
 	})
 	var attempts, rules, days []bar
@@ -49,6 +55,10 @@ func (r *Report) Text() string {
 		rules = append(rules, plainBar(report.Printable(rule.Rule), rule.Audits))
 	}
 	drawChart(&out, "Commonest rules (audits in which each fired)", rules)
+	drawChart(&out, "Rejections by stage", rejectionBars(r.Stages))
+	drawChart(&out, "Rejections by file", rejectionBars(r.Paths))
+	drawChart(&out, "Clients (█ rejected, ░ other)", groupBars(r.Clients))
+	drawChart(&out, "Branches (█ rejected, ░ other)", groupBars(r.Branches))
 	fmt.Fprintf(
 		&out,
 		"\nLatency\n  p50 %s   p90 %s   p99 %s   max %s\n",
@@ -68,10 +78,29 @@ func (r *Report) Text() string {
 
 // rateNote formats the approval rate, unless there was no verdict on code.
 func (c *Counts) rateNote(format string) string {
-	if c.Approved+c.Rejected == 0 {
+	if c.verdicts() == 0 {
 		return ""
 	}
 	return fmt.Sprintf(format, 100*c.approvalRate())
+}
+
+func rejectionBars(counts []Rejections) (bars []bar) {
+	for _, count := range counts[:min(len(counts), namesShown)] {
+		bars = append(bars, plainBar(report.Printable(count.Name), count.Rejected))
+	}
+	return bars
+}
+
+// groupBars draws nothing where no audit has a name.
+func groupBars(all []Group) (bars []bar) {
+	if len(all) == 1 && all[0].Name == "" {
+		return nil
+	}
+	for _, group := range all[:min(len(all), namesShown)] {
+		label := cmp.Or(report.OneLine(group.Name), "(none)")
+		bars = append(bars, bar{label, group.Audits, group.Rejected, fmt.Sprintf("  %d rejected", group.Rejected)})
+	}
+	return bars
 }
 
 func plainBar(label string, count int) bar { return bar{label: label, count: count, solid: count} }

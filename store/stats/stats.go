@@ -20,18 +20,27 @@ type Counts struct {
 	Rejected   int `json:"rejected"`
 	Planning   int `json:"planning"`
 	Incomplete int `json:"incomplete"`
+	// DeniedEdits are among the rejected.
+	DeniedEdits int `json:"denied_edits"`
 }
 
 // Report is the sum of the audits that a filter selects.
 type Report struct {
 	Counts
-	// ApprovalRate is the approved share of approved and rejected audits, from 0 to 1.
+	// ApprovalRate is the approved share of approved and rejected audits, from 0 to 1. It leaves denied
+	// edits out, since an edit that is let through has no record.
 	ApprovalRate float64 `json:"approval_rate"`
 	// Attempts covers the approvals of tasks whose attempts were counted.
 	Attempts []AttemptCount `json:"attempts_to_approval"`
 	// Rules is sorted commonest first.
 	Rules   []RuleCount     `json:"rules"`
 	Latency Spread[float64] `json:"latency_ms"`
+	// Branches and Clients are sorted with the most rejected first. A name that is not known is empty.
+	Branches []Group `json:"branches"`
+	Clients  []Group `json:"clients"`
+	// Stages and Paths count the rejections that each stage made, and that had a blocking finding in each file.
+	Stages []Rejections `json:"rejected_by"`
+	Paths  []Rejections `json:"rejected_in"`
 	// Days holds the days that had audits, oldest first.
 	Days []Day `json:"days"`
 }
@@ -46,6 +55,49 @@ type AttemptCount struct {
 type RuleCount struct {
 	Rule   string `json:"rule"`
 	Audits int    `json:"audits"`
+}
+
+// Group is the audits of one branch or client.
+type Group struct {
+	Name string `json:"name"`
+	Counts
+}
+
+// Rejections is how many audits one stage rejected, or how many were rejected for one file.
+type Rejections struct {
+	Name     string `json:"name"`
+	Rejected int    `json:"rejected"`
+}
+
+// groups counts audits under names.
+type groups map[string]*Counts
+
+func (g groups) add(m store.Measure, names ...string) {
+	for _, name := range names {
+		if g[name] == nil {
+			g[name] = &Counts{}
+		}
+		g[name].add(m)
+	}
+}
+
+func (g groups) sorted() []Group {
+	sorted := []Group{}
+	for name, counts := range g {
+		sorted = append(sorted, Group{name, *counts})
+	}
+	slices.SortFunc(sorted, func(a, b Group) int {
+		return cmp.Or(b.Rejected-a.Rejected, b.Audits-a.Audits, cmp.Compare(a.Name, b.Name))
+	})
+	return sorted
+}
+
+func (g groups) rejections() []Rejections {
+	counts := []Rejections{}
+	for _, group := range g.sorted() {
+		counts = append(counts, Rejections{group.Name, group.Rejected})
+	}
+	return counts
 }
 
 // Day is one calendar day's audits.
@@ -76,10 +128,15 @@ func SpreadOf[T cmp.Ordered](values []T) Spread[T] {
 func Collect(ctx context.Context, records *store.Store, filter store.Filter, zone *time.Location) (Report, error) {
 	report := Report{Attempts: []AttemptCount{}, Rules: []RuleCount{}, Days: []Day{}}
 	attempts, rules := map[int]int{}, map[string]int{}
+	branches, clients, stages, paths := groups{}, groups{}, groups{}, groups{}
 	var durations []float64
 	err := records.EachMeasure(ctx, filter, func(m store.Measure) {
-		report.add(m.Status)
-		report.day(m.Timestamp.In(zone).Format(time.DateOnly)).add(m.Status)
+		report.add(m)
+		branches.add(m, m.Branch)
+		clients.add(m, m.Client)
+		stages.add(m, m.RejectedBy...)
+		paths.add(m, m.BlockedPaths...)
+		report.day(m.Timestamp.In(zone).Format(time.DateOnly)).add(m)
 		if m.Status == audit.Approved && m.Attempt > 0 {
 			attempts[m.Attempt]++
 		}
@@ -89,6 +146,8 @@ func Collect(ctx context.Context, records *store.Store, filter store.Filter, zon
 		durations = append(durations, m.DurationMS)
 	})
 	report.ApprovalRate, report.Latency = report.approvalRate(), SpreadOf(durations)
+	report.Branches, report.Clients = branches.sorted(), clients.sorted()
+	report.Stages, report.Paths = stages.rejections(), paths.rejections()
 	slices.Reverse(report.Days)
 	for _, attempt := range slices.Sorted(maps.Keys(attempts)) {
 		report.Attempts = append(report.Attempts, AttemptCount{attempt, attempts[attempt]})
@@ -108,9 +167,12 @@ func (r *Report) day(date string) *Day {
 	return &r.Days[len(r.Days)-1]
 }
 
-func (c *Counts) add(status audit.Status) {
+func (c *Counts) add(m store.Measure) {
 	c.Audits++
-	switch status {
+	if m.Category == audit.RecordEdit {
+		c.DeniedEdits++
+	}
+	switch m.Status {
 	case audit.Approved:
 		c.Approved++
 	case audit.Rejected:
@@ -123,5 +185,7 @@ func (c *Counts) add(status audit.Status) {
 }
 
 func (c *Counts) approvalRate() float64 {
-	return float64(c.Approved) / float64(max(1, c.Approved+c.Rejected))
+	return float64(c.Approved) / float64(max(1, c.verdicts()))
 }
+
+func (c *Counts) verdicts() int { return c.Approved + c.Rejected - c.DeniedEdits }
