@@ -164,7 +164,11 @@ func TestFailedExportKeepsTheEarlierFile(t *testing.T) {
 
 func TestRowsAreSelectedByWhatBacksThem(t *testing.T) {
 	records := history(t)
-	ran := audit.Finding{Blocking: true, Source: audit.StageRun, Proof: &audit.Proof{Input: "f(1)", Expected: "2", Actual: "3"}}
+	ran := audit.Finding{
+		Blocking: true,
+		Source:   audit.StageRun,
+		Proof:    &audit.Proof{Input: "f(1)", Expected: "2", Actual: "3"},
+	}
 	for n, r := range []audit.Record{
 		{SubmittedContent: "unsafe", Result: audit.Result{Findings: []audit.Finding{{Blocking: true, Source: audit.StageRules}}}},
 		{SubmittedContent: "wrong", Result: audit.Result{Findings: []audit.Finding{ran}}},

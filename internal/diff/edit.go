@@ -224,9 +224,17 @@ func (e Edit) policyDenial(ctx context.Context, dir string) *audit.Record {
 	}
 	p := gate.New(gate.Options{}).Project(root, config.Policy{})
 	name := relative(top, workspace.Resolve(absolute(dir, cmp.Or(e.newPath, e.oldPath))))
-	change := project.NewChange(p.Disk(ctx), project.Terms{Task: audit.Task{Project: top}}, project.Added(p.FileOf(name, "")))
+	change := project.NewChange(
+		p.Disk(ctx),
+		project.Terms{Task: audit.Task{Project: top}},
+		project.Added(p.FileOf(name, "")),
+	)
 	rule := audit.RuleInfo{
-		Name: RulePolicyEdit, Stage: audit.StageSentinel, Category: audit.Security, Severity: audit.High, Blocking: true,
+		Name:     RulePolicyEdit,
+		Stage:    audit.StageSentinel,
+		Category: audit.Security,
+		Severity: audit.High,
+		Blocking: true,
 	}
 	finding := rule.Finding(0, "", "the edit changes the project's policy", "leave that to the project's owner")
 	return new(gate.Denial(change, audit.Report{Findings: []audit.Finding{finding}}))

@@ -37,7 +37,10 @@ func withoutExcluded(change *project.Change, depth Depth) *project.Change {
 		depth > ToFile && depth < toModel && !change.Standing {
 		return change
 	}
-	own := slices.DeleteFunc(slices.Clone(change.Files), func(d *project.Delta) bool { return isExcluded(change, d.Path) })
+	own := slices.DeleteFunc(
+		slices.Clone(change.Files),
+		func(d *project.Delta) bool { return isExcluded(change, d.Path) },
+	)
 	if len(own) == 0 {
 		return nil
 	}

@@ -36,7 +36,8 @@ func (c Client) speaking(e *event) Client {
 	if e.CursorVersion != "" {
 		return Cursor
 	}
-	if c == ClaudeCode && (e.VSCodeName != "" || e.Timestamp != "" && e.PermissionMode == "" || isVSCodeTool(e.tool())) {
+	if c == ClaudeCode &&
+		(e.VSCodeName != "" || e.Timestamp != "" && e.PermissionMode == "" || isVSCodeTool(e.tool())) {
 		return vsCode
 	}
 	return c

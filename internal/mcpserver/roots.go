@@ -56,7 +56,8 @@ func (s *Server) projectRoot(
 func (s *Server) askForRoot(ctx context.Context, announcesChanges bool) string {
 	notices := s.rootNotices.Load()
 	last := cmp.Or(s.root.Load(), &clientRoot{folder: s.options.DefaultRoot, notices: -1})
-	if last.notices == notices && (announcesChanges && last.failedAt.IsZero() || time.Since(last.failedAt) < rootsRest) {
+	if last.notices == notices &&
+		(announcesChanges && last.failedAt.IsZero() || time.Since(last.failedAt) < rootsRest) {
 		return last.folder
 	}
 	asking, cancel := context.WithTimeout(ctx, rootsTimeout)

@@ -29,7 +29,15 @@ func packagedClaude(m Machine) (folder string) {
 		if !strings.HasPrefix(entry.Name(), "Claude_") {
 			continue
 		}
-		if folder = filepath.Join(packages, entry.Name(), "LocalCache", "Roaming", "Claude"); isFile(filepath.Join(folder, settings)) {
+		if folder = filepath.Join(
+			packages,
+			entry.Name(),
+			"LocalCache",
+			"Roaming",
+			"Claude",
+		); isFile(
+			filepath.Join(folder, settings),
+		) {
 			return folder
 		}
 	}

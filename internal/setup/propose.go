@@ -66,7 +66,8 @@ func sourcesOf(ctx context.Context, disk *project.Tree) []source {
 		}
 		return err
 	}
-	if mark(true, "ls-files", "-z") != nil || mark(false, "diff", "--name-only", "--relative", "-z", "HEAD", "--") != nil {
+	if mark(true, "ls-files", "-z") != nil ||
+		mark(false, "diff", "--name-only", "--relative", "-z", "HEAD", "--") != nil {
 		clear(committed) // there is no repository, or no commit yet
 	}
 	sources := make([]source, len(disk.Paths()))
@@ -93,7 +94,10 @@ func foreignFolders(sources []source) (globs []string) {
 	}
 	maps.DeleteFunc(foreign, func(folder string, isForeign bool) bool { return !isForeign || hasOwn[folder] })
 	for _, folder := range slices.Sorted(maps.Keys(foreign)) {
-		isInner := slices.ContainsFunc(slices.Collect(project.FoldersAbove(folder)), func(above string) bool { return foreign[above] })
+		isInner := slices.ContainsFunc(
+			slices.Collect(project.FoldersAbove(folder)),
+			func(above string) bool { return foreign[above] },
+		)
 		if !isInner {
 			globs = append(globs, literalGlob(folder))
 		}
@@ -132,7 +136,8 @@ func runsAnything(program string) bool {
 }
 
 func literalGlob(name string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(name)
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).
+		Replace(name)
 }
 
 // tomlString relies on TOML reading JSON's escapes.
