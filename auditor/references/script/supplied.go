@@ -14,7 +14,9 @@ import (
 func (p *pass) mayBeMade(sought string) bool {
 	sought = path.Clean(sought)
 	if jsmodules.IsInstalled(sought) {
-		return words.ContainsAny(sought, "/.prisma", ".node", "/build/Release")
+		// A path that is spelled through node_modules may be of a package that is yet to be installed.
+		return words.ContainsAny(sought, "/.prisma", ".node", "/build/Release") ||
+			strings.Contains(p.code.Source, "/node_modules/")
 	}
 	if _, err := p.change.Root.Rel(sought); err != nil || p.isInBuildFolder(sought) {
 		return true
@@ -182,7 +184,7 @@ func (p *pass) declaresAny(prefixes ...string) bool {
 func (p *pass) isExtended(owner, member string) bool {
 	return slices.ContainsFunc(p.mentioning(member), func(file *project.File) bool {
 		raw, _ := file.Raw()
-		return declaresIn(raw, "declare module ", member) ||
+		return declaresIn(raw, "declare module ", member) || declaresIn(raw, "interface Object ", member) ||
 			!jsmodules.IsTypeScript(file.Path) &&
 				(isStoredElsewhere(raw, member) || strings.Contains(raw, owner+".prototype"))
 	})

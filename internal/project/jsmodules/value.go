@@ -48,6 +48,7 @@ var (
 	objectMembers = []string{
 		"constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString",
 		"valueOf", "__proto__", "__esModule",
+		"should", // which chai gives to every object
 	}
 	functionMembers = []string{"apply", "arguments", "bind", "call", "caller", "length", "name", "prototype"}
 )
