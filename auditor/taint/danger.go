@@ -28,8 +28,20 @@ func (w *watcher) danger(u use, mark flow.Mark) level {
 	case library.Host, library.Redirect:
 		found = addressDanger(u, mark)
 		if u.hazard == library.Host && words.ContainsAny(u.at.File().Source, "is_private", "IsPrivate", "isPrivate",
-			"is_global", "IsLoopback", "NonPublic") { // the addresses are checked once they are looked up
+			"is_global", "IsLoopback", "NonPublic", "SafeTransport", "ssrf", "SSRF") { // the addresses are checked once they are looked up
 			found = min(found, doubtful)
+		}
+	case library.Command:
+		namesProgram := mark.Before == "" && strings.HasPrefix(u.value.Text(), flow.Hole) || strings.HasSuffix(mark.Before, "/") && !strings.Contains(mark.Before, " ")
+		if staysInPlace(u.hazard, mark) || u.isProgram && !namesProgram {
+			return harmless
+		}
+	case library.Template:
+		if staysInPlace(u.hazard, mark) {
+			return harmless
+		}
+		if strings.Contains(u.at.File().Source, "Sandboxed") { // the users are meant to write templates
+			found = doubtful
 		}
 	case library.Trust:
 		if mark.Safety().Has(library.Doubted) {
@@ -91,7 +103,7 @@ func (w *watcher) pathDanger(mark flow.Mark) level {
 		return harmless
 	case mark.Before == "" && w.entry.isTool(): // to reach any file may be what the tool is for
 		return doubtful
-	case cannotClimb && mark.Before == "":
+	case cannotClimb && mark.Before == "", known.Has(library.Segment):
 		return doubtful
 	}
 	return certain
@@ -102,7 +114,9 @@ func addressDanger(u use, mark flow.Mark) level {
 	switch {
 	case library.FixesHost(before), known.Has(library.Without("/.")), known.Has(library.Rooted | library.NotHosted):
 		return harmless
-	case before != "" && strings.Trim(before, "/") == "" && len(before) == 1: // one more slash names a host
+	case u.hazard == library.Redirect && words.Has(mark.ID, "referer", "referrer"): // the page that the visitor came from
+		return doubtful
+	case before == "/": // one more slash names a host
 		if u.hazard == library.Host || known&(library.NotRooted|library.Without("/")) != 0 {
 			return harmless
 		}

@@ -105,6 +105,7 @@ func (s *site) scriptKind(function *syntax.Function) handlerKind {
 	case s.uses("@nestjs") && function.Class != "":
 		return annotatedHandler
 	case len(parameters) > 1 && isRequestName(first.Text()) && isResponseName(parameters[1].Target.Text()),
+		len(parameters) > 1 && first.Is(kind.ObjectPattern) && parameters[1].Target.Text() == "res",
 		len(parameters) > 1 && isRoute(registered) && first.Text() != "ctx" && !words.Has(first.Text(), "c", "err", "error"):
 		return callbackHandler
 	case words.OneOf(first.Text(), "ctx", "c") && (isRoute(registered) || s.uses("koa", "@koa", "hono")):
@@ -167,6 +168,9 @@ func (w *watcher) input(parameter syntax.Parameter) *flow.Value {
 	if !parameter.Target.Is(kind.Identifier) {
 		name = "arguments"
 	}
+	if parameter.Type.Text() == "bytes" { // a file's content, and not its name
+		return w.Input(name, parameter.Node).Escaped(library.Path)
+	}
 	return w.Constrained(parameter.Node, w.Typed(parameter.Type, w.Input(name, parameter.Node)))
 }
 
@@ -187,9 +191,9 @@ func (w *watcher) pythonArgument(
 		return w.input(parameter)
 	case viewHandler:
 		// The pattern of the address mostly keeps these to digits and letters.
-		if !parameter.Default.Exists() && !parameter.Variadic && name != "request" && w.mayBeAnyText(function, name) &&
+		if !parameter.Default.Exists() && !parameter.Variadic && name != "request" &&
 			!words.Has(name, "id", "pk", "slug", "uuid", "year", "month", "day", "page", "token", "uidb", "format") {
-			return w.input(parameter)
+			return w.viewArgument(function, parameter)
 		}
 	case routeHandler:
 		return w.routeArgument(function, parameter)
@@ -213,9 +217,10 @@ func (w *watcher) routeArgument(function *syntax.Function, parameter syntax.Para
 		})
 	case words.ContainsAny(routes, "int:"+name+">", "uuid:"+name+">", "float:"+name+">", "):"+name+">", name+":int"):
 		return w.Input(name, parameter.Node).Escaped(library.Harmless)
-	case strings.Contains(routes, "{"+name):
-	case words.ContainsAny(routes, "<"+name+">", ":"+name+">"):
+	case words.ContainsAny(routes, "path:"+name+">", "{"+name+":path}"):
 		return flow.AsText(w.input(parameter))
+	case words.ContainsAny(routes, "<"+name+">", ":"+name+">", "{"+name+"}"):
+		return flow.AsText(w.input(parameter).Escaped(library.Segment))
 	case w.entry.uses("flask", "quart", "bottle") && !w.entry.uses("fastapi"): // a decorator supplies it
 		return nil
 	}
@@ -302,21 +307,21 @@ func (w *watcher) toolArguments(registered shape.Call, parameter syntax.Paramete
 	return w.NewMap(keys, items, input)
 }
 
-// mayBeAnyText is false if the nearest urls.py shows that a function is no view, or keeps its parameter to a pattern.
-func (w *watcher) mayBeAnyText(view *syntax.Function, parameter string) bool {
+// viewArgument returns nil if the nearest urls.py shows that a function is no view, or keeps its parameter to a pattern.
+func (w *watcher) viewArgument(view *syntax.Function, parameter syntax.Parameter) *flow.Value {
+	name := parameter.Target.Text()
 	for folder := range project.FoldersAbove(w.entry.Path) {
-		if routes := w.tree.File(path.Join(folder, "urls.py")).Text(); routes != "" {
-			return strings.Contains(routes, cmp.Or(view.Class, view.Name)) &&
-				words.ContainsAny(
-					routes,
-					"<"+parameter+">/",
-					"<"+parameter+`>"`,
-					"<"+parameter+">'",
-					"<"+parameter+">.",
-					"str:"+parameter+">",
-					"path:"+parameter+">",
-				)
+		switch routes := w.tree.File(path.Join(folder, "urls.py")).Text(); {
+		case routes == "":
+		case !strings.Contains(routes, cmp.Or(view.Class, view.Name)):
+			return nil
+		case words.ContainsAny(routes, "path:"+name+">", "<"+name+">.*", "<"+name+">.+"):
+			return w.input(parameter)
+		case words.ContainsAny(routes, "<"+name+">/", "<"+name+`>"`, "<"+name+">'", "str:"+name+">"):
+			return w.input(parameter).Escaped(library.Segment)
+		default:
+			return nil
 		}
 	}
-	return true
+	return w.input(parameter)
 }

@@ -108,7 +108,7 @@ func (w *watcher) judgePath(u use, path *flow.Value) {
 		isFixed := !strings.Contains(mark.Before, flow.Hole) || strings.Contains(w.entry.File.Source, "tools/call") ||
 			words.Has(mark.ID, "user", "requested", "upload", "uploaded", "untrusted")
 		if mark.From == flow.Parameter && isOpen(mark, library.Path|library.NoParent|library.Without("/")) &&
-			strings.HasSuffix(mark.Before, "/") && isFixed &&
+			strings.HasSuffix(mark.Before, "/") && isFixed && w.entry.function != nil &&
 			slices.ContainsFunc(w.entry.function.Parameters, func(p syntax.Parameter) bool {
 				return p.Target.Text() == mark.ID && isTextParameter(p)
 			}) {

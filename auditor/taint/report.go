@@ -28,8 +28,8 @@ type spot struct {
 
 type faultKey struct {
 	hazard library.Safety
-	// by is the handler's call that leads to the place, if it is in another function.
-	at, by Node
+	// read is where the input was read, if the place is not the handler's own.
+	at, read Node
 }
 
 func (w *watcher) spotOf(n Node) spot { return spot{w.UnitOf(n).Path, n.Start()} }
@@ -108,7 +108,11 @@ func (w *watcher) reportFlow(u use, mark flow.Mark, blocks bool) {
 	// What the input is called outlasts a move, a new variable on the way, and another argument at the end.
 	found.Identity = mark.ID + " " + cmp.Or(shape.CallAt(u.at).Method, u.at.Kind().String())
 	found.input = fmt.Sprint(found.Rule, mark.ID, w.entry.line())
-	w.keep(faultKey{u.hazard, at, cmp.Or(append(w.Stack(), at)...)}, found)
+	key := faultKey{hazard: u.hazard, at: at}
+	if at == u.at && len(w.Stack()) > 0 { // each caller of a function in this file is a fault of its own
+		key.read = trail[0].At
+	}
+	w.keep(key, found)
 }
 
 // readsAlone reports whether input is read from a global, or from a parameter that is named as a request.

@@ -62,6 +62,10 @@ func isDatabase(call *flow.Invocation) bool {
 	}
 	receiver := shape.CallAt(call.Node).Receiver
 	name := shape.LastName(receiver) + " " + shape.CallAt(receiver).Method
+	// A prepared statement takes only values.
+	if words.Has(call.Receiver.Name()+" "+name, "stmt", "statement", "prepare", "preparex", "prepared") {
+		return false
+	}
 	isDriver := words.Has(call.Name, "sqlite", "psycopg", "pymysql", "mysql", "asyncpg", "aiosqlite", "pg", "pgx",
 		"pgxpool", "sql", "sqlx", "pyodbc", "oracledb", "knex", "sequelize", "mssql", "duckdb")
 	// An ORM's query and execute take objects, and other clients' take documents.

@@ -34,6 +34,8 @@ type use struct {
 	value  *flow.Value
 	// certain is false where the harm depends on something that the code does not show.
 	certain bool
+	// isProgram is set for the name of a program, which no shell reads.
+	isProgram bool
 	// call is nil for an assignment or a return.
 	call *flow.Invocation
 }
@@ -46,12 +48,18 @@ func (w *watcher) Call(call *flow.Invocation) {
 	}
 	for _, sink := range call.Sinks {
 		for _, argument := range sink.Arguments {
-			if u := (use{sink.Hazard, call.Node, w.argument(call, argument), true, call}); u.value != nil &&
-				w.meets(sink.When, &u) {
+			u := use{hazard: sink.Hazard, at: call.Node, value: w.argument(call, argument), certain: true, call: call}
+			if u.value != nil && !isFalseLead(u) && w.meets(sink.When, &u) {
 				w.judge(u)
 			}
 		}
 	}
+}
+
+// isFalseLead knows a buffer in place of a path, and markup that is made only to be read.
+func isFalseLead(u use) bool {
+	return u.hazard == library.Path && strings.HasSuffix(u.value.Name(), "IO()") ||
+		u.hazard == library.HTML && words.OneOf(shape.MethodCalledOn(u.at).Method, "unescape", "striptags")
 }
 
 func (w *watcher) argument(call *flow.Invocation, which string) *flow.Value {
@@ -176,7 +184,7 @@ func (w *watcher) meets(condition string, u *use) bool {
 			func(m flow.Mark) bool { return strings.HasSuffix(m.ID, "URL.Path") },
 		)
 	case "shell":
-		u.value = w.commandOf(call, u.value)
+		u.value, u.isProgram = w.commandOf(call, u.value)
 		return u.value != nil
 	case "loader":
 		loader := call.Argument(1, "Loader")
@@ -197,37 +205,25 @@ func isTrue(v *flow.Value) bool {
 }
 
 // commandOf returns the part of a call that a shell reads, or else the program's name.
-func (w *watcher) commandOf(call *flow.Invocation, first *flow.Value) *flow.Value {
+func (w *watcher) commandOf(call *flow.Invocation, first *flow.Value) (command *flow.Value, isProgram bool) {
+	hasShell, known := w.Option(call, "shell").Truth()
+	hasShell = hasShell || !known && w.Option(call, "shell") != nil
 	line := call.Args[max(slices.Index(call.Args, first), 0):]
 	if items, _ := w.Items(first); len(items) > 0 {
 		line = items
 	} else if items, _ := w.Items(call.Arg(1)); len(items) > 0 {
-		if line = slices.Concat([]*flow.Value{first}, items); isTrue(w.Option(call, "shell")) {
-			return call.Arg(1)
+		if line = slices.Concat([]*flow.Value{first}, items); hasShell {
+			return call.Arg(1), false
 		}
 	} else if len(line) == 0 || w.entry.isPython() {
-		return first
+		return first, !hasShell
 	}
 	for i, word := range line[:len(line)-1] {
-		if words.OneOf(strings.ToLower(word.Text()), "-c", "/c", "-command", "-lc") && i > 0 &&
-			!words.OneOf(
-				line[0].Text(),
-				"ping",
-				"git",
-				"wc",
-				"head",
-				"tail",
-				"grep",
-				"tar",
-				"gzip",
-				"cut",
-				"gcc",
-				"curl",
-			) {
-			return line[i+1]
+		if i > 0 && words.OneOf(strings.ToLower(word.Text()), "-c", "/c", "-command", "-lc") && words.ContainsAny(line[0].Text(), "sh", "cmd", "python") {
+			return line[i+1], false
 		}
 	}
-	return line[0]
+	return line[0], !hasShell
 }
 
 // readsEntities reports whether an XML parser may read the files and addresses that a document names.

@@ -58,7 +58,8 @@ func (m *Machine) typedAsAny(choices []Node, v *Value, depth int) (all *Value) {
 }
 
 func (m *Machine) typedList(element Node, v *Value, depth int) *Value {
-	if each := m.typed(element, v.part(eachItem).indirect(), depth-1); each.IsObject() || len(each.marks) == 0 {
+	if each := m.typed(element, v.part(eachItem).indirect(), depth-1); each.IsObject() || len(each.marks) == 0 ||
+		element.Text() == "number" {
 		return m.someOf(each)
 	}
 	return v
@@ -91,6 +92,8 @@ func (m *Machine) typedByName(t Node, v *Value, depth int) *Value {
 	switch name := typeName(t); {
 	case words.OneOf(name, "str", "string", "bytes", "AnyStr"):
 		return AsText(v)
+	case unchecked && name == "number":
+		return v.Escaped(library.Doubted)
 	case unchecked, words.OneOf(name, "Any", "any", "unknown", "object", "dict", "Dict", "list", "Mapping", "Record",
 		"UploadFile", "HttpUrl", "AnyUrl", "AnyHttpUrl", "error"):
 		return v
@@ -106,7 +109,11 @@ func (m *Machine) typedByName(t Node, v *Value, depth int) *Value {
 func (m *Machine) instance(class, v *Value, depth int) *Value {
 	if len(class.refs) == 0 || !class.refs[0].class.Exists() {
 		if class.name == "" {
-			return join(unknown, v.indirect().Escaped(library.Doubted))
+			return v.eachMark(func(mark *Mark) {
+				if mark.From == Outside { // the type may well hold it to less than any text
+					mark.escaped |= library.Doubted
+				}
+			})
 		}
 		made := m.Library(class.name + "()")
 		if made != unknown && (made.name == "pathlib.Path()" || !v.IsOutside() || m.isGo()) {
@@ -131,7 +138,7 @@ func (m *Machine) instance(class, v *Value, depth int) *Value {
 // declared applies a type to a value only if nothing better is known of it.
 func (m *Machine) declared(annotation Node, v *Value) *Value {
 	if !annotation.Exists() || len(v.refs) > 0 || len(v.marks) == 0 || v.text != "" ||
-		v.name != "" && m.library.Knows(v.name) || v.IsOutside() && !m.isGo() {
+		v.name != "" && m.library.Knows(v.name) || v.IsOutside() && !m.isGo() && !strings.HasPrefix(annotation.Text(), ": number") {
 		return v
 	}
 	return m.Typed(annotation, v)

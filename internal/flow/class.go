@@ -245,6 +245,9 @@ func (m *Machine) field(owner *Value, o *object, name string) *Value {
 		}
 		return rest.eachMark(func(mark *Mark) { mark.escaped &^= library.Doubted })
 	case rest.IsOutside():
+		if hasValidator(o.class, name) {
+			rest = rest.Escaped(library.Doubted)
+		}
 		return m.Constrained(declared.annotation.Parent(), m.Typed(declared.annotation, rest))
 	case declared.value.Exists() && (o.rest == nil || !declared.annotation.Exists() || !m.isPython()):
 		first := m.beforehand(declared.value, func() *Value {
@@ -260,6 +263,15 @@ func (m *Machine) field(owner *Value, o *object, name string) *Value {
 		rest = join(rest, first.blurred())
 	}
 	return m.Typed(declared.annotation, rest)
+}
+
+// hasValidator reports whether a model has a method that checks one of its fields, or all of them.
+func hasValidator(class Node, name string) bool {
+	return shape.AnyChild(class.Field(field.Body), func(definition Node) bool {
+		decorator := definition.ChildOfKind(kind.Decorator).Text()
+		return words.ContainsAny(decorator, "model_validator", "root_validator") ||
+			strings.Contains(decorator, "validator(") && words.ContainsAny(decorator, name+`"`, name+"'", "*")
+	})
 }
 
 func (m *Machine) static(owner *Value, class Node, name string) *Value {

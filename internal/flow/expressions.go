@@ -79,7 +79,7 @@ func (m *Machine) evaluate(n Node) *Value {
 	case kind.TypeAssertion:
 		return m.eval(n.LastChild())
 	case kind.TypeAssertionExpression, kind.TypeConversionExpression:
-		return m.declared(n.Field(field.Type), m.eval(n.Field(field.Operand)))
+		return m.conversion(n)
 	case kind.Yield, kind.YieldExpression:
 		m.frame.yielded = join(m.frame.yielded, m.eval(n.Child(0)))
 		return unknown
@@ -118,6 +118,14 @@ func (m *Machine) plain(n Node) *Value {
 	}
 	m.evalAll(n)
 	return unknown
+}
+
+func (m *Machine) conversion(n Node) *Value {
+	t, v := n.Field(field.Type), m.eval(n.Field(field.Operand))
+	if t.Is(kind.GenericType) { // also how the grammar reads f[T](x)
+		return m.apply(m.eval(t), &Invocation{Node: n, Args: []*Value{v}})
+	}
+	return m.declared(t, v)
 }
 
 func (m *Machine) later(n Node) func() *Value { return func() *Value { return m.eval(n) } }
@@ -289,6 +297,9 @@ func (m *Machine) calculate(operator string, a, b float64) *Value {
 
 func (m *Machine) subscript(n Node) *Value {
 	container, key := m.eval(n.Child(0)), n.Child(1)
+	if len(container.refs) > 0 && !container.IsObject() { // a generic function or class
+		return container
+	}
 	if !n.Is(kind.SliceExpression) && !key.Is(kind.Slice) {
 		at := m.eval(key)
 		if name, exact := at.Constant(); exact && m.isScript() {
@@ -355,7 +366,11 @@ func (m *Machine) composite(t, body Node) *Value {
 		case made.isList:
 			made.push(value(cmp.Or(element.Child(1), element)))
 		case !element.Is(kind.KeyedElement):
-			made.put(m.fieldAt(made.class, position), value(element))
+			if name := m.fieldAt(made.class, position); name.exact {
+				made.put(name, value(element))
+			} else { // a library's struct, whose fields are not known
+				made.put(name, value(element).Escaped(library.Doubted))
+			}
 		case !isMap && key.Child(0).Is(kind.Identifier):
 			made.put(textOf(key.Text()), value(element.LastChild()))
 		default:

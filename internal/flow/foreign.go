@@ -99,6 +99,8 @@ func (m *Machine) tabled(entry library.Entry, function *Value, call *Invocation)
 		if entry.Safety != library.Resolved {
 			escaped = derived(m.flattenAll(call.Args), escaped).Escaped(entry.Safety)
 			escaped.sort = TextSort
+		} else if strings.HasPrefix(first.Text(), "/"+Hole) { // nothing is above the root
+			escaped = escaped.Escaped(library.NoParent)
 		}
 		return m.madeBy(call, escaped)
 	case library.Check:
@@ -136,9 +138,6 @@ func (m *Machine) converted(verb library.Verb, call *Invocation, first *Value) *
 		if strings.Contains(call.Name, "common") {
 			made.name, made.ifTrue = commonPathName, provingResolved(made)
 			return made
-		}
-		if call.Name == "path.relative" {
-			made = made.Escaped(library.Resolved)
 		}
 		return m.madeBy(call, made.indirect())
 	case library.Text:

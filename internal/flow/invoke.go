@@ -273,6 +273,9 @@ func (m *Machine) invoke(r ref, call *Invocation) *Value {
 		m.gaveUp = m.gaveUp || callee.depth > deepestCalls && m.flattenAll(call.all()).IsOutside()
 		return m.declared(soleResult(function), m.unseen(function.Name, call))
 	}
+	if isInvolvedCheck(function) {
+		m.known = m.known.and(proving(m.flattenAll(call.all()), library.Doubted))
+	}
 	result := m.enterFrame(callee, call)
 	if isCleaner(function.Name) && !result.IsOutside() { // only for outside input is its work in question
 		result = result.Escaped(library.Harmless)
@@ -301,6 +304,14 @@ func isWorthRunning(function *syntax.Function) bool {
 	const short, long = 1200, 12_000
 	text := function.Body.Text()
 	return len(text) < short || len(text) < long && strings.Contains(text, "request")
+}
+
+// isInvolvedCheck reports whether a function is there to check or clean its arguments, and is too long for a failure
+// to prove that it works to be a proof that it does not.
+func isInvolvedCheck(function *syntax.Function) bool {
+	const fewestLines = 12
+	return function.Body.EndLine()-function.Body.Line() >= fewestLines &&
+		words.Has(function.Name, "validate", "valid", "verify", "allowed", "safe", "sanitize", "sanitise", "clean")
 }
 
 // isAbstract reports whether a method leaves the work to those that override it.

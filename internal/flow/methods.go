@@ -325,7 +325,11 @@ func (m *Machine) pour(into *object, from *Value) {
 		if into.loose = true; into.isList {
 			into.push(m.iterate(from))
 		} else {
-			into.rest = join(into.rest, m.Flatten(from))
+			from = m.Flatten(from)
+			into.rest = join(into.rest, from)
+			for i, key := range into.keys { // which it may replace
+				into.items[i] = join(into.items[i], from.part(key).indirect())
+			}
 		}
 		return
 	}
@@ -470,6 +474,8 @@ func (m *Machine) function(call *Invocation) *Value {
 		return negated(negated(v))
 	case "splitPath":
 		return m.newList(v.part("0"), v.part("1").Escaped(library.Without("/")))
+	case "relativePath":
+		return derived(v, first).Escaped(library.Resolved)
 	case "second":
 		return first
 	case "next":

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -49,6 +50,9 @@ func (m *Machine) setVariable(name Node, v *Value) {
 		}
 		at = m.newCell()
 		cmp.Or(m.frameOf(symbol), owner).cells[symbol] = at
+	}
+	if !v.IsOutside() { // a flag that is set under a check stands for that check
+		v = m.outcome(v)
 	}
 	m.write(at, content{value: v.identified(m.freshID).passing(name, "is kept in "+symbol.Name)})
 }
@@ -174,6 +178,8 @@ func (m *Machine) bound(b *syntax.Binding) *Value {
 		return classValue(b.Declaration)
 	case b.Declaration.Is(kind.EnumDeclaration), b.Declaration.Is(kind.ConstSpec) && !b.Value.Exists():
 		return own
+	case b.Kind == syntax.BindParameter && !words.OneOf(b.Name.Text(), "self", "cls"):
+		return m.Typed(b.Type, Argument(b.Name.Text()))
 	case b.Kind != syntax.BindAssignment && b.Kind != syntax.BindContext || !b.Value.Exists():
 		return m.Typed(b.Type, unknown)
 	case !b.Unpacked():
@@ -234,6 +240,9 @@ func (m *Machine) store(target, ownerNode Node, key, v *Value) {
 		m.Watcher.Store(target, owner, key, v)
 	}
 	v = v.passing(target, "is kept in "+shape.Brief(target))
+	if isAddress(owner) && !namesHost(strings.ToLower(key.text)) && key.text != "href" {
+		v = v.Escaped(library.Host | library.Redirect)
+	}
 	m.change(m.mutable(ownerNode, owner, false), func(o *object) { o.put(key, v) })
 }
 
@@ -244,9 +253,6 @@ func (m *Machine) mutable(at Node, v *Value, isList bool) *Value {
 	}
 	made := m.allocate(&object{rest: derived(v), isList: isList, loose: true})
 	made.name, made.made, made.home, made.isModule = v.name, v.made, v.home, v.isModule
-	if m.isScript() && v.name == "URL()" {
-		return v // only its host matters, and that is seldom what is set
-	}
 	if at = at.Unwrap(); at.Is(kind.Identifier) || slices.Contains(shape.IndexKinds, at.Kind()) ||
 		at.Child(0).Exists() &&
 			shape.PathRoot(at).Exists() {
@@ -256,4 +262,9 @@ func (m *Machine) mutable(at Node, v *Value, isList bool) *Value {
 		m.Watcher = watcher
 	}
 	return made
+}
+
+// isAddress reports whether a value is a parsed URL, of whose parts only the host says where it leads.
+func isAddress(v *Value) bool {
+	return words.OneOf(v.name, "URL()", "net/url.Parse()", "net/url.URL()")
 }

@@ -78,8 +78,13 @@ app.get("/out", (req, res) => {
   fetch(`https://api.example/?${new URLSearchParams({ url })}`);
   exec(`ping ${host}`); // want "command-injection"
   execFile("ping", [host]);
-  res.redirect(302, req.get("Referer")); // want "open-redirect"
+  res.redirect(302, req.get("X-Next")); // want "open-redirect"
   res.redirect(`/login?back=${encodeURIComponent(req.originalUrl)}`);
+  const fixed = new URL("https://a.example/");
+  fixed.pathname = url;
+  fetch(fixed);
+  fixed.hostname = host;
+  fetch(fixed); // want "request-forgery"
   const target = new URL(url);
   if (target.hostname !== "a.example") throw new Error("no");
   fetch(target).then((reply) => reply.json());

@@ -142,3 +142,19 @@ def markup():
     if any(character in name for character in "<>&"):
         return "no"
     return "Hello " + name
+
+
+@app.route("/themes/<name>")
+def near_misses(name):
+    open(f"themes/{name}")  # want advice "path-traversal"
+    redirect(request.referrer)  # want advice "open-redirect"
+    theme, found = request.args["theme"], False
+    for group in load_groups():
+        if theme in group:
+            found = True
+            break
+    if found:
+        open(f"themes/{theme}")
+    subprocess.run("convert " + theme)
+    zipfile.ZipFile(io.BytesIO(request.data))
+    markupsafe.Markup(theme).unescape()

@@ -12,7 +12,7 @@ def download():
     return send_file(os.path.join("files", name))  # want "outside its folder"
 
 
-@app.get("/files/{name}")
+@app.get("/files/{name:path}")
 def read(name: str):
     return (UPLOADS / name).read_text()  # want "outside its folder"
 

@@ -86,6 +86,7 @@ def maps():
     os.remove("a/{0[mine]}".format(table))
     os.remove("a/{0[theirs]}".format(table))  # want "path-traversal"
     os.remove("a/%(mine)s" % table)
+    os.remove("a/" + {"mine": "fixed", **request.json}["mine"])  # want "path-traversal"
     settings = configparser.ConfigParser()
     settings.add_section("main")
     settings.set("main", "mine", "fixed")

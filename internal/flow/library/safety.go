@@ -27,6 +27,8 @@ const (
 	Serialized
 	// Doubted text has been through code that could not be read.
 	Doubted
+	// Segment text is one part of a route, so a slash gets into it only where a backslash counts as one.
+	Segment
 	// NoParent text has no ".." in it.
 	NoParent
 	// NotRooted text does not start with a slash, and NotHosted text does not start with two.
