@@ -18,6 +18,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # A call's Method there is one of the audited code's, and not of HTTP.
+      - path: internal/flow/
+        linters: [usestdlibvars]
 formatters:
   enable:
     - gofmt

@@ -27,12 +27,23 @@ func (w *watcher) danger(u use, mark flow.Mark) level {
 		found = w.pathDanger(mark)
 	case library.Host, library.Redirect:
 		found = addressDanger(u, mark)
-		if u.hazard == library.Host && words.ContainsAny(u.at.File().Source, "is_private", "IsPrivate", "isPrivate",
-			"is_global", "IsLoopback", "NonPublic", "SafeTransport", "ssrf", "SSRF") { // the addresses are checked once they are looked up
+		if u.hazard == library.Host && words.ContainsAny(
+			u.at.File().Source,
+			"is_private",
+			"IsPrivate",
+			"isPrivate",
+			"is_global",
+			"IsLoopback",
+			"NonPublic",
+			"SafeTransport",
+			"ssrf",
+			"SSRF",
+		) { // the addresses are checked once they are looked up
 			found = min(found, doubtful)
 		}
 	case library.Command:
-		namesProgram := mark.Before == "" && strings.HasPrefix(u.value.Text(), flow.Hole) || strings.HasSuffix(mark.Before, "/") && !strings.Contains(mark.Before, " ")
+		namesProgram := mark.Before == "" && strings.HasPrefix(u.value.Text(), flow.Hole) ||
+			strings.HasSuffix(mark.Before, "/") && !strings.Contains(mark.Before, " ")
 		if staysInPlace(u.hazard, mark) || u.isProgram && !namesProgram {
 			return harmless
 		}

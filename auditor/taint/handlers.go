@@ -298,7 +298,16 @@ func (w *watcher) toolArguments(registered shape.Call, parameter syntax.Paramete
 			name, schema := shape.NamedValue(n)
 			if n.Is(kind.Pair) && strings.HasPrefix(schema.Text(), "z") &&
 				!strings.Contains(schema.Text(), "object(") &&
-				words.ContainsAny(schema.Text(), "enum(", "Enum(", "number(", "boolean(", "literal(", "uuid(", "regex(") {
+				words.ContainsAny(
+					schema.Text(),
+					"enum(",
+					"Enum(",
+					"number(",
+					"boolean(",
+					"literal(",
+					"uuid(",
+					"regex(",
+				) {
 				keys, items = append(keys, name.Text()), append(items, input.Escaped(library.Harmless))
 			}
 			return !n.IsFunction()

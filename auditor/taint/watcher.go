@@ -160,7 +160,8 @@ func (w *watcher) meets(condition string, u *use) bool {
 	case "statement":
 		return startsAsSQL(u.value.Text()) || isDatabase(call) && u.value == cmp.Or(statementOf(call), u.value)
 	case "clause":
-		return u.value.Sort() == flow.TextSort && (strings.Trim(u.value.Text(), flow.Hole) != "" || call.Method == "Order") &&
+		return u.value.Sort() == flow.TextSort &&
+			(strings.Trim(u.value.Text(), flow.Hole) != "" || call.Method == "Order") &&
 			!strings.Contains(call.Name, "Group") &&
 			!strings.HasPrefix(u.value.Text(), "/")
 	case "filter":
@@ -209,8 +210,9 @@ func (w *watcher) commandOf(call *flow.Invocation, first *flow.Value) (command *
 	hasShell, known := w.Option(call, "shell").Truth()
 	hasShell = hasShell || !known && w.Option(call, "shell") != nil
 	line := call.Args[max(slices.Index(call.Args, first), 0):]
-	if items, _ := w.Items(first); len(items) > 0 {
-		line = items
+	isInOrder := true
+	if items, certain := w.Items(first); len(items) > 0 {
+		line, isInOrder = items, certain || len(items[0].Marks()) < 2
 	} else if items, _ := w.Items(call.Arg(1)); len(items) > 0 {
 		if line = slices.Concat([]*flow.Value{first}, items); hasShell {
 			return call.Arg(1), false
@@ -219,9 +221,13 @@ func (w *watcher) commandOf(call *flow.Invocation, first *flow.Value) (command *
 		return first, !hasShell
 	}
 	for i, word := range line[:len(line)-1] {
-		if i > 0 && words.OneOf(strings.ToLower(word.Text()), "-c", "/c", "-command", "-lc") && words.ContainsAny(line[0].Text(), "sh", "cmd", "python") {
+		if i > 0 && words.OneOf(strings.ToLower(word.Text()), "-c", "/c", "-command", "-lc") &&
+			words.ContainsAny(line[0].Text(), "sh", "cmd", "python") {
 			return line[i+1], false
 		}
+	}
+	if !isInOrder { // any of its words may stand first
+		return nil, false
 	}
 	return line[0], !hasShell
 }

@@ -138,7 +138,8 @@ func (m *Machine) instance(class, v *Value, depth int) *Value {
 // declared applies a type to a value only if nothing better is known of it.
 func (m *Machine) declared(annotation Node, v *Value) *Value {
 	if !annotation.Exists() || len(v.refs) > 0 || len(v.marks) == 0 || v.text != "" ||
-		v.name != "" && m.library.Knows(v.name) || v.IsOutside() && !m.isGo() && !strings.HasPrefix(annotation.Text(), ": number") {
+		v.name != "" &&
+			m.library.Knows(v.name) || v.IsOutside() && !m.isGo() && !strings.HasPrefix(annotation.Text(), ": number") {
 		return v
 	}
 	return m.Typed(annotation, v)

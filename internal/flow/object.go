@@ -94,11 +94,12 @@ func (o *object) clone() *object {
 }
 
 func (o *object) push(v *Value) {
-	if !o.isList {
+	switch {
+	case !o.isList:
 		o.rest, o.loose = join(o.rest, v), true
-	} else if len(o.items) < mostItems {
+	case len(o.items) < mostItems:
 		o.items = append(o.items, v)
-	} else {
+	default:
 		o.items[mostItems-1], o.loose = join(o.items[mostItems-1], v), true
 	}
 }

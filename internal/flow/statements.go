@@ -155,11 +155,13 @@ func (m *Machine) results(v *Value, targets []Node) []*Value {
 		return []*Value{v}
 	}
 	values := slices.Repeat([]*Value{v}, len(targets))
-	if isError && v.sort == TruthSort {
+	switch {
+	case isError && v.sort == TruthSort:
 		values[last] = unknown
-	} else if isError {
+	case isError:
 		values[last] = unknown.with(func(failure *Value) { failure.ifFalse = v.ifTrue })
-	} else if v.ifTrue != nil || words.OneOf(targets[last].Text(), "ok", "found", "exists") {
+
+	case v.ifTrue != nil || words.OneOf(targets[last].Text(), "ok", "found", "exists"):
 		values[last] = test(v.ifTrue, nil)
 	}
 	return values

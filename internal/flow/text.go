@@ -66,7 +66,7 @@ func (m *Machine) stringOf(n Node) *Value {
 }
 
 func isNumberFormat(format string) bool {
-	return format != "" && strings.Contains("dfxXeg", format[len(format)-1:])
+	return format != "" && strings.ContainsAny(format[len(format)-1:], "dfxXeg")
 }
 
 // operand is a value that a format takes, with the expression that gave it.

@@ -45,8 +45,7 @@ func identityPart(n, top Node) (text string, isLeaf bool) {
 func isIncidental(n Node) bool {
 	switch parent := n.Parent(); {
 	case n.Kind() == kind.Token:
-		return strings.Contains("(),;:`'\"->", n.Text()) && !parent.Is(BinaryKinds...) &&
-			!parent.Is(kind.ComparisonOperator)
+		return strings.Trim(n.Text(), "(),;:`'\"") == "" || n.Text() == "->"
 	case parent.Is(kind.ArgumentList, kind.Arguments):
 		return n != parent.Child(0) || n.Is(kind.KeywordArgument, kind.Object)
 	case parent.IsFunction():
