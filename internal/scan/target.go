@@ -167,5 +167,5 @@ func (t *target) readManifest(file string) (string, error) {
 	if deps.IsLock(file) {
 		return text, err
 	}
-	return secrets.Hide(text), err
+	return secrets.HideFile(file, text), err
 }
