@@ -17,6 +17,8 @@ type claim struct {
 	Category    audit.Category `json:"category"`
 	Input       string         `json:"input,omitempty"`
 	Requirement string         `json:"requirement,omitempty"`
+	// Gives is what the model says comes of the Input.
+	Gives string `json:"gives,omitempty"`
 	// Advice is set by code alone: the schemas admit no such key.
 	Advice bool `json:"advice,omitempty"`
 }
@@ -30,6 +32,8 @@ type scene struct {
 	views []string
 	// citable is the texts that a requirement must come from.
 	citable []string
+	// untrue says that running refuted a claim.
+	untrue bool
 }
 
 // proof is a claim that held.
@@ -37,6 +41,7 @@ type proof struct {
 	claim
 	at line
 	ruling
+	Trial
 }
 
 // try returns the claims that pass every test, the cheap ones first.
@@ -48,7 +53,16 @@ func (r *run) try(ctx context.Context, at *scene, claims []claim) ([]proof, erro
 			continue
 		}
 		var err error
-		if found.ruling, err = r.rule(ctx, at.views, found.claim); err != nil {
+		if r.request.Try != nil && found.Gives != "" && found.Requirement == "" {
+			if found.Trial, err = r.request.Try(ctx, found.Input, found.Gives); err != nil {
+				return nil, err
+			}
+			if found.Real != "" && (!found.AsSaid || found.Seconded) {
+				at.untrue = true
+				continue
+			}
+		}
+		if found.ruling, err = r.rule(ctx, at.views, found); err != nil {
 			return nil, err
 		}
 		if found.Upheld && !at.alreadyHas(found) {
@@ -162,5 +176,8 @@ func (p proof) finding(path string) audit.Finding {
 	rule := topicOf(p.Category).rule()
 	finding := rule.Finding(p.at.submitted(), evidence, message, p.Fix)
 	finding.Path, finding.Blocking = path, p.blocks()
+	if p.Real != "" {
+		finding.Proof = &audit.Proof{Input: p.Call, Expected: p.Should, Actual: p.Real}
+	}
 	return finding
 }

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/auditgate/auditgate/internal/llm"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
@@ -202,7 +203,7 @@ func (c *code) contextOf(u *unit, room int) (excerpt, string) {
 			}
 		}
 	}
-	return context.lines, digest(meanings...)
+	return context.lines, llm.Digest(meanings...)
 }
 
 // surroundingsOf adds to the unit's context the functions that could make a claim

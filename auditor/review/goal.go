@@ -34,6 +34,9 @@ func (r *run) goalJob(ctx context.Context, code *code, last round) (*goalJob, er
 	if untouched := changed != nil && len(changed) == 0 && len(r.request.Removed) == 0; untouched || !r.hasGoal() {
 		return nil, nil
 	}
+	if r.settlesGoal(code) {
+		return nil, nil
+	}
 	whole := code.whole()
 	goal := &goalJob{
 		code:  code,
@@ -47,7 +50,7 @@ func (r *run) goalJob(ctx context.Context, code *code, last round) (*goalJob, er
 	for _, part := range parts {
 		goal.views = append(goal.views, caption(len(parts) > 1)+part.numbered())
 	}
-	cached, known, err := recall[entry](ctx, r.cache, goal.key)
+	cached, known, err := llm.Recall[entry](ctx, r.cache, goal.key)
 	goal.unmet, goal.known = cached.Claims, known
 	if !known {
 		r.advance(0, 1)
@@ -126,7 +129,7 @@ func (r *run) settleGoal(ctx context.Context, g *goalJob) error {
 		return nil
 	}
 	g.known = true
-	return memorize(ctx, r.cache, g.key, entry{g.unmet})
+	return llm.Memorize(ctx, r.cache, g.key, entry{Claims: g.unmet})
 }
 
 // goalClaims returns the last round's unmet requirements, to try again, and any new ones.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/llm"
 	"github.com/auditgate/auditgate/internal/llm/schema"
 )
 
@@ -21,29 +22,33 @@ type job struct {
 
 	known   bool // claims came from the cache
 	suspect bool
-	claims  []claim
+	accused bool // the model made a claim against it in this review
+	entry
 }
 
 // entry is what the cache holds of a unit or of a goal.
 type entry struct {
 	Claims []claim `json:"claims"`
+	// Untrue says that running refuted a claim, and Passed that the unit was suspected and not looked into.
+	Untrue bool `json:"untrue,omitempty"`
+	Passed bool `json:"passed,omitempty"`
 }
 
 func (r *run) jobs(ctx context.Context, code *code, lens *lens) ([]*job, error) {
 	var jobs []*job
 	room := r.room()
 	for _, unit := range code.units {
-		if !unit.touches(r.request.Changed) || (lens.comments && !unit.hasComments()) {
+		if !unit.touches(r.request.Changed) || r.isSettled(unit) || (lens.comments && !unit.hasComments()) {
 			continue
 		}
 		context, meaning := code.contextOf(unit, room-unit.tokens())
 		one := &job{code: code, unit: unit, lens: lens, context: context}
 		one.key = r.key(lens.name, string(unit.sheet.Language), unit.digest, meaning+unit.removedNote())
-		cached, known, err := recall[entry](ctx, r.cache, one.key)
+		cached, known, err := llm.Recall[entry](ctx, r.cache, one.key)
 		if err != nil {
 			return nil, err
 		}
-		one.claims, one.known = cached.Claims, known
+		one.entry, one.known = cached, known
 		jobs = append(jobs, one)
 	}
 	return jobs, nil
@@ -57,17 +62,42 @@ func (r *run) work(ctx context.Context, jobs []*job, goal *goalJob) error {
 		packs[0].goal = goal
 	}
 	r.advance(0, len(fresh))
-	var screens, settles []func(context.Context) error
+	var screens []func(context.Context) error
 	for _, p := range packs {
 		screens = append(screens, func(ctx context.Context) error { return r.screenAndClear(ctx, p) })
-	}
-	for _, one := range jobs {
-		settles = append(settles, func(ctx context.Context) error { return r.settle(ctx, one) })
 	}
 	if err := r.sideBySide(ctx, screens); err != nil {
 		return err
 	}
-	return r.sideBySide(ctx, settles)
+	return r.settleAll(ctx, jobs)
+}
+
+// mostInVain is against how many units a model may fail to prove its claims before its other suspicions are passed over.
+const mostInVain = 2
+
+// settleAll takes the suspects in order, so that a model which suspects everything
+// costs little more than one which suspects nothing, and always stops at the same place.
+func (r *run) settleAll(ctx context.Context, jobs []*job) error {
+	inVain := 0
+	for _, one := range jobs {
+		if one.suspect && inVain >= mostInVain {
+			one.suspect, one.Passed = false, true
+		}
+		if err := r.settle(ctx, one); err != nil {
+			return err
+		}
+		if one.accused && len(one.Claims) == 0 {
+			inVain++
+		}
+		r.caughtOut = r.caughtOut || one.Untrue
+		if one.Passed && !one.lens.comments {
+			r.gaps = append(r.gaps, audit.Gap{
+				Line:   one.unit.lines[0].submitted(),
+				Reason: "the model suspected this code, and was not asked why after its claims on other code came to nothing",
+			})
+		}
+	}
+	return nil
 }
 
 // screenAndClear records the clean units at once, so a later fault does not lose them.
@@ -88,34 +118,34 @@ func (r *run) screenAndClear(ctx context.Context, p *pack) error {
 func (r *run) finish(ctx context.Context, j *job) error {
 	j.known = true
 	r.advance(1, 0)
-	return memorize(ctx, r.cache, j.key, entry{j.claims})
+	return llm.Memorize(ctx, r.cache, j.key, j.entry)
 }
 
 // settle keeps the unit's claims that hold. Those from the cache are tried again
 // too, at no cost unless a function around the unit has changed and may have cured them.
 func (r *run) settle(ctx context.Context, j *job) error {
-	if j.known && len(j.claims) == 0 {
+	if j.known && len(j.Claims) == 0 {
 		return nil
 	}
 	at := r.sceneOf(j)
-	candidates := j.claims
+	candidates := j.Claims
 	if !j.known {
 		fresh, err := r.claimsOn(ctx, j, at)
 		if err != nil {
 			return err
 		}
-		candidates = slices.Concat(j.earlier, fresh)
+		candidates, j.accused = slices.Concat(j.earlier, fresh), len(fresh) > 0
 	}
 	upheld, err := r.try(ctx, at, candidates)
 	if err != nil {
 		return err
 	}
-	j.claims = nil
+	j.Claims, j.Untrue = nil, j.Untrue || at.untrue
 	for _, found := range upheld {
 		if j.lens.comments {
 			found.Category, found.Advice = audit.Truthfulness, true
 		}
-		j.claims = append(j.claims, found.claim)
+		j.Claims = append(j.Claims, found.claim)
 		r.keep(found)
 	}
 	if j.known {
@@ -138,18 +168,20 @@ func (r *run) claimsOn(ctx context.Context, j *job, at *scene) ([]claim, error) 
 	}
 	asks := j.lens.claims + ` Give for each its "line" number, a "quote" copied from that line, ` +
 		`the "problem" in one short sentence, its "category", and a concrete "input" that goes wrong`
+	keys := []string{"problem", "category", "input"}
+	fields := []schema.Schema{
+		"problem", schema.OptionalText(sentenceLength),
+		"category", schema.OneOf(categoryNames()...),
+		"input", schema.OptionalText(valueLength),
+	}
 	if len(r.request.Rules) > 0 {
 		asks += " or else the words of the rule that is broken"
 	}
-	shape := claimsSchema(
-		"problem",
-		schema.OptionalText(sentenceLength),
-		"category",
-		schema.OneOf(categoryNames()...),
-		"input",
-		schema.OptionalText(valueLength),
-	)
-	return r.askClaims(ctx, at.views[0], asks+"."+claimsForm("problem", "category", "input"), shape)
+	if function := j.unit.function; r.request.Try != nil && function != nil && function.Class == "" {
+		asks += `. Write the input as a call, ` + function.Name + `(...), and in "gives" the value or the error that this code gives`
+		keys, fields = append(keys, "gives"), append(fields, "gives", schema.OptionalText(valueLength))
+	}
+	return r.askClaims(ctx, at.views[0], asks+"."+claimsForm(keys...), claimsSchema(fields...))
 }
 
 func (r *run) askClaims(ctx context.Context, view, asks string, shape schema.Schema) ([]claim, error) {

@@ -10,7 +10,7 @@ import (
 )
 
 // promptVersion is part of every cache key. Change it with any prompt or schema.
-const promptVersion = "2"
+const promptVersion = "3"
 
 // Every request has the same system prompt, then the rules, the goal, the code and
 // last the question, so that a server reads what two requests share only once.
@@ -35,6 +35,7 @@ const (
 	StepClaims      = "claims"
 	StepTrace       = "trace"
 	StepRequirement = "requirement"
+	StepWeigh       = "weigh"
 	StepFix         = "fix"
 )
 
@@ -46,7 +47,7 @@ const (
 	sentenceLength = 160
 	valueLength    = 80
 	// A reply's budget is a token for each character, so that it always ends.
-	claimTokens = quoteLength + sentenceLength + valueLength + 70
+	claimTokens = quoteLength + sentenceLength + 2*valueLength + 70
 	// reservedTokens is the room that any question and its reply can need.
 	reservedTokens = maxClaims*claimTokens + 250
 )
@@ -65,6 +66,11 @@ func brief(goal string, rules []string) string {
 		text.WriteString("\n")
 	}
 	return text.String()
+}
+
+// key names an answer by all that it depends on.
+func (r *run) key(parts ...string) string {
+	return llm.Digest(append([]string{promptVersion, r.model.Identity(), r.brief}, parts...)...)
 }
 
 func (r *run) question(step, view, asks string, shape schema.Schema, replyTokens int) llm.Question {

@@ -1,8 +1,8 @@
 // Package review asks a model about code, and keeps only the claims that it can prove.
 //
 // A claim blocks only if its quote is in the code, it gives a failing input or
-// cites a requirement, the tree does not refute it, and a second look that is not
-// told the claim finds the fault too. Comments and docstrings are removed from
+// cites a requirement, neither the tree nor running the input refutes it, and a
+// second look that is not told the claim finds the fault too. Comments and docstrings are removed from
 // every prompt that can lead to a blocking finding.
 //
 // Run reviews all that it is given or returns an error. With a cache, code that
@@ -39,8 +39,22 @@ type Request struct {
 	Changed audit.LineSet
 	// Removed is what a change deleted. The code around it is reviewed, with those lines shown.
 	Removed []Removal
+	// Settled names the functions that running has cleared. They are read only for the Rules.
+	Settled []string
+	// CaughtOut says that the model has already contradicted itself about this code.
+	CaughtOut bool
+	// Try, if set, runs the input of a claim. said is what the model says the code gives for it.
+	Try func(ctx context.Context, input, said string) (Trial, error)
 	// Progress, if set, is called from one goroutine at a time.
 	Progress func(done, total int)
+}
+
+// Trial is what came of running a claim's input. It is zero if the input could not be run.
+type Trial struct {
+	// Call is the input as it was run, and Real is what it gave or raised.
+	Call, Real string
+	// AsSaid says that the model foresaw it, and Seconded that the model's own solution gives the same.
+	AsSaid, Seconded bool
 }
 
 // Outcome is what a finished review found.
@@ -56,7 +70,7 @@ type Outcome struct {
 }
 
 // Run reviews the request. The cache may be nil.
-func Run(ctx context.Context, model *llm.Model, cache Cache, request Request) (Outcome, error) {
+func Run(ctx context.Context, model *llm.Model, cache llm.Cache, request Request) (Outcome, error) {
 	r := &run{model: model, cache: cache, request: request, brief: brief(request.Goal, request.Rules)}
 	if err := r.review(ctx); err != nil {
 		return Outcome{}, err
@@ -70,7 +84,7 @@ func Run(ctx context.Context, model *llm.Model, cache Cache, request Request) (O
 // run is one review under way.
 type run struct {
 	model   *llm.Model
-	cache   Cache
+	cache   llm.Cache
 	request Request
 	brief   string // the rules and the goal, as every prompt opens
 	judged  bool   // there was something to ask about
@@ -80,6 +94,8 @@ type run struct {
 	mu          sync.Mutex
 	proofs      []proof
 	done, total int
+	// caughtOut says that running showed a claim of the model to be untrue.
+	caughtOut bool
 }
 
 func (r *run) review(ctx context.Context) error {
@@ -186,6 +202,9 @@ func (r *run) findings() []audit.Finding {
 	defer r.mu.Unlock()
 	var findings []audit.Finding
 	for _, found := range r.proofs {
+		// The caller's rules are a matter of words, which running cannot test.
+		isUnproved := found.Real == "" && !cites(r.request.Rules, found.Requirement)
+		found.Advice = found.Advice || isUnproved && (r.caughtOut || r.request.CaughtOut)
 		findings = append(findings, found.finding(r.request.Path))
 	}
 	audit.SortFindings(findings)

@@ -3,6 +3,8 @@ package review
 import (
 	"cmp"
 	"context"
+
+	"github.com/auditgate/auditgate/internal/llm"
 )
 
 // round is what a task's last review leaves for its next one.
@@ -34,7 +36,7 @@ func (r *run) lastRound(ctx context.Context) (round, error) {
 	if key == "" {
 		return round{}, nil
 	}
-	last, _, err := recall[round](ctx, r.cache, key)
+	last, _, err := llm.Recall[round](ctx, r.cache, key)
 	return last, err
 }
 
@@ -48,14 +50,14 @@ func (r *run) saveRound(ctx context.Context, code *code, jobs []*job, goal *goal
 		this.Units[unit.label] = unit.digest
 	}
 	for _, job := range jobs {
-		if len(job.claims) > 0 {
-			this.Claims[job.unit.label] = job.claims
+		if len(job.Claims) > 0 {
+			this.Claims[job.unit.label] = job.Claims
 		}
 	}
 	if goal != nil && goal.known {
 		this.Goal = &goalRound{Views: goal.views, Unmet: goal.unmet}
 	}
-	return memorize(ctx, r.cache, key, this)
+	return llm.Memorize(ctx, r.cache, key, this)
 }
 
 // unchanged reports whether the last round saw the unit as it is now.

@@ -5,42 +5,57 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/auditgate/auditgate/internal/llm"
 	"github.com/auditgate/auditgate/internal/llm/schema"
 )
+
+const right, wrong, excluded = "right", "wrong", "excluded"
 
 // ruling is the outcome of the second look.
 type ruling struct {
 	Upheld bool `json:"upheld"`
 	// Shown says how the fault shows itself.
 	Shown string `json:"shown,omitempty"`
-	Fix   string `json:"fix,omitempty"`
+	// Should is what the model holds that an input which was run should give.
+	Should string `json:"should,omitempty"`
+	Fix    string `json:"fix,omitempty"`
 }
 
 // rule takes the second look, and has a fix written only if that upholds the claim.
-func (r *run) rule(ctx context.Context, views []string, alleged claim) (ruling, error) {
-	key := r.key("ruling", digest(views...), alleged.Quote, alleged.Problem, alleged.Input, alleged.Requirement)
-	ruled, known, err := recall[ruling](ctx, r.cache, key)
+func (r *run) rule(ctx context.Context, views []string, alleged proof) (ruling, error) {
+	key := r.key(
+		"ruling",
+		llm.Digest(views...),
+		alleged.Quote,
+		alleged.Problem,
+		alleged.Input,
+		alleged.Requirement,
+		alleged.Real,
+	)
+	ruled, known, err := llm.Recall[ruling](ctx, r.cache, key)
 	if err != nil || known {
 		return ruled, err
 	}
-	if alleged.Requirement != "" {
+	switch {
+	case alleged.Requirement != "":
 		ruled, err = r.seekRequirement(ctx, views, alleged.Requirement)
-	} else {
-		ruled, err = r.trace(ctx, views[0], alleged)
+	case alleged.Real != "":
+		ruled, err = r.weigh(ctx, views[0], alleged.Trial)
+	default:
+		ruled, err = r.trace(ctx, views[0], alleged.claim)
 	}
 	if err == nil && ruled.Upheld {
-		ruled.Fix, err = r.writeFix(ctx, views[0], alleged, ruled.Shown)
+		ruled.Fix, err = r.writeFix(ctx, views[0], alleged.claim, ruled.Shown)
 	}
 	if err != nil {
 		return ruling{}, err
 	}
-	return ruled, memorize(ctx, r.cache, key, ruled)
+	return ruled, llm.Memorize(ctx, r.cache, key, ruled)
 }
 
 // trace follows the input through the code. It is not told the alleged problem,
 // since a model that is shown an accusation tends to agree with it.
 func (r *run) trace(ctx context.Context, view string, alleged claim) (ruling, error) {
-	const right, wrong, excluded = "right", "wrong", "excluded"
 	asks := fmt.Sprintf(`Follow the numbered code for this input: %s
 Attend to %s. Say in a few words what "should" result, and what the code really "does". Then give the "verdict": `+
 		`"right" if they agree, "wrong" if they differ, "excluded" if that input cannot occur, or "unsure".`,

@@ -206,7 +206,7 @@ func (c *code) add(whole unit, target, limit int) error {
 	parts, err := windows(whole.lines, target, limit)
 	for i, lines := range parts {
 		part := whole
-		part.lines, part.partial, part.digest = lines, len(parts) > 1, digest(lines.String())
+		part.lines, part.partial, part.digest = lines, len(parts) > 1, llm.Digest(lines.String())
 		if i > 0 {
 			const overlap = 6
 			before := parts[i-1]

@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/auditgate/auditgate/architect"
+	"github.com/auditgate/auditgate/auditor/witness"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/llm"
 	"github.com/auditgate/auditgate/internal/project"
@@ -51,7 +51,7 @@ func (g *Gate) consult(ctx context.Context, change *project.Change) (report audi
 func (g *Gate) ask(
 	ctx context.Context, path, key string, follow progress, work func(context.Context, *llm.Model, progress) answer,
 ) audit.Report {
-	said := g.queue.run(ctx, key, follow, func(ctx context.Context, follow progress) answer {
+	withModel := func(ctx context.Context, follow progress) answer {
 		model, err := g.model.Loaded(ctx)
 		if err != nil {
 			return answer{err: err}
@@ -59,7 +59,12 @@ func (g *Gate) ask(
 		said := work(ctx, model, follow)
 		said.Model = model.Name
 		return said
-	})
+	}
+	said := g.queue.run(ctx, key, follow, withModel)
+	// Work that an earlier call began cannot run code once that call has gone. The cache holds what it had done.
+	for errors.Is(said.err, witness.ErrClosed) {
+		said = g.queue.run(ctx, key, follow, withModel)
+	}
 	report := said.Report
 	report.Findings, report.Gaps = slices.Clone(report.Findings), slices.Clone(report.Gaps)
 	if said.err != nil {
@@ -95,24 +100,27 @@ func houseRules(change *project.Change) []string {
 }
 
 func (g *Gate) plan(ctx context.Context, model *llm.Model, request architect.Request) (planned answer) {
-	key, cached := digest(audit.StageArchitect, architect.PromptVersion, model.Identity(), request), false
-	if g.store != nil {
-		// A cache that cannot be read or written only costs time.
-		kept, found, _ := g.store.CacheGet(ctx, key)
-		cached = found && json.Unmarshal(kept, &planned.Plan) == nil
-	}
+	// A cache that cannot be read or written only costs time.
+	key := digest(audit.StageArchitect, architect.PromptVersion, model.Identity(), request)
+	plan, cached, _ := llm.Recall[*audit.Plan](ctx, g.answers(), key)
 	if !cached {
 		var err error
-		if planned.Plan, err = architect.Plan(ctx, model, request); err != nil {
+		if plan, err = architect.Plan(ctx, model, request); err != nil {
 			return answer{err: err}
 		}
-		if kept, err := json.Marshal(planned.Plan); err == nil && g.store != nil {
-			_ = g.store.CachePut(ctx, key, kept)
-		}
+		_ = llm.Memorize(ctx, g.answers(), key, plan)
 	}
-	planned.Asked = !cached
+	planned.Plan, planned.Asked = plan, !cached
 	planned.Examine(audit.StageArchitect)
 	return planned
+}
+
+// answers is where the model's answers are kept, if anywhere.
+func (g *Gate) answers() llm.Cache {
+	if g.store == nil {
+		return nil
+	}
+	return g.store
 }
 
 func digest(parts ...any) string {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/auditor/review"
+	"github.com/auditgate/auditgate/auditor/witness"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/llm"
 	"github.com/auditgate/auditgate/internal/parallel"
@@ -74,14 +75,16 @@ func (g *Gate) reviewFile(
 		request.Changed, request.Removed = workspace.TouchedLines(delta.Edits()), removals(delta)
 	}
 	key := digest(delta.New.Language(), delta.New.Text(), request.Changed == nil, request.Changed,
-		request.Removed, request.Goal, request.Rules, request.Path)
+		request.Removed, request.Goal, request.Rules, request.Path, change.Examples, change.Run)
 	gapPath := delta.Path
 	if delta.New.Submitted {
 		gapPath = ""
 	}
+	bench := witness.NewBench(change)
+	defer bench.Close()
 	report := g.ask(ctx, gapPath, key, follow, func(ctx context.Context, model *llm.Model, follow progress) answer {
 		request.Progress = follow
-		return g.review(ctx, model, request)
+		return g.review(ctx, model, bench, request)
 	})
 	report.Gaps = slices.Clone(report.Gaps)
 	for i := range report.Gaps {
@@ -93,19 +96,21 @@ func (g *Gate) reviewFile(
 		finding := &report.Findings[i]
 		finding.Path = delta.Path
 		// The model reads a whole function, and can fault a line that was always there.
-		if hasHistory && finding.Line > 0 && !isAnsweredFor(delta, *finding) {
+		if hasHistory && finding.Line > 0 && !isAnsweredFor(delta, *finding) &&
+			(finding.Rule != witness.Rule.Name || request.Changed == nil) {
 			finding.Blocking, finding.Old = false, true
 		}
 	}
 	return report
 }
 
-func (g *Gate) review(ctx context.Context, model *llm.Model, request review.Request) (said answer) {
-	var cache review.Cache
-	if g.store != nil {
-		cache = g.store
-	}
-	outcome, err := review.Run(ctx, model, cache, request)
+func (g *Gate) review(
+	ctx context.Context,
+	model *llm.Model,
+	bench *witness.Bench,
+	request review.Request,
+) (said answer) {
+	outcome, err := witness.Review(ctx, model, g.answers(), bench, request)
 	if err != nil {
 		return answer{err: err}
 	}

@@ -7,10 +7,10 @@ import (
 	"github.com/auditgate/auditgate/auditor/integrity"
 	"github.com/auditgate/auditgate/auditor/leftovers"
 	"github.com/auditgate/auditgate/auditor/references"
-	"github.com/auditgate/auditgate/auditor/review"
 	"github.com/auditgate/auditgate/auditor/rules"
 	"github.com/auditgate/auditgate/auditor/suite"
 	"github.com/auditgate/auditgate/auditor/taint"
+	"github.com/auditgate/auditgate/auditor/witness"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/sentinel"
@@ -62,7 +62,7 @@ func (g *Gate) stages() []stage {
 		{name: audit.StageProject, depth: ToProject, check: integrity.Check, rules: integrity.Rules},
 		{name: audit.StageRun, depth: toRunning, check: examples.Check, rules: examples.Rules},
 		{name: audit.StageTests, depth: toRunning, check: suite.Check, rules: suite.Rules},
-		{name: audit.StageReview, depth: toModel, check: g.consult, rules: review.Rules},
+		{name: audit.StageReview, depth: toModel, check: g.consult, rules: witness.Rules},
 	}
 }
 

@@ -33,9 +33,15 @@ func Faulty(quotes ...string) llmtest.Answer {
 		case review.StepClaims:
 			var claims []Claim
 			for _, quote := range shown[:min(len(shown), 2)] {
-				claims = append(claims, Claim{Line: 1, Quote: quote, Problem: Problem, Category: "logic", Input: "1"})
+				claim := Claim{Line: 1, Quote: quote, Problem: Problem, Category: "logic", Input: "1"}
+				if strings.Contains(string(chat.Schema), `"gives"`) {
+					claim.Gives = "3"
+				}
+				claims = append(claims, claim)
 			}
 			return Claims(claims...)
+		case "cases": // it gives no witness
+			return llmtest.Reply{Content: `{"tests": []}`}
 		case review.StepTrace:
 			return llmtest.Reply{Content: `{"should": "2", "does": "3", "verdict": "wrong"}`}
 		case review.StepRequirement:
@@ -54,6 +60,7 @@ type Claim struct {
 	Problem     string `json:"problem"`
 	Category    string `json:"category,omitempty"`
 	Input       string `json:"input,omitempty"`
+	Gives       string `json:"gives,omitempty"`
 	Requirement string `json:"requirement,omitempty"`
 }
 

@@ -1,4 +1,4 @@
-package review
+package llm
 
 import (
 	"context"
@@ -14,12 +14,8 @@ type Cache interface {
 	CachePut(ctx context.Context, key string, value []byte) error
 }
 
-// key names an answer by all that it depends on.
-func (r *run) key(parts ...string) string {
-	return digest(append([]string{promptVersion, r.model.Identity(), r.brief}, parts...)...)
-}
-
-func digest(parts ...string) string {
+// Digest names an answer by all that it depends on.
+func Digest(parts ...string) string {
 	hash := sha256.New()
 	for _, part := range parts {
 		fmt.Fprintf(hash, "%d:%s", len(part), part)
@@ -27,8 +23,8 @@ func digest(parts ...string) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// recall treats a damaged entry as absent, so that the next answer replaces it.
-func recall[T any](ctx context.Context, cache Cache, key string) (value T, found bool, err error) {
+// Recall treats a damaged entry as absent, so that the next answer replaces it.
+func Recall[T any](ctx context.Context, cache Cache, key string) (value T, found bool, err error) {
 	if cache == nil {
 		return value, false, nil
 	}
@@ -40,7 +36,8 @@ func recall[T any](ctx context.Context, cache Cache, key string) (value T, found
 	return *decoded, true, nil
 }
 
-func memorize[T any](ctx context.Context, cache Cache, key string, value T) error {
+// Memorize keeps an answer. The cache may be nil, here and in Recall.
+func Memorize[T any](ctx context.Context, cache Cache, key string, value T) error {
 	if cache == nil {
 		return nil
 	}
