@@ -132,7 +132,8 @@ func runsAnything(program string) bool {
 	name := strings.ToLower(path.Base(strings.ReplaceAll(program, `\`, "/")))
 	name = strings.TrimSuffix(name, ".exe")
 	return languages.OfCommand(name) != "" || words.OneOf(name,
-		"cmd", "env", "sudo", "doas", "su", "xargs", "nohup", "timeout", "nice", "ssh", "npx", "uvx", "py")
+		"cmd", "env", "sudo", "doas", "su", "xargs", "nohup", "timeout", "nice", "ssh", "npx", "uvx", "py",
+		"sys.executable", "process.execpath")
 }
 
 func literalGlob(name string) string {
