@@ -113,9 +113,10 @@ def main() -> None:
                 break
             trial = attempt(bug, options, home)
             trials.append(trial)
-            verdict = f"{trial.gate_seconds:.2f} s | {', '.join(sorted(trial.rules)) or 'MISSED'}"
+            caught = f"{trial.gate_seconds:.2f} s | {', '.join(sorted(trial.rules)) or 'MISSED'}"
+            verdict = caught if trial.own_fails else "| no test fails"
             place = f"{bug.file.relative_to(options.project)}:{bug.line + 1}"
-            print(f"| {place} | {trial.own_seconds:.2f} s | {verdict if trial.own_fails else '| no test fails'} |", flush=True)
+            print(f"| {place} | {trial.own_seconds:.2f} s | {verdict} |", flush=True)
     found = [trial for trial in trials if trial.own_fails]
     print(f"\nThe own command finds {len(found)} of {len(trials)}; the gate misses {sum(not t.rules for t in found)}.")
     if raced := [trial for trial in found if "test-fails" in trial.rules]:
