@@ -8,6 +8,7 @@ import (
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/project/pymodules/stdlib"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
@@ -100,12 +101,24 @@ func (s *site) takesInput(function *syntax.Function) bool {
 				words.ContainsAny(parameter.Type.Text(), "Request", "gin.Context", "echo.Context", "Ctx") {
 				return true
 			}
-		} else if isRequestName(parameter.Target.Text()) || len(s.frameworks) > 0 && parameter.Type.Exists() {
+		} else if s.isRequest(parameter.Target) || len(s.frameworks) > 0 && parameter.Type.Exists() {
 			return true
 		}
 	}
 	return s.File.Language != audit.Go && s.handlerKind(function) != noHandler ||
 		s.uses("next/headers") && function.Parent == nil
+}
+
+// isRequest wants more than the name in Python, where clients and queues have requests too.
+func (s *site) isRequest(name Node) bool {
+	if !isRequestName(name.Text()) {
+		return false
+	}
+	return !s.isPython() || len(s.frameworks) > 0 || words.Has(s.Path, "views") ||
+		slices.ContainsFunc(flow.UsesOf(name.Symbol()), func(use Node) bool {
+			_, attribute := use.Parent().Member()
+			return s.library.Named(library.LikelyRequest+"."+attribute.Text()).Verb == library.Input
+		})
 }
 
 func isRequestName(name string) bool { return words.OneOf(name, "req", "request", "_req", "_request") }
@@ -117,7 +130,7 @@ func (s *site) importsRequestReader(files *loader) bool {
 		return false
 	}
 	for _, imported := range s.File.Imports() {
-		if s.library.Knows(imported.Module) {
+		if stdlib.IsStandard(imported.Module) || s.library.Knows(imported.Module) {
 			continue
 		}
 		paths := files.resolve(s.Unit, imported.Module)

@@ -94,7 +94,10 @@ func examine(change *project.Change, file *project.File, piece route.Piece, isCa
 	}
 	w.Watcher = w
 	for _, w.entry = range entries {
-		if w.Reach = 2; !w.Run(unit.File, w.entry.function, w.arguments) {
+		if w.Reach = 1; w.entry.readsInput {
+			w.Reach = 2
+		}
+		if !w.Run(unit.File, w.entry.function, w.arguments) {
 			found.Gaps = append(found.Gaps, audit.Gap{
 				Path: file.Path, Line: piece.SubmittedLine(w.entry.line()), Routine: true,
 				Reason: "a function is too large or its calls too deep to follow its input everywhere",

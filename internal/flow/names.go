@@ -51,7 +51,7 @@ func (m *Machine) setVariable(name Node, v *Value) {
 		at = m.newCell()
 		cmp.Or(m.frameOf(symbol), owner).cells[symbol] = at
 	}
-	if !v.IsOutside() { // a flag that is set under a check stands for that check
+	if (v.exact || m.frame.loops > 0) && !v.IsOutside() { // a flag that is set under a check stands for that check
 		v = m.outcome(v)
 	}
 	m.write(at, content{value: v.identified(m.freshID).passing(name, "is kept in "+symbol.Name)})

@@ -47,10 +47,15 @@ func (p proofs) and(other proofs) proofs {
 
 // or returns what holds if either holds.
 func (p proofs) or(other proofs) (common proofs) {
-	if len(p) == len(other) && (len(p) == 0 || &p[0] == &other[0]) {
-		return p
+	// Two paths mostly share all that was proved before they parted.
+	shared := 0
+	for shared < min(len(p), len(other)) && p[shared] == other[shared] {
+		shared++
 	}
-	for _, each := range slices.Concat(p, other) {
+	if common = p[:shared:shared]; len(p) == 0 || len(other) == 0 {
+		return common
+	}
+	for _, each := range slices.Concat(p[shared:], other[shared:]) {
 		if safety := commonSafety(p.of(each.id), other.of(each.id)); safety != 0 {
 			common = common.and(proofs{{each.id, safety}})
 		}
