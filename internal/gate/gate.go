@@ -33,7 +33,8 @@ type Gate struct {
 	model    *llm.Client
 	queue    queue
 	// known is what the gate has learnt of projects' files, by their content.
-	known project.Cache
+	known   project.Cache
+	commits commitCache
 	// parsing admits source by its size, over all requests.
 	parsing *semaphore.Weighted
 }

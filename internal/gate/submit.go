@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -49,7 +48,7 @@ func (g *Gate) Submit(ctx context.Context, request Request) *project.Change {
 		if p.Root == nil || !inProject || p.Policy.Baseline == "" && !request.Working {
 			return nil
 		}
-		return committed(ctx, p, request.Path)
+		return g.committed(ctx, p, request.Path)
 	}, file))
 }
 
@@ -57,13 +56,17 @@ func (g *Gate) Submit(ctx context.Context, request Request) *project.Change {
 type baselineError struct{ error }
 
 // committed returns the file as the policy's baseline has it, or else the last commit.
-func committed(ctx context.Context, p *project.Project, path string) *project.File {
-	content, existed, err := p.Root.FileAt(ctx, cmp.Or(p.Policy.Baseline, "HEAD"), path)
-	switch {
-	case err != nil && p.Policy.Baseline != "":
+func (g *Gate) committed(ctx context.Context, p *project.Project, path string) *project.File {
+	var content []byte
+	var existed bool
+	var err error
+	if p.Policy.Baseline == "" {
+		content, existed, err = g.commits.fileAt(ctx, p.Root, path)
+	} else if content, existed, err = p.Root.FileAt(ctx, p.Policy.Baseline, path); err != nil {
 		failure := baselineError{fmt.Errorf("the baseline in %s: %w", config.PolicyFile, err)}
 		return p.NewFile(path, func() (string, error) { return "", failure })
-	case err != nil || !existed: // with no repository or no commit, all of it is new
+	}
+	if err != nil || !existed { // with no repository or no commit, all of it is new
 		return nil
 	}
 	return p.FileOf(path, string(content))

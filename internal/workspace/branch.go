@@ -10,15 +10,10 @@ import (
 // Branch returns the branch that is checked out or being rebased, or "" if there is none. It starts no git, and
 // so cannot tell in a repository that keeps its references in a reftable.
 func (r *Root) Branch() string {
-	dir := r.Dir()
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			break
-		} else if dir == filepath.Dir(dir) {
-			return ""
-		}
+	gitDir := gitDirAbove(r.Dir())
+	if gitDir == "" {
+		return ""
 	}
-	gitDir := GitDirOf(dir)
 	for _, name := range []string{"HEAD", "rebase-merge/head-name", "rebase-apply/head-name"} {
 		reference := strings.TrimPrefix(shortText(filepath.Join(gitDir, name)), "ref: ")
 		if branch, found := strings.CutPrefix(reference, "refs/heads/"); found && branch != ".invalid" {
@@ -26,6 +21,17 @@ func (r *Root) Branch() string {
 		}
 	}
 	return ""
+}
+
+// gitDirAbove returns the git folder of the work tree that holds a folder, or "" if none does.
+func gitDirAbove(dir string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return GitDirOf(dir)
+		} else if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
 }
 
 // GitDirOf returns the git folder of the work tree at top, which a linked work tree or a submodule keeps elsewhere.
@@ -50,6 +56,6 @@ func shortText(name string) string {
 		return ""
 	}
 	defer file.Close()
-	text, _ := io.ReadAll(io.LimitReader(file, 4<<10))
+	text, _ := io.ReadAll(io.LimitReader(file, 1<<20))
 	return strings.TrimSpace(string(text))
 }
