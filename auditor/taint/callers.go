@@ -7,6 +7,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/jsmodules"
 	"github.com/auditgate/auditgate/internal/words"
@@ -33,9 +34,6 @@ func callersOf(change *project.Change, report *audit.Report) (callers []*project
 		}
 	}
 	sources := sourcesBeside(change.After, edited)
-	if !slices.ContainsFunc(sources, func(s source) bool { return s.mayServe }) {
-		return nil
-	}
 	for range farthestCaller {
 		var importers []*project.File
 		for _, s := range sources {
@@ -43,7 +41,7 @@ func callersOf(change *project.Change, report *audit.Report) (callers []*project
 				continue
 			}
 			seen[s.Path], importers = true, append(importers, s.File)
-			if !s.mayServe {
+			if !mayServe(s.Path, s.raw) {
 				continue
 			}
 			if len(callers) == mostCallers {
@@ -61,8 +59,6 @@ func callersOf(change *project.Change, report *audit.Report) (callers []*project
 type source struct {
 	*project.File
 	raw string
-	// mayServe is false of a file that is sure to read no outside input.
-	mayServe bool
 }
 
 func familyOf(file string) string {
@@ -72,8 +68,8 @@ func familyOf(file string) string {
 	return strings.ToLower(path.Ext(file))
 }
 
-// sourcesBeside reads the project's own files in the languages of the given ones.
-func sourcesBeside(tree *project.Tree, files []*project.File) (sources []source) {
+// sourcesBeside reads the project's own files in the languages of the given ones, if any may hold a handler.
+func sourcesBeside(tree *project.Tree, files []*project.File) []source {
 	if len(files) == 0 {
 		return nil
 	}
@@ -81,16 +77,25 @@ func sourcesBeside(tree *project.Tree, files []*project.File) (sources []source)
 	for _, file := range files {
 		families[familyOf(file.Path)] = true
 	}
+	var names []string
 	for _, name := range tree.Paths() {
 		if families[familyOf(name)] && project.RoleOf(name) == project.Source {
-			file := tree.File(name)
-			raw, _ := file.Raw()
-			sources = append(sources, source{file, raw, mayServe(name, raw)})
+			names = append(names, name)
 		}
 	}
+	if !tree.Any("may serve", names, mayServe) {
+		return nil
+	}
+	sources := make([]source, len(names))
+	parallel.Each(names, func(i int, name string) {
+		file := tree.File(name)
+		raw, _ := file.Raw()
+		sources[i] = source{file, raw}
+	})
 	return sources
 }
 
+// mayServe is false of a file that is sure to read no outside input.
 func mayServe(name, raw string) bool {
 	switch familyOf(name) {
 	case ".py":

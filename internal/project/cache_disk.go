@@ -25,12 +25,10 @@ const (
 // exported fields are kept. A cache that cannot be read or written costs time and nothing else.
 func Stored[V any](p *Project, kind, content string, compute func() V) V {
 	return Cached(p, kind, content, func() (value V) {
-		if p.Settings.Home == "" || build() == "" {
+		file := p.storedAt(kind, content)
+		if file == "" {
 			return compute()
 		}
-		digest := sha256.Sum256([]byte(build() + "\x00" + kind + "\x00" + content))
-		name := hex.EncodeToString(digest[:])
-		file := filepath.Join(p.Settings.Home, "cache", "sources", name[:1], name[1:])
 		if readStored(file, &value) {
 			return value
 		}
@@ -38,6 +36,16 @@ func Stored[V any](p *Project, kind, content string, compute func() V) V {
 		_ = writeStored(file, value) // it is computed again next time
 		return value
 	})
+}
+
+// storedAt returns the file that keeps a value, or "" if nothing is kept on disk.
+func (p *Project) storedAt(kind, content string) string {
+	if p.Settings.Home == "" || build() == "" {
+		return ""
+	}
+	digest := sha256.Sum256([]byte(build() + "\x00" + kind + "\x00" + content))
+	name := hex.EncodeToString(digest[:])
+	return filepath.Join(p.Settings.Home, "cache", "sources", name[:1], name[1:])
 }
 
 // build tells this program from other builds, which may compute other values.

@@ -11,7 +11,33 @@ import (
 func OneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
 
 func ContainsAny(text string, parts ...string) bool {
+	const longText, manyParts = 1 << 10, 6
+	isShort := func(part string) bool { return len(part) < headBytes }
+	if len(text) >= longText && len(parts) >= manyParts && !slices.ContainsFunc(parts, isShort) {
+		return containsInOnePass(text, parts)
+	}
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+const headBytes = 3
+
+// containsInOnePass is a shift-and search for the heads of all the parts at once. Each byte of a head has a lane of bits.
+func containsInOnePass(text string, parts []string) bool {
+	const lane = 21
+	var fits [256]uint64
+	for i, part := range parts {
+		for at := range headBytes {
+			fits[part[at]] |= 1 << (at*lane + i%lane)
+		}
+	}
+	var matched uint64
+	for at := range len(text) {
+		matched = (matched<<lane | (1<<lane - 1)) & fits[text[at]]
+		if matched>>((headBytes-1)*lane) != 0 && HasAnyPrefix(text[at+1-headBytes:], parts...) {
+			return true
+		}
+	}
+	return false
 }
 
 func HasAnyPrefix(text string, prefixes ...string) bool {
