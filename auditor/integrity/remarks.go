@@ -58,7 +58,12 @@ func findRemarks(change *project.Change, delta *project.Delta) (findings []audit
 		return nil
 	}
 	now := linesOf(delta.New)
-	remarks := now.remarks()
+	isNew := func(int) bool { return true }
+	if !change.Partial {
+		added := delta.AddedLines()
+		isNew = func(line int) bool { return added.Touches(line, line) }
+	}
+	remarks := now.remarks(isNew)
 	if change.Partial { // the earlier version costs a call to git, which a comment above code is not worth
 		remarks = slices.DeleteFunc(remarks, func(r remark) bool { return r.tone == neutral && !now.dangles(r) })
 	}
@@ -97,15 +102,15 @@ func tradesCodeForComment(delta *project.Delta) bool {
 		mentions(strings.Join(addedText(delta), "\n"), "#", "//", "/*", "--", `"""`)
 }
 
-// remarks lists the comments that could stand in for code.
-func (l lines) remarks() (remarks []remark) {
+// remarks lists the comments that could stand in for code, among those that start on a wanted line.
+func (l lines) remarks(wanted func(line int) bool) (remarks []remark) {
 	const mostLines = 3
 	for i := 0; i < len(l.code); i++ {
 		r := remark{first: i}
 		for ; i < len(l.code) && l.comments[i] != "" && l.code[i] == ""; i++ {
 			r.text += l.comments[i] + " "
 		}
-		if r.end = i; r.text == "" || r.end-r.first > mostLines ||
+		if r.end = i; r.text == "" || r.end-r.first > mostLines || !wanted(r.first+1) ||
 			strings.Contains(r.text, "/*") != strings.Contains(r.text, "*/") {
 			continue
 		}
