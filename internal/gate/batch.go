@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/parallel"
+	"github.com/auditgate/auditgate/internal/project"
 )
 
 // Input is one of several texts to audit. It is read when its turn comes.
@@ -110,7 +112,9 @@ func (g *Gate) judgeInput(ctx context.Context, request Request, input Input) (*a
 		return new(unchecked(input.Path, request.Task, err)), nil
 	}
 	request.Path, request.Content = input.Path, string(content)
-	record, err := g.judge(ctx, g.Submit(ctx, request))
+	change := g.Submit(ctx, request)
+	shareDisk(change)
+	record, err := g.judge(ctx, change)
 	if errors.Is(err, ErrEmpty) {
 		return nil, nil
 	}
@@ -118,6 +122,18 @@ func (g *Gate) judgeInput(ctx context.Context, request Request, input Input) (*a
 		return new(unchecked(input.Path, request.Task, err)), nil
 	}
 	return &record, err
+}
+
+// shareDisk lets the inputs that are just as the disk has them share what is learnt of the project.
+func shareDisk(change *project.Change) {
+	disk, file := change.After.Base(), change.Submitted()
+	if _, listed := slices.BinarySearch(disk.Paths(), file.Path); !listed || file.Label != "" {
+		return
+	}
+	saved, err := disk.File(file.Path).Raw()
+	if submitted, _ := file.Raw(); err == nil && saved == submitted {
+		change.After = project.NewChange(disk, change.Terms, project.Added(disk.File(file.Path))).After
+	}
 }
 
 func (g *Gate) publish(ctx context.Context, records []audit.Record, emit func(audit.Result) error) error {

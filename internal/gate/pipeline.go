@@ -19,6 +19,9 @@ const parsingBytes = 3 << 19
 // Inspect runs the stages down to a depth, and keeps what is new and not allowed.
 // It counts and records nothing, and makes no verdict.
 func (g *Gate) Inspect(ctx context.Context, change *project.Change, depth Depth) (audit.Report, error) {
+	if len(change.Files) == 1 {
+		defer runtime.KeepAlive(change.Files[0].New.Content())
+	}
 	report := audit.Report{Coverage: audit.Coverage{Gaps: excludedGaps(change)}}
 	var stages []stage
 	for _, stage := range g.stages() {

@@ -134,6 +134,9 @@ func (c *Change) Only(deltas ...*Delta) *Change {
 
 // NewChange returns the change that the deltas make to a tree, which stands for every file that they do not name.
 func NewChange(rest *Tree, terms Terms, deltas ...*Delta) *Change {
+	if terms.Standing {
+		rest.Project.recent.sweeping.Store(true)
+	}
 	after := rest.With(func() map[string]func() *File {
 		over := map[string]func() *File{}
 		for _, delta := range deltas {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/language"
@@ -29,7 +30,8 @@ type Content struct {
 	// Secrets has a finding, with no Path, for each secret that was hidden.
 	Secrets []audit.Finding
 
-	route func() (route.Route, error)
+	route  func() (route.Route, error)
+	routed atomic.Bool
 }
 
 // Route parses the text, once. A file that is not source code has no pieces.
@@ -37,6 +39,7 @@ func (c *Content) Route() (route.Route, error) {
 	if c.route == nil {
 		return route.Route{}, c.Err
 	}
+	defer c.routed.Store(true)
 	return c.route()
 }
 

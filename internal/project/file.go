@@ -2,6 +2,7 @@ package project
 
 import (
 	"path"
+	"runtime"
 	"slices"
 	"sync"
 	"weak"
@@ -106,6 +107,21 @@ func (f *File) Syntax() *syntax.File {
 		return pieces[0].File
 	}
 	return nil
+}
+
+// SyntaxAtHand is Syntax if that needs no parsing, and else nil.
+func (f *File) SyntaxAtHand() *syntax.File {
+	if f == nil {
+		return nil
+	}
+	f.mu.Lock()
+	content := f.content.Value()
+	f.mu.Unlock()
+	if content == nil || !content.routed.Load() {
+		return nil
+	}
+	defer runtime.KeepAlive(content)
+	return f.Syntax()
 }
 
 // WholeLine turns a line of the text into a line of the whole file. They differ only in a fragment.

@@ -127,9 +127,24 @@ func (t *Tree) Mentioning(wanted func(path string) bool, words ...string) []*Fil
 
 // Shared computes a value once for a tree and a key, for every stage that asks. Give each use a key type of its own.
 func Shared[K comparable, V any](t *Tree, key K, compute func() V) V {
-	once, known := t.shared.Load(key)
+	entry, known := t.shared.Load(key)
 	if !known {
-		once, _ = t.shared.LoadOrStore(key, sync.OnceValue(compute))
+		entry, _ = t.shared.LoadOrStore(key, new(sharedValue[V]))
 	}
-	return once.(func() V)()
+	shared := entry.(*sharedValue[V])
+	shared.once.Do(func() {
+		defer func() { shared.panicked = recover() }()
+		shared.value = compute()
+	})
+	if shared.panicked != nil {
+		panic(shared.panicked)
+	}
+	return shared.value
+}
+
+// sharedValue is sync.OnceValue, but does not keep its function, which every caller would then have to allocate.
+type sharedValue[V any] struct {
+	once     sync.Once
+	value    V
+	panicked any
 }

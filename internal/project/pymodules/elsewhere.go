@@ -12,8 +12,9 @@ import (
 
 // searched lists the modules that may add to an object and whose text passes a test: the
 // file itself, the project's, and those of the installed package that defines the object.
-func (v *View) searched(o Object, question string, passes func(text string) bool) []*module {
-	type key struct{ among, question string }
+// The question and the word that it is about, if any, name the test.
+func (v *View) searched(o Object, question, word string, passes func(text string) bool) []*module {
+	type key struct{ among, question, word string }
 	var found []*module
 	if v.own != nil {
 		v.reader.readTheRest()
@@ -32,8 +33,8 @@ func (v *View) searched(o Object, question string, passes func(text string) bool
 		if len(files) == 0 {
 			continue
 		}
-		matches := project.Shared(v.Modules.tree, key{files[0], question}, func() []string {
-			return v.Modules.matching(files, passes)
+		matches := project.Shared(v.Modules.tree, key{files[0], question, word}, func() []string {
+			return v.Modules.matching(files, word, passes)
 		})
 		for _, file := range matches {
 			if each := v.moduleIn(file); file != v.Path && !slices.Contains(found, each) {
@@ -61,7 +62,7 @@ func (v *View) homesOf(o Object) (homes []*module) {
 // IsPatched reports whether code outside its definition may set this attribute of a module, class or instance.
 func (v *View) IsPatched(owner Object, name string) bool {
 	sets := func(text string) bool { return hasWord(text, name, mayBeSet) }
-	return slices.ContainsFunc(v.searched(owner, "sets "+name, sets), func(in *module) bool {
+	return slices.ContainsFunc(v.searched(owner, "sets", name, sets), func(in *module) bool {
 		// What a test puts in place is gone when the program runs.
 		if project.RoleOf(in.file) == project.Test && !isInstalled(in.file) && project.RoleOf(v.Path) != project.Test {
 			return false
@@ -100,12 +101,12 @@ func (v *View) IsFilled(owner Object, far bool) bool {
 	}
 	homes := v.homesOf(owner)
 	fills := func(text string) bool { return words.ContainsAny(text, "setattr", "__dict__", "vars(") }
-	question, name := "fills", owner.String()
-	passes := fills
+	question, name, passes := "fills", "", fills
 	if !far {
-		question, passes = "fills "+name, func(text string) bool { return fills(text) && hasWord(text, name, anywhere) }
+		question, name = "fills one", owner.String()
+		passes = func(text string) bool { return fills(text) && hasWord(text, name, anywhere) }
 	}
-	return slices.ContainsFunc(slices.Concat(homes, v.searched(owner, question, passes)), func(in *module) bool {
+	return slices.ContainsFunc(slices.Concat(homes, v.searched(owner, question, name, passes)), func(in *module) bool {
 		return slices.ContainsFunc(v.read(in).Stores[""], func(at ref) bool {
 			target := v.evaluate(in, at)
 			return v.related(target, owner) ||
@@ -118,7 +119,7 @@ func (v *View) IsFilled(owner Object, far bool) bool {
 func (v *View) usesFiller(owner Object) bool {
 	fills := func(text string) bool { return words.ContainsAny(text, "setattr(sys.modules[", "f_globals.update(") }
 	text, _ := v.Modules.text(owner.home.file)
-	return slices.ContainsFunc(v.searched(owner, "fills callers", fills), func(in *module) bool {
+	return slices.ContainsFunc(v.searched(owner, "fills callers", "", fills), func(in *module) bool {
 		return in != v.own && in.file != owner.home.file && mayImport(owner.home.file, text, in.file)
 	})
 }
@@ -146,7 +147,7 @@ func (v *View) IsBuilt(o Object) bool {
 			return strings.HasPrefix(after, "(") && !strings.HasSuffix(before, "class ")
 		})
 	}
-	return calls(v.File.Source) || len(v.searched(o, "calls "+o.class.Name, calls)) > 1
+	return calls(v.File.Source) || len(v.searched(o, "calls", o.class.Name, calls)) > 1
 }
 
 // Quotes reports whether a file that defines the object holds a name as a string, from which code could make it.
@@ -163,7 +164,7 @@ func (m *Modules) AddsToStandard(top, name string) bool {
 	sets := func(text string) bool {
 		return hasWord(text, top, anywhere) && (strings.Contains(text, "setattr") || hasWord(text, name, mayBeSet))
 	}
-	return slices.ContainsFunc(v.searched(Object{home: &module{}}, "adds "+top+" "+name, sets), func(in *module) bool {
+	return slices.ContainsFunc(v.searched(Object{home: &module{}}, "adds "+name, top, sets), func(in *module) bool {
 		return project.RoleOf(in.file) != project.Test &&
 			slices.ContainsFunc(slices.Concat(in.outline.Stores[name], in.outline.Stores[""]), func(at ref) bool {
 				target := v.evaluate(in, at)

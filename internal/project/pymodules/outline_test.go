@@ -23,7 +23,7 @@ class C(b.Base):
     async def get(self, key, /, *, default=None) -> list["C"]:
         self.last = C()
 `
-	p, want := &project.Project{Settings: config.Settings{Home: t.TempDir()}}, outlineOf(parse(source))
+	p, want := &project.Project{Settings: config.Settings{Home: t.TempDir()}}, outlineOf(parse(source, nil))
 	project.Stored(p, "outline", source, func() *outline { return want })
 	got := project.Stored(p, "outline", source, unreadable)
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" || len(got.Classes) != 1 {

@@ -16,7 +16,7 @@ import (
 )
 
 // keptBytes is how much source one request keeps in memory, to search it again.
-const keptBytes = 64 << 20
+const keptBytes = 8 << 20
 
 // source is one version of a file. Trees that hold the same version share what is read from it.
 type source struct {
@@ -61,12 +61,19 @@ func (m *Modules) text(file string) (string, bool) {
 }
 
 // parse returns nil for what is not Python text. It masks nothing, since an outline holds no values.
-func parse(text string) *syntax.File {
+// It takes the tree at hand, which may be nil, if that is of the same text.
+func parse(text string, atHand *syntax.File) *syntax.File {
 	decoded, err := syntax.Decode(text, audit.Python)
 	if err != nil {
 		return nil
 	}
-	parsed, _ := syntax.Parse(audit.Python, audit.LineFeeds(decoded)) // past a limit, nothing is known of it
+	if decoded = audit.LineFeeds(
+		decoded,
+	); atHand != nil && atHand.Language == audit.Python &&
+		atHand.Source == decoded {
+		return atHand
+	}
+	parsed, _ := syntax.Parse(audit.Python, decoded) // past a limit, nothing is known of it
 	return parsed
 }
 
@@ -84,7 +91,9 @@ func (m *Modules) outlineAt(file string) *outline {
 		if isInstalled(file) && len(text) > worthStoring {
 			keep = project.Stored[*outline]
 		}
-		return keep(m.tree.Project, "python outline", text, func() *outline { return outlineOf(parse(text)) })
+		return keep(m.tree.Project, "python outline", text, func() *outline {
+			return outlineOf(parse(text, from.own.SyntaxAtHand()))
+		})
 	})
 }
 
@@ -122,8 +131,9 @@ func (m *Modules) packageFiles(file string) []string {
 	})
 }
 
-// matching returns the files whose text passes a test.
-func (m *Modules) matching(files []string, passes func(text string) bool) []string {
+// matching returns the files whose text passes a test. word, unless it is "", is one that every such text has.
+func (m *Modules) matching(files []string, word string, passes func(text string) bool) []string {
+	files = m.mayHaveWord(files, word)
 	found := make([]string, len(files))
 	parallel.Each(files, func(i int, file string) {
 		if text, _ := m.text(file); passes(text) {
@@ -160,9 +170,9 @@ func isNameByte(c byte) bool {
 func (m *Modules) Registers(name string) bool {
 	type key struct{}
 	files := project.Shared(m.tree, key{}, func() []string {
-		return m.matching(m.ownFiles(), func(text string) bool { return strings.Contains(text, "sys.modules") })
+		return m.matching(m.ownFiles(), "", func(text string) bool { return strings.Contains(text, "sys.modules") })
 	})
-	return len(m.matching(files, func(text string) bool {
+	return len(m.matching(files, "", func(text string) bool {
 		return hasWord(text, name, func(before, after string) bool {
 			return words.HasAnyPrefix(after, `"`, "'") &&
 				strings.Contains(before[max(0, len(before)-80):], "sys.modules")
@@ -172,7 +182,7 @@ func (m *Modules) Registers(name string) bool {
 
 // Importing lists the project's files whose text imports a top-level module.
 func (m *Modules) Importing(module string) []string {
-	return m.matching(m.ownFiles(), func(text string) bool { return Imports(text, module) })
+	return m.matching(m.ownFiles(), module, func(text string) bool { return Imports(text, module) })
 }
 
 // Imports reports whether a text seems to import a top-level module.

@@ -52,7 +52,7 @@ func (v *View) indexHeirsOf(c ownClass) {
 	for names, i := []string{c.Name}, 0; i < len(names); i++ {
 		name := names[i]
 		inherits := func(text string) bool { return hasWord(text, name, mayBeBase) }
-		for _, home := range v.searched(Object{class: c}, "base "+name, inherits) {
+		for _, home := range v.searched(Object{class: c}, "base", name, inherits) {
 			for _, alias := range home.outline.aliasesOf(name) {
 				if !slices.Contains(names, alias) {
 					names = append(names, alias)

@@ -1,0 +1,22 @@
+package pymodules
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestAVocabularyLacksNoWordOfItsText(t *testing.T) {
+	const text = "first = größe.a_b(x1, 'é')\nclass Last"
+	v := vocabularyOf(text)
+	lacks := func(word string) bool { return slices.ContainsFunc(slices.Collect(wordHashes(word)), v.lacks) }
+	for start := range len(text) {
+		for end := start + 1; end <= len(text); end++ {
+			if word := text[start:end]; hasWord(text, word, anywhere) && lacks(word) {
+				t.Errorf("%q is lost", word)
+			}
+		}
+	}
+	if !lacks("neither.this.nor.that") {
+		t.Error("it rules nothing out")
+	}
+}
