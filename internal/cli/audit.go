@@ -119,7 +119,7 @@ func (a *app) auditOne(
 	if err != nil {
 		return err
 	}
-	progress, finish := a.stageProgress()
+	progress, finish := a.progress()
 	request.Path, request.Content, request.Progress = input.Path, string(content), progress
 	result, err := g.Audit(ctx, g.Submit(ctx, request))
 	if finish(); err != nil && input.Path != "" {

@@ -96,7 +96,7 @@ func (a *app) reviewChange(ctx context.Context, flags diffFlags) (audit.Result, 
 		return audit.Result{}, err
 	}
 	defer func() { _ = closeGate() }() // the record is committed by then
-	update, finish := a.stageProgress()
+	update, finish := a.progress()
 	defer finish()
 	flags.terms.Run, flags.terms.Progress = project.RunTests, update
 	change, err := diff.Open(ctx, g.Project(root, policy), flags.source, flags.terms)

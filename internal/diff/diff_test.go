@@ -110,7 +110,7 @@ func TestSecretsAreFoundInAnyTextAndNeverKept(t *testing.T) {
 	old, fresh := madeUpToken("4"), madeUpToken("5")
 	r := committed(t, files{"app.yaml": "old: " + old + "\n", "gone.yaml": "key: " + old + "\n"})
 	r.write(files{
-		"app.yaml": "name: x\n  renamed: " + old + "\nnew: " + fresh + "\n", "gone.yaml": "key: none\n",
+		"app.yaml": "name:\n  renamed: " + old + "\nnew: " + fresh + "\n", "gone.yaml": "key: none\n",
 		"latin.txt": "caf\xe9\n" + fresh + "\n", "huge.log": strings.Repeat("filler\n", 400_000) + fresh + "\n",
 	})
 	records, err := store.Open(t.Context(), t.TempDir())
