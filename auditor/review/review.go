@@ -13,6 +13,7 @@ package review
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -156,9 +157,25 @@ func (r *run) compareComments(ctx context.Context, size int) error {
 	return r.work(ctx, jobs, nil)
 }
 
+// ask keeps each answer of a review that runs code. Such a review stops when its
+// caller has gone, and the next call must not have to start from nothing.
 func (r *run) ask(ctx context.Context, question llm.Question, into any) error {
-	r.sent.Store(true)
-	return r.model.Ask(ctx, question, into)
+	cache := r.cache
+	if r.request.Try == nil {
+		cache = nil
+	}
+	key := r.key("answer", question.User, string(question.Schema))
+	answer, known, err := llm.Recall[json.RawMessage](ctx, cache, key)
+	if err == nil && !known {
+		r.sent.Store(true)
+		if err = r.model.Ask(ctx, question, &answer); err == nil {
+			err = llm.Memorize(ctx, cache, key, answer)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(answer, into)
 }
 
 // sideBySide runs the steps as far in parallel as the server works, and stops at the first error.

@@ -21,6 +21,8 @@ type tally struct {
 	usable, agreed int
 	// against are the agreed cases that the code gets otherwise.
 	against []exhibit
+	// passed counts the agreed cases that the code gets right.
+	passed int
 	// backing counts the cases on which the code gives the expected value and the solution does not.
 	backing int
 	// failsGoal says that the solution gets one of the goal's own examples wrong.
@@ -32,13 +34,15 @@ func (b *Bench) count(given, cases []exhibit) (t tally) {
 		return b.gives(e.code, *e.expected) && !b.gives(e.solution, *e.expected)
 	})
 	for _, e := range cases {
-		if !tells(e.solution) && !tells(e.code) {
+		if !tells(e.code) {
 			continue
 		}
 		switch t.usable++; {
 		case b.gives(e.solution, *e.expected):
 			if t.agreed++; b.differs(e) {
 				t.against = append(t.against, e)
+			} else if e.code.Ended == call.Returned {
+				t.passed++
 			}
 		case b.gives(e.code, *e.expected):
 			t.backing++
@@ -51,6 +55,9 @@ func (b *Bench) count(given, cases []exhibit) (t tally) {
 func (t tally) isTrusted() bool {
 	return !t.failsGoal && t.agreed >= leastAgreed && 3*t.agreed >= 2*t.usable
 }
+
+// clears holds where trusted witnesses have seen the code give their values, and no other.
+func (t tally) clears() bool { return t.isTrusted() && t.passed >= leastAgreed && len(t.against) == 0 }
 
 // accuses holds where the expected values side with the solution more often than with the code.
 func (t tally) accuses() bool { return !t.failsGoal && len(t.against) > t.backing }
@@ -93,11 +100,11 @@ func (h *hearing) hear(ctx context.Context, s subject) (ruling, error) {
 		)
 	case t.accuses():
 		said.finding, err = h.askReader(ctx, s, shortest(h.bench, t.against))
-	case t.isTrusted() && t.agreed == t.usable:
+	case t.clears() && t.agreed == t.usable:
 		said.cleared = true
 		said.finding, err = h.tryFurther(ctx, s, solution, slices.Concat(given, cases))
 	default:
-		said.cleared = t.isTrusted()
+		said.cleared = t.clears()
 	}
 	return said, err
 }

@@ -207,3 +207,12 @@ func TestNothingRunsOnceTheRequestHasEnded(t *testing.T) {
 		t.Errorf("the next call got %+v after %d requests", found, len(c.server.Chats()))
 	}
 }
+
+func TestCodeThatGaveNoValueIsStillRead(t *testing.T) {
+	for _, code := range []string{"import not_installed\n\n\n" + sound, head + "    raise ValueError(numbers)\n    return 0\n"} {
+		c := courtFor(t, script{solution: sound, cases: goodCases})
+		if found := c.review(code).Findings; len(found) > 0 || !c.asked(review.StepScreen) {
+			t.Errorf("%q gave %+v, or was not read", code, found)
+		}
+	}
+}
