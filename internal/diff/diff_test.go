@@ -312,3 +312,34 @@ func TestADiffThatIsCutOffIsNotApproved(t *testing.T) {
 		audit.Incomplete,
 	)
 }
+
+func TestASeriesOfPatchesIsOneChange(t *testing.T) {
+	const old = "def parse(text: str) -> object:\n    return eval(text)\n"
+	r := committed(t, files{"a.py": old})
+	for _, text := range []string{old + "A = 1\n", old + "A = 1\nB = 2\n", old + "A = 1\nB = 2\nC = exec(B)\n"} {
+		r.write(files{"a.py": text, "new.py": text[len(old):]})
+		r.git("add", "-A")
+		r.git("commit", "-qm", "More")
+	}
+	sound, faulty := r.git("format-patch", "--stdout", "HEAD~3..HEAD~1"), r.git("format-patch", "--stdout", "-3")
+	for _, at := range []string{"HEAD", "HEAD~3"} {
+		r.git("checkout", "-q", at)
+		r.expect(r.pasted(sound), audit.Approved)
+		r.expect(r.pasted(faulty), audit.Rejected, "a.py:5 dynamic-code", "new.py:3 dynamic-code")
+	}
+}
+
+func TestAPastedRenameTakesTheOldFileAway(t *testing.T) {
+	r := committed(t, files{"util.py": "LIMIT = 1\n", "main.py": "from util import LIMIT\n\nSIZE = LIMIT\n"})
+	const rename = "diff --git a/util.py b/helpers.py\nsimilarity index 100%\nrename from util.py\nrename to helpers.py\n"
+	r.expect(r.pasted(rename), audit.Rejected, "main.py:1 missing-module")
+}
+
+func TestAdviceOnAHunkDoesNotSpareItTheReview(t *testing.T) {
+	r, model := committed(t, nil), llmtest.New(t, reviewtest.Clean)
+	r.gate = gate.New(gate.Options{Model: model.Client()})
+	review := r.pasted("--- a/a.py\n+++ b/a.py\n@@ -10,2 +10,3 @@\n import json\n+A = json.parse(text)\n B = 1\n")
+	if r.expect(review, audit.Approved); len(review.Findings) == 0 || len(model.Chats()) == 0 {
+		t.Errorf("got %+v after %d requests", review.Result, len(model.Chats()))
+	}
+}

@@ -45,8 +45,9 @@ func (r patchReader) read(text string) ([]*project.Delta, error) {
 	if err != nil {
 		return nil, err
 	}
-	deltas := make([]*project.Delta, len(files))
-	parallel.Each(files, func(i int, f patch.File) {
+	all := seriesOf(files)
+	deltas := make([]*project.Delta, len(all))
+	parallel.Each(all, func(i int, f series) {
 		v, err := r.versionsOf(&f)
 		deltas[i] = v.delta(r.project, f.OldPath, f.NewPath, err)
 		deltas[i].CutShort = f.CutShort
@@ -54,7 +55,7 @@ func (r patchReader) read(text string) ([]*project.Delta, error) {
 	return deltas, nil
 }
 
-func (r patchReader) versionsOf(f *patch.File) (versions, error) {
+func (r patchReader) versionsOf(f *series) (versions, error) {
 	switch {
 	case f.Mode != "" && !workspace.IsRegularMode(f.Mode):
 		return versions{}, workspace.ErrNotRegular
@@ -64,8 +65,13 @@ func (r patchReader) versionsOf(f *patch.File) (versions, error) {
 		return versions{}, syntax.ErrBinary
 	case f.OldPath == "" && f.CutShort:
 		return fragmentOf(languages.OfPath(f.NewPath), f.Hunks), nil
-	case f.OldPath == "" || f.NewPath == "":
-		return wholeOf(f.Hunks), nil
+	case f.NewPath == "":
+		return wholeOf(f.steps[len(f.steps)-1]), nil
+	case f.OldPath == "":
+		if after, fit := applyAll(wholeOf(f.steps[0]).after, f.steps[1:]); fit != patch.NoFit {
+			return versions{after: after}, nil
+		}
+		return fragmentOf(languages.OfPath(f.NewPath), f.Hunks), nil
 	}
 	if v, ok := r.inContext(f); ok {
 		return v, nil
@@ -97,20 +103,20 @@ func joinLines(lines []string) string { return strings.Join(append(lines, ""), "
 
 // inContext finds the whole file: in the work tree, before or after the
 // patch, or in git by the id that the patch gives.
-func (r patchReader) inContext(f *patch.File) (versions, bool) {
+func (r patchReader) inContext(f *series) (versions, bool) {
 	var forward, backward versions
 	var forwardFit, backwardFit patch.Fit
 	if current, err := readWorkTree(r.project.Root, f.OldPath); err == nil {
 		forward.before = current
-		forward.after, forwardFit = patch.Apply(current, f.Hunks)
+		forward.after, forwardFit = applyAll(current, f.steps)
 	}
 	if current, err := readWorkTree(r.project.Root, f.NewPath); err == nil {
 		backward.after = current
-		backward.before, backwardFit = patch.Apply(current, patch.Reverse(f.Hunks))
+		backward.before, backwardFit = applyAll(current, f.undoing())
 	}
 	if max(forwardFit, backwardFit) != patch.Exact {
 		if stored, err := r.blobs.Read(f.OldBlob, workspace.MaxTextBytes); err == nil {
-			if after, fit := patch.Apply(string(stored), f.Hunks); fit == patch.Exact {
+			if after, fit := applyAll(string(stored), f.steps); fit == patch.Exact {
 				return versions{before: string(stored), after: after}, true
 			}
 		}

@@ -66,8 +66,6 @@ func scopeOf(next stage, change *project.Change, coverage *audit.Coverage) *proj
 	return change
 }
 
-func isFragment(delta *project.Delta) bool { return delta.New != nil && delta.New.Fragment }
-
 // weigh adds what the stages say of the change to the report, less what was there before.
 func (g *Gate) weigh(ctx context.Context, change *project.Change, stages []stage, report *audit.Report) error {
 	if change = withoutExcluded(change, stages[0].depth); change == nil {
@@ -82,6 +80,7 @@ func (g *Gate) weigh(ctx context.Context, change *project.Change, stages []stage
 				return err
 			}
 		}
+		found.Findings = provedByHunks(change, found.Findings)
 		// Levels come after the sifting, so that they have no say in what is old.
 		if len(change.Policy.Overrides) > 0 && change.Mode() != audit.ModeSpec {
 			change.Policy.SetLevels(found.Findings, change.Partial)

@@ -2,26 +2,18 @@ package gate
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/auditgate/auditgate/auditor/integrity"
 	"github.com/auditgate/auditgate/auditor/leftovers"
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/language"
-	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/secrets"
-	"github.com/auditgate/auditgate/internal/workspace"
 )
 
 // presentable readies a report to leave the gate: in order, on the lines of whole files, and with no secret.
 func presentable(change *project.Change, found *audit.Report) {
-	for _, delta := range change.Files {
-		if isFragment(delta) {
-			found.Findings = inWholeFile(delta, found.Findings)
-		}
-	}
+	toWholeFiles(change, found.Findings)
 	found.Findings = withoutEchoes(found.Findings)
 	paths := map[string]string{}
 	hidePath := func(path *string) {
@@ -55,42 +47,6 @@ func hideOutput(finding *audit.Finding) {
 	for _, text := range texts {
 		*text = secrets.Hide(*text)
 	}
-}
-
-// inWholeFile moves the findings in a fragment to their file's lines. The rules
-// answer only for its added lines, since the rest may depend on what is not shown.
-func inWholeFile(delta *project.Delta, findings []audit.Finding) []audit.Finding {
-	added, kept := delta.AddedLines(), findings[:0]
-	isProse := proseLines(delta.New)
-	for _, finding := range findings {
-		if finding.Path != delta.Path || finding.Line == 0 {
-			kept = append(kept, finding)
-			continue
-		}
-		if finding.Source == audit.StageRules {
-			if !added.Touches(finding.Line, lastLine(finding)) || isProse(finding.Line) {
-				continue
-			}
-			// A name can be bound to something else in the lines not shown.
-			finding.Blocking = finding.Blocking && finding.Category != audit.Truthfulness
-		}
-		if finding.Line, finding.Span = delta.New.WholeLine(finding.Line), (audit.Span{}); finding.Line > 0 {
-			kept = append(kept, finding)
-		}
-	}
-	return slices.Clip(kept)
-}
-
-func lastLine(finding audit.Finding) int { return finding.Line + strings.Count(finding.Evidence, "\n") }
-
-// proseLines knows the lines of a Python hunk that lies wholly inside a docstring.
-func proseLines(file *project.File) func(line int) bool {
-	var lines []string
-	if file.Language() == audit.Python {
-		code, _ := languages.Of(audit.Python).Marks().Separate(file.Text())
-		lines = workspace.SplitLines(code)
-	}
-	return func(line int) bool { return line <= len(lines) && language.IsProse(lines[line-1]) }
 }
 
 // withoutEchoes keeps one finding for a comment that marks unfinished work: that of the rule which knows most.

@@ -140,6 +140,12 @@ func NewChange(rest *Tree, terms Terms, deltas ...*Delta) *Change {
 	after := rest.With(func() map[string]func() *File {
 		over := map[string]func() *File{}
 		for _, delta := range deltas {
+			// A submitted text renames nothing, and to ask for its earlier version would start git.
+			if delta.New != nil && !delta.New.Submitted && delta.Old() != nil {
+				over[delta.Old().Path] = func() *File { return nil }
+			}
+		}
+		for _, delta := range deltas {
 			over[delta.Path] = func() *File { return delta.New }
 		}
 		return over
