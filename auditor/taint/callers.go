@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/jsmodules"
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/words"
 )
 
@@ -33,24 +33,41 @@ func callersOf(change *project.Change, report *audit.Report) (callers []*project
 			edited = append(edited, delta.New)
 		}
 	}
-	sources := sourcesBeside(change.After, edited)
-	for range farthestCaller {
-		var importers []*project.File
-		for _, s := range sources {
-			if seen[s.Path] || !s.importsAny(change.After, edited) {
-				continue
-			}
-			seen[s.Path], importers = true, append(importers, s.File)
-			if !mayServe(s.Path, s.raw) {
-				continue
-			}
-			if len(callers) == mostCallers {
-				report.Skip("", "so many handlers use the changed code that only the nearest were followed into it")
-				return callers
-			}
-			callers = append(callers, s.File)
+	var serving, others []source
+	for _, s := range sourcesBeside(change.After, edited) {
+		if s.mayServe {
+			serving = append(serving, s)
+		} else {
+			others = append(others, s)
 		}
-		edited = importers
+	}
+	importers := func(sources []source, isWanted func(source) bool) []*project.File {
+		found := make([]*project.File, len(sources))
+		parallel.Each(sources, func(i int, s source) {
+			if !seen[s.Path] && s.importsAny(change.After, edited, isWanted) {
+				found[i] = s.File
+			}
+		})
+		return slices.DeleteFunc(found, func(file *project.File) bool { return file == nil })
+	}
+	for left := farthestCaller - 1; left >= 0 && len(edited) > 0; left-- {
+		reached := importers(serving, func(source) bool { return true })
+		if callers = append(callers, reached...); len(callers) > mostCallers {
+			report.Skip("", "so many handlers use the changed code that only the nearest were followed into it")
+			return callers[:mostCallers]
+		}
+		// Another file is worth parsing only if a handler can still be reached through it.
+		if left > 0 {
+			reached = append(reached, importers(others, func(s source) bool {
+				return left > 1 || slices.ContainsFunc(serving, func(handlers source) bool {
+					return !seen[handlers.Path] && (handlers.names(s.Path) || handlers.sharesPackage(s.Path))
+				})
+			})...)
+		}
+		for _, file := range reached {
+			seen[file.Path] = true
+		}
+		edited = reached
 	}
 	return callers
 }
@@ -58,7 +75,8 @@ func callersOf(change *project.Change, report *audit.Report) (callers []*project
 // source is a file of the project that has been read, and not parsed.
 type source struct {
 	*project.File
-	raw string
+	raw      string
+	mayServe bool
 }
 
 func familyOf(file string) string {
@@ -90,7 +108,7 @@ func sourcesBeside(tree *project.Tree, files []*project.File) []source {
 	parallel.Each(names, func(i int, name string) {
 		file := tree.File(name)
 		raw, _ := file.Raw()
-		sources[i] = source{file, raw}
+		sources[i] = source{file, raw, mayServe(name, raw)}
 	})
 	return sources
 }
@@ -116,32 +134,54 @@ func mayServe(name, raw string) bool {
 	)
 }
 
+func (s source) names(other string) bool {
+	return familyOf(other) == familyOf(s.Path) && strings.Contains(s.raw, importedName(other))
+}
+
+func (s source) sharesPackage(other string) bool {
+	return familyOf(other) == ".go" && path.Dir(other) == path.Dir(s.Path)
+}
+
 // importsAny reports whether the file imports one of the others, or in Go uses a function of its package.
-func (s source) importsAny(tree *project.Tree, others []*project.File) bool {
-	var named []string
-	for _, other := range others {
-		if familyOf(other.Path) == ".go" && path.Dir(other.Path) == path.Dir(s.Path) && s.callsInto(other) {
-			return true
-		}
-		if familyOf(other.Path) == familyOf(s.Path) && strings.Contains(s.raw, importedName(other.Path)) {
-			named = append(named, other.Path)
-		}
+// It is not parsed unless it is wanted.
+func (s source) importsAny(tree *project.Tree, others []*project.File, isWanted func(source) bool) bool {
+	if slices.ContainsFunc(others, func(f *project.File) bool { return s.sharesPackage(f.Path) && s.callsInto(f) }) {
+		return true
 	}
-	if len(named) == 0 || s.Syntax() == nil {
+	if !slices.ContainsFunc(others, func(f *project.File) bool { return s.names(f.Path) }) || !isWanted(s) {
 		return false
 	}
-	unit := &flow.Unit{Path: s.Path, File: s.Syntax()}
-	files := newLoader(tree, unit)
-	for _, imported := range unit.File.Imports() {
-		paths := files.resolve(unit, imported.Module)
-		if unit.File.Language == audit.Python && imported.Member != "" {
-			paths = slices.Concat(paths, files.resolve(unit, imported.Target))
-		}
-		if slices.ContainsFunc(paths, func(file string) bool { return slices.Contains(named, file) }) {
-			return true
+	for _, module := range s.modules(tree.Project) {
+		for _, file := range locate(tree, s.Path, s.Language(), module) {
+			if slices.ContainsFunc(others, func(f *project.File) bool { return f.Path == file }) && s.names(file) {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// modules lists the names that the file imports, with those that may be submodules.
+func (s source) modules(p *project.Project) []string {
+	return project.Cached(p, "modules of a "+path.Ext(s.Path), s.raw, func() (modules []string) {
+		var tree *syntax.File
+		if familyOf(s.Path) == ".py" {
+			tree = importsAlone(s.Text())
+		}
+		if tree == nil {
+			tree = s.Syntax()
+		}
+		if tree == nil {
+			return nil
+		}
+		for _, imported := range tree.Imports() {
+			modules = append(modules, strings.Clone(imported.Module))
+			if tree.Language == audit.Python && imported.Member != "" {
+				modules = append(modules, strings.Clone(imported.Target))
+			}
+		}
+		return slices.Compact(slices.Sorted(slices.Values(modules)))
+	})
 }
 
 func (s source) callsInto(other *project.File) bool {

@@ -60,24 +60,29 @@ func (l *loader) source(file string) string {
 func (l *loader) resolve(from *flow.Unit, module string) []string {
 	key := importOf{from.Path, module}
 	paths, known := l.paths[key]
-	if known {
-		return paths
+	if !known {
+		paths = locate(l.tree, from.Path, from.File.Language, module)
+		l.paths[key] = paths
 	}
+	return paths
+}
+
+// locate returns the project's files that an import leads to.
+func locate(tree *project.Tree, from string, language audit.Language, module string) []string {
 	var file string
 	switch {
-	case from.File.Language == audit.Go:
-		paths = goPackage(l.tree, from.Path, module)
+	case language == audit.Go:
+		return goPackage(tree, from, module)
 	case module == "":
-	case from.File.Language == audit.Python:
-		file, _ = pymodules.Of(l.tree).Resolve(from.Path, module)
+	case language == audit.Python:
+		file, _ = pymodules.Of(tree).Resolve(from, module)
 	default:
-		file, _ = jsmodules.Of(l.tree).Resolve(from.Path, module)
+		file, _ = jsmodules.Of(tree).Resolve(from, module)
 	}
-	if file != "" {
-		paths = []string{file}
+	if file == "" {
+		return nil
 	}
-	l.paths[key] = paths
-	return paths
+	return []string{file}
 }
 
 // goPackage returns the files of a package of the same module, or with "" those beside the file.
