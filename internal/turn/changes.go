@@ -41,14 +41,22 @@ func changesSince(ctx context.Context, shot *snapshot, edits []edit, scratch str
 	}
 	git := &repository{ctx: ctx, root: root}
 	c := &changes{snapshot: shot, root: root, blobs: root.Blobs(ctx), head: git.head(), moves: map[string][]move{}}
-	ix := git.index()
 	if shot.Dirty == nil {
 		shot.Dirty = map[string]kept{}
 	}
-	c.readHistory(git)
-	ix.untracked, c.unjudged = untrackedSince(git, shot, ix, scratch, c.unjudged)
+	var ix index
+	var differing map[string]string
+	var unlisted []string
+	git.together(func(git *repository) {
+		ix = git.index()
+		ix.untracked, unlisted = untrackedSince(git, shot, ix, scratch, nil)
+	}, func(git *repository) {
+		c.readHistory(git)
+		differing = git.differing(c.head)
+	})
+	c.unjudged = append(c.unjudged, unlisted...)
 	c.uncommitted = map[string]bool{}
-	for _, name := range slices.Concat(slices.Collect(maps.Keys(git.differing(c.head))), ix.unwatched, ix.untracked) {
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(differing)), ix.unwatched, ix.untracked) {
 		c.uncommitted[name] = true
 	}
 	c.addEdits(edits, ix)

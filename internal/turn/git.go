@@ -1,11 +1,13 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
 
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -25,6 +27,17 @@ func (r *repository) run(args ...string) string {
 	return string(out)
 }
 
+// together asks side by side, each question with a repository of its own.
+func (r *repository) together(questions ...func(*repository)) {
+	errs := make([]error, len(questions))
+	parallel.Each(questions, func(i int, ask func(*repository)) {
+		own := *r
+		ask(&own)
+		errs[i] = own.err
+	})
+	r.err = cmp.Or(errs...)
+}
+
 // try is for a question that git answers with a failure where there is nothing to tell.
 func (r *repository) try(args ...string) string {
 	out, _ := r.root.Git(r.ctx, args...)
@@ -39,6 +52,9 @@ func split(text string, separator rune) []string {
 
 // head returns "" before the first commit.
 func (r *repository) head() string {
+	if commit, _ := r.root.Head(); commit != "" {
+		return commit
+	}
 	commit, err := r.root.Commit(r.ctx, "HEAD")
 	if r.err == nil && !errors.Is(err, workspace.ErrUnknownRevision) {
 		r.err = err

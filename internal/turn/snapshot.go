@@ -49,10 +49,16 @@ func takeSnapshot(ctx context.Context, top string, lastWhile time.Duration) (sna
 	defer root.Close()
 	git := &repository{ctx: ctx, root: root}
 	shot := snapshot{Top: top, At: time.Now(), Commit: git.head(), Dirty: map[string]kept{}}
-	shot.Refs, shot.Branch = git.refs()
-	shot.Worktrees = slices.Collect(maps.Keys(git.worktrees()))
-	ix, committed := git.index(), git.differing(shot.Commit)
-	shot.Ignored = root.IgnoreRules(ctx, ix.ignoreFiles)
+	var ix index
+	var committed map[string]string
+	git.together(func(git *repository) {
+		ix = git.index()
+		shot.Ignored = root.IgnoreRules(ctx, ix.ignoreFiles)
+	}, func(git *repository) {
+		shot.Refs, shot.Branch = git.refs()
+		shot.Worktrees = slices.Collect(maps.Keys(git.worktrees()))
+		committed = git.differing(shot.Commit)
+	})
 	isRecent := func(name string) bool {
 		if lastWhile == 0 {
 			return false

@@ -32,7 +32,7 @@ func (r *Root) WithIndex(file string) *Root {
 // --no-textconv; one that compares the work tree adds --ignore-submodules.
 func (r *Root) Git(ctx context.Context, args ...string) ([]byte, error) {
 	var filters []setting
-	if !leavesFiltersAlone(args[0]) {
+	if !leavesFiltersAlone(args) {
 		var err error
 		if filters, err = r.blankFilters(ctx); err != nil {
 			return nil, err
@@ -42,8 +42,10 @@ func (r *Root) Git(ctx context.Context, args ...string) ([]byte, error) {
 }
 
 // leavesFiltersAlone spares a process for commands that read no file of the work tree.
-func leavesFiltersAlone(subcommand string) bool {
-	switch subcommand {
+func leavesFiltersAlone(args []string) bool {
+	switch args[0] {
+	case "worktree":
+		return slices.Equal(args[1:], []string{"list", "--porcelain"})
 	case "rev-parse",
 		"cat-file",
 		"ls-tree",
