@@ -16,7 +16,7 @@ import (
 )
 
 // keptBytes is how much source one request keeps in memory, to search it again.
-const keptBytes = 8 << 20
+const keptBytes = 16 << 20
 
 // source is one version of a file. Trees that hold the same version share what is read from it.
 type source struct {
