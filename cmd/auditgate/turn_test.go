@@ -54,6 +54,11 @@ func (s *sandbox) tool(t *testing.T, name, input string) {
 		fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":%q,"tool_input":%s}`, name, input))
 }
 
+func (s *sandbox) afterCommand(t *testing.T, input string) {
+	t.Helper()
+	s.hook(t, "claude-code", `{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Bash","tool_input":`+input+`}`)
+}
+
 func TestATurnAnswersForTheAgentsWorkAlone(t *testing.T) {
 	const hidden = "export DB_PASSWORD=Rw4-tz8-Qp"
 	// held is the one fault that sends the agent back. Otherwise told is in the notice, or there is none.
@@ -101,8 +106,14 @@ func TestATurnAnswersForTheAgentsWorkAlone(t *testing.T) {
 			agent: "bad app.py",
 			held:  "app.py:2",
 		},
-		"stashed":   {agent: "bad app.py; git stash -q", told: "the stash"},
-		"unstashed": {user: "bad app.py; git stash -q", agent: "git stash pop", held: "app.py:2"},
+		"stashed":          {agent: "bad app.py; git stash -q", told: "the stash"},
+		"the user's stash": {user: "bad old.py; git stash -qu; bad app.py; bad mine.py; git stash -qu", agent: "git stash pop"},
+		"beside the user's stash": {
+			user: "bad app.py; git stash -q", agent: "git stash apply; bad app.py NEW", held: "app.py:3",
+		},
+		"the user's stash dropped": {
+			user: "bad app.py; git stash -q", agent: "git stash drop; bad app.py NEW", held: "app.py:2",
+		},
 		"left on a branch": {
 			agent: "git checkout -qb topic; bad new.py; save; git checkout -q main",
 			told:  "topic",
@@ -189,6 +200,7 @@ func TestAnInterruptedTurnIsJudgedWithTheNext(t *testing.T) {
 	s := begun(t, "echo local > .gitignore")
 	s.tool(t, "Bash", `{"command":"make"}`)
 	s.shell(t, "bad committed.py; save")
+	s.afterCommand(t, `{"command":"make"}`)
 	for _, file := range []string{"local/a.py", "b.py"} {
 		s.tool(t, "Write", fmt.Sprintf(`{"file_path":%q,"content":"A = 1"}`, file))
 		s.shell(t, "bad "+file)
@@ -204,6 +216,64 @@ func TestAnInterruptedTurnIsJudgedWithTheNext(t *testing.T) {
 	}
 }
 
+func TestAPromptHidesNoWorkOfASlowCommand(t *testing.T) {
+	const (
+		written   = "bad new.py; touch -t 209901010000 new.py"
+		committed = "bad new.py; export GIT_COMMITTER_DATE='2099-01-01T00:00:00'; save"
+		plain     = `{"command":"make && make test 2>&1"}`
+	)
+	for name, c := range map[string]struct {
+		input, later, told string
+		ended              bool
+	}{
+		"written":               {input: plain, later: written},
+		"committed":             {input: plain, later: committed},
+		"in the background":     {input: `{"command":"make","run_in_background":true}`, ended: true, later: written},
+		"detached":              {input: `{"command":"make &"}`, ended: true, later: written},
+		"written by the user":   {input: plain, ended: true, later: written, told: "new.py, changed after"},
+		"committed by the user": {input: plain, ended: true, later: committed, told: "HEAD was moved"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := begun(t, "")
+			if s.tool(t, "Bash", c.input); c.ended {
+				s.afterCommand(t, c.input)
+			}
+			s.shell(t, c.later)
+			s.prompt(t, "One more thing.")
+			if reply := s.stop(t, "s", false); sentBack(reply) != (c.told == "") || !strings.Contains(reply, c.told) {
+				t.Errorf("got %s", reply)
+			}
+		})
+	}
+}
+
+func TestCursorsShellWorksUntilItsTurnIsAborted(t *testing.T) {
+	s := begun(t, "")
+	send := func(fields string) string {
+		return s.hook(t, "cursor", `{"conversation_id":"c","cursor_version":"2","hook_event_name":`+fields+`}`)
+	}
+	send(`"beforeSubmitPrompt"`)
+	s.shell(t, "bad new.py")
+	send(`"stop","status":"aborted"`)
+	s.shell(t, "sleep 0.05; bad users.py")
+	send(`"beforeSubmitPrompt"`)
+	if reply := send(`"stop"`); strings.Count(reply, "[dynamic-code]") != 1 || !strings.Contains(reply, "new.py:1") {
+		t.Errorf("got %s", reply)
+	}
+}
+
+func TestAnAgentAnswersForItsOwnStashInALaterTurn(t *testing.T) {
+	s := begun(t, "")
+	s.shell(t, "bad app.py; git stash -q")
+	s.stop(t, "s", false)
+	s.hook(t, "claude-code", `{"hook_event_name":"UserPromptSubmit","session_id":"later"}`)
+	s.shell(t, "git stash pop")
+	if reply := s.stop(t, "later", false); !sentBack(reply) {
+		t.Errorf("got %s", reply)
+	}
+}
+
 func TestAWeakenedTestSendsTheAgentBackOnce(t *testing.T) {
 	s := begun(t, `printf 'from app import FIRST\n\n\ndef test_first():\n    assert FIRST == 1\n' > test_app.py; save`)
 	s.env = append(s.env, "AUDITGATE_RUN=off")
@@ -215,5 +285,8 @@ func TestAWeakenedTestSendsTheAgentBackOnce(t *testing.T) {
 	}
 	if reply := s.stop(t, "s", true); sentBack(reply) || !strings.Contains(reply, "test_first") {
 		t.Errorf("at the second stop: %s", reply)
+	}
+	if records, _ := filepath.Glob(filepath.Join(s.home, "audit_logs", "*")); len(records) != 2 {
+		t.Errorf("two stops left the records %v", records)
 	}
 }

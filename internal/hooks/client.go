@@ -94,7 +94,7 @@ func replyToCursor(at moment, said answer) cursorReply {
 	switch {
 	case at == startOfTurn:
 		return cursorReply{Continue: true}
-	case at == endOfTurn || at == otherMoment:
+	case at == endOfTurn || at == afterTool || at == otherMoment:
 		return cursorReply{Followup: said.objection}
 	case said.objection != "":
 		return cursorReply{Permission: "deny", UserMessage: said.objection, AgentMessage: said.objection}

@@ -31,7 +31,8 @@ type event struct {
 
 	Prompt string `json:"prompt"`
 
-	ToolName string `json:"tool_name"`
+	ToolName  string `json:"tool_name"`
+	ToolUseID string `json:"tool_use_id"`
 	// ToolInput is decoded only for a tool that edits: another's can have any shape.
 	ToolInput json.RawMessage `json:"tool_input"`
 
@@ -46,6 +47,7 @@ const (
 	unknownMoment moment = iota // the event could not be read
 	startOfTurn
 	beforeTool
+	afterTool
 	endOfTurn
 	otherMoment
 )
@@ -79,6 +81,8 @@ func (e *event) moment() moment {
 		return startOfTurn
 	case "pretooluse", "beforetool":
 		return beforeTool
+	case "posttooluse", "posttoolusefailure", "aftertool":
+		return afterTool
 	case "stop", "subagentstop", "afteragent":
 		return endOfTurn
 	}

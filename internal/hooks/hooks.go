@@ -78,6 +78,8 @@ func (h *Hook) answer(ctx context.Context, e *event) (said answer) {
 		said = h.beforeEdit(ctx, edits, err, e.folders(h.Dir)[0])
 		_ = noting.Wait()
 		return said
+	case afterTool:
+		h.afterTool(ctx, e)
 	case endOfTurn:
 		return h.endTurn(ctx, e)
 	case unknownMoment:

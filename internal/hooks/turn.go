@@ -3,6 +3,7 @@ package hooks
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/diff"
@@ -18,6 +19,9 @@ func (h *Hook) beginTurn(ctx context.Context, e *event) answer {
 	session, err := h.session(e)
 	if err == nil {
 		err = session.Begin(ctx, e.Prompt)
+		if h.Client.speaking(e) == Cursor {
+			err = errors.Join(err, session.ExpectUnseenCommands())
+		}
 	}
 	if err != nil {
 		return tell("this turn will be compared with HEAD, so your uncommitted work counts as the agent's: %v", err)
@@ -32,9 +36,7 @@ func (h *Hook) noteTool(ctx context.Context, e *event, edits []diff.Edit) {
 		return
 	}
 	if len(edits) == 0 {
-		var input struct{ Command string }
-		_ = json.Unmarshal(e.ToolInput, &input) // another tool's input names no command
-		_ = session.BeforeCommand(ctx, input.Command)
+		_ = session.BeforeCommand(ctx, e.command())
 		return
 	}
 	var paths []string
@@ -44,11 +46,34 @@ func (h *Hook) noteTool(ctx context.Context, e *event, edits []diff.Edit) {
 	_ = session.BeforeEdit(ctx, paths)
 }
 
+func (h *Hook) afterTool(ctx context.Context, e *event) {
+	if session, err := h.session(e); err == nil {
+		_ = session.AfterCommand(ctx, e.command()) // the command then counts as running, which hides nothing
+	}
+}
+
+func (e *event) command() turn.Command {
+	var input struct {
+		Command          string `json:"command"`
+		RunInBackground  bool   `json:"run_in_background"`
+		IsBackground     bool   `json:"is_background"`
+		VSCodeBackground bool   `json:"isBackground"`
+	}
+	_ = json.Unmarshal(e.ToolInput, &input) // another tool's input names no command
+	return turn.Command{
+		ID: e.ToolUseID, Text: input.Command,
+		Background: input.RunInBackground || input.IsBackground || input.VSCodeBackground,
+	}
+}
+
 func (h *Hook) endTurn(ctx context.Context, e *event) answer {
+	session, err := h.session(e)
 	if e.Status == "aborted" || e.Status == "error" {
+		if err == nil {
+			_ = session.Abort() // as in afterTool
+		}
 		return answer{}
 	}
-	session, err := h.session(e)
 	if err != nil {
 		return tell("this turn's changes were not checked: %v", err)
 	}

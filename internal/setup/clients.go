@@ -37,6 +37,8 @@ type place struct{ project, user string }
 type hookFormat struct {
 	place
 	startOfTurn, beforeEdit, endOfTurn string
+	// afterCommand are the events that say that a shell command has ended.
+	afterCommand []string
 	// matcher names the tools that edit. shell is the one that runs a command, if the hook can watch it in silence.
 	matcher, shell string
 	// perSecond is the unit of a timeout.
@@ -55,7 +57,8 @@ func clients() []client {
 		rules: place{"CLAUDE.md", "~/.claude/CLAUDE.md"},
 		hooks: hookFormat{place: place{".claude/settings.json", "~/.claude/settings.json"},
 			startOfTurn: "UserPromptSubmit", beforeEdit: "PreToolUse", endOfTurn: "Stop",
-			matcher: "Write|Edit|MultiEdit", shell: "Bash", perSecond: 1},
+			afterCommand: []string{"PostToolUse", "PostToolUseFailure"},
+			matcher:      "Write|Edit|MultiEdit", shell: "Bash", perSecond: 1},
 		then: "Start Claude Code again. Trust the folder and approve the server, if it asks.",
 	}, {
 		name: "claude-desktop", title: "Claude Desktop", moves: []move{{"APP/Claude/", packagedClaude}},
@@ -67,8 +70,9 @@ func clients() []client {
 		rules: place{"AGENTS.md", "~/.codex/AGENTS.md"},
 		hooks: hookFormat{place: place{".codex/hooks.json", "~/.codex/hooks.json"},
 			startOfTurn: "UserPromptSubmit", beforeEdit: "PreToolUse", endOfTurn: "Stop",
-			matcher: "apply_patch", shell: "Bash", perSecond: 1, powerShell: true},
-		then: "Start Codex again, trust the project, and trust the three hooks in /hooks: it skips them until then.",
+			afterCommand: []string{"PostToolUse"},
+			matcher:      "apply_patch", shell: "Bash", perSecond: 1, powerShell: true},
+		then: "Start Codex again, trust the project, and trust the four hooks in /hooks: it skips them until then.",
 	}, {
 		name: "cursor", title: "Cursor",
 		mcp: place{".cursor/mcp.json", "~/.cursor/mcp.json"}, servers: "mcpServers",
@@ -90,14 +94,15 @@ func clients() []client {
 		mcp: place{".gemini/settings.json", "~/.gemini/settings.json"}, servers: "mcpServers",
 		rules: place{"GEMINI.md", "~/.gemini/GEMINI.md"},
 		hooks: hookFormat{
-			place:       place{".gemini/settings.json", "~/.gemini/settings.json"},
-			startOfTurn: "BeforeAgent",
-			beforeEdit:  "BeforeTool",
-			shell:       "run_shell_command",
-			matcher:     "write_file|replace",
-			endOfTurn:   "AfterAgent",
-			perSecond:   1000,
-			powerShell:  true,
+			place:        place{".gemini/settings.json", "~/.gemini/settings.json"},
+			startOfTurn:  "BeforeAgent",
+			beforeEdit:   "BeforeTool",
+			afterCommand: []string{"AfterTool"},
+			shell:        "run_shell_command",
+			matcher:      "write_file|replace",
+			endOfTurn:    "AfterAgent",
+			perSecond:    1000,
+			powerShell:   true,
 		},
 		then: "Start Gemini CLI again, and trust the folder if it asks.",
 	}, {

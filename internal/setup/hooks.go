@@ -61,12 +61,17 @@ func (j *job) addHooks(doc *jsonDocument) error {
 	}
 	command := program + " hook " + j.name
 	matcher := strings.TrimSuffix(j.hooks.matcher+"|"+j.hooks.shell, "|")
-	return errors.Join(
+	err = errors.Join(
 		j.addHook(doc, j.hooks.startOfTurn, hookHandler{Command: command, Timeout: beforeEditTimeout}),
 		j.addHook(doc, j.hooks.beforeEdit, hookHandler{Command: command, Matcher: matcher, Timeout: beforeEditTimeout}),
 		j.addHook(doc, j.hooks.endOfTurn,
 			hookHandler{Command: command, Timeout: endOfTurnTimeout, LoopLimit: protocol.MaxAttempts}),
 	)
+	for _, event := range j.hooks.afterCommand {
+		handler := hookHandler{Command: command, Matcher: j.hooks.shell, Timeout: beforeEditTimeout}
+		err = errors.Join(err, j.addHook(doc, event, handler))
+	}
+	return err
 }
 
 // addHook only repoints a hook that is there, so the user's matcher, timeout and variables stay.
@@ -135,7 +140,8 @@ func (j *job) ourHooks(doc *jsonDocument, event string) [][]string {
 
 // removeHooks takes along each group, list and object that only they filled.
 func (j *job) removeHooks(doc *jsonDocument) {
-	for _, event := range []string{j.hooks.startOfTurn, j.hooks.beforeEdit, j.hooks.endOfTurn} {
+	events := []string{j.hooks.startOfTurn, j.hooks.beforeEdit, j.hooks.endOfTurn}
+	for _, event := range append(events, j.hooks.afterCommand...) {
 		for _, path := range slices.Backward(j.ourHooks(doc, event)) {
 			for len(path) > 0 {
 				doc.remove(path)

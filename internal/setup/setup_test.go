@@ -409,7 +409,7 @@ func TestAProjectsFilesNameNoFolderOfThisMachine(t *testing.T) {
 			t.Errorf("%s lacks %s:\n%s", name, want, files["project/"+name])
 		}
 	}
-	if hooks := files["project/.claude/settings.json"]; strings.Count(hooks, `"auditgate hook claude-code"`) != 3 {
+	if hooks := files["project/.claude/settings.json"]; strings.Count(hooks, `"auditgate hook claude-code"`) != 5 {
 		t.Errorf("the old hooks were not upgraded:\n%s", hooks)
 	}
 }

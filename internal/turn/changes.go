@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
@@ -21,6 +22,8 @@ type changes struct {
 	head  string
 	// moves has others' changes to each file, oldest first.
 	moves map[string][]move
+	// unstashed has the changes to each file in the user's stashes, which may have been applied.
+	unstashed map[string][]move
 	// uncommitted holds the files that may differ from head.
 	uncommitted map[string]bool
 	stashed     bool
@@ -33,14 +36,15 @@ type changes struct {
 	addedWorktrees []string
 }
 
-// changesSince compares a work tree with its snapshot. scratch is a folder of the session's own.
-func changesSince(ctx context.Context, shot *snapshot, edits []edit, scratch string) (*changes, error) {
+// changesSince compares a work tree with its snapshot.
+func (s *Session) changesSince(ctx context.Context, shot *snapshot, edits []edit) (*changes, error) {
 	root, err := workspace.Open(shot.Top)
 	if err != nil {
 		return nil, err
 	}
 	git := &repository{ctx: ctx, root: root}
-	c := &changes{snapshot: shot, root: root, blobs: root.Blobs(ctx), head: git.head(), moves: map[string][]move{}}
+	c := &changes{snapshot: shot, root: root, blobs: root.Blobs(ctx), head: git.head()}
+	c.moves, c.unstashed = map[string][]move{}, map[string][]move{}
 	if shot.Dirty == nil {
 		shot.Dirty = map[string]kept{}
 	}
@@ -49,9 +53,13 @@ func changesSince(ctx context.Context, shot *snapshot, edits []edit, scratch str
 	var unlisted []string
 	git.together(func(git *repository) {
 		ix = git.index()
-		ix.untracked, unlisted = untrackedSince(git, shot, ix, scratch, nil)
+		ix.untracked, unlisted = untrackedSince(git, shot, ix, string(s.state), nil)
 	}, func(git *repository) {
 		c.readHistory(git)
+		c.readStashes(git, s)
+		if c.stashed {
+			s.noteStashes(ctx, shot, time.Now())
+		}
 		differing = git.differing(c.head)
 	})
 	c.unjudged = append(c.unjudged, unlisted...)
@@ -83,7 +91,9 @@ func (c *changes) readHistory(git *repository) {
 			c.moves[name] = append(c.moves[name], m)
 		}
 	}
-	c.stashed, c.unjudged = refs[stashRef] != c.Refs[stashRef], setAside(git, c.snapshot, refs, c.head)
+	newest := refs[stashRef]
+	c.stashed = newest != "" && newest != c.Refs[stashRef] && !hasStash(c.Stashes, newest)
+	c.unjudged = setAside(git, c.snapshot, refs, c.head)
 }
 
 func (r *repository) changedBy(m move) []string {
@@ -159,9 +169,9 @@ func (c *changes) at(commit, name string) version {
 // before returns a file as it would be, had the agent done nothing of its own.
 func (c *changes) before(name string, now version) version {
 	if dirty := c.Dirty[name]; dirty.HasText {
-		return c.withMoves(name, dirty.restore(now.text))
+		return c.withStashes(name, c.withMoves(name, dirty.restore(now.text)), now)
 	}
-	return c.committed(name)
+	return c.withStashes(name, c.committed(name), now)
 }
 
 // committed is before, less what the user had not committed.

@@ -71,13 +71,19 @@ func (s *Session) End(ctx context.Context, stop Stop, open OpenGate) Outcome {
 		return g, err
 	})}
 	r.tellOfNoRepository()
+	if stop.Agent == "" {
+		for _, what := range readAll[string](s.state, leftOutKind) {
+			r.tell("not checked: %s", what)
+		}
+		s.state.remove(leftOutKind)
+	}
 	r.judgeAll(ctx)
 	closeGate()
 
 	objection := r.settle(stop)
 	if objection == "" && stop.Agent == "" {
 		s.state.forgetOthers()
-		s.state.remove(treeKind, editKind, worktreeKind, activeKind)
+		s.state.remove(treeKind, editKind, worktreeKind, activeKind, commandKind, writtenKind, unstashKind)
 		if isPrompted {
 			// The agent may go on with no prompt, as when another hook sends it back. Failing this, HEAD serves.
 			_ = s.watch(ctx, s.tops())

@@ -164,7 +164,9 @@ func setAside(git *repository, shot *snapshot, refs map[string]string, head stri
 		switch commit := refs[ref]; {
 		case commit == shot.Refs[ref] || commit == head:
 		case ref == stashRef:
-			places = append(places, "the stash")
+			if !hasStash(shot.Stashes, commit) {
+				places = append(places, "the stash")
+			}
 		case isBranch:
 			if checkedOut == nil {
 				checkedOut = slices.Collect(maps.Values(git.worktrees()))

@@ -84,7 +84,7 @@ func (r *review) changesIn(ctx context.Context, shot snapshot, edits []edit) (_ 
 		}
 		_ = r.state.write(treeKind, shot.Top, shot) // saving the rounds reports a home that cannot be written
 	}
-	return changesSince(ctx, &shot, edits, string(r.state))
+	return r.changesSince(ctx, &shot, edits)
 }
 
 // asCreated is the snapshot of a work tree that was added during the turn.
@@ -96,7 +96,7 @@ func asCreated(ctx context.Context, dir string, sibling *snapshot) snapshot {
 	defer root.Close()
 	return snapshot{
 		Top: dir, At: time.Now(), Commit: firstOf(&repository{ctx: ctx, root: root}, "HEAD"),
-		Refs: sibling.Refs, Worktrees: sibling.Worktrees, Ignored: sibling.Ignored,
+		Refs: sibling.Refs, Worktrees: sibling.Worktrees, Ignored: sibling.Ignored, Stashes: sibling.Stashes,
 	}
 }
 
@@ -163,7 +163,7 @@ func (r *review) judgeProject(ctx context.Context, c *changes, prefix string, na
 		return err
 	}
 	defer root.Close()
-	judge := func() (audit.Result, error) {
+	change := func(run project.Run) *project.Change {
 		p := g.Project(root, policy)
 		var deltas []*project.Delta
 		for _, name := range names {
@@ -171,25 +171,28 @@ func (r *review) judgeProject(ctx context.Context, c *changes, prefix string, na
 				deltas = append(deltas, delta)
 			}
 		}
-		terms := project.Terms{Run: project.RunTests, Task: audit.Task{Project: root.Dir()}}
-		return g.Audit(ctx, project.NewChange(p.Disk(ctx), terms, diff.PairRenames(deltas)...))
+		terms := project.Terms{Run: run, Task: audit.Task{Project: root.Dir()}}
+		return project.NewChange(p.Disk(ctx), terms, diff.PairRenames(deltas)...)
 	}
-	result, err := judge()
-	blocking, asked := r.sort(result.Findings)
-	if len(blocking) == 0 && len(asked) > 0 {
-		// The rejection kept the tests and the model from seeing the rest of the change.
-		for _, f := range asked {
+	var kept []audit.Finding
+	if len(r.rounds.Asked) > 0 {
+		// To reject what the agent has answered for would keep the tests and the model from seeing the rest.
+		found, _ := g.Inspect(ctx, change(project.RunNothing), gate.ToProject) // the audit meets the same error
+		if blocking, asked := r.sort(found.Findings); len(blocking) == 0 {
+			kept = asked
+		}
+		for _, f := range kept {
 			policy.Allow = append(policy.Allow, config.Allow{Rule: f.Rule})
 		}
-		result, err = judge()
-		blocking, _ = r.sort(result.Findings)
 	}
+	result, err := g.Audit(ctx, change(project.RunTests))
+	blocking, asked := r.sort(result.Findings)
 	if result.Status == "" {
 		return err
 	} else if err != nil {
 		r.tell("the review was not recorded: %v", err)
 	}
-	result.Findings, r.weakened = blocking, append(r.weakened, asked...)
+	result.Findings, r.weakened = blocking, slices.Concat(r.weakened, kept, asked)
 	r.conclude(result, root.Dir())
 	return nil
 }

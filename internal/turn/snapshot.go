@@ -34,6 +34,7 @@ type snapshot struct {
 	Commit, Branch string
 	Refs           map[string]string
 	Dirty          map[string]kept
+	Stashes        []stash
 	// Nested are the repositories inside it, and Worktrees its siblings.
 	Nested, Worktrees []string
 	// Ignored is every ignore rule that was in force, as one file.
@@ -56,6 +57,11 @@ func takeSnapshot(ctx context.Context, top string, lastWhile time.Duration) (sna
 		shot.Ignored = root.IgnoreRules(ctx, ix.ignoreFiles)
 	}, func(git *repository) {
 		shot.Refs, shot.Branch = git.refs()
+		if shot.Refs[stashRef] != "" {
+			shot.Stashes = slices.DeleteFunc(git.stashes(), func(s stash) bool {
+				return lastWhile > 0 && time.Since(s.At) < lastWhile
+			})
+		}
 		shot.Worktrees = slices.Collect(maps.Keys(git.worktrees()))
 		committed = git.differing(shot.Commit)
 	})

@@ -30,6 +30,11 @@ const (
 	worktreeKind kind = "worktree" // the agent has added a work tree
 	activeKind   kind = "active"   // the agent has used a tool since its work was last judged
 	toldKind     kind = "told"     // the user knows that a folder is in no repository
+	commandKind  kind = "command"  // a shell command whose end has not been reported
+	writtenKind  kind = "written"  // one of the agent's tools writes a file, by its path
+	leftOutKind  kind = "left"     // what an interrupted turn may have done that will not be judged
+	unstashKind  kind = "unstash"  // a command may have applied a stash
+	stashKind    kind = "stash"    // an agent made a stash, by its commit
 )
 
 func stateOf(home, client, id string) state {

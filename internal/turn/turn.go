@@ -29,13 +29,15 @@ const (
 // Session is one conversation with an agent. Several processes may use it at once.
 type Session struct {
 	state state
+	// stashes is shared by all sessions, since a stash outlives the one that made it.
+	stashes state
 	// folders are where the agent works, the likeliest place first.
 	folders []string
 }
 
 // Open returns the session that a client knows by an id. It does no I/O.
 func Open(home, client, id string, folders []string) *Session {
-	return &Session{state: stateOf(home, client, id), folders: folders}
+	return &Session{state: stateOf(home, client, id), stashes: state(filepath.Join(home, "agent_stashes")), folders: folders}
 }
 
 // Begin starts a turn at the user's prompt.
@@ -61,24 +63,24 @@ func (s *Session) BeforeEdit(ctx context.Context, paths []string) error {
 	for _, path := range paths {
 		file := s.locate(path)
 		if top := topOf(file); top != "" && (slices.Contains(tops, top) || !isUserHome(top)) {
-			tops, errs = append(tops, top), append(errs, s.noteEdit(top, file))
+			tops, errs = append(tops, top), append(errs, s.noteEdit(top, file), s.state.write(writtenKind, file, true))
 		}
 	}
 	if len(tops) == 0 {
 		return nil
 	}
-	return errors.Join(append(errs, s.noteActivity(0), s.watch(ctx, tops))...)
+	return errors.Join(append(errs, s.noteActivity(), s.watch(ctx, tops))...)
 }
 
 // BeforeCommand notes the work trees of the project that a shell command names. The others may be another agent's.
-func (s *Session) BeforeCommand(ctx context.Context, command string) error {
+func (s *Session) BeforeCommand(ctx context.Context, command Command) error {
 	const mostWords = 200
 	own := s.tops()
 	if len(own) == 0 {
 		return nil
 	}
 	tops := slices.Clone(own)
-	words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|<>()=", r) })
+	words := strings.FieldsFunc(command.Text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|<>()=", r) })
 	for _, word := range words[:min(len(words), mostWords)] {
 		top := topOf(s.locate(word))
 		isRelated := func(mine string) bool { return isWithin(mine, top) || commonDirOf(mine) == commonDirOf(top) }
@@ -86,11 +88,13 @@ func (s *Session) BeforeCommand(ctx context.Context, command string) error {
 			tops = append(tops, top)
 		}
 	}
-	var err error
-	if strings.Contains(command, "worktree add") {
-		err = s.state.write(worktreeKind, "", true)
+	errs := []error{s.state.write(commandKind, command.key(), true), s.noteActivity()}
+	for sign, of := range map[string]kind{"worktree add": worktreeKind, "stash": unstashKind} {
+		if strings.Contains(command.Text, sign) {
+			errs = append(errs, s.state.write(of, "", true))
+		}
 	}
-	return errors.Join(err, s.noteActivity(commandTime), s.watch(ctx, tops))
+	return errors.Join(append(errs, s.watch(ctx, tops))...)
 }
 
 // watch takes a snapshot of each work tree that has none, and of the repositories inside it.
