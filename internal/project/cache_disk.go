@@ -13,12 +13,15 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // The disk cache is split into shelves by the first digit of each key, so that tidying one is quick.
 const (
 	shelves    = 16
 	shelfBytes = (64 << 20) / shelves
+	// tidyEvery is how much a process writes to a shelf before it tidies that shelf again.
+	tidyEvery = shelfBytes / 8
 )
 
 // Stored is Cached for a value that is also worth keeping on disk, for the next process. Only its
@@ -74,12 +77,24 @@ func writeStored(file string, value any) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return err
 	}
-	defer tidy(filepath.Dir(file), shelfBytes)
+	if shelf := filepath.Dir(file); isDueTidying(shelf, int64(encoded.Len())) {
+		defer tidy(shelf, shelfBytes)
+	}
 	return os.WriteFile(
 		file,
 		binary.BigEndian.AppendUint32(encoded.Bytes(), crc32.ChecksumIEEE(encoded.Bytes())),
 		0o600,
 	)
+}
+
+// written holds, for each shelf, the bytes that this process has put on it.
+var written sync.Map
+
+// isDueTidying counts a write. It holds for the first, since most processes are short, and then once in tidyEvery.
+func isDueTidying(shelf string, size int64) bool {
+	count, isKnown := written.LoadOrStore(shelf, new(atomic.Int64))
+	total := count.(*atomic.Int64).Add(size)
+	return !isKnown || total/tidyEvery != (total-size)/tidyEvery
 }
 
 // tidy removes the oldest files of a shelf until the rest fit.

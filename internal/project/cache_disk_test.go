@@ -3,6 +3,7 @@ package project
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -42,5 +43,18 @@ func TestTidyKeepsTheNewestThatFit(t *testing.T) {
 	tidy(shelf, 25)
 	if left, _ := os.ReadDir(shelf); len(left) != 2 || left[0].Name() != "middle" || left[1].Name() != "new" {
 		t.Errorf("left %v", left)
+	}
+}
+
+func TestAShelfIsTidiedAtFirstAndThenSeldom(t *testing.T) {
+	shelf := t.TempDir()
+	var due []int
+	for write := 1; write <= 20; write++ {
+		if isDueTidying(shelf, tidyEvery/8) {
+			due = append(due, write)
+		}
+	}
+	if !slices.Equal(due, []int{1, 8, 16}) {
+		t.Errorf("tidied at the writes %v", due)
 	}
 }
