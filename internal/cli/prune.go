@@ -1,7 +1,11 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -17,7 +21,7 @@ func (a *app) pruneCommand() *cobra.Command {
 	var dryRun bool
 	command := &cobra.Command{
 		Use:     "prune --older-than AGE",
-		Short:   "Delete old audits and cached reviews, of every project",
+		Short:   "Delete old audits and caches, of every project",
 		Example: "  auditgate prune --older-than 30d",
 		Args:    cobra.NoArgs,
 	}
@@ -35,27 +39,52 @@ func (a *app) pruneCommand() *cobra.Command {
 				prune, verb = records.Prunable, "would remove"
 			}
 			pruned, err := prune(command.Context(), before)
+			if err != nil {
+				return err
+			}
+			files, err := pruneCaches(records.Home(), before, dryRun)
 			switch {
 			case err != nil:
 				return err
 			case *asJSON:
-				return report.JSON(a.Stdout, pruned)
+				return report.JSON(a.Stdout, struct {
+					store.Pruned
+					Files int `json:"cached_files"`
+				}{pruned, files})
 			}
-			_, err = fmt.Fprintf(
-				a.Stdout,
-				"%s %s and %s from before %s\n",
-				verb,
-				report.Count(
-					pruned.Audits,
-					"audit",
-				),
-				report.Count(pruned.Reviews, "cached review"),
-				before.Format(time.DateTime),
-			)
+			_, err = fmt.Fprintf(a.Stdout, "%s %s and %s from before %s\n", verb, report.Count(pruned.Audits, "audit"),
+				report.Count(pruned.Reviews, "cached review"), before.Format(time.DateTime))
+			if err == nil && files > 0 {
+				_, err = fmt.Fprintf(a.Stdout, "%s %s\n", verb, report.Count(files, "cached file"))
+			}
 			return err
 		})
 	}
 	return command
+}
+
+// pruneCaches counts, and unless dryRun removes, the old files that only save time. OSV's advisories are not among
+// them: an offline scan has no others.
+func pruneCaches(home string, before time.Time, dryRun bool) (count int, err error) {
+	visit := func(file string, entry fs.DirEntry, err error) error {
+		var info fs.FileInfo
+		if err == nil {
+			info, err = entry.Info()
+		}
+		if err == nil && info.Mode().IsRegular() && info.ModTime().Before(before) {
+			if count++; !dryRun {
+				err = os.Remove(file)
+			}
+		}
+		if errors.Is(err, fs.ErrNotExist) { // nothing was cached, or another process has tidied
+			return nil
+		}
+		return err
+	}
+	for _, folder := range []string{"cache", "test_results"} {
+		err = errors.Join(err, filepath.WalkDir(filepath.Join(home, folder), visit))
+	}
+	return count, err
 }
 
 // pruneCutoff refuses 6m, since whoever meant months would lose every record.
