@@ -8,6 +8,7 @@ import (
 
 	shell "mvdan.cc/sh/v3/syntax"
 
+	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
 
@@ -275,7 +276,7 @@ func (s *sides) judgeGone(was command, added []command, files []*sides) {
 	isWork := func(c command) bool {
 		return len(c.words) > 0 && !isOneOf(c.words[0], "echo", "true", ":", "exit", "printf")
 	}
-	if slices.ContainsFunc(added, isWork) || s.change.Partial {
+	if slices.ContainsFunc(added, isWork) || s.change.Partial || s.isPackageGone() {
 		return
 	}
 	for _, other := range files {
@@ -296,6 +297,15 @@ func (s *sides) judgeGone(was command, added []command, files []*sides) {
 		return
 	}
 	s.report(line, was.String(), certain, fmt.Sprintf("%s no longer runs here, and nothing takes its place", was))
+}
+
+// isPackageGone reports whether an inner package was deleted with all its code, which leaves nothing to check.
+func (s *sides) isPackageGone() bool {
+	dir, name := path.Split(s.delta.Path)
+	return s.delta.New == nil && dir != "" && name == "package.json" &&
+		!slices.ContainsFunc(s.change.After.Paths(), func(file string) bool {
+			return strings.HasPrefix(file, dir) && languages.OfPath(file) != ""
+		})
 }
 
 // languageOf tells apart the tests of a project that has several languages. It is "" for Python, and where it is

@@ -155,7 +155,7 @@ func (p *pass) explainNoPackage(f *fault, name string) bool {
 		return false
 	}
 	before := p.altered.causeOfMove(p.file.Path, f.subject)
-	if len(before) == 0 && !p.modules.HasEnvironment(p.file.Path) || p.hasUnreadSettings() {
+	if len(before) == 0 && (!p.modules.HasEnvironment(p.file.Path) || p.mayComeAlong(name)) || p.hasUnreadSettings() {
 		p.unread = append(p.unread, name)
 		return false
 	}

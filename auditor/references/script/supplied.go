@@ -101,6 +101,9 @@ func (p *pass) isSupplied(specifier, name string) bool {
 			"@salesforce/", "@aws-sdk/") && !p.declaresAny(path.Dir(name)+"/client-") {
 		return true
 	}
+	if name == "@jest/globals" && p.declaresAny("jest") { // Jest answers this import itself
+		return true
+	}
 	first, _, _ := strings.Cut(specifier, "/")
 	for _, file := range p.mentioning(first) {
 		raw, _ := file.Raw()
@@ -113,6 +116,13 @@ func (p *pass) isSupplied(specifier, name string) bool {
 		}
 	}
 	return false
+}
+
+// mayComeAlong reports whether a package is a part, as @vue/shared is of vue, of one that is yet to be installed.
+func (p *pass) mayComeAlong(name string) bool {
+	scope, _, _ := strings.Cut(name, "/")
+	whole, isScoped := strings.CutPrefix(scope, "@")
+	return isScoped && p.modules.Locate(p.file.Path, whole).Outcome == jsmodules.NotInstalled
 }
 
 func quoted(before, text, after string) []string {
