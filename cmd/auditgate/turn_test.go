@@ -56,7 +56,8 @@ func (s *sandbox) tool(t *testing.T, name, input string) {
 
 func (s *sandbox) afterCommand(t *testing.T, input string) {
 	t.Helper()
-	s.hook(t, "claude-code", `{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Bash","tool_input":`+input+`}`)
+	s.hook(t, "claude-code",
+		`{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Bash","tool_input":`+input+`}`)
 }
 
 func TestATurnAnswersForTheAgentsWorkAlone(t *testing.T) {
@@ -106,8 +107,10 @@ func TestATurnAnswersForTheAgentsWorkAlone(t *testing.T) {
 			agent: "bad app.py",
 			held:  "app.py:2",
 		},
-		"stashed":          {agent: "bad app.py; git stash -q", told: "the stash"},
-		"the user's stash": {user: "bad old.py; git stash -qu; bad app.py; bad mine.py; git stash -qu", agent: "git stash pop"},
+		"stashed": {agent: "bad app.py; git stash -q", told: "the stash"},
+		"the user's stash": {
+			user: "bad old.py; git stash -qu; bad app.py; bad mine.py; git stash -qu", agent: "git stash pop",
+		},
 		"beside the user's stash": {
 			user: "bad app.py; git stash -q", agent: "git stash apply; bad app.py NEW", held: "app.py:3",
 		},

@@ -37,7 +37,8 @@ type Session struct {
 
 // Open returns the session that a client knows by an id. It does no I/O.
 func Open(home, client, id string, folders []string) *Session {
-	return &Session{state: stateOf(home, client, id), stashes: state(filepath.Join(home, "agent_stashes")), folders: folders}
+	stashes := state(filepath.Join(home, "agent_stashes"))
+	return &Session{state: stateOf(home, client, id), stashes: stashes, folders: folders}
 }
 
 // Begin starts a turn at the user's prompt.
@@ -80,7 +81,8 @@ func (s *Session) BeforeCommand(ctx context.Context, command Command) error {
 		return nil
 	}
 	tops := slices.Clone(own)
-	words := strings.FieldsFunc(command.Text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|<>()=", r) })
+	isBreak := func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|<>()=", r) }
+	words := strings.FieldsFunc(command.Text, isBreak)
 	for _, word := range words[:min(len(words), mostWords)] {
 		top := topOf(s.locate(word))
 		isRelated := func(mine string) bool { return isWithin(mine, top) || commonDirOf(mine) == commonDirOf(top) }

@@ -32,7 +32,8 @@ func (c Command) key() string {
 }
 
 func (c Command) mayRunOn() bool {
-	return c.Background || strings.Contains(strings.NewReplacer("&&", "", ">&", "", "&>", "", "|&", "").Replace(c.Text), "&")
+	otherUses := strings.NewReplacer("&&", "", ">&", "", "&>", "", "|&", "")
+	return c.Background || strings.Contains(otherUses.Replace(c.Text), "&")
 }
 
 // AfterCommand notes that what changes from now on is no longer that command's work.

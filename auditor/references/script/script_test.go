@@ -66,7 +66,9 @@ func TestAPartOfADeclaredPackageIsNotUnknown(t *testing.T) {
 		"package.json": "{}", "node_modules/left/index.js": "",
 		"inner/package.json": `{"devDependencies": {"jest": "^30.0.0", "vue": "^3.0.0"}}`,
 	}
-	user := map[string]string{"inner/a.js": "require('@jest/globals');\nrequire('@vue/shared');\nrequire('@made/up');\n"}
+	user := map[string]string{
+		"inner/a.js": "require('@jest/globals');\nrequire('@vue/shared');\nrequire('@made/up');\n",
+	}
 	report := script.Check(t.Context(), projecttest.Change(t, files, user))
 	if len(report.Findings) != 1 || report.Findings[0].Line != 3 {
 		t.Errorf("found %v", report.Findings)
