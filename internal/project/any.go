@@ -15,7 +15,7 @@ import (
 // Any reports whether the bytes of one of the named files pass a test, which kind names. It keeps on disk
 // which files failed, and reads those again only once their size or time has changed.
 func (t *Tree) Any(kind string, names []string, passes func(name, raw string) bool) bool {
-	const worthStoring = 50
+	const worthStoring = 8
 	var stored string
 	var known []uint64
 	if len(names) >= worthStoring {

@@ -26,6 +26,9 @@ func (r *Root) Ignores(ctx context.Context, file string) bool {
 	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
 		dir = filepath.Dir(dir)
 	}
+	if gitDirAbove(dir) == "" {
+		return false
+	}
 	rel, _ = within(dir, target)
 	cmd := r.command(ctx, nil, "check-ignore", "--quiet", "--", "./"+rel)
 	cmd.Dir, cmd.Env = dir, append(cmd.Env, "GIT_LITERAL_PATHSPECS=0") // this command refuses the setting

@@ -70,7 +70,10 @@ func (in *inspection) importsFrom(folder string) bool {
 // mayBeBuilt reports whether a module that is not in a folder is generated, compiled or private to each checkout.
 func (in *inspection) mayBeBuilt(ctx context.Context, folder, name string, removed bool) bool {
 	change, stem := in.review.change, path.Join(folder, name)
-	if change.Root.Ignores(ctx, stem+".py") || change.Root.Ignores(ctx, stem+"/__init__.py") {
+	type isIgnored string
+	if project.Shared(change.After.Base(), isIgnored(stem), func() bool {
+		return change.Root.Ignores(ctx, stem+".py") || change.Root.Ignores(ctx, stem+"/__init__.py")
+	}) {
 		return true
 	}
 	for _, extension := range [...]string{".c", ".cc", ".cpp", ".rs", ".proto", ".ui", ".qrc"} {
