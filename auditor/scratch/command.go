@@ -31,7 +31,9 @@ func (c *Copy) Command(dir string, command ...string) (sandbox.Spec, error) {
 		c.addNode(&spec, node, dir)
 	}
 	if noPython == nil && python.Program != "" {
-		c.addPython(&spec, python, dir)
+		if err := c.addPython(&spec, python, dir); err != nil {
+			return spec, err
+		}
 	}
 	if spec.Command[0], err = c.find(&spec, dir, command[0]); err != nil {
 		return spec, err

@@ -2,12 +2,12 @@ package scratch
 
 import (
 	"bytes"
-	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -18,14 +18,15 @@ import (
 )
 
 // GoBuild returns how to run the go tool with the build cache that all projects
-// share. It is for compiling only (build, list, test -c), which runs none of a
+// share that use this Go. It is for compiling only (build, list, test -c), which runs none of a
 // project's code. What is built must run without that cache, so it cannot poison it.
 func (c *Copy) GoBuild(dir string, args ...string) (sandbox.Spec, error) {
 	tool, err := toolchain.FindGo(c.root, dir)
 	if err != nil {
 		return sandbox.Spec{}, err
 	}
-	cache, err := c.Cache("go-build")
+	// A project can bring a go of its own, which must not write what another go will trust.
+	cache, err := c.Cache(fmt.Sprintf("go-build-%.10x", sha256.Sum256([]byte(workspace.Resolve(tool.Root)))))
 	if err != nil {
 		return sandbox.Spec{}, err
 	}
@@ -133,36 +134,9 @@ func (c *Copy) copyModule(folder string) string {
 	if _, err := os.Stat(filepath.Join(folder, "go.mod")); err != nil || c.Guards(folder) {
 		return ""
 	}
-	root, err := workspace.Open(folder)
-	if err != nil {
-		return ""
-	}
-	defer root.Close()
-	listing, _ := root.Walk(context.Background(), "")
 	copied := filepath.Join(c.Aside, "modules", folder)
-	var embedding []string
-	for _, name := range listing.Files {
-		if path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") {
-			if source, _ := root.ReadFile(
-				name,
-				workspace.MaxTextBytes,
-			); strings.Contains(
-				string(source),
-				"//go:embed",
-			) {
-				embedding = append(embedding, strings.TrimPrefix(path.Dir(name)+"/", "./"))
-			}
-		}
-	}
-	for _, name := range listing.Files {
-		embedded := path.Base(name)[0] != '.' &&
-			slices.ContainsFunc(embedding, func(folder string) bool { return strings.HasPrefix(name, folder) })
-		if embedded ||
-			slices.Contains([]string{".go", ".mod", ".sum", ".s", ".c", ".h", ".cc", ".cpp"}, path.Ext(name)) {
-			if c.CopyFile(root, name, filepath.Join(copied, name), 0o644) != nil {
-				return ""
-			}
-		}
+	if c.copyOutside(folder, copied, compilerInputs) != nil {
+		return ""
 	}
 	return copied
 }

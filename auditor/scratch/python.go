@@ -1,15 +1,21 @@
 package scratch
 
 import (
+	_ "embed"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/sandbox"
 	"github.com/auditgate/auditgate/internal/toolchain"
+	"github.com/auditgate/auditgate/internal/workspace"
 )
+
+//go:embed sitecustomize.py
+var siteCustomize string
 
 // Python returns how to run the project's interpreter in a root-relative folder.
 // Nothing is compiled to disk, which suits a short run; see KeepBytecode.
@@ -22,8 +28,8 @@ func (c *Copy) Python(dir string, args ...string) (sandbox.Spec, error) {
 		return sandbox.Spec{}, fmt.Errorf("the interpreter of %s is %w", python.Prefix, toolchain.ErrNotFound)
 	}
 	spec := c.spec(dir, python.Program, args)
-	c.addPython(&spec, python, dir)
-	return spec, nil
+	err = c.addPython(&spec, python, dir)
+	return spec, err
 }
 
 // KeepBytecode lets a run use the project's own cache of compiled Python. The
@@ -35,7 +41,9 @@ func (c *Copy) KeepBytecode(spec *sandbox.Spec) error {
 	return err
 }
 
-func (c *Copy) addPython(spec *sandbox.Spec, python *toolchain.Python, dir string) {
+func (c *Copy) addPython(spec *sandbox.Spec, python *toolchain.Python, dir string) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	spec.Read = append(spec.Read, python.Folders...)
 	addToPath(spec, filepath.Dir(python.Program))
 	var searched []string
@@ -49,9 +57,19 @@ func (c *Copy) addPython(spec *sandbox.Spec, python *toolchain.Python, dir strin
 	for _, editable := range python.Editables() {
 		searched = append(searched, c.reach(spec, editable)...)
 	}
-	spec.Env = append(spec.Env,
-		"PYTHONPATH="+strings.Join(searched, string(filepath.ListSeparator)),
-		"PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHONUSERBASE="+python.UserBase)
+	spec.Env = append(spec.Env, "PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHONUSERBASE="+python.UserBase)
+	if searched == nil {
+		return nil
+	}
+	// On PYTHONPATH itself, a src/types.py would hide the standard library's.
+	startup := filepath.Join(c.Aside, "startup", "sitecustomize.py")
+	spec.Env = append(spec.Env, "PYTHONPATH="+filepath.Dir(startup),
+		"AUDITGATE_PYTHON_FOLDERS="+strings.Join(searched, string(filepath.ListSeparator)))
+	if c.redirected[startup] {
+		return nil
+	}
+	c.redirected[startup] = true
+	return c.WriteFile(startup, strings.NewReader(siteCustomize), 0o600)
 }
 
 // reach makes an editable install importable, and returns the folders to search for it.
@@ -71,20 +89,44 @@ func (c *Copy) reach(spec *sandbox.Spec, editable toolchain.Editable) []string {
 		c.Link(copied, filepath.Join(linked, name))
 		return []string{linked}
 	}
-	// Of another project, only the importable packages are opened.
-	packages := []string{editable.Path}
-	if editable.Module == "" {
-		entries, _ := os.ReadDir(editable.Path)
-		for _, entry := range entries {
-			packages = append(packages, filepath.Join(editable.Path, entry.Name()))
-		}
-	}
 	var searched []string
-	for _, folder := range packages {
-		if _, err := os.Lstat(filepath.Join(folder, "__init__.py")); err == nil {
-			spec.Read, searched = append(spec.Read, folder), []string{linked}
-			c.Link(folder, filepath.Join(linked, filepath.Base(folder)))
+	for _, found := range packagesOf(editable, c.Guards) {
+		into := filepath.Join(linked, strings.ReplaceAll(found.Module, ".", "/"))
+		copied, own := c.inCopy(found.Path)
+		switch holder := filepath.Base(filepath.Dir(found.Path)); {
+		case own:
+			c.Link(copied, into)
+		case holder == "site-packages" || holder == "dist-packages": // installed, in another environment
+			spec.Read = append(spec.Read, found.Path)
+			c.Link(found.Path, into)
+		default:
+			// If this fails, a test that needs the package will say that it is missing.
+			_ = c.copyOutside(found.Path, into, func(o *outside) []string { return slices.DeleteFunc(o.files, isHidden) })
 		}
+		searched = []string{linked}
 	}
 	return searched
+}
+
+// packagesOf lists the importable packages that an editable install offers, with their links followed.
+func packagesOf(editable toolchain.Editable, guards func(string) bool) (packages []toolchain.Editable) {
+	if guards(editable.Path) {
+		return nil
+	}
+	offered := []toolchain.Editable{editable}
+	if editable.Module == "" {
+		offered = nil
+		entries, _ := os.ReadDir(editable.Path)
+		for _, entry := range entries {
+			if name := entry.Name(); !strings.Contains(name, ".") {
+				offered = append(offered, toolchain.Editable{Module: name, Path: filepath.Join(editable.Path, name)})
+			}
+		}
+	}
+	for _, one := range offered {
+		if one.Path = workspace.Resolve(one.Path); has(one.Path, "__init__.py") && !guards(one.Path) {
+			packages = append(packages, one)
+		}
+	}
+	return packages
 }

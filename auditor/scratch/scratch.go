@@ -41,7 +41,8 @@ type Copy struct {
 	folders map[string]bool
 	// packages are the node_modules folders beside them, and true once they are mirrored.
 	packages map[string]bool
-	// redirected are the go.mod and go.work files that already point at the copy.
+	// redirected are the go.mod and go.work files that already point at the copy,
+	// and the paths beside the copy that are already written.
 	redirected map[string]bool
 }
 

@@ -134,9 +134,75 @@ func TestReplaceLeadsToCopiesAndTheSharedCacheIsOutOfReach(t *testing.T) {
 	if got := printed(t, c)(c.GoProgram("", c.Aside+"/app")); got != "1 2" {
 		t.Errorf("got %q after %q", got, built)
 	}
-	shared, err := c.Cache("go-build")
+	build, err := c.GoBuild("")
 	check(t, err)
+	shared := build.Write[0]
 	if got := printed(t, c)(c.GoProgram("", "sh", "-c", "ls "+shared+" 2>/dev/null")); got != "" {
 		t.Errorf("a program sees the shared cache: %q", got)
+	}
+}
+
+func TestAnOutsidePackageIsCopiedWithoutItsPrivateFiles(t *testing.T) {
+	change := projecttest.Change(t, map[string]string{"a.py": ""}, nil)
+	site, home := environment(t, change.Dir()), t.TempDir()
+	t.Setenv("HOME", home)
+	other := filepath.Join(home, "other")
+	check(t, write(home+"\n"+other+"/src\n", site, "a.pth"),
+		write("canary", home, "notes/__init__.py"), write("local.py\n", other, ".gitignore"),
+		write("N = 3", other, "src/three/__init__.py"), write("canary", other, "src/three/local.py"),
+		write("canary", other, "src/three/.env"), write("canary", other, "src/three/.aws/credentials"))
+	c := earlier(t, change)
+	script := "python -c 'import three; print(three.N)'; grep -Rh canary " + home + " " + c.Aside + " 2>/dev/null"
+	if got := printed(t, c)(c.Command("", "sh", "-c", script)); got != "3" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyEmbeddedFilesOfAnOutsideModuleAreCopied(t *testing.T) {
+	other := t.TempDir()
+	change := projecttest.Change(t, map[string]string{"go.mod": "module a\nreplace other => " + other}, nil)
+	check(t, write("module other", other, "go.mod"),
+		write("package other\n//go:embed VERSION \"my pages\" all:web/* .named/a\n", other, "n.go"))
+	for _, name := range []string{"VERSION", "my pages/a", "web/b/_c", ".named/a"} {
+		check(t, write("wanted\n", other, name))
+	}
+	for _, name := range []string{".aws/credentials", ".aws/a.go", "notes", "my pages/.env", "web/.env", ".named/b"} {
+		check(t, write("canary\n", other, name))
+	}
+	c := earlier(t, change)
+	got := printed(t, c)(c.GoProgram("", "grep", "-Rh", "-e", "wanted", "-e", "canary", c.Aside))
+	if got != "wanted\nwanted\nwanted\nwanted" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAProjectsOwnGoHasACacheOfItsOwn(t *testing.T) {
+	change := projecttest.Change(t, map[string]string{"go.mod": "module a"}, nil)
+	c, own := earlier(t, change), filepath.Join(change.Dir(), ".venv")
+	usual, err := c.GoBuild("")
+	check(t, err, write("#!/bin/sh", own, "bin/go"), os.Chmod(own+"/bin/go", 0o700), write("", own, "src/runtime/a.go"))
+	t.Setenv("PATH", own+"/bin")
+	spec, err := c.GoBuild("")
+	check(t, err)
+	defer os.Remove(spec.Write[0])
+	if spec.Write[0] == usual.Write[0] {
+		t.Errorf("%s may write in %s", spec.Command[0], spec.Write[0])
+	}
+}
+
+func TestAChangeOutsideChangesTheStamp(t *testing.T) {
+	root, other := t.TempDir(), t.TempDir()
+	check(t, write(other+"/py", environment(t, root), "a.pth"), write("", other, "py/three/__init__.py"),
+		write("module a\nreplace other => "+other+"/go", root, "go.mod"), write("module other", other, "go/go.mod"))
+	stamp := func() string {
+		var text strings.Builder
+		scratch.StampOutside(&text, root, ".")
+		return text.String()
+	}
+	for _, name := range []string{"py/three/__init__.py", "go/n.go"} {
+		before := stamp()
+		if check(t, write("changed", other, name)); stamp() == before {
+			t.Errorf("a change to %s does not show in %q", name, before)
+		}
 	}
 }

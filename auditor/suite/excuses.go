@@ -14,6 +14,7 @@ import (
 	"github.com/auditgate/auditgate/internal/project/pymodules"
 	"github.com/auditgate/auditgate/internal/sandbox"
 	"github.com/auditgate/auditgate/internal/toolchain"
+	"github.com/auditgate/auditgate/internal/workspace"
 )
 
 const (
@@ -32,8 +33,12 @@ var (
 	)
 	missingScript = pattern(`(?:Cannot find (?:module|package|dependency)|Failed to (?:load url|resolve import|` +
 		`resolve entry for package)|Could not resolve) ['"]?([^'"\s]+)`)
-	variableName = pattern(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
-	pathLike     = pattern(`[\w@./~+-]+`)
+	variableName  = pattern(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
+	asksExistence = pattern(`(?i)(?:exists|existsSync|is_?file|is_?dir|\bl?stat(?:Sync)?|\baccess(?:Sync)?)\(`)
+	identifier    = pattern(`\w+`)
+	assignment    = pattern(`^\s*(?:const |let |var )?(\w+)\s*(?::[^=]*)?=[^=]`)
+	quotedPath    = pattern("['\"`]([\\w@./+-]+)['\"`]")
+	pathLike      = pattern(`[\w@./~+-]+`)
 )
 
 // excuse returns why a failure says nothing about the change, or "". The code
@@ -55,8 +60,39 @@ func (s *session) excuse(t test, r result, passedBefore bool) string {
 	case !passedBefore && containsAny(text, "LookupError: fixture ", "not natively supported", "ImproperlyConfigured",
 		"AppRegistryNotReady", "ERR_UNKNOWN_FILE_EXTENSION", "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX", "bad option: "):
 		return "needs a plugin or a set-up that is not here: " + headline(text)
+	case !passedBefore && s.assertsIgnored(t, r):
+		return needsIgnored
 	}
 	return s.missingFile(t, text)
+}
+
+// assertsIgnored reports whether a test failed where it asks if a file exists, and git ignores that file.
+func (s *session) assertsIgnored(t test, r result) bool {
+	const linesAbove = 2 // the question may stand in an `if` above the failure
+	at, _ := s.locate(verdict{test: t, result: r})
+	lines := workspace.SplitLines(textOf(s.tree, at.Path))
+	if at.Line < 1 || at.Line > len(lines) {
+		return false
+	}
+	asking := slices.DeleteFunc(slices.Clone(lines[max(0, at.Line-1-linesAbove):at.Line]), func(line string) bool {
+		return !asksExistence().MatchString(line)
+	})
+	// The path may have been given a name further up.
+	used := identifier().FindAllString(strings.Join(asking, "\n"), -1)
+	for _, line := range lines[:at.Line] {
+		if found := assignment().FindStringSubmatch(line); found != nil && slices.Contains(used, found[1]) {
+			asking = append(asking, line)
+		}
+	}
+	return slices.ContainsFunc(asking, func(line string) bool {
+		joined := ""
+		for _, found := range quotedPath().FindAllStringSubmatch(line, 20) {
+			if joined = path.Join(joined, found[1]); s.isLeftOut(found[1], at.Path) || s.isLeftOut(joined, at.Path) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 func (s *session) missingModule(t test, text string) string {

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ type plan struct {
 
 func newPlan(tree *project.Tree, files []string) plan {
 	p := plan{groups: map[string]*group{}}
-	shared := map[[2]string]*group{}
+	shared := map[string]*group{}
 	for _, file := range files {
 		unit := unitOf(file)
 		if p.groups[unit] != nil {
@@ -50,10 +51,7 @@ func newPlan(tree *project.Tree, files []string) plan {
 			found = &group{runner: "go test", dir: nearest(tree, file, "go.mod"), run: runGo, picksTests: true}
 			found.loadsInProcess = true
 		}
-		if found == nil {
-			continue
-		}
-		key := [2]string{found.runner, found.dir}
+		key := fmt.Sprintf("%q %q %q %q", found.runner, found.dir, found.flags, found.env)
 		if shared[key] == nil {
 			shared[key] = found
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/auditgate/auditgate/auditor/scratch"
 	"github.com/auditgate/auditgate/internal/parallel"
+	"github.com/auditgate/auditgate/internal/project"
 )
 
 // quickFactor is how many times its earlier duration a test must stay silent to count as hanging.
@@ -105,6 +106,7 @@ func (s *session) judge(t test, first result, second, before *results, patience 
 	v := verdict{test: t, result: second.tests[t]}
 	old := s.formerly(t)
 	earlier := before.tests[old]
+	mayBeSlower := patience < s.longPatience() && s.wasEdited(t.unit)
 	if t.name == "" {
 		patience *= 2 * loadingFactor // a file's time includes the start of its runner, which does not vary so much
 	}
@@ -118,7 +120,7 @@ func (s *session) judge(t test, first result, second, before *results, patience 
 		v.result, v.reason = first, "failed once and not again, so it is flaky or depends on other tests"
 	case s.excuse(t, v.result, passedBefore) != "":
 		v.reason, v.settled = s.excuse(t, v.result, passedBefore), true
-	case v.state == hung && (!passedBefore || earlier.elapsed*quickFactor > patience):
+	case v.state == hung && (!passedBefore || mayBeSlower || earlier.elapsed*quickFactor > patience):
 		v.reason, v.settled = "did not finish in time", true
 	case passedBefore:
 		v.blocks, v.settled = true, true
@@ -159,6 +161,12 @@ func (s *session) formerly(t test) test {
 		}
 	}
 	return t
+}
+
+// wasEdited reports whether the change touches one of the unit's own test files.
+func (s *session) wasEdited(unit string) bool {
+	files := filesOf(s.tree, unit)
+	return slices.ContainsFunc(s.change.Files, func(delta *project.Delta) bool { return slices.Contains(files, delta.Path) })
 }
 
 // wasWritten reports whether the test's name stood in its unit before the change.

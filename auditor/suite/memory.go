@@ -13,6 +13,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"github.com/auditgate/auditgate/auditor/scratch"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
@@ -101,6 +102,7 @@ func sum(change *project.Change, file *project.File) string {
 // stampInstalled relies on an installer's changing the folder that it installs in.
 func stampInstalled(hash io.Writer, root, dir string) {
 	stamp(hash, filepath.Join(root, dir, "node_modules"))
+	scratch.StampOutside(hash, root, dir)
 	if python, err := toolchain.FindPython(root, dir); err == nil {
 		stamp(hash, append([]string{python.Program}, python.SitePackages...)...)
 	}

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
+	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/toolchain"
 )
@@ -32,11 +34,41 @@ func pythonGroup(tree *project.Tree, file string) *group {
 		slices.ContainsFunc(settings, func(name string) bool {
 			return containsAny(textOf(tree, g.dir, name), "[pytest]", "[tool.pytest", "[tool:pytest]")
 		})
-	if (configured || !containsAny(text, "TestCase")) && hasPytest(tree, g.dir) {
+	if (configured || !containsAny(text, "TestCase") || plainClasses(text) != nil) && hasPytest(tree, g.dir) {
 		return g
 	}
 	g.runner = "unittest"
 	return g
+}
+
+// topClass matches a class's name, its bases and its body.
+var topClass = pattern(`(?m)^class[ \t]+(\w+)[ \t]*(?:\(([^)]*)\))?[ \t]*:(.*(?:\n(?:[ \t#\r].*|$))*)`)
+
+// plainClasses lists the classes of tests that only pytest finds. One that others build on is a mixin.
+func plainClasses(text string) (names []string) {
+	plain := map[string]bool{"object": true}
+	for _, found := range topClass().FindAllStringSubmatch(text, -1) {
+		name, bases, body := found[1], strings.Fields(strings.ReplaceAll(found[2], ",", " ")), found[3]
+		plain[name] = !slices.ContainsFunc(bases, func(base string) bool { return !plain[base] })
+		names = slices.DeleteFunc(names, func(earlier string) bool { return slices.Contains(bases, earlier) })
+		if plain[name] && strings.HasPrefix(name, "Test") && !strings.Contains(body, "self.assert") &&
+			(strings.Contains(body, "def test") || len(bases) > 0 && bases[0] != "object") {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// namePlainClasses says which tests unittest passes over.
+func (s *session) namePlainClasses() {
+	for _, unit := range s.units {
+		if s.groups[unit].runner != "unittest" {
+			continue
+		}
+		if names := plainClasses(textOf(s.tree, unit)); names != nil {
+			s.report.Skip(unit, "the tests of "+audit.SomeOf(names, 3, ", ")+" need pytest, which is not installed")
+		}
+	}
 }
 
 type pytestIn string

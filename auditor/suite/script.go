@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -23,7 +22,7 @@ import (
 const nodeTest = "node --test"
 
 // scriptGroup goes by what the file imports, then by the test scripts of the
-// packages above it, then by what they depend on. It is nil if nothing runs the file.
+// packages above it, then by what they depend on.
 func scriptGroup(tree *project.Tree, file string) *group {
 	text := textOf(tree, file)
 	runners := []string{"vitest", "jest", nodeTest, "mocha", "ava", "tap", "jasmine", "karma", "react-scripts", "bun"}
@@ -40,16 +39,9 @@ func scriptGroup(tree *project.Tree, file string) *group {
 	}
 	manifests := jsmodules.Of(tree).Manifests(file)
 	for _, manifest := range manifests {
-		for _, name := range slices.Sorted(maps.Keys(manifest.Scripts)) {
-			for _, command := range strings.FieldsFunc(manifest.Scripts[name], func(r rune) bool { return r == '&' || r == ';' }) {
-				if g := groupOfCommand(
-					command,
-					manifest.Dir,
-					runners,
-				); g != nil &&
-					project.PathHasWord(name, "test", "unit") {
-					return g
-				}
+		for _, command := range testCommands(manifest.Scripts) {
+			if g := groupOfCommand(command, manifest.Dir, runners); g != nil {
+				return g
 			}
 		}
 	}
@@ -61,7 +53,7 @@ func scriptGroup(tree *project.Tree, file string) *group {
 		}
 	}
 	if imported == "" {
-		return nil
+		return plainGroup(tree, file)
 	}
 	return newScriptGroup(imported, nearest(tree, file, "package.json"))
 }

@@ -44,7 +44,8 @@ func newSession(change *project.Change, tree *project.Tree, files []string) *ses
 	}
 }
 
-// A test that is silent for the short patience is suspected of hanging. If it was slow before, it gets the long one.
+// A test that is silent for the short patience is suspected of hanging.
+// If it was slow before, or its file has changed, it gets the long one.
 func (s *session) shortPatience() time.Duration {
 	return min(max(s.budget/12, time.Second), 5*time.Second)
 }
@@ -103,7 +104,10 @@ func runTests(
 	// A Go module that is downloaded later leaves no mark in the digest.
 	lacking := len(s.broken) > 0 ||
 		slices.ContainsFunc(verdicts, func(v verdict) bool { return v.reason == needsInstalled })
-	return s.report, !lacking && (len(first.finished)+len(rest.finished) > 0 || anyBlocks(verdicts))
+	// On a machine that is less busy, or with warm caches, the same tests may fit.
+	late := running.Err() != nil || slices.ContainsFunc(verdicts, func(v verdict) bool { return v.state == hung })
+	return s.report, !lacking && (!late || anyBlocks(verdicts)) &&
+		(len(first.finished)+len(rest.finished) > 0 || anyBlocks(verdicts))
 }
 
 // waves puts the likeliest units ahead, and then the rest of each group together.
@@ -210,6 +214,7 @@ func (s *session) conclude(verdicts []verdict, runs ...*results) {
 		return
 	}
 	s.explain(verdicts)
+	s.namePlainClasses()
 	for _, unit := range s.units {
 		finished := slices.ContainsFunc(runs, func(run *results) bool { return run.finished[unit] })
 		explained := slices.ContainsFunc(verdicts, func(v verdict) bool { return v.unit == unit && v.name == "" })

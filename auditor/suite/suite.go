@@ -50,6 +50,10 @@ func Check(ctx context.Context, change *project.Change) (report audit.Report) {
 		return report
 	}
 	selection := affected.Select(change)
+	for _, name := range selection.Aside {
+		routine(&report, name, "these tests were not run: they belong to a sample project that did not change")
+	}
+	report.Gaps = condensed(report.Gaps)
 	for _, name := range selection.Unreached {
 		routine(&report, name, "no test imports this code")
 	}

@@ -135,6 +135,27 @@ func pythonScenarios() []scenario {
 			name: "ignored data", before: files{".gitignore": "*.db\n", "data/a.db": ""},
 			after: files{tests: also("test_data", "open('data/a.db')")}, gap: "git ignores",
 		},
+		{
+			name: "asserts ignored data", before: files{".gitignore": "*.db\n", "data/a.db": "", "data/b.txt": ""},
+			after: files{tests: also("test_data", "db = os.path.join('data', 'a.db')\n        assert os.path.exists(db)")},
+			gap:   "git ignores",
+		},
+		{
+			name: "asserts absent data", before: files{".gitignore": "*.db\n", "a.db": ""},
+			after: files{tests: also("test_data", "assert os.path.exists('b.db')")}, blocks: "test_data is new",
+		},
+		{
+			name: "under samples", before: files{tests: "", "shop/samples/test_a.py": cases},
+			after: files{code: wrong}, blocks: "shop/samples/test_a.py:5",
+		},
+		{
+			name: "sample project", before: files{"samples/a/test_a.py": cases, "samples/a/setup.py": ""},
+			after: files{code: sound}, gap: "samples/a/test_a.py: these tests were not run",
+		},
+		{
+			name: "namesake of a standard module", before: files{"pyproject.toml": "", "src/a.py": ""},
+			after: files{code: sound, "src/types.py": "", "src/difflib.py": ""}, gap: "no test imports",
+		},
 		{name: "absent data", after: files{tests: also("test_data", "open('data/a.db')")}, blocks: "test_data is new"},
 		{name: "variable", after: files{tests: also("test_key", "os.environ['SHOP_KEY']")}, gap: "sandbox denies"},
 		{
@@ -152,6 +173,10 @@ func TestUnittest(t *testing.T) {
 		scenario{
 			name: "hangs", after: files{code: "import time\ndef double(n):\n    time.sleep(60)\n"},
 			budget: 20 * time.Second, blocks: "it does not finish",
+		},
+		scenario{
+			name: "edited to be slow", budget: 36 * time.Second,
+			after: files{tests: cases + "        __import__('time').sleep(4)\n"},
 		},
 		scenario{
 			name: "over the budget", before: files{tests: also("test_slow", "__import__('time').sleep(60)")},
@@ -227,6 +252,24 @@ func TestNode(t *testing.T) {
 			before: files{
 				"sum.test.js": "import { sum } from './sum.js';\nif (sum(2, 3) !== 5) throw new Error('no');",
 			},
+		},
+		scenario{
+			name: "run by node alone", after: sum("a * b"), blocks: "sum.test.js passed before",
+			before: files{
+				"package.json": `{"type": "module", "scripts": {"test": "node sum.test.js"}}`,
+				"sum.test.js":  "import { sum } from './sum.js';\nif (sum(2, 3) !== 5) throw new Error('no');",
+			},
+		},
+		scenario{
+			name: "no test script", after: sum("a * b"), blocks: "sum.test.js passed before",
+			before: files{
+				"package.json": `{"type": "module"}`,
+				"sum.test.js":  "import assert from 'assert';\nimport { sum } from './sum.js';\nassert(sum(2, 3) === 5);",
+			},
+		},
+		scenario{
+			name: "unknown runner", after: sum("a * b"), gap: "sum.test.js: these tests were not run",
+			before: files{"package.json": `{"scripts": {"test": "node all.js"}}`, "sum.test.js": "require('./sum');\nit('a')"},
 		},
 		scenario{
 			name:  "other runner",
@@ -368,5 +411,27 @@ func TestRunEarlier(t *testing.T) {
 	report := suite.RunEarlier(t.Context(), change, []suite.Named{{tests, "test_two"}, {tests, "Maths.test_zero"}})
 	if len(report.Findings) != 1 || report.Findings[0].Subject != "test_two" || report.Findings[0].Line != 5 {
 		t.Errorf("%+v", report)
+	}
+}
+
+func TestAPlainClassIsRunOrNamed(t *testing.T) {
+	const plain = "class Base:\n    pass\n\nclass TestPlain(Base):\n\n    def test_three(self):\n        assert double(3) == 6\n"
+	change := newChange(t, shop, files{tests: cases + plain}, files{code: "def double(n):\n    return n * n\n"})
+	needPython("")(t, change)
+	if python, _ := toolchain.FindPython("", ""); python.Has("pytest") {
+		expect(t, suite.Check(t.Context(), change), "TestPlain.test_three passed before", "")
+	} else {
+		expect(t, suite.Check(t.Context(), change), "", "TestPlain need pytest")
+	}
+}
+
+func TestWhatDidNotFitTheBudgetIsTriedAgain(t *testing.T) {
+	slow := files{"tests/test_slow.py": also("test_slow", "__import__('time').sleep(60)")}
+	change := newChange(t, shop, slow, files{code: sound})
+	needPython("")(t, change)
+	change.Settings.RunBudget = 2 * time.Second
+	expect(t, suite.Check(t.Context(), change), "", "test_slow")
+	if kept, _ := os.ReadDir(filepath.Join(change.Settings.Home, "test_results")); len(kept) > 0 {
+		t.Errorf("the result was kept: %v", kept)
 	}
 }

@@ -123,7 +123,7 @@ func (s *scanner) banditStep() step {
 func (s *scanner) runBandit(ctx context.Context, files []string) {
 	s.progress("bandit", 0, 1)
 	defer s.progress("bandit", 1, 1)
-	findings, skipped, err := bandit.Run(ctx, s.root.Dir(), files)
+	findings, skipped, err := bandit.Run(ctx, s.root, files)
 	if err != nil {
 		s.gap("bandit", err)
 	}

@@ -128,3 +128,12 @@ func inHome(variable string, path ...string) string {
 	}
 	return filepath.Join(home, filepath.Join(path...))
 }
+
+// Within reports whether a path is a folder or lies in it, by its name or by where its links lead.
+func Within(folder, path string) bool {
+	holds := func(folder, path string) bool {
+		below, err := filepath.Rel(folder, path)
+		return err == nil && filepath.IsLocal(below)
+	}
+	return folder != "" && (holds(folder, path) || holds(resolved(folder), resolved(path)))
+}

@@ -128,7 +128,11 @@ class Runner:
         return {"ended": ended, "errors": names, "message": str(error)[:2000], "line": line or 0}
 
     def load(self) -> dict:
-        sys.path[:] = [*map(os.path.abspath, self.job["search"]), *filter(None, sys.path)]
+        # The file's own folder leads, as for a script. A src folder is installed, so it follows the standard library.
+        search, paths = [*map(os.path.abspath, self.job["search"])], [*filter(None, sys.path)]
+        leading = [folder for folder in search[:1] if os.path.basename(folder) != "src"]
+        at = next((i for i, path in enumerate(paths) if path.endswith("-packages")), len(paths))
+        sys.path[:] = [*leading, *paths[:at], *search, *paths[at:]]
         sys.argv[:] = [self.path]
         name = self.job["module"]
         if name:

@@ -25,6 +25,8 @@ type Selection struct {
 	Hints []string
 	// Unreached are the changed source files that no test leads to.
 	Unreached []string
+	// Aside are the tests of sample projects, which the change reaches from outside.
+	Aside []string
 }
 
 // Select follows the imports back from the changed files to the tests.
@@ -46,14 +48,21 @@ func Select(change *project.Change) Selection {
 		g = newGraph(change, changed)
 	}
 	var selection Selection
-	tested := g.reachedByTests()
+	aside := func(name string) bool { return isAside(change.After, name, changed) }
+	tested := g.reachedByTests(aside)
 	for _, delta := range change.Files {
 		if !tested[delta.Path] && delta.New != nil && FamilyOf(delta.Path) != "" && delta.New.Role() == project.Source {
 			selection.Unreached = append(selection.Unreached, delta.Path)
 		}
 	}
 	distances := g.distances(changed)
-	maps.DeleteFunc(distances, func(name string, _ int) bool { return !g.isTest(name) || isAside(name, changed) })
+	maps.DeleteFunc(distances, func(name string, _ int) bool { return !g.isTest(name) })
+	for _, name := range slices.Sorted(maps.Keys(distances)) {
+		if aside(name) {
+			selection.Aside = append(selection.Aside, name)
+			delete(distances, name)
+		}
+	}
 	if len(distances) == 0 {
 		return selection
 	}
@@ -83,11 +92,14 @@ func matters(name string) bool {
 	return path.Base(name) != ".gitignore" && name != ".auditgate.toml"
 }
 
-// isAside holds for the tests of a sample project, which count only when that sample changes.
-func isAside(name string, changed []string) bool {
+// isAside holds for the tests of a sample with a manifest of its own, which count only when that sample changes.
+func isAside(tree *project.Tree, name string, changed []string) bool {
 	sample := ""
 	for folder := range strings.SplitSeq(path.Dir(name), "/") {
-		if sample += folder + "/"; project.RoleOf(sample+"x") == project.Example {
+		sample += folder + "/"
+		holds := func(manifest string) bool { return tree.File(sample+manifest) != nil }
+		if project.RoleOf(sample+"x") == project.Example &&
+			slices.ContainsFunc([]string{"package.json", "go.mod", "pyproject.toml", "setup.py"}, holds) {
 			return !slices.ContainsFunc(changed, func(file string) bool { return strings.HasPrefix(file, sample) })
 		}
 	}

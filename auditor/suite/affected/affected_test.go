@@ -26,6 +26,7 @@ func TestSelect(t *testing.T) {
 		"tests/unit/test_a.py":  "",
 		"tests/unit/helper.py":  "import shop.tax\n",
 		"examples/a/test_ex.py": "import shop.tax\n",
+		"examples/a/setup.py":   "",
 		"web/sum.ts":            "",
 		"web/index.ts":          "export * from\n  './sum.js'\n",
 		"web/sum.test.ts":       "import { sum } from './index'\n",

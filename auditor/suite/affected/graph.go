@@ -124,11 +124,11 @@ func (g *graph) distances(changed []string) map[string]int {
 	return distances
 }
 
-func (g *graph) reachedByTests() map[string]bool {
+func (g *graph) reachedByTests(aside func(string) bool) map[string]bool {
 	distances, reached := map[string]int{}, map[string]bool{}
 	spread(
 		g.uses,
-		slices.DeleteFunc(slices.Clone(g.files), func(name string) bool { return !g.isTest(name) }),
+		slices.DeleteFunc(slices.Clone(g.files), func(name string) bool { return !g.isTest(name) || aside(name) }),
 		0,
 		distances,
 	)

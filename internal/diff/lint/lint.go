@@ -61,7 +61,7 @@ func File(ctx context.Context, root *workspace.Root, policy config.Policy, path 
 	found.CheckedBy, found.NotChecked = inspected.CheckedBy(), inspected.Reason()
 	found.Findings = append(found.Findings, inspected.Findings...)
 	if file.Language() == audit.Python {
-		if findings, err := runRuff(ctx, path, file.Text()); err != nil {
+		if findings, err := runRuff(ctx, root, path, file.Text()); err != nil {
 			found.NotChecked = err.Error()
 		} else {
 			found.CheckedBy = append(found.CheckedBy, stageRuff)

@@ -5,16 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/process"
 	"github.com/auditgate/auditgate/internal/report"
+	"github.com/auditgate/auditgate/internal/sandbox/linter"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -30,33 +28,19 @@ type ruffFinding struct {
 }
 
 // runRuff pipes in the masked text, so ruff sees no secret and has no file to rewrite.
-func runRuff(ctx context.Context, file, masked string) ([]audit.Finding, error) {
-	// S101 objects to every assert, a test's too.
-	cmd := process.Command(
-		ctx,
-		ruffTime,
-		"ruff",
-		"check",
-		"--isolated",
-		"--no-cache",
-		"--no-fix",
-		"--ignore-noqa",
-		"--exit-zero",
-		"--select=F,S",
-		"--ignore=S101",
-		"--output-format=json",
-		"--stdin-filename="+path.Base(file),
-		"-",
-	)
-	cmd.Dir, cmd.Stdin = os.TempDir(), strings.NewReader(masked)
-	cmd.Env = slices.DeleteFunc(
-		os.Environ(),
-		func(variable string) bool { return strings.HasPrefix(variable, "RUFF_") },
-	)
-	out, _, err := cmd.Output()
+func runRuff(ctx context.Context, root *workspace.Root, file, masked string) ([]audit.Finding, error) {
+	ruff, err := linter.Open(root, "ruff")
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("ruff is not installed; put it on PATH to add its findings")
 	}
+	if err != nil {
+		return nil, err
+	}
+	defer ruff.Close()
+	// S101 objects to every assert, a test's too.
+	out, err := ruff.Report(ctx, ruffTime, strings.NewReader(masked),
+		"check", "--isolated", "--no-cache", "--no-fix", "--ignore-noqa", "--exit-zero", "--select=F,S", "--ignore=S101",
+		"--output-format=json", "--output-file="+linter.ReportFile, "--stdin-filename="+path.Base(file), "-")
 	var found []ruffFinding
 	if err == nil {
 		err = json.Unmarshal(out, &found)

@@ -6,18 +6,17 @@
 package bandit
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/process"
+	"github.com/auditgate/auditgate/internal/sandbox/linter"
+	"github.com/auditgate/auditgate/internal/workspace"
 )
 
 const (
@@ -45,19 +44,20 @@ type result struct {
 	MoreInfo   string           `json:"more_info"`
 }
 
-// Run checks the files, which are relative to the absolute path dir. skipped
+// Run checks the files, which are relative to the root. skipped
 // names each file that bandit could not read, with the reason.
-func Run(ctx context.Context, dir string, files []string) (findings []audit.Finding, skipped []string, err error) {
-	program, err := exec.LookPath("bandit")
-	if err != nil {
+func Run(
+	ctx context.Context, root *workspace.Root, files []string,
+) (findings []audit.Finding, skipped []string, err error) {
+	bandit, err := linter.Open(root, "bandit")
+	if errors.Is(err, exec.ErrNotFound) {
 		return nil, nil, fmt.Errorf("%w; install it with `pipx install bandit`", err)
 	}
-	empty, err := os.MkdirTemp("", "auditgate-bandit-")
 	if err != nil {
 		return nil, nil, err
 	}
-	defer os.RemoveAll(empty)
-	if err := os.WriteFile(filepath.Join(empty, "empty.ini"), []byte("[bandit]\n"), 0o600); err != nil {
+	defer bandit.Close()
+	if err := bandit.Put("empty.ini", "[bandit]\n"); err != nil {
 		return nil, nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
@@ -66,10 +66,17 @@ func Run(ctx context.Context, dir string, files []string) (findings []audit.Find
 		var batch []string
 		relative := map[string]string{}
 		for size := 0; len(files) > 0 && size < maxArgumentBytes; files = files[1:] {
-			absolute := filepath.Join(dir, files[0])
+			absolute, err := bandit.Offer(files[0])
+			if err != nil {
+				skipped = append(skipped, files[0]+": "+err.Error())
+				continue
+			}
 			batch, relative[absolute], size = append(batch, absolute), files[0], size+len(absolute)+3
 		}
-		found, err := runBatch(ctx, program, empty, batch)
+		if batch == nil {
+			break
+		}
+		found, err := runBatch(ctx, bandit, batch)
 		if err != nil {
 			return findings, skipped, err
 		}
@@ -83,39 +90,18 @@ func Run(ctx context.Context, dir string, files []string) (findings []audit.Find
 	return findings, skipped, nil
 }
 
-func runBatch(ctx context.Context, program, empty string, files []string) (output, error) {
+func runBatch(ctx context.Context, bandit *linter.Linter, files []string) (output, error) {
 	// B101 flags every assert. Its default exclusions would drop any path that contains ".git", as .github does.
 	arguments := []string{
-		"-q",
-		"-f",
-		"json",
-		"-o",
-		"out.json",
-		"--ini",
-		"empty.ini",
-		"--ignore-nosec",
-		"--skip",
-		"B101",
-		"--exclude",
-		"",
-		"--",
-	}
-	command := process.Command(ctx, 0, program, append(arguments, files...)...)
-	command.Dir = empty
-	stdout, stderr, err := command.Output()
-	printed := append(stdout, stderr...)
-	if err != nil && command.ProcessState.ExitCode() != 1 { // 1 means findings
-		return output{}, fmt.Errorf("%w: %.300s", err, bytes.TrimSpace(printed))
+		"-q", "-f", "json", "-o", linter.ReportFile, "--ini", "empty.ini", "--ignore-nosec",
+		"--skip", "B101", "--exclude", "", "--",
 	}
 	var found output
-	encoded, err := os.ReadFile(filepath.Join(empty, "out.json"))
+	encoded, err := bandit.Report(ctx, 0, nil, append(arguments, files...)...)
 	if err == nil {
 		err = json.Unmarshal(encoded, &found)
 	}
-	if err != nil {
-		return output{}, fmt.Errorf("it wrote no report (%w): %.300s", err, bytes.TrimSpace(printed))
-	}
-	return found, nil
+	return found, err
 }
 
 func (r result) finding(file string) audit.Finding {
