@@ -33,6 +33,7 @@ type embedPattern struct {
 }
 
 func embedPatterns(folder, source string) (patterns []embedPattern) {
+	prefix := strings.TrimPrefix(folder+"/", "./")
 	for line := range strings.Lines(source) {
 		rest, found := strings.CutPrefix(strings.TrimSpace(line), "//go:embed")
 		for rest = strings.TrimSpace(rest); found && rest != ""; rest = strings.TrimSpace(rest) {
@@ -44,7 +45,7 @@ func embedPatterns(folder, source string) (patterns []embedPattern) {
 			}
 			rest = rest[length:]
 			word, all := strings.CutPrefix(word, "all:")
-			patterns = append(patterns, embedPattern{strings.TrimPrefix(folder+"/", "./"), strings.Split(word, "/"), all})
+			patterns = append(patterns, embedPattern{prefix, strings.Split(word, "/"), all})
 		}
 	}
 	return patterns

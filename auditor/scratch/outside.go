@@ -84,7 +84,8 @@ func (c *Copy) copyOutside(folder, into string, pick func(*outside) []string) er
 			if size += info.Size(); size > maxOutsideBytes {
 				return fmt.Errorf("%s is over %d MiB", folder, maxOutsideBytes>>20)
 			}
-			if err := c.CopyFile(o.root, o.prefix+name, filepath.Join(into, name), 0o644|info.Mode()&0o111); err != nil {
+			mode := 0o644 | info.Mode()&0o111
+			if err := c.CopyFile(o.root, o.prefix+name, filepath.Join(into, name), mode); err != nil {
 				return err
 			}
 		}

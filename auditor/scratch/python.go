@@ -101,12 +101,14 @@ func (c *Copy) reach(spec *sandbox.Spec, editable toolchain.Editable) []string {
 			c.Link(found.Path, into)
 		default:
 			// If this fails, a test that needs the package will say that it is missing.
-			_ = c.copyOutside(found.Path, into, func(o *outside) []string { return slices.DeleteFunc(o.files, isHidden) })
+			_ = c.copyOutside(found.Path, into, visibleFiles)
 		}
 		searched = []string{linked}
 	}
 	return searched
 }
+
+func visibleFiles(o *outside) []string { return slices.DeleteFunc(o.files, isHidden) }
 
 // packagesOf lists the importable packages that an editable install offers, with their links followed.
 func packagesOf(editable toolchain.Editable, guards func(string) bool) (packages []toolchain.Editable) {

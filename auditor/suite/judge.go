@@ -166,7 +166,9 @@ func (s *session) formerly(t test) test {
 // wasEdited reports whether the change touches one of the unit's own test files.
 func (s *session) wasEdited(unit string) bool {
 	files := filesOf(s.tree, unit)
-	return slices.ContainsFunc(s.change.Files, func(delta *project.Delta) bool { return slices.Contains(files, delta.Path) })
+	return slices.ContainsFunc(s.change.Files, func(delta *project.Delta) bool {
+		return slices.Contains(files, delta.Path)
+	})
 }
 
 // wasWritten reports whether the test's name stood in its unit before the change.

@@ -36,14 +36,17 @@ func plainGroup(tree *project.Tree, file string) *group {
 				if word == "node" && slices.ContainsFunc(words[i+1:], namesFile) ||
 					(word == "tape" || word == "uvu") && selfRunning().MatchString(text) {
 					g := newScriptGroup(nodeTest, manifest.Dir)
-					g.env = slices.DeleteFunc(words[:i:i], func(word string) bool { return !strings.Contains(word, "=") })
+					g.env = slices.DeleteFunc(words[:i:i], func(word string) bool {
+						return !strings.Contains(word, "=")
+					})
 					g.flags = loadingFlags(words[i+1:], nodeTest)
 					return g
 				}
 			}
 		}
 	}
-	standsAlone := selfRunning().MatchString(text) || nodeAssert().MatchString(text) && !runnerGlobal().MatchString(text)
+	standsAlone := selfRunning().MatchString(text) ||
+		nodeAssert().MatchString(text) && !runnerGlobal().MatchString(text)
 	if !hasScript && standsAlone && slices.Contains([]string{".js", ".cjs", ".mjs"}, path.Ext(file)) {
 		return newScriptGroup(nodeTest, nearest(tree, file, "package.json"))
 	}
@@ -54,7 +57,9 @@ func plainGroup(tree *project.Tree, file string) *group {
 func testCommands(scripts map[string]string) (commands []string) {
 	for _, name := range slices.Sorted(maps.Keys(scripts)) {
 		if project.PathHasWord(name, "test", "unit") {
-			commands = append(commands, strings.FieldsFunc(scripts[name], func(r rune) bool { return r == '&' || r == ';' })...)
+			commands = append(
+				commands,
+				strings.FieldsFunc(scripts[name], func(r rune) bool { return r == '&' || r == ';' })...)
 		}
 	}
 	return commands

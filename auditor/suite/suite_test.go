@@ -136,9 +136,12 @@ func pythonScenarios() []scenario {
 			after: files{tests: also("test_data", "open('data/a.db')")}, gap: "git ignores",
 		},
 		{
-			name: "asserts ignored data", before: files{".gitignore": "*.db\n", "data/a.db": "", "data/b.txt": ""},
-			after: files{tests: also("test_data", "db = os.path.join('data', 'a.db')\n        assert os.path.exists(db)")},
-			gap:   "git ignores",
+			name:   "asserts ignored data",
+			before: files{".gitignore": "*.db\n", "data/a.db": "", "data/b.txt": ""},
+			after: files{
+				tests: also("test_data", "db = os.path.join('data', 'a.db')\n        assert os.path.exists(db)"),
+			},
+			gap: "git ignores",
 		},
 		{
 			name: "asserts absent data", before: files{".gitignore": "*.db\n", "a.db": ""},
@@ -268,8 +271,13 @@ func TestNode(t *testing.T) {
 			},
 		},
 		scenario{
-			name: "unknown runner", after: sum("a * b"), gap: "sum.test.js: these tests were not run",
-			before: files{"package.json": `{"scripts": {"test": "node all.js"}}`, "sum.test.js": "require('./sum');\nit('a')"},
+			name:  "unknown runner",
+			after: sum("a * b"),
+			gap:   "sum.test.js: these tests were not run",
+			before: files{
+				"package.json": `{"scripts": {"test": "node all.js"}}`,
+				"sum.test.js":  "require('./sum');\nit('a')",
+			},
 		},
 		scenario{
 			name:  "other runner",
@@ -415,7 +423,8 @@ func TestRunEarlier(t *testing.T) {
 }
 
 func TestAPlainClassIsRunOrNamed(t *testing.T) {
-	const plain = "class Base:\n    pass\n\nclass TestPlain(Base):\n\n    def test_three(self):\n        assert double(3) == 6\n"
+	const plain = "class Base:\n    pass\n\nclass TestPlain(Base):\n\n" +
+		"    def test_three(self):\n        assert double(3) == 6\n"
 	change := newChange(t, shop, files{tests: cases + plain}, files{code: "def double(n):\n    return n * n\n"})
 	needPython("")(t, change)
 	if python, _ := toolchain.FindPython("", ""); python.Has("pytest") {

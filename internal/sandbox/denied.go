@@ -19,7 +19,8 @@ func Denied(text string) bool {
 		"operation not permitted", "[errno 13]", ": permission denied",
 		"read-only file system", "no space left on device", "file too large",
 		"network is unreachable", "connection refused", "cannot assign requested address", "fetch failed",
-		"name resolution", "name or service not known", "nodename nor servname", "getaddrinfo failed", "getaddrinfo enotfound",
+		"name resolution", "name or service not known", "nodename nor servname",
+		"getaddrinfo failed", "getaddrinfo enotfound",
 		"no such host", "could not resolve host", "could not translate host name", "dial udp",
 		"not a git repository", "exit status 128", // git's status outside a repository
 	}, func(sign string) bool { return hasPhrase(text, sign) })

@@ -39,7 +39,8 @@ func runRuff(ctx context.Context, root *workspace.Root, file, masked string) ([]
 	defer ruff.Close()
 	// S101 objects to every assert, a test's too.
 	out, err := ruff.Report(ctx, ruffTime, strings.NewReader(masked),
-		"check", "--isolated", "--no-cache", "--no-fix", "--ignore-noqa", "--exit-zero", "--select=F,S", "--ignore=S101",
+		"check", "--isolated", "--no-cache", "--no-fix", "--ignore-noqa", "--exit-zero",
+		"--select=F,S", "--ignore=S101",
 		"--output-format=json", "--output-file="+linter.ReportFile, "--stdin-filename="+path.Base(file), "-")
 	var found []ruffFinding
 	if err == nil {
