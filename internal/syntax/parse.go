@@ -62,7 +62,7 @@ func parseTree(dialect Dialect, source string) (*File, error) {
 
 // buildWhole parses a text that has the source's offsets, in one piece.
 func (f *File) buildWhole(text []byte) error {
-	if err := f.buildTree(1, func(int) piece { return piece{text: text} }); err != nil {
+	if err := f.buildTree(1, func(int) piece { return piece{text: text} }, f.traits.grammar.Parse); err != nil {
 		return err
 	}
 	return f.checkBrackets()

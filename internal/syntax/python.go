@@ -65,9 +65,14 @@ func (pythonDialect) build(f *File) error {
 		f.addComment(comment.Start, comment.End)
 	}
 	cuts := splitPython(prepared.Text)
+	parse := treesitter.Python.Parse
+	if len(f.Errors) == 0 && len(f.Source) <= largestPhrased {
+		parse = pythonPhrases.parse
+	}
 	err := f.buildTree(
 		len(cuts)-1,
 		func(i int) piece { return abridge(prepared.Text[:cuts[i+1]], cuts[i], len(f.Errors) == 0) },
+		parse,
 	)
 	if err != nil && len(f.Errors) > 0 {
 		return fmt.Errorf("%w, and mend line %d: %s", err, f.LineAt(f.Errors[0].Offset), f.Errors[0].Message)

@@ -65,13 +65,16 @@ func (p piece) placed(nodes []treesitter.Node) []treesitter.Node {
 	return nodes
 }
 
+// parseFunc is a grammar's Parse, or something that gives the same trees.
+type parseFunc func(text []byte, limits treesitter.Limits) (treesitter.Tree, error)
+
 // buildTree parses the pieces of a file, which are made when their turn comes.
-func (f *File) buildTree(pieces int, pieceAt func(int) piece) error {
+func (f *File) buildTree(pieces int, pieceAt func(int) piece, parseText parseFunc) error {
 	trees := make([][]treesitter.Node, pieces)
 	var count, work atomic.Int64
 	parse := func(i int) error {
 		p := pieceAt(i)
-		tree, err := f.traits.grammar.Parse(p.text, p.limits(int(work.Load())))
+		tree, err := parseText(p.text, p.limits(int(work.Load())))
 		if err != nil || count.Add(int64(len(tree.Nodes))) > maxNodes || work.Add(int64(tree.Work)) > maxWork {
 			return errTooDense
 		}
