@@ -18,7 +18,8 @@ func TestAStoredValueOutlivesTheProcessButNotDamage(t *testing.T) {
 			return len(content)
 		})
 	}
-	if first, again := length("abc"), length("abc"); first != 3 || again != 3 || computed != 1 {
+	first := length("abc")
+	if again := length("abc"); first != 3 || again != 3 || computed != 1 {
 		t.Fatalf("computed %d times", computed)
 	}
 	files, _ := filepath.Glob(filepath.Join(home, "cache", "*", "*", "*"))
