@@ -39,6 +39,9 @@ func (o Options) isDeclarations() bool {
 func Check(file *syntax.File, options Options) []audit.Finding {
 	p := newPass(file, options)
 	p.run(scheduleFor(setting{p.family, options.Fragment, options.isTest(), options.isDeclarations()}))
+	if p.alone != nil {
+		p.alone.Close()
+	}
 	p.findings = withoutRepeatedHashes(p.findings)
 	audit.SortFindings(p.findings)
 	return slices.CompactFunc(p.findings, func(a, b audit.Finding) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/project/pymodules"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
@@ -22,6 +23,7 @@ type Pass struct {
 	rule     *Rule // the one that is running
 	findings []audit.Finding
 	noted    map[any]bool
+	alone    *pymodules.View
 	// hasAsync lets the rules about async code pass over most files at no cost.
 	hasAsync bool
 }

@@ -14,12 +14,11 @@ import (
 
 // view is the file seen alone. The project stage asks the same questions of it among the project's other modules.
 func (p *Pass) view() *pymodules.View {
-	type key struct{}
-	return memo(p, key{}, func() *pymodules.View {
-		view := pymodules.Alone(p.File)
-		view.Fragment = p.Fragment
-		return view
-	})
+	if p.alone == nil {
+		p.alone = pymodules.Alone(p.File)
+		p.alone.Fragment = p.Fragment
+	}
+	return p.alone
 }
 
 func (p *Pass) faults() []uses.Fault {

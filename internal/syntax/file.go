@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -50,6 +51,8 @@ type File struct {
 	functionsOnce sync.Once
 	functions     []*Function
 
+	spare atomic.Pointer[any]
+
 	charactersOnce sync.Once
 	characters     []uint32 // before each stride of Source
 }
@@ -64,6 +67,17 @@ type Error struct {
 type Comment struct {
 	Start, End int // offsets in File.Source
 	Text       string
+}
+
+// Leave hands unfinished work on the file to whoever calls Take next. It lives no longer than the file.
+func (f *File) Leave(work any) { f.spare.Store(&work) }
+
+// Take returns what was last left, or nil. No other caller gets it.
+func (f *File) Take() any {
+	if work := f.spare.Swap(nil); work != nil {
+		return *work
+	}
+	return nil
 }
 
 // Root returns the node that holds the whole file.

@@ -12,9 +12,25 @@ import (
 
 func TestKnownPhrasesGiveTheSameTree(t *testing.T) {
 	statements := []string{
-		"a = b.c(d)", "return a, b", "pass", "a; b", "a;", "import a.b", "from __future__ import a", "print(a)", "a",
-		"'''a\na = b.c(d)\n'''", "f'''{\na\n}\nif a.b:\n'''", "if a: b", "if a: b\nelse: c", "raise a from b", "a = = b",
-		"match(a)", "type a = b", "a = (b,\n c)", "a: b = c  # remark",
+		"a = b.c(d)",
+		"return a, b",
+		"pass",
+		"a; b",
+		"a;",
+		"import a.b",
+		"from __future__ import a",
+		"print(a)",
+		"a",
+		"'''a\na = b.c(d)\n'''",
+		"f'''{\na\n}\nif a.b:\n'''",
+		"if a: b",
+		"if a: b\nelse: c",
+		"raise a from b",
+		"a = = b",
+		"match(a)",
+		"type a = b",
+		"a = (b,\n c)",
+		"a: b = c  # remark",
 	}
 	headers := []string{
 		"if a.b:", "if (a):", "if a := b:", "while not a:", "if a: b\nelif a < b:", "def a(b, c=1):", "def a():",

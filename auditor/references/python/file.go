@@ -29,20 +29,20 @@ type inspection struct {
 }
 
 func (r *review) inspect(ctx context.Context, view *pymodules.View) *inspection {
-	file, tree := view.Path, view.File
 	in := &inspection{
-		View: view, review: r, facts: flow.Of(tree),
-		earlier: sync.OnceValue(func() *pymodules.View { return r.before().View(file, tree) }),
+		View: view, review: r, facts: flow.Of(view.File),
+		earlier: sync.OnceValue(func() *pymodules.View { return view.Among(r.before()) }),
 	}
 	alone := sync.OnceValue(func() map[syntax.Node]uses.Certainty {
 		found := map[syntax.Node]uses.Certainty{}
-		for _, fault := range uses.Check(pymodules.Alone(tree), nil) {
+		for _, fault := range uses.Check(view.Among(nil), nil) {
 			found[fault.At] = fault.Certainty
 		}
 		return found
 	})
 	for _, fault := range uses.Check(in.View, in.earlier) {
-		if fault.Certainty = in.weighAbsentModule(ctx, fault); fault.Certainty > alone()[fault.At] {
+		fault.Certainty = in.weighAbsentModule(ctx, fault)
+		if fault.Certainty > uses.Excused && fault.Certainty > alone()[fault.At] {
 			in.addFault(ruleFor(fault), fault)
 		}
 	}

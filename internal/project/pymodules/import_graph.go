@@ -17,7 +17,7 @@ type load struct {
 }
 
 func (m *Modules) loadsOf(file string) (loads []load) {
-	text, _ := m.sourceAt(file).read()
+	text, _ := m.text(file)
 	text = strings.TrimPrefix(text, "\ufeff")
 	for number := 1; text != ""; number++ {
 		line, rest, _ := strings.Cut(text, "\n")

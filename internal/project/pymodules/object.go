@@ -78,7 +78,8 @@ func (c ownClass) is(other ownClass) bool {
 type module struct {
 	place
 	outline *outline
-	values  map[ref]Object
+	// values holds nil for the zero Object, which most expressions are.
+	values map[ref]*Object
 }
 
 // name is the last part of the module's name.

@@ -31,8 +31,8 @@ type ref int32
 // expr is an expression, with the file's own variables replaced by their values.
 type expr struct {
 	Op           op
-	Module, Name string
 	Of           ref
+	Module, Name string
 	Among        []ref
 	// Index is that of a class or function, or a line.
 	Index int

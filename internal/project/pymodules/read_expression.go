@@ -19,7 +19,8 @@ type reader struct {
 	*survey
 
 	depth      int
-	byNode     map[syntax.Node]ref
+	byNode     []ref // one more than the ref, or 0 for a node that was not read
+	byStep     map[stepKey]ref
 	byBinding  map[*syntax.Binding]ref
 	classes    map[syntax.Node]int
 	unfinished []syntax.Node
@@ -28,7 +29,8 @@ type reader struct {
 func newReader(file *syntax.File) *reader {
 	r := &reader{
 		outline: &outline{Exprs: make([]expr, 1)}, file: file, survey: surveyOf(file),
-		byNode: map[syntax.Node]ref{}, byBinding: map[*syntax.Binding]ref{}, classes: map[syntax.Node]int{},
+		byNode: make([]ref, file.NodeCount()), byStep: map[stepKey]ref{},
+		byBinding: map[*syntax.Binding]ref{}, classes: map[syntax.Node]int{},
 	}
 	for _, imported := range file.Imports() {
 		if imported.Member == "*" {
@@ -49,7 +51,24 @@ func (r *reader) step(operation op, of ref, name string) ref {
 	if of == 0 {
 		return 0
 	}
-	return r.add(expr{Op: operation, Of: of, Name: name})
+	return r.addOnce(stepKey{operation, of, name})
+}
+
+// stepKey is an expression with no other parts.
+type stepKey struct {
+	op   op
+	of   ref
+	name string
+}
+
+// addOnce gives an expression that comes again the same ref, so that it is evaluated once.
+func (r *reader) addOnce(key stepKey) ref {
+	found, known := r.byStep[key]
+	if !known {
+		found = r.add(expr{Op: key.op, Of: key.of, Name: key.name})
+		r.byStep[key] = found
+	}
+	return found
 }
 
 func (r *reader) agreed(refs []ref) ref {
@@ -67,17 +86,17 @@ func (r *reader) expression(n syntax.Node) ref {
 	case kind.Identifier:
 		return r.name(n)
 	case kind.Attribute, kind.Call, kind.Await, kind.Subscript, kind.Lambda:
-		found, known := r.byNode[n]
-		if !known && r.depth < deepest {
+		found := max(r.byNode[n.Index()]-1, 0)
+		if r.byNode[n.Index()] == 0 && r.depth < deepest {
 			r.depth++
 			found = r.compound(n)
 			r.depth--
 		}
-		r.byNode[n] = found
+		r.byNode[n.Index()] = found + 1
 		return found
 	}
 	if class := literalClass(n); class != "" {
-		return r.add(expr{Op: opLiteral, Name: class})
+		return r.addOnce(stepKey{op: opLiteral, name: class})
 	}
 	return 0
 }
@@ -160,7 +179,7 @@ func (r *reader) name(n syntax.Node) ref {
 	symbol := n.Symbol()
 	switch {
 	case symbol == nil:
-		return r.add(expr{Op: opGlobal, Name: n.Identifier()})
+		return r.addOnce(stepKey{op: opGlobal, name: n.Identifier()})
 	case len(symbol.Bindings) > mostBindings:
 		return 0
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // unreadable returns the outline of a module of which nothing is known.
@@ -22,7 +23,8 @@ func outlineOf(file *syntax.File) *outline {
 	}
 	_, answersAnything := r.Names["__getattr__"]
 	r.Open = r.fillsModule || answersAnything || file.Root().HasError()
-	r.Redirects = r.redirects || r.fillsModule
+	r.Redirects = r.redirects || r.fillsModule ||
+		words.ContainsAny(file.Source, "__path__", "meta_path", "declare_namespace")
 	r.readAll(file.Module().Own("__all__"))
 	r.readLoading()
 	r.readTheRest()

@@ -169,15 +169,22 @@ func isNameByte(c byte) bool {
 // Registers reports whether a file of the project may put a module of this name in sys.modules.
 func (m *Modules) Registers(name string) bool {
 	type key struct{}
-	files := project.Shared(m.tree, key{}, func() []string {
-		return m.matching(m.ownFiles(), "", func(text string) bool { return strings.Contains(text, "sys.modules") })
+	const table, reach, longestName = "sys.modules", 80, 256
+	passages := project.Shared(m.tree, key{}, func() (passages []string) {
+		for _, file := range m.matching(m.ownFiles(), "", func(text string) bool { return strings.Contains(text, table) }) {
+			rest, _ := m.text(file)
+			for at := strings.Index(rest, table); at >= 0; at = strings.Index(rest, table) {
+				passages = append(passages, strings.Clone(rest[at:min(at+reach+longestName, len(rest))]))
+				rest = rest[at+len(table):]
+			}
+		}
+		return passages
 	})
-	return len(m.matching(files, "", func(text string) bool {
-		return hasWord(text, name, func(before, after string) bool {
-			return words.HasAnyPrefix(after, `"`, "'") &&
-				strings.Contains(before[max(0, len(before)-80):], "sys.modules")
+	return slices.ContainsFunc(passages, func(passage string) bool {
+		return hasWord(passage, name, func(before, after string) bool {
+			return words.HasAnyPrefix(after, `"`, "'") && len(table) <= len(before) && len(before) <= reach
 		})
-	})) > 0
+	})
 }
 
 // Importing lists the project's files whose text imports a top-level module.

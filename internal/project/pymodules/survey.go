@@ -77,7 +77,6 @@ func surveyOf(file *syntax.File) *survey {
 	delete(s.Probed, "") // a computed name probes for nothing in particular
 	delete(s.Assigned, "")
 	s.AnyGlobal = s.AnyGlobal || s.fillsModule
-	s.redirects = s.redirects || words.ContainsAny(file.Source, "__path__", "meta_path", "declare_namespace")
 	return s
 }
 

@@ -37,9 +37,29 @@ func Alone(file *syntax.File) *View { return (*Modules)(nil).View("", file) }
 
 // View returns the view from the file at a path, whose tree is given.
 func (m *Modules) View(path string, file *syntax.File) *View {
+	r, left := file.Take().(*reader)
+	if !left {
+		r = newReader(file)
+	}
+	return m.viewThrough(path, r)
+}
+
+// Among returns the view of the same file among other modules, or alone if they are nil.
+// The two views are for one goroutine.
+func (v *View) Among(other *Modules) *View {
+	if other == nil {
+		return other.viewThrough("", v.reader)
+	}
+	return other.viewThrough(v.Path, v.reader)
+}
+
+// Close leaves what the view has read of its file to the next one. The view must not be used again.
+func (v *View) Close() { v.File.Leave(v.reader) }
+
+func (m *Modules) viewThrough(path string, r *reader) *View {
 	v := m.outside()
-	v.File, v.Path, v.reader = file, path, newReader(file)
-	v.own = &module{place: place{file: path}, outline: v.reader.outline, values: map[ref]Object{}}
+	v.File, v.Path, v.reader = r.file, path, r
+	v.own = &module{place: place{file: path}, outline: v.reader.outline, values: map[ref]*Object{}}
 	return v
 }
 
@@ -98,7 +118,7 @@ func (v *View) Value(n syntax.Node) Object {
 func (v *View) moduleAt(at place) *module {
 	found := v.loaded[at]
 	if found == nil {
-		found = &module{place: at, values: map[ref]Object{}}
+		found = &module{place: at, values: map[ref]*Object{}}
 		v.loaded[at] = found
 	}
 	return found
@@ -132,13 +152,17 @@ func (v *View) evaluate(in *module, at ref) Object {
 	if at == 0 || v.depth > deepestAcrossFiles {
 		return Object{}
 	}
-	value, known := in.values[at]
-	if !known {
-		in.values[at] = Object{} // what a cycle sees
-		v.depth++
-		value = v.compute(in, at)
-		v.depth--
-		in.values[at] = value
+	if value, known := in.values[at]; value != nil {
+		return *value
+	} else if known {
+		return Object{}
+	}
+	in.values[at] = nil // what a cycle sees
+	v.depth++
+	value := v.compute(in, at)
+	v.depth--
+	if value.Kind != Unknown || value != (Object{}) {
+		in.values[at] = new(value)
 	}
 	return value
 }

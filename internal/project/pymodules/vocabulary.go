@@ -72,9 +72,8 @@ func (m *Modules) vocabularies(files []string) []vocabulary {
 	return project.Shared(m.tree, listKey{files[0]}, func() []vocabulary {
 		all := make([]vocabulary, len(files))
 		parallel.Each(files, func(i int, file string) {
-			from := m.sourceAt(file)
-			all[i] = project.Shared(m.tree.Base(), fileKey{from}, func() vocabulary {
-				text, _ := from.read()
+			all[i] = project.Shared(m.tree.Base(), fileKey{m.sourceAt(file)}, func() vocabulary {
+				text, _ := m.text(file)
 				return vocabularyOf(text)
 			})
 		})
