@@ -30,7 +30,7 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(env.Vars, isolated(filepath.Join(env.WorkDir, ".home"))...)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "code-flows": codeFlows},
 		Condition: func(name string) (bool, error) {
 			if name != "sandbox" {
 				return false, errors.New("unknown condition " + name)
