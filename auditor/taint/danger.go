@@ -18,7 +18,7 @@ const (
 )
 
 func (w *watcher) danger(u use, mark flow.Mark) level {
-	if mark.Safety().Has(u.hazard) {
+	if mark.Safety().Has(u.hazard) || isSetByServer(mark) {
 		return harmless
 	}
 	found := certain
@@ -63,10 +63,24 @@ func (w *watcher) danger(u use, mark flow.Mark) level {
 			return harmless
 		}
 	}
-	if mark.Safety().Has(library.Doubted) {
+	if mark.Safety().Has(library.Doubted) || w.entry.isValidatedFirst(mark) {
 		return min(found, doubtful)
 	}
 	return found
+}
+
+// isSetByServer knows the entries of Django's request.META that are no part of what the client sent.
+func isSetByServer(mark flow.Mark) bool {
+	key, found := strings.CutPrefix(mark.ID, "request.META.")
+	return found && words.HasAnyPrefix(key, "REMOTE_ADDR", "SERVER_", "SCRIPT_NAME")
+}
+
+// isSetByBrowser knows the headers that a link cannot choose: the page that the visitor came from, and the site's name.
+func isSetByBrowser(mark flow.Mark) bool {
+	isHeader := words.HasAnyPrefix(mark.ID, "request.header", "request.Header", "request.META.", "request.get.",
+		"context.headers", "context.get.", "context.GetHeader")
+	return words.Has(mark.ID, "referer", "referrer") ||
+		isHeader && words.Has(mark.ID, "host", "origin") || mark.ID == "request.origin"
 }
 
 // staysInPlace reports whether a part lacks the characters that would end its place in the text.
@@ -125,11 +139,14 @@ func addressDanger(u use, mark flow.Mark) level {
 	switch {
 	case library.FixesHost(before), known.Has(library.Without("/.")), known.Has(library.Rooted | library.NotHosted):
 		return harmless
-	case u.hazard == library.Redirect && words.Has(mark.ID, "referer", "referrer"): // the page that the visitor came from
+	case u.hazard == library.Redirect && isSetByBrowser(mark):
 		return doubtful
 	case before == "/": // one more slash names a host
 		if u.hazard == library.Host || known&(library.NotRooted|library.Without("/")) != 0 {
 			return harmless
+		}
+		if known&(library.Segment|library.Routed) != 0 {
+			return doubtful
 		}
 	case before == "", strings.HasSuffix(before, "//"), strings.HasSuffix(before, "."):
 	case known.Has(library.Rooted):

@@ -105,7 +105,7 @@ func (s *site) takesInput(function *syntax.Function) bool {
 			return true
 		}
 	}
-	return s.File.Language != audit.Go && s.handlerKind(function) != noHandler ||
+	return s.handlerKind(function) != noHandler ||
 		s.uses("next/headers") && function.Parent == nil
 }
 

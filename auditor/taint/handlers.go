@@ -35,12 +35,30 @@ const (
 
 func (s *site) handlerKind(function *syntax.Function) handlerKind {
 	switch {
-	case function == nil || s.File.Language == audit.Go:
+	case function == nil:
 		return noHandler
+	case s.File.Language == audit.Go:
+		return goKind(function)
 	case s.isPython():
 		return s.pythonKind(function)
 	}
 	return s.scriptKind(function)
+}
+
+// A tool in Go takes a context, the call and, if it is typed, the call's decoded arguments.
+const (
+	toolCallAt      = 1
+	toolArgumentsAt = 2
+)
+
+// goKind knows only tools, since the types of a web handler's parameters say all.
+func goKind(function *syntax.Function) handlerKind {
+	if given := function.Parameters; len(given) > toolCallAt && len(given) <= toolArgumentsAt+1 &&
+		strings.HasSuffix(given[toolCallAt].Type.Text(), ".CallToolRequest") &&
+		strings.Contains(function.Result.Text(), "CallToolResult") {
+		return toolHandler
+	}
+	return noHandler
 }
 
 func (s *site) pythonKind(function *syntax.Function) handlerKind {
@@ -53,7 +71,7 @@ func (s *site) pythonKind(function *syntax.Function) handlerKind {
 		}
 		callee := cmp.Or(shape.CallAt(decorator.Child(0)).Callee, decorator.Child(0))
 		owner, name := callee.Member()
-		if words.OneOf(name.Text(), "tool", "resource", "prompt", "call_tool", "read_resource") &&
+		if words.OneOf(name.Text(), "tool", "resource", "prompt", "call_tool", "read_resource", "get_prompt") &&
 			(s.uses("mcp", "fastmcp") || words.Has(owner.Text(), "mcp", "server")) {
 			return toolHandler
 		}
@@ -86,7 +104,8 @@ func (s *site) scriptKind(function *syntax.Function) handlerKind {
 	isExported := function.Whole.Is(kind.ExportStatement)
 	stem, _, _ := strings.Cut(path.Base(s.Path), ".")
 	switch {
-	case words.OneOf(registered.Method, "tool", "registerTool", "registerPrompt", "setRequestHandler") &&
+	case words.OneOf(registered.Method, "tool", "prompt", "resource", "registerTool", "registerPrompt",
+		"registerResource", "setRequestHandler") &&
 		(s.uses("@modelcontextprotocol", "fastmcp") || words.Has(registered.Receiver.Text(), "mcp", "server")),
 		function.Name == "execute" && s.uses("fastmcp"):
 		return toolHandler
@@ -155,6 +174,8 @@ func (w *watcher) argumentsOf(function *syntax.Function, called handlerKind) []*
 			values[i] = w.pythonArgument(function, called, parameter)
 		} else if w.entry.File.Language != audit.Go {
 			values[i] = w.scriptArgument(function, called, i)
+		} else if called == toolHandler && i == toolArgumentsAt && parameter.Type.Text() != "string" {
+			values[i] = w.input(parameter)
 		}
 		if values[i] == nil {
 			values[i] = w.Typed(parameter.Type, flow.Argument(name))
@@ -242,7 +263,9 @@ func (w *watcher) scriptArgument(function *syntax.Function, called handlerKind, 
 	switch {
 	case called == toolHandler && i == 0:
 		return w.toolArguments(registration(function), parameter)
-	case called == actionHandler:
+	case called == actionHandler,
+		called == toolHandler && i == 1 && words.Has(registration(function).Method, "resource") &&
+			parameter.Target.Text() != "extra": // a template's variables
 		return w.input(parameter)
 	case (called == callbackHandler || called == fetchHandler) && i == 0:
 		return w.Library(library.Request)

@@ -157,6 +157,9 @@ func (w *watcher) meets(condition string, u *use) bool {
 	switch condition {
 	case "probe":
 		u.certain = false
+	case "engine": // many a class has a from_string
+		return words.Has(call.Name+" "+shape.CallAt(u.at).Receiver.Text(),
+			"jinja", "env", "environment", "engine", "engines", "template", "templates")
 	case "statement":
 		return startsAsSQL(u.value.Text()) || isDatabase(call) && u.value == cmp.Or(statementOf(call), u.value)
 	case "clause":

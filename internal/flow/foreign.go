@@ -71,7 +71,11 @@ func (m *Machine) readInput(function *Value, call *Invocation) *Value {
 		return anyNumber
 	}
 	input := derived(function)
-	if key, exact := call.Arg(0).Constant(); exact && !strings.HasPrefix(strings.ToLower(call.Method), "on") {
+	named := call.Arg(0)
+	if strings.HasPrefix(named.Name(), "<") { // as in URLParam(request, "a")
+		named = call.Arg(1)
+	}
+	if key, exact := named.Constant(); exact && !strings.HasPrefix(strings.ToLower(call.Method), "on") {
 		if call.Receiver.IsOutside() { // args.get("a") is args["a"]
 			input = call.Receiver
 		}
@@ -375,9 +379,10 @@ func isLookup(name string) bool {
 	)
 }
 
-// vouchesFor reports whether a call holds its argument to a schema or a signature.
+// vouchesFor reports whether a call holds its argument to a schema, a signature or the rows of a table.
 func vouchesFor(call *Invocation) bool {
 	return call.Method == "safeParse" || words.Has(call.Name, "hmac") ||
+		strings.HasSuffix(cmp.Or(call.Method, call.Name), "_or_404") ||
 		words.Has(call.Method, "parse") && words.Has(call.Name+" "+call.receiverNode.Quote(), "zod", "schema")
 }
 

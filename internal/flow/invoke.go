@@ -273,10 +273,13 @@ func (m *Machine) invoke(r ref, call *Invocation) *Value {
 		m.gaveUp = m.gaveUp || callee.depth > deepestCalls && m.flattenAll(call.all()).IsOutside()
 		return m.declared(soleResult(function), m.unseen(function.Name, call))
 	}
+	var doubt proofs
 	if isInvolvedCheck(function) {
-		m.known = m.known.and(proving(m.flattenAll(call.all()), library.Doubted))
+		doubt = proving(m.flattenAll(call.all()), library.Doubted)
 	}
+	m.known = m.known.and(doubt)
 	result := m.enterFrame(callee, call)
+	m.known = m.known.and(doubt) // the many proofs of a long check may have pushed it out
 	if isCleaner(function.Name) && !result.IsOutside() { // only for outside input is its work in question
 		result = result.Escaped(library.Harmless)
 	}

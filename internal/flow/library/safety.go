@@ -29,6 +29,8 @@ const (
 	Doubted
 	// Segment text is one part of a route, so a slash gets into it only where a backslash counts as one.
 	Segment
+	// Routed text is a variable of a route, which holds a slash only if a pattern elsewhere lets it.
+	Routed
 	// NoParent text has no ".." in it.
 	NoParent
 	// NotRooted text does not start with a slash, and NotHosted text does not start with two.
@@ -73,7 +75,7 @@ func safetyNamed(name string) (Safety, bool) {
 		"sql": SQL, "xpath": XPath, "ldap": LDAP, "path": Path, "host": Host, "redirect": Redirect, "html": HTML,
 		"template": Template, "deserialization": Deserialization, "xml": XML, "command": Command, "code": Code,
 		"trust": Trust, "all": Harmless, "resolved": Resolved, "serialized": Serialized, "doubted": Doubted,
-		"relative": NotRooted, "none": 0,
+		"relative": NotRooted, "routed": Routed, "none": 0,
 	}[name]
 	return named, ok
 }
