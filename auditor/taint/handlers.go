@@ -170,11 +170,12 @@ func (w *watcher) argumentsOf(function *syntax.Function, called handlerKind) []*
 	values := make([]*flow.Value, len(function.Parameters))
 	for i, parameter := range function.Parameters {
 		name := cmp.Or(parameter.Target, parameter.Node).Text()
-		if w.entry.isPython() {
+		switch {
+		case w.entry.isPython():
 			values[i] = w.pythonArgument(function, called, parameter)
-		} else if w.entry.File.Language != audit.Go {
+		case w.entry.File.Language != audit.Go:
 			values[i] = w.scriptArgument(function, called, i)
-		} else if called == toolHandler && i == toolArgumentsAt && parameter.Type.Text() != "string" {
+		case called == toolHandler && i == toolArgumentsAt && parameter.Type.Text() != "string":
 			values[i] = w.input(parameter)
 		}
 		if values[i] == nil {

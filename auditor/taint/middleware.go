@@ -48,8 +48,10 @@ func isValidator(step Node, key string) bool {
 	name := shape.LastName(step)
 	if call := shape.CallAt(step); call.Exists() {
 		name = call.Method
-		if words.ContainsAny(step.Text(), `("`+key+`"`, `('`+key+`'`) && words.ContainsAny(step.Text(),
-			".isInt(", ".isIn(", ".isNumeric(", ".isAlpha", ".isUUID(", ".matches(", ".custom(", ".toInt(", ".escape(") {
+		chain := step.Text()
+		narrows := words.ContainsAny(chain, ".isInt(", ".isIn(", ".isNumeric(", ".isAlpha", ".isUUID(") ||
+			words.ContainsAny(chain, ".matches(", ".custom(", ".toInt(", ".escape(")
+		if narrows && words.ContainsAny(chain, `("`+key+`"`, `('`+key+`'`) {
 			return true
 		}
 	}

@@ -279,7 +279,8 @@ func (m *Machine) invoke(r ref, call *Invocation) *Value {
 	}
 	m.known = m.known.and(doubt)
 	result := m.enterFrame(callee, call)
-	m.known = m.known.and(doubt) // the many proofs of a long check may have pushed it out
+	// The check has been made, whatever the paths through it have kept of that.
+	m.known = m.known.and(doubt)
 	if isCleaner(function.Name) && !result.IsOutside() { // only for outside input is its work in question
 		result = result.Escaped(library.Harmless)
 	}

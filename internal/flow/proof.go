@@ -36,13 +36,23 @@ func (p proofs) and(other proofs) proofs {
 	for _, added := range other {
 		i := slices.IndexFunc(p, func(each proof) bool { return each.id == added.id })
 		if i < 0 {
-			p = append(slices.Clip(p[max(0, len(p)+1-mostProofs):]), added)
+			p = append(p.withRoom(), added)
 		} else if !p[i].safety.Has(added.safety) {
 			p = slices.Clone(p)
 			p[i].safety |= added.safety
 		}
 	}
 	return p
+}
+
+// withRoom returns the proofs, less the oldest if no more fit. A doubt goes last, since the many proofs of a long check
+// would otherwise push out the very fact that it was made.
+func (p proofs) withRoom() proofs {
+	if len(p) < mostProofs {
+		return slices.Clip(p)
+	}
+	oldest := max(0, slices.IndexFunc(p, func(each proof) bool { return !each.safety.Has(library.Doubted) }))
+	return slices.Concat(p[:oldest], p[oldest+1:])
 }
 
 // or returns what holds if either holds.

@@ -35,3 +35,24 @@ def decorated(request):
 @validate_token
 def signed_in(request):
     open("manuals/" + request.GET["name"])  # want "path-traversal"
+
+
+def is_safe_target(target):
+    """A check that proves more things than a run remembers.
+
+    It is over a dozen lines long, so a failure to prove that it works
+    is no proof that it does not.
+    """
+    settings = read_settings()
+    for row in "abcdefgh":
+        for column in "abcdefgh":
+            if settings[row + column]:
+                raise ValueError(row)
+    if len(target) > 200:
+        return False
+    return True
+
+
+def after_long_check(request):
+    if is_safe_target(request.GET["next"]):
+        redirect(request.GET["next"])  # want advice "open-redirect"
