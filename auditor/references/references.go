@@ -35,14 +35,12 @@ var parts = []part{
 // Check runs every part side by side.
 func Check(ctx context.Context, change *project.Change) audit.Report {
 	reports := make([]audit.Report, len(parts))
-	var group parallel.Group
-	for i, each := range parts {
-		group.Go(func() error {
-			reports[i] = each.check(ctx, change)
-			return nil
-		})
+	// One file is the work of one part, which is not worth handing to another core.
+	workers := len(parts)
+	if len(change.Files) == 1 {
+		workers = 1
 	}
-	_ = group.Wait() // a part reports its own failures
+	parallel.EachOn(workers, parts, func(i int, each part) { reports[i] = each.check(ctx, change) })
 	var all audit.Report
 	for _, report := range reports {
 		all.Add(report)

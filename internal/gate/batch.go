@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -39,7 +38,7 @@ func (g *Gate) AuditAll(ctx context.Context, terms Request, inputs []Input, emit
 		inputs, branch = foldExcluded(terms.Disk.Project.Policy, inputs), branchOf(terms.Disk.Project)
 	}
 	group, ctx := parallel.WithContext(ctx)
-	workers := runtime.GOMAXPROCS(0)
+	workers := parallel.Cores()
 	if g.model != nil {
 		workers = max(workers, modelWorkers)
 	}

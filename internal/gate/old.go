@@ -62,18 +62,23 @@ type history struct {
 // earlierFiles returns the earlier version of each file that could have held one of the findings.
 func (h history) earlierFiles(s stage, findings []audit.Finding) ([]*project.Delta, error) {
 	byPath := map[string][]audit.Finding{}
+	note := func(path string, finding audit.Finding) {
+		if h.earlier(path) != nil {
+			byPath[path] = append(byPath[path], finding)
+		}
+	}
 	var blocking []audit.Finding
 	for _, finding := range findings {
-		byPath[finding.Path] = append(byPath[finding.Path], finding)
+		note(finding.Path, finding)
 		for _, place := range slices.Concat(finding.Related, finding.Steps) {
-			byPath[place.Path] = append(byPath[place.Path], finding)
+			note(place.Path, finding)
 		}
-		if finding.Blocking || h.change.Policy.LevelOf(finding) == config.Block {
+		if len(h.deltas) > 1 && (finding.Blocking || h.change.Policy.LevelOf(finding) == config.Block) {
 			blocking = append(blocking, finding)
 		}
 	}
 	// Code that blocks may have moved here from any file that lost lines.
-	if len(blocking) > 0 && len(h.deltas) > 1 {
+	if len(blocking) > 0 {
 		for path, delta := range h.deltas {
 			if _, removed := delta.Lines(); removed > 0 && mayHaveHeld(delta.Old(), blocking) {
 				byPath[path] = append(byPath[path], blocking[:min(len(blocking), worthSearching+1)]...)

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -44,7 +43,7 @@ func (g *Gate) reviewAll(ctx context.Context, change *project.Change, rules []st
 	}
 	reports, finished := make([]audit.Report, len(deltas)), 0
 	// A model server answers a few requests at once even where there are few cores.
-	parallel.EachOn(max(runtime.GOMAXPROCS(0), 4), deltas, func(i int, delta *project.Delta) {
+	parallel.EachOn(max(parallel.Cores(), 4), deltas, func(i int, delta *project.Delta) {
 		follow := func(done, total int) {
 			if len(deltas) > 1 {
 				mu.Lock()

@@ -5,10 +5,14 @@ package parallel
 import (
 	"context"
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
+
+// Cores returns how many workers can compute at once. The program gives the runtime one processor more.
+var Cores = sync.OnceValue(func() int { return runtime.GOMAXPROCS(0) })
 
 // Group is an errgroup.Group that passes panics on. The zero value is ready for use.
 type Group struct {
@@ -59,12 +63,14 @@ func (g *Group) stop(cause error) {
 }
 
 // Each calls work for every item, with one worker for each core.
-func Each[T any](items []T, work func(i int, item T)) { EachOn(runtime.GOMAXPROCS(0), items, work) }
+func Each[T any](items []T, work func(i int, item T)) { EachOn(Cores(), items, work) }
 
 // EachOn is Each with that many workers, for work that mostly waits.
 func EachOn[T any](workers int, items []T, work func(i int, item T)) {
-	if len(items) == 1 {
-		work(0, items[0])
+	if len(items) == 1 || workers == 1 {
+		for i, item := range items {
+			work(i, item)
+		}
 		return
 	}
 	var group Group

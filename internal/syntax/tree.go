@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"context"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -97,7 +96,7 @@ func inParallel(count int, job func(int) error) error {
 		return job(0)
 	}
 	group, failed := parallel.WithContext(context.Background())
-	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
+	group.SetLimit(min(parallel.Cores(), 4))
 	for i := 0; i < count && failed.Err() == nil; i++ {
 		group.Go(func() error { return job(i) })
 	}

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
@@ -65,7 +65,7 @@ func (r *Root) Grep(ctx context.Context, query GrepQuery) (GrepPage, error) {
 		return GrepPage{}, err
 	}
 	page, seen := GrepPage{Matches: []Match{}}, 0
-	for batch := range slices.Chunk(files, 2*runtime.GOMAXPROCS(0)) {
+	for batch := range slices.Chunk(files, 2*parallel.Cores()) {
 		matches, unsearched := r.grepFiles(ctx, batch, pattern)
 		if ctx.Err() != nil {
 			return GrepPage{}, explainTimeout(ctx.Err())

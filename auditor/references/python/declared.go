@@ -47,7 +47,12 @@ func declaresPython(file string) bool {
 }
 
 func squeezed(name string) string {
-	return strings.NewReplacer("-", "", "_", "", ".", "").Replace(strings.ToLower(name))
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' || r == '.' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
 }
 
 // mayProvide reports whether a declared distribution could be the one that holds a module.

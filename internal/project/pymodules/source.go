@@ -163,7 +163,9 @@ func hasWord(text, word string, fits func(before, after string) bool) bool {
 func anywhere(_, _ string) bool { return true }
 
 func isNameByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	// A bit for each such byte spares the branches, which are a guess in running text.
+	const digits, letters = (1<<10 - 1) << '0', (1<<26-1)<<('A'-64) | (1<<26-1)<<('a'-64) | 1<<('_'-64)
+	return (uint64(digits)>>c|uint64(letters)>>(c-64))&1 != 0
 }
 
 // Registers reports whether a file of the project may put a module of this name in sys.modules.

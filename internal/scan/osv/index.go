@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"strings"
 	"sync"
 
@@ -19,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project/deps"
 )
 
@@ -83,7 +83,7 @@ func convertAll(ctx context.Context, files []*zip.File, ecosystem deps.Ecosystem
 	buffered := bufio.NewWriterSize(sink, 1<<16)
 	var writing sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
-	workers := runtime.GOMAXPROCS(0)
+	workers := parallel.Cores()
 	for worker := range workers {
 		group.Go(func() error {
 			var content bytes.Buffer

@@ -73,7 +73,7 @@ func (c *checker) describeMissingStandard(fault *Fault, presence pymodules.Prese
 func (c *checker) describeMissing(fault *Fault, presence pymodules.Presence) {
 	owner, name := fault.Owner, fault.Name
 	fault.Removed = c.wasRemoved(owner, name, presence)
-	if presence != pymodules.Absent && !fault.Removed || c.IsPatched(owner, name) || c.MayBeReplaced(owner) {
+	if presence != pymodules.Absent && !fault.Removed {
 		return
 	}
 	switch {
@@ -87,7 +87,9 @@ func (c *checker) describeMissing(fault *Fault, presence pymodules.Presence) {
 	default:
 		fault.Certainty = c.weighMember(fault)
 	}
-	if fault.Certainty == Excused {
+	// These come last, since they read every file that sets something of the name.
+	if fault.Certainty == Excused || c.IsPatched(owner, name) || c.MayBeReplaced(owner) {
+		fault.Certainty = Excused
 		return
 	}
 	switch owner.Kind {
