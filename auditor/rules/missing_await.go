@@ -26,8 +26,11 @@ var missingAwait = &Rule{
 		Instead: "async def pause():\n    await asyncio.sleep(1)",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if shape.Consumer(call.Node).Is(kind.Await, kind.AwaitExpression) || call.Callee.Is(kind.AwaitExpression) ||
-			!makesAwaitable(p.Facts, call, p.hasAsync) {
+		if shape.Consumer(call.Node).Is(kind.Await, kind.AwaitExpression) || call.Callee.Is(kind.AwaitExpression) {
+			return
+		}
+		misused := misusesResponse(p, call)
+		if !misused && !makesAwaitable(p.Facts, call, p.hasAsync) {
 			return
 		}
 		note := Note{Message: shape.Brief(call.Callee) + " is not awaited", Fix: "put await before the call"}
@@ -39,7 +42,7 @@ var missingAwait = &Rule{
 			if inAsync {
 				p.Report(call.Node, note.doubted())
 			}
-		case NeedsAwait(call.Node):
+		case misused, NeedsAwait(call.Node):
 			p.Report(call.Node, note)
 		}
 	},

@@ -9,6 +9,7 @@ func allRules() []*Rule {
 		duplicateDefinition, duplicateKey, exhaustedIterator, identityWithLiteral, indexPastEnd, jumpInFinally,
 		lateBindingClosure, missingReturn, mutableDefault, mutationWhileIterating, nanComparison, noneResult,
 		possibleNone, selfComparison, sharedClassState, staleDefault, stripAsSuffix, unreachableCode,
+		missingTupleComma,
 		// resources
 		missingTimeout, quadraticWork, unclosedResource,
 		// security
@@ -20,11 +21,11 @@ func allRules() []*Rule {
 		// precision
 		decimalFromFloat, floatEquality, floatMoney, naiveDatetime, partialSeconds,
 		// stubs
-		elidedCode, stubBody, todoStub,
+		elidedCode, fakedWork, stubBody, todoStub,
 		// concurrency
 		asyncForEach, awaitUnderLock, blockingInAsync, calledTarget, lostTask, missingAwait, privateLock,
 		unlockedUpdate, unreleasedLock,
 		// defensive
-		bareExcept, endlessLoop, swallowedError, unboundedRetry,
+		bareExcept, endlessLoop, stalledLoop, swallowedError, unboundedRetry,
 	})
 }

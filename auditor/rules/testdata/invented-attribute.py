@@ -77,3 +77,16 @@ def shown(value):
 
 def annotated_only():
     found: codec.Document = None  # want advice "Document"
+
+
+def after_operators(name, other):
+    import datetime as dates
+    import pathlib as paths
+
+    (paths.Path("logs") / name / "today").read_lines()  # want "read_lines"
+    (dates.datetime(2020, 1, 2) - dates.datetime(2020, 1, 1)).total_hours()  # want "total_hours"
+    ([1] + [2]).flatten()  # want "flatten"
+    ("%s!" % name).shout()  # want "shout"
+    (dates.datetime(2020, 1, 2) - dates.timedelta(1)).isoformat()
+    (dates.datetime(2020, 1, 2) - other).total_hours()
+    ([1] + other).flatten()

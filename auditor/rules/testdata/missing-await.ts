@@ -7,3 +7,18 @@ export async function handle(user: User): Promise<boolean> {
   if (await allowed(user)) run();
   return allowed(user);
 }
+
+async function load(url: string, request: Request, reply: Reply) {
+  const response = await fetch(url);
+  const { total } = response.json(); // want "awaited"
+  const body = request.json(); // want "awaited"
+  use(body, body.items);
+  const early = fetch(url); // want "awaited"
+  use(early.status);
+  fetch(url).then((r) => r.text().trim()); // want "awaited"
+  fetch(url).then((r) => r.json());
+  const later = response.json();
+  later.catch(report);
+  use((await later).items, reply.json().items);
+  return response.json();
+}

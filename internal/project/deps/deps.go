@@ -83,7 +83,7 @@ func extractorFor(file string) (extractor, bool) {
 		return extractor{PyPI, false, setupSettings}, true
 	case isRequirements(file):
 		return extractor{PyPI, false, requirements}, true
-	case base == "poetry.lock", base == "uv.lock", base == "pdm.lock", base == "pylock.toml":
+	case base == "poetry.lock", base == "uv.lock", base == "pdm.lock", isPylock(base):
 		return extractor{PyPI, true, pythonLock}, true
 	case base == "pipfile.lock":
 		return extractor{PyPI, true, pipfileLock}, true

@@ -143,6 +143,18 @@ var projects = map[string]struct {
 			"Cargo.toml:5 rand=0.8.5 development",
 		},
 	},
+	"go releases": {
+		map[string]string{
+			"a/go.mod": "module m\ngo 1.23.0\ntoolchain go1.24rc2\n",
+			"b/go.mod": "module m\ngo 1.23.4\ntoolchain default\n",
+			"c/go.mod": "module m\ngo 1.23.0\n",
+		},
+		[]string{"a/go.mod:3 stdlib=v1.24.0-rc.2 runtime", "b/go.mod:2 stdlib=v1.23.4 runtime"},
+	},
+	"named pylock": {
+		map[string]string{"pylock.web.toml": "[[packages]]\nname = \"six\"\nversion = \"1.0\"\n"},
+		[]string{"pylock.web.toml:2 six=1.0 indirect"},
+	},
 	"go": {
 		map[string]string{
 			"go.mod": "module m\nrequire (\n\ta.test/a v1.0.0\n\tb.test/b v1.0.0 // indirect\n\tc.test/c v1.0.0\n)\nreplace a.test/a => d.test/d v1.1.0\nreplace c.test/c => ../c\n",

@@ -1,6 +1,9 @@
 package deps
 
 import (
+	"go/version"
+	"strings"
+
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 )
@@ -40,5 +43,27 @@ func goMod(name, text string) ([]Dependency, error) {
 		}
 		found = append(found, dependency)
 	}
-	return found, nil
+	return append(found, standardLibrary(file)...), nil
+}
+
+// standardLibrary gives the release of Go that the file asks for, under the name that advisories use. A go line with
+// no patch release is only the oldest language that will do, and does not tell what builds the module.
+func standardLibrary(file *modfile.File) []Dependency {
+	var release string
+	var line int
+	if file.Go != nil && strings.Count(file.Go.Version, ".") == 2 && !strings.HasSuffix(file.Go.Version, ".0") {
+		release, line = "go"+file.Go.Version, file.Go.Syntax.Start.Line
+	}
+	if tools := file.Toolchain; tools != nil && version.IsValid(tools.Name) && version.Compare(tools.Name, release) >= 0 {
+		release, line = tools.Name, tools.Syntax.Start.Line
+	}
+	if release == "" {
+		return nil
+	}
+	release, _, _ = strings.Cut(strings.TrimPrefix(release, "go"), "-")
+	if strings.Count(release, ".") == 1 {
+		language := strings.TrimPrefix(version.Lang("go"+release), "go")
+		release = language + ".0" + strings.NewReplacer("rc", "-rc.", "beta", "-beta.").Replace(release[len(language):])
+	}
+	return []Dependency{{Name: "stdlib", Version: "v" + release, Scope: Runtime, Line: line}}
 }

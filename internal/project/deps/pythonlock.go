@@ -1,12 +1,13 @@
 package deps
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
 
 // pythonLock reads the TOML lock files of Poetry, uv and PDM, and pylock.toml.
-func pythonLock(_, text string) ([]Dependency, error) {
+func pythonLock(file, text string) ([]Dependency, error) {
 	document, err := parseTOML(text)
 	var found []Dependency
 	for _, entry := range slices.Concat(document.get("package").items(), document.get("packages").items()) {
@@ -16,12 +17,18 @@ func pythonLock(_, text string) ([]Dependency, error) {
 		}
 		found = append(found, Dependency{
 			Name: name.text, Version: entry.get("version").value(), Line: name.line,
+			DevOnly:  isDevelopmentName(path.Base(file)),
 			Requires: pythonRequires(entry.get("dependencies")),
 			Unlisted: source.hasAny("git", "path", "directory") || entry.hasAny("git", "path", "vcs", "directory") ||
 				slices.Contains([]string{"git", "directory", "file"}, source.get("type").value()),
 		})
 	}
 	return found, err
+}
+
+// isPylock reports whether a file is called pylock.toml or pylock.NAME.toml.
+func isPylock(base string) bool {
+	return strings.HasPrefix(base, "pylock.") && strings.HasSuffix(base, ".toml")
 }
 
 func pythonRequires(list *node) []string {

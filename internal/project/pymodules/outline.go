@@ -63,6 +63,7 @@ const (
 	opNarrowed     // Of, unless it is an instance: the code tests what it is
 	opStarred      // Of, unless a star import after the line Index replaces Name
 	opReceiver     // the object that a method was called on
+	opOperator     // Among[0] and Among[1], joined by the operator Name
 )
 
 // definition is a name of a module or class.

@@ -85,7 +85,7 @@ func (r *reader) expression(n syntax.Node) ref {
 	switch n = n.Unwrap(); n.Kind() {
 	case kind.Identifier:
 		return r.name(n)
-	case kind.Attribute, kind.Call, kind.Await, kind.Subscript, kind.Lambda:
+	case kind.Attribute, kind.Call, kind.Await, kind.Subscript, kind.Lambda, kind.BinaryOperator:
 		found := max(r.byNode[n.Index()]-1, 0)
 		if r.byNode[n.Index()] == 0 && r.depth < deepest {
 			r.depth++
@@ -105,6 +105,8 @@ func (r *reader) compound(n syntax.Node) (found ref) {
 	switch n.Kind() {
 	case kind.Lambda:
 		return r.function(n)
+	case kind.BinaryOperator:
+		return r.operation(n)
 	case kind.Await:
 		return r.step(opAwait, r.expression(n.Child(0)), "")
 	case kind.Call:

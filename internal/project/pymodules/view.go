@@ -184,6 +184,8 @@ func (v *View) compute(in *module, at ref) Object {
 		return Object{Kind: Function, home: in, function: in.outline.Functions[e.Index]}
 	case opAgreed:
 		return v.agreed(in, e.Among)
+	case opOperator:
+		return operate(v.evaluate(in, e.Among[0]), e.Name, v.evaluate(in, e.Among[1]))
 	case opFirst:
 		return cmp.Or(v.evaluate(in, e.Among[0]), v.evaluate(in, e.Among[1]))
 	case opContainer:

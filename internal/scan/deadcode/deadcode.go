@@ -3,8 +3,8 @@
 //
 // A name counts as used if any file mentions it outside comments and its own
 // definition: in code, a string, a template, a settings file or the
-// documentation. So it misses dead code that shares a name with living code,
-// and is wrong only where a name is put together at run time or used from
+// documentation. A mention that is known to mean a namesake does not count.
+// So it is wrong only where a name is put together at run time or used from
 // outside the project. It keeps no tree and no text.
 package deadcode
 
@@ -98,7 +98,9 @@ func (x *Index) add(facts *facts) {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
 	for name := range facts.mentions {
-		x.mentioned[maphash.String(x.seed, name)] = struct{}{}
+		if !facts.settled[name] {
+			x.mentioned[maphash.String(x.seed, name)] = struct{}{}
+		}
 	}
 	x.suspects = append(x.suspects, suspects...)
 }

@@ -14,6 +14,8 @@ type facts struct {
 	file        *syntax.File
 	mentions    map[string]int
 	definitions []definition
+	// settled names are mentioned only in ways that cannot mean a function elsewhere.
+	settled map[string]bool
 }
 
 type definition struct {

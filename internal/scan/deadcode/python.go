@@ -13,6 +13,7 @@ import (
 // Beside plain names, a Python file mentions "MODULE.NAME" for what it takes
 // from a module, "MODULE.*" for a star import, and ".MODULE" for itself.
 func (f *facts) python() {
+	f.settle(resolvedInPython(f.file))
 	module := strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))
 	exportsAll := module == "__init__" || path.Ext(f.path) == ".pyi" || onlyImports(f.file.Root())
 	if module == "__init__" {
@@ -55,9 +56,9 @@ func (f *facts) python() {
 				f.addFunction(function, name)
 			}
 		case owner.Exists(), private:
-			f.addFunction(function, name)
+			f.addFunction(function, name, module+"."+name)
 		case !exportsAll:
-			f.addFunction(function, name, module+".*")
+			f.addFunction(function, name, module+"."+name, module+".*")
 		}
 	}
 }
