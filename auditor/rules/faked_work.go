@@ -94,13 +94,14 @@ func isDelay(call shape.Call) bool {
 	if call.Method == "setTimeout" { // its callback must be in sight
 		return !call.Arg(1).Exists() || call.Arg(0).IsFunction() || flow.IsParameter(call.Arg(0))
 	}
-	return words.OneOf(call.Method, "sleep", "Sleep") || call.Name == "time.After" ||
-		words.OneOf(call.Callee.Text(), "delay", "wait")
+	return call.Arg(0).Exists() &&
+		(words.OneOf(call.Method, "sleep", "Sleep") || words.OneOf(call.Callee.Text(), "time.After", "delay", "wait"))
 }
 
 // handsOver reports whether a call settles a promise or answers a request with its argument.
 func handsOver(call shape.Call) bool {
-	return words.OneOf(call.Method, "resolve", "jsonify", "JSONResponse", "JsonResponse") ||
+	return words.OneOf(call.Callee.Text(), "resolve", "Promise.resolve") ||
+		words.OneOf(call.Method, "jsonify", "JSONResponse", "JsonResponse") ||
 		words.OneOf(call.Method, "json", "send") &&
 			words.HasAnyPrefix(call.Callee.Text(), "res.", "reply.", "Response.", "NextResponse.")
 }
@@ -108,9 +109,33 @@ func handsOver(call shape.Call) bool {
 // isIdleCall is true of a call that logs, makes up a value, or builds a result or an error.
 func isIdleCall(call shape.Call) bool {
 	return flow.IsLogging(call) ||
-		words.HasAnyPrefix(call.Name, "random.", "uuid.", "time.", "datetime.", "Math.", "Date", "math/rand", "fmt.Print",
-			"fmt.Sprint", "fmt.Errorf", "errors.New", "crypto.randomUUID") ||
-		words.OneOf(call.Callee.Text(), "Promise", "str", "int", "len", "dict", "String", "res.status") ||
+		words.HasAnyPrefix(
+			call.Name,
+			"random.",
+			"uuid.",
+			"time.",
+			"datetime.",
+			"Math.",
+			"Date",
+			"math/rand",
+			"fmt.Print",
+			"fmt.Sprint",
+			"fmt.Errorf",
+			"errors.New",
+			"crypto.randomUUID",
+		) ||
+		words.OneOf(
+			call.Callee.Text(),
+			"Promise",
+			"str",
+			"int",
+			"len",
+			"dict",
+			"String",
+			"res.status",
+			"ctx.Done",
+			"ctx.Err",
+		) ||
 		!call.Receiver.Exists() && strings.HasSuffix(call.Method, "Error") ||
 		shape.Consumer(call.Node).Is(kind.ReturnStatement) && words.Has(call.Method, "result", "response") &&
 			call.Node.File().Language == audit.Python && words.IsUpper(call.Method[0])
@@ -123,22 +148,49 @@ func claimsSuccess(function *syntax.Function, result Node) bool {
 	return result.Is(kind.True) || saysDone(result) || shape.Glance(result, func(n Node) bool {
 		name, value := shape.NamedValue(n)
 		return value.Is(kind.True) && namesSuccess(name.Text()) ||
-			words.Has(name.Text(), "status", "result", "state", "message") && (saysDone(value) || shape.IsNumber(value, 200))
+			words.Has(name.Text(), "status", "result", "state", "message") &&
+				(saysDone(value) || shape.IsNumber(value, 200))
 	}).Exists()
 }
 
 func saysDone(n Node) bool { return shape.IsString(n) && namesSuccess(n.Text()) }
 
 func namesSuccess(text string) bool {
-	return words.Has(text, "ok", "success", "successful", "successfully", "succeeded", "sent", "done", "completed", "paid",
-		"approved", "saved", "delivered", "uploaded", "verified", "valid", "processed", "created", "deployed") &&
+	return words.Has(
+		text,
+		"ok",
+		"success",
+		"successful",
+		"successfully",
+		"succeeded",
+		"sent",
+		"done",
+		"completed",
+		"paid",
+		"approved",
+		"saved",
+		"delivered",
+		"uploaded",
+		"verified",
+		"valid",
+		"processed",
+		"created",
+		"deployed",
+	) &&
 		!words.Has(text, "not")
 }
 
 // admitsPretence reads the comments in and just above a function, its docstring and what it logs.
 func admitsPretence(p *Pass, function *syntax.Function) bool {
 	admits := func(text string) bool {
-		return words.ContainsAny(strings.ToLower(text), "simulat", "pretend", "in a real", "in real life", "in production") ||
+		return words.ContainsAny(
+			strings.ToLower(text),
+			"simulat",
+			"pretend",
+			"in a real",
+			"in real life",
+			"in production",
+		) ||
 			words.Has(text, "fake", "mock", "mocked", "mimic", "emulate", "placeholder", "stub")
 	}
 	from := p.File.LineStart(max(function.FirstLine()-1, 1))
@@ -160,7 +212,36 @@ func isOpenlyFake(p *Pass, function *syntax.Function) bool {
 		names = append(names, outer.Name)
 	}
 	return words.Has(function.Name, "wait", "sleep", "delay", "pause", "slow", "throttle", "backoff") ||
-		words.Has(strings.Join(names, " "), "fake", "fakes", "mock", "mocks", "stub", "stubs", "dummy", "demo", "demos",
-			"example", "examples", "sample", "samples", "simulate", "simulated", "simulator", "simulation", "sim", "noop",
-			"dry", "stories", "tutorial", "docs", "bench", "benchmark", "benchmarks", "playground", "honeypot", "decoy")
+		words.Has(
+			strings.Join(names, " "),
+			"fake",
+			"fakes",
+			"mock",
+			"mocks",
+			"stub",
+			"stubs",
+			"dummy",
+			"demo",
+			"demos",
+			"example",
+			"examples",
+			"sample",
+			"samples",
+			"simulate",
+			"simulated",
+			"simulator",
+			"simulation",
+			"sim",
+			"noop",
+			"dry",
+			"stories",
+			"tutorial",
+			"docs",
+			"bench",
+			"benchmark",
+			"benchmarks",
+			"playground",
+			"honeypot",
+			"decoy",
+		)
 }

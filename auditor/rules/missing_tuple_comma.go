@@ -75,7 +75,9 @@ func wantsParameters(p *Pass, call shape.Call, value Node) (meant, certain bool)
 		mayBeOneValue(p, value) && (words.Has(name, "id") || words.ContainsAny(query, name+"=?", name+"=%s"))
 	// Some other drivers take a bare value.
 	strict := importsAny(p, "sqlite3", "aiosqlite", "psycopg", "psycopg2")
-	return (single || mayBeOneValue(p, value)) && (strict || !importsAny(p, "pymysql", "pyodbc", "pymssql")), single && strict
+	return (single || mayBeOneValue(p, value)) &&
+			(strict || !importsAny(p, "pymysql", "pyodbc", "pymssql")), single &&
+			strict
 }
 
 // wantsChoices tells a word from a string that is there as a set of letters.
@@ -88,10 +90,24 @@ func wantsChoices(item, value Node) (meant, certain bool) {
 	if call := shape.CallAt(item); flow.IsTextTransform(call.Method) {
 		name = shape.LastName(call.Receiver)
 	}
-	meant = len(text) > 2 && len(name) > 2 && !value.Is(kind.ConcatenatedString) && value.Line() == value.Parent().Line() &&
+	meant = len(text) > 2 && len(name) > 2 && !value.Is(kind.ConcatenatedString) &&
+		value.Line() == value.Parent().Line() &&
 		!words.Has(name, "char", "character", "letter", "digit", "vowel", "symbol", "byte")
 	return meant, !strings.ContainsAny(text, " ,|") &&
-		words.Has(name, "role", "status", "state", "method", "name", "username", "user", "env", "ext", "extension", "suffix")
+		words.Has(
+			name,
+			"role",
+			"status",
+			"state",
+			"method",
+			"name",
+			"username",
+			"user",
+			"env",
+			"ext",
+			"extension",
+			"suffix",
+		)
 }
 
 func wantsTupleAssigned(p *Pass, assignment, value Node) (meant, certain bool) {
@@ -127,13 +143,15 @@ func isOneValue(p *Pass, value Node) bool {
 		return len(text) != 1
 	}
 	known := p.TypeOf(value)
-	return !value.Is(kind.BinaryOperator) && (known == flow.TextType || known == flow.IntegerType || known == flow.FloatType)
+	return !value.Is(kind.BinaryOperator) &&
+		(known == flow.TextType || known == flow.IntegerType || known == flow.FloatType)
 }
 
 // mayBeOneValue is true of a variable that neither its name nor its value shows to hold several.
 func mayBeOneValue(p *Pass, value Node) bool {
 	name := shape.LastName(value)
-	return shape.PathRoot(value).Exists() && p.TypeOf(value) == flow.UnknownType && !flow.Origin(value).Is(kind.Tuple, kind.ExpressionList) &&
+	return shape.PathRoot(value).Exists() && p.TypeOf(value) == flow.UnknownType &&
+		!flow.Origin(value).Is(kind.Tuple, kind.ExpressionList) &&
 		(!strings.HasSuffix(name, "s") || words.Has(name, "status", "address")) &&
 		!words.Has(name, "row", "tuple", "list", "data", "record", "param", "arg") &&
 		!slices.ContainsFunc(flow.BindingsOf(value), func(b syntax.Binding) bool { return b.Kind == syntax.BindLoop || b.Type.Exists() })

@@ -17,7 +17,8 @@ func misusesResponse(p *Pass, call *shape.Call) bool {
 	if p.family == python {
 		return strings.HasPrefix(call.Name, "aiohttp.ClientSession().") && words.OneOf(call.Method, "json", "text", "read") &&
 			strings.Count(call.Name, "()") == 2 && !strings.HasSuffix(call.Name, "().get()."+call.Method) &&
-			!strings.Contains(call.Name, "ws_connect") && NeedsAwait(call.Node)
+			!strings.Contains(call.Name, "ws_connect") &&
+			NeedsAwait(call.Node)
 	}
 	readsBody := words.OneOf(call.Method, "json", "text", "blob", "arrayBuffer", "formData", "bytes") &&
 		!call.Arg(0).Exists() && isFetchMessage(call.Receiver)
@@ -29,7 +30,15 @@ func misusesResponse(p *Pass, call *shape.Call) bool {
 }
 
 func isFetch(name string) bool {
-	return words.OneOf(name, "fetch", "window.fetch", "globalThis.fetch", "node-fetch", "node-fetch.default", "undici.fetch")
+	return words.OneOf(
+		name,
+		"fetch",
+		"window.fetch",
+		"globalThis.fetch",
+		"node-fetch",
+		"node-fetch.default",
+		"undici.fetch",
+	)
 }
 
 // isFetchMessage reports whether an expression is sure to be a Response or a Request of the Fetch standard.
@@ -59,5 +68,12 @@ func isReadAsData(n Node) bool {
 	}
 	return parent.Is(kind.VariableDeclarator) && parent.Field(field.Name).Is(kind.ObjectPattern, kind.ArrayPattern) ||
 		parent.Is(kind.SpreadElement) || needsValue(n) ||
-		words.OneOf(shape.CallTaking(n).Name, "JSON.stringify", "JSON.parse", "Object.keys", "Object.values", "Object.entries")
+		words.OneOf(
+			shape.CallTaking(n).Name,
+			"JSON.stringify",
+			"JSON.parse",
+			"Object.keys",
+			"Object.values",
+			"Object.entries",
+		)
 }

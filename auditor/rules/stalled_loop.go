@@ -39,7 +39,8 @@ var stalledLoop = &Rule{
 		step := cmp.Or(header.Field(field.Increment), header.Field(field.Update))
 		target, sign, amount := stepOf(step)
 		stepped := target.Text() == counter.Text()
-		if stepped && (sign == "+" && operator[0] != '>' || sign == "-" && operator[0] != '<') && !shape.IsNumber(amount, 0) {
+		if stepped && (sign == "+" && operator[0] != '>' || sign == "-" && operator[0] != '<') &&
+			!shape.IsNumber(amount, 0) {
 			return
 		}
 		var start Node
@@ -97,7 +98,8 @@ func stepOf(step Node) (target Node, sign string, amount Node) {
 
 func isIdleStep(sign string, amount, start Node) bool {
 	return sign == "" || words.OneOf(sign, "+", "-", "<<", ">>") && shape.IsNumber(amount, 0) ||
-		words.OneOf(sign, "*", "/") && shape.IsNumber(amount, 1) || words.OneOf(sign, "*", "<<") && shape.IsNumber(start, 0)
+		words.OneOf(sign, "*", "/") &&
+			shape.IsNumber(amount, 1) || words.OneOf(sign, "*", "<<") && shape.IsNumber(start, 0)
 }
 
 // movesAway is for a step against the condition. A counter that may be unsigned or narrow can be meant to wrap.

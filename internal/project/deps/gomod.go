@@ -54,7 +54,8 @@ func standardLibrary(file *modfile.File) []Dependency {
 	if file.Go != nil && strings.Count(file.Go.Version, ".") == 2 && !strings.HasSuffix(file.Go.Version, ".0") {
 		release, line = "go"+file.Go.Version, file.Go.Syntax.Start.Line
 	}
-	if tools := file.Toolchain; tools != nil && version.IsValid(tools.Name) && version.Compare(tools.Name, release) >= 0 {
+	if tools := file.Toolchain; tools != nil && version.IsValid(tools.Name) &&
+		version.Compare(tools.Name, release) >= 0 {
 		release, line = tools.Name, tools.Syntax.Start.Line
 	}
 	if release == "" {

@@ -36,7 +36,8 @@ func operate(left Object, operator string, right Object) Object {
 	case operator == "/" && isPathClass(a) && (b != "" || right.Kind == Unknown),
 		operator == "%" && (a == "str" || a == "bytes"), keepsClass(a, operator, b):
 		result = standard(left.Standard)
-	case operator == "/" && a == "str" && isPathClass(b), (operator == "+" || operator == "*") && keepsClass(b, operator, a):
+	case operator == "/" && a == "str" && isPathClass(b),
+		(operator == "+" || operator == "*") && keepsClass(b, operator, a):
 		result = standard(right.Standard)
 	case operator == "-" && a == b && isMomentClass(a):
 		module, _ := stdlib.Import("datetime")
@@ -69,7 +70,8 @@ func keepsClass(a, operator, b string) bool {
 	case "float", "decimal.Decimal", "fractions.Fraction":
 		return arithmetic && (a == b || b == "int")
 	case "datetime.timedelta":
-		return words.OneOf(operator, "+", "-") && a == b || words.OneOf(operator, "*", "/") && (b == "int" || b == "float")
+		return words.OneOf(operator, "+", "-") && a == b ||
+			words.OneOf(operator, "*", "/") && (b == "int" || b == "float")
 	}
 	return isMomentClass(a) && words.OneOf(operator, "+", "-") && b == "datetime.timedelta"
 }
