@@ -154,7 +154,10 @@ func mayBeOneValue(p *Pass, value Node) bool {
 		!flow.Origin(value).Is(kind.Tuple, kind.ExpressionList) &&
 		(!strings.HasSuffix(name, "s") || words.Has(name, "status", "address")) &&
 		!words.Has(name, "row", "tuple", "list", "data", "record", "param", "arg") &&
-		!slices.ContainsFunc(flow.BindingsOf(value), func(b syntax.Binding) bool { return b.Kind == syntax.BindLoop || b.Type.Exists() })
+		!slices.ContainsFunc(
+			flow.BindingsOf(value),
+			func(b syntax.Binding) bool { return b.Kind == syntax.BindLoop || b.Type.Exists() },
+		)
 }
 
 func importsAny(p *Pass, packages ...string) bool {

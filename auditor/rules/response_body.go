@@ -15,8 +15,10 @@ import (
 // misusesResponse reports whether the promise of an HTTP response, or of its body, is taken for the thing itself.
 func misusesResponse(p *Pass, call *shape.Call) bool {
 	if p.family == python {
-		return strings.HasPrefix(call.Name, "aiohttp.ClientSession().") && words.OneOf(call.Method, "json", "text", "read") &&
-			strings.Count(call.Name, "()") == 2 && !strings.HasSuffix(call.Name, "().get()."+call.Method) &&
+		return strings.HasPrefix(call.Name, "aiohttp.ClientSession().") &&
+			words.OneOf(call.Method, "json", "text", "read") &&
+			strings.Count(call.Name, "()") == 2 &&
+			!strings.HasSuffix(call.Name, "().get()."+call.Method) &&
 			!strings.Contains(call.Name, "ws_connect") &&
 			NeedsAwait(call.Node)
 	}
