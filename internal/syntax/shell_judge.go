@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"runtime"
@@ -96,12 +97,14 @@ func (r shallowReader) Read(into []byte) (int, error) {
 // readShell keeps the statements from start up to end or the first error, and returns where the last one ends.
 func (f *File) readShell(variant shell.LangVariant, start, end int) (int, error) {
 	read, source := start, shallowReader{strings.NewReader(f.Source[start:end])}
+	var failure error
 	for statement, err := range shell.NewParser(shell.Variant(variant)).StmtsSeq(source) {
-		if err != nil {
-			return read, err
+		// The parser may yield an error twice, even to a loop that has ended, which would panic.
+		if failure = cmp.Or(failure, err); failure != nil {
+			continue
 		}
 		f.shellStatements = append(f.shellStatements, ShellStatement{statement, start})
 		read = start + int(statement.End().Offset())
 	}
-	return read, nil
+	return read, failure
 }
