@@ -66,7 +66,7 @@ func (pythonDialect) build(f *File) error {
 	}
 	cuts := splitPython(prepared.Text)
 	parse := treesitter.Python.Parse
-	if len(f.Errors) == 0 && len(f.Source) <= largestPhrased {
+	if len(f.Errors) == 0 {
 		parse = pythonPhrases.parse
 	}
 	err := f.buildTree(

@@ -35,8 +35,8 @@ func continuesStatement(line []byte) bool {
 	})
 }
 
-// abridger writes prepared Python with one byte for each name, string body, run
-// of blanks and level of indentation. That gives the same tree from a quarter of
+// abridger writes prepared Python with one byte for each name, integer, string body,
+// run of blanks and level of indentation. That gives the same tree from a quarter of
 // the text, most of which tree-sitter reads several times.
 type abridger struct {
 	piece
@@ -136,6 +136,8 @@ func (a *abridger) word() {
 	case beforeQuote && bytes.ContainsAny(word, "fF"): // its fields may hold more strings
 		line, _, _ := bytes.Cut(a.source[a.at:], []byte("\n"))
 		a.keep(a.at + len(bytes.TrimRight(line, " ")))
+	case !beforeQuote && number && word[0] != '0' && len(bytes.TrimLeft(word, "0123456789")) == 0:
+		a.put('0', end)
 	case beforeQuote || number || isGrammarKeyword(word):
 		a.keep(end)
 	default:

@@ -14,16 +14,13 @@ const (
 	// A longer line seldom comes again.
 	longestPhrase = 48
 	mostPhrases   = 4096
-	// A larger file may come near the parser's limits, which must not depend on what was parsed before.
-	largestPhrased = 256 << 10
 )
 
 // phrasebook keeps the nodes that tree-sitter gave for lines of abridged Python. With its names gone,
 // about every other line has been seen before, and the parser is given a stand-in for it.
 type phrasebook struct {
-	mu sync.RWMutex
-	// byLine holds the subtree of each line's phrase, with offsets and indexes that count from its start.
-	byLine map[string][]treesitter.Node
+	mu     sync.RWMutex
+	byLine map[string]*subtree
 }
 
 var pythonPhrases phrasebook
@@ -45,76 +42,97 @@ type phrase struct {
 	line       []byte
 	start, end uint32
 	standIn    *standIn
-	// follows is set for a known statement that shares the stand-in of the one on the line before.
+	// follows is set for a repeated statement that shares the stand-in of the one on the line before.
 	follows bool
-	// nodes is nil if the line is new.
-	nodes []treesitter.Node
+	// subtree is shared by the phrases of equal lines. It is empty until the first of them is parsed.
+	subtree *subtree
 }
+
+// subtree is a phrase's nodes, with offsets and indexes that count from its start.
+type subtree []treesitter.Node
 
 // parse gives the tree that the grammar gives for the text.
 func (b *phrasebook) parse(text []byte, limits treesitter.Limits) (treesitter.Tree, error) {
-	known, fresh := b.lookUp(text)
-	tree, ok := parseAround(known, text, limits)
-	if !ok {
-		var err error
-		if tree, err = treesitter.Python.Parse(text, limits); err != nil || isDamaged(tree) {
-			return tree, err
+	repeated, fresh := b.lookUp(text)
+	if len(repeated) > 0 {
+		if tree, ok := b.parseShortened(text, repeated, fresh, limits); ok {
+			return tree, nil
 		}
 	}
-	b.learn(fresh, tree.Nodes)
-	return tree, nil
+	return treesitter.Python.Parse(text, limits)
 }
 
-func isDamaged(tree treesitter.Tree) bool { return tree.Nodes[0].Flags&treesitter.HasError != 0 }
+// parseShortened parses the text with stand-ins for the phrases that come again, then puts their nodes in.
+func (b *phrasebook) parseShortened(
+	text []byte, repeated, fresh []phrase, limits treesitter.Limits,
+) (treesitter.Tree, bool) {
+	short := shorten(text, repeated)
+	tree, err := treesitter.Python.Parse(short.text, limits)
+	if err != nil || tree.Nodes[0].Flags&treesitter.HasError != 0 {
+		return tree, false
+	}
+	b.learn(fresh, short.placed(tree.Nodes))
+	tree.Nodes = spellOut(repeated, tree.Nodes)
+	return tree, tree.Nodes != nil
+}
 
-func (b *phrasebook) lookUp(text []byte) (known, fresh []phrase) {
+func (b *phrasebook) lookUp(text []byte) (repeated, fresh []phrase) {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
-	known = make([]phrase, 0, min(len(b.byLine), bytes.Count(text, []byte("\n"))))
+	repeated = make([]phrase, 0, bytes.Count(text, []byte("\n")))
+	here := map[string]*subtree{}
 	at, runIndent := 0, -1
 	for whole := range bytes.Lines(text) {
 		line := bytes.TrimLeft(whole, " ")
 		indent := len(whole) - len(line)
 		p, ok := phraseOf(bytes.TrimSuffix(line, []byte("\n")), at+indent)
 		at += len(whole)
-		p.nodes = b.byLine[string(p.line)]
 		p.follows, runIndent = p.standIn == forStatement && indent == runIndent, -1
-		switch {
-		case p.nodes != nil:
-			if known = append(known, p); p.standIn == forStatement {
-				runIndent = indent
-			}
-		case ok && len(b.byLine) < mostPhrases:
-			fresh = append(fresh, p)
+		if !ok {
+			continue
+		}
+		if p.subtree = b.byLine[string(p.line)]; p.subtree == nil {
+			p.subtree = here[string(p.line)]
+		}
+		if p.subtree == nil {
+			p.subtree = new(subtree)
+			fresh, here[string(p.line)] = append(fresh, p), p.subtree
+		} else if repeated = append(repeated, p); p.standIn == forStatement {
+			runIndent = indent
 		}
 	}
-	return known, fresh
+	return repeated, fresh
 }
 
 // phraseOf guesses where the phrase of a line lies. learn keeps only the guesses that prove right.
 func phraseOf(line []byte, at int) (phrase, bool) {
-	keyword, _, _ := bytes.Cut(line, []byte(" "))
-	start, end, with := len(keyword)+1, len(line)-1, forCondition
-	switch {
-	case len(line) == 0 || len(line) > longestPhrase:
+	if len(line) == 0 || len(line) > longestPhrase || line[0] == '@' || bytes.IndexByte(line, ';') >= 0 {
 		return phrase{}, false
-	case line[end] != ':':
-		start, end, with = 0, len(line), forStatement
-	case string(keyword) == "def":
-		start, with = len("def x"), forParameters
-	case string(keyword) != "if" && string(keyword) != "elif" && string(keyword) != "while":
+	}
+	keyword := 0
+	for keyword < len(line) && isWordByte(line[keyword]) {
+		keyword++
+	}
+	start, end, with := 0, len(line), forStatement
+	switch string(line[:keyword]) {
+	case "if", "elif", "while":
+		start, end, with = keyword+1, end-1, forCondition
+	case "def":
+		start, end, with = len("def x"), end-1, forParameters
+	case "else", "for", "try", "except", "finally", "with", "class", "async", "match", "case", "type", "print", "exec":
+		return phrase{}, false
+	}
+	if opens := line[len(line)-1] == ':'; opens == (with == forStatement) || start >= end ||
+		with == forCondition && line[keyword] != ' ' ||
+		with == forParameters && (line[start] != '(' || bytes.Contains(line, []byte("->"))) {
 		return phrase{}, false
 	}
 	return phrase{line: line, start: uint32(at + start), end: uint32(at + end), standIn: with}, true
 }
 
-// parseAround parses the text with stand-ins for the known phrases, then puts their nodes in.
-func parseAround(known []phrase, text []byte, limits treesitter.Limits) (treesitter.Tree, bool) {
-	if len(known) == 0 {
-		return treesitter.Tree{}, false
-	}
+func shorten(text []byte, repeated []phrase) piece {
 	short := abridger{piece: piece{make([]byte, 0, len(text)), make([]uint32, 0, len(text)+1)}, source: text}
-	for _, p := range known {
+	for _, p := range repeated {
 		if !p.follows {
 			short.keep(int(p.start))
 			for _, c := range []byte(p.standIn.text) {
@@ -125,19 +143,17 @@ func parseAround(known []phrase, text []byte, limits treesitter.Limits) (treesit
 	}
 	short.keep(len(text))
 	short.origins = append(short.origins, uint32(len(text)))
-	tree, err := treesitter.Python.Parse(short.text, limits)
-	if err != nil || isDamaged(tree) {
-		return tree, false
-	}
-	tree.Nodes = spellOut(known, short.placed(tree.Nodes))
-	return tree, tree.Nodes != nil
+	return short.piece
 }
 
 // spellOut replaces each stand-in with its phrases. It returns nil if one was not parsed as a node of its own.
-func spellOut(known []phrase, nodes []treesitter.Node) []treesitter.Node {
+func spellOut(repeated []phrase, nodes []treesitter.Node) []treesitter.Node {
 	count := len(nodes)
-	for _, p := range known {
-		count += len(p.nodes)
+	for _, p := range repeated {
+		if *p.subtree == nil {
+			return nil
+		}
+		count += len(*p.subtree)
 	}
 	full := make([]treesitter.Node, 0, count)
 	var open []int // the nodes of full whose After still counts in nodes
@@ -149,19 +165,19 @@ func spellOut(known []phrase, nodes []treesitter.Node) []treesitter.Node {
 			break
 		}
 		node := nodes[i]
-		if len(known) == 0 || node.Start != known[0].start || node.After-i != known[0].standIn.nodes {
+		if len(repeated) == 0 || node.Start != repeated[0].start || node.After-i != repeated[0].standIn.nodes {
 			full, open, i = append(full, node), append(open, len(full)), i+1
 			continue
 		}
-		for more := true; more; more = len(known) > 0 && known[0].follows {
+		for more := true; more; more = len(repeated) > 0 && repeated[0].follows {
 			first := len(full)
-			full = append(full, known[0].nodes...)
-			shift(full[first:], known[0].start, uint32(first))
-			known = known[1:]
+			full = append(full, *repeated[0].subtree...)
+			shift(full[first:], repeated[0].start, uint32(first))
+			repeated = repeated[1:]
 		}
 		i = node.After
 	}
-	if len(known) > 0 {
+	if len(repeated) > 0 {
 		return nil
 	}
 	return full
@@ -178,17 +194,18 @@ func (b *phrasebook) learn(fresh []phrase, nodes []treesitter.Node) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.byLine == nil {
-		b.byLine = map[string][]treesitter.Node{}
+		b.byLine = map[string]*subtree{}
 	}
 	i := 0
 	for _, p := range fresh {
 		for ; i < len(nodes) && nodes[i].Start <= p.start; i++ {
-			if node := nodes[i]; node.Start == p.start && node.End == p.end && p.standIn.canReplace(node) &&
-				b.byLine[string(p.line)] == nil && len(b.byLine) < mostPhrases {
-				subtree := slices.Clone(nodes[i:node.After])
-				shift(subtree, -p.start, -uint32(i))
-				b.byLine[string(p.line)] = subtree
+			if node := nodes[i]; node.Start == p.start && node.End == p.end && p.standIn.canReplace(node) {
+				*p.subtree = slices.Clone(nodes[i:node.After])
+				shift(*p.subtree, -p.start, -uint32(i))
 			}
+		}
+		if *p.subtree != nil && len(b.byLine) < mostPhrases {
+			b.byLine[string(p.line)] = p.subtree
 		}
 	}
 }
@@ -197,7 +214,8 @@ func (s *standIn) canReplace(node treesitter.Node) bool {
 	words := vocabularyOf(treesitter.Python)
 	switch words.kindOf(node.Symbol) {
 	case kind.ExpressionStatement, kind.ReturnStatement, kind.RaiseStatement, kind.AssertStatement, kind.PassStatement,
-		kind.ImportStatement, kind.ImportFromStatement, kind.BreakStatement, kind.ContinueStatement:
+		kind.ImportStatement, kind.ImportFromStatement, kind.BreakStatement, kind.ContinueStatement,
+		kind.DeleteStatement, kind.GlobalStatement, kind.NonlocalStatement, kind.FutureImportStatement:
 		return s == forStatement
 	case kind.Parameters:
 		return s == forParameters

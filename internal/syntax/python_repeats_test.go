@@ -35,6 +35,7 @@ func TestKnownPhrasesGiveTheSameTree(t *testing.T) {
 	headers := []string{
 		"if a.b:", "if (a):", "if a := b:", "while not a:", "if a: b\nelif a < b:", "def a(b, c=1):", "def a():",
 		"def a(b) -> (c):", "def a[b](c):", "@a.b\ndef c(d):", "class a(b):", "for a in b:", "if lambda:",
+		"if(a):", "def:", "if :", "for a in b: c\nelse:",
 	}
 	chance := rand.New(rand.NewPCG(1, 2))
 	var block func(indent string) string
@@ -53,13 +54,15 @@ func TestKnownPhrasesGiveTheSameTree(t *testing.T) {
 	for range 1000 {
 		source := strings.TrimSuffix(block(""), []string{"", "\n"}[chance.IntN(2)])
 		p := abridge(pylex.Prepare(source).Text, 0, true)
-		known, _ := book.lookUp(p.text)
-		if _, ok := parseAround(known, p.text, p.limits(0)); ok {
+		repeated, fresh := book.lookUp(p.text)
+		if _, ok := book.parseShortened(p.text, repeated, fresh, p.limits(0)); ok {
 			shortened++
 		}
 		want, _ := treesitter.Python.Parse(p.text, p.limits(0))
-		if got, err := book.parse(p.text, p.limits(0)); err != nil || !slices.Equal(got.Nodes, want.Nodes) {
-			t.Fatalf("%q: the tree\n%v became\n%v (%v)", source, want.Nodes, got.Nodes, err)
+		for _, each := range []*phrasebook{&book, {}} {
+			if got, err := each.parse(p.text, p.limits(0)); err != nil || !slices.Equal(got.Nodes, want.Nodes) {
+				t.Fatalf("%q: the tree\n%v became\n%v (%v)", source, want.Nodes, got.Nodes, err)
+			}
 		}
 	}
 	if shortened < 300 {

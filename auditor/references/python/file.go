@@ -99,13 +99,16 @@ func (in *inspection) checkAwaits() {
 			continue
 		}
 		called, awaited := in.Value(call.Callee), shape.Consumer(call.Node).Is(kind.Await)
+		if !awaited && !called.IsAsync() {
+			continue
+		}
 		fault := uses.Fault{At: call.Node, Owner: called}
 		switch {
 		case awaited && called.IsImmediate():
 			fault.Message, fault.Fix = called.String()+"() is not async, and gives nothing to await", "remove the await"
 			fault.Certainty = uses.Holds(in.View, call, called, pymodules.Object.IsImmediate)
 			fault.Addable = true
-		case !awaited && called.IsAsync() && rules.NeedsAwait(call.Node) && !rules.SeesAwaitable(in.facts, call.Node):
+		case !awaited && rules.NeedsAwait(call.Node) && !rules.SeesAwaitable(in.facts, call.Node):
 			fault.Message, fault.Fix = called.String()+"() is async, and is not awaited", "put await before the call"
 			if caller := shape.FunctionOf(call.Node); caller == nil || !caller.Async {
 				fault.Fix = "await it in an async function, or run it with asyncio.run"

@@ -95,6 +95,9 @@ func (c *checker) isAlone() bool { return c.Modules == nil }
 
 // report keeps a fault, unless the code around it expects the exception that it raises.
 func (c *checker) report(fault Fault, exception string) {
+	if fault.Certainty == Excused {
+		return
+	}
 	fault.Certainty = Guarded(c.facts, fault.At, exception, fault.Certainty)
 	fault.Standard = fault.Standard || fault.Owner.IsStandard()
 	switch {
