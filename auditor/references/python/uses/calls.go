@@ -76,8 +76,8 @@ func Holds(
 			}
 		}
 	}
-	if view.Traits(owner).Protocol && view.Modules != nil && flow.IsConditional(call.Node) {
-		return Likely // the condition may pick out what does not follow the protocol
+	if view.Traits(owner).Protocol && view.Modules != nil && (overrides == 0 || flow.IsConditional(call.Node)) {
+		return Likely // what is passed may take more than the protocol asks, or a condition may pick out what does
 	}
 	// What a placeholder takes is up to overrides that are not in sight.
 	unseen := view.Modules == nil || overrides == 0 && isOnSelf(call.Callee.LastChild())
