@@ -20,8 +20,7 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/sandbox"
 	"github.com/auditgate/auditgate/internal/workspace"
@@ -90,7 +89,7 @@ func (c *Copy) Put(name, content string) error {
 func (c *Copy) Fill(tree *project.Tree, keep func(path string) bool) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var group errgroup.Group
+	var group parallel.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	var size int64
 	for _, name := range tree.Paths() {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/diff"
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/turn"
 )
@@ -53,11 +54,13 @@ func objectionTo(findings []audit.Finding) string {
 func (h *Hook) record(ctx context.Context, denials []audit.Record) error {
 	done := make(chan error, 1)
 	go func() {
-		g, closeGate, err := h.OpenGate(ctx)
-		if err == nil {
-			err = cmp.Or(g.Record(ctx, denials), closeGate())
-		}
-		done <- err
+		done <- parallel.Safely(func() error {
+			g, closeGate, err := h.OpenGate(ctx)
+			if err != nil {
+				return err
+			}
+			return cmp.Or(g.Record(ctx, denials), closeGate())
+		})
 	}()
 	select {
 	case err := <-done:

@@ -4,6 +4,7 @@ package parallel
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -84,4 +85,14 @@ func EachOn[T any](workers int, items []T, work func(i int, item T)) {
 		})
 	}
 	_ = group.Wait() // the workers return no error
+}
+
+// Safely turns a panic into an error, for work on a goroutine that nobody waits for with a Group.
+func Safely(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("it failed inside auditgate (%v); please report this", cause)
+		}
+	}()
+	return work()
 }

@@ -2,6 +2,7 @@ package parallel
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -23,4 +24,10 @@ func TestAWorkersPanicStopsTheOthersAndReachesTheCaller(t *testing.T) {
 	group.Go(func() error { <-ctx.Done(); return nil })
 	group.Go(func() error { panic("broken") })
 	_ = group.Wait()
+}
+
+func TestSafelyTurnsAPanicIntoAnError(t *testing.T) {
+	if err := Safely(func() error { panic("broken") }); err == nil || !strings.Contains(err.Error(), "broken") {
+		t.Errorf("got %v", err)
+	}
 }

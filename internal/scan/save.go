@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
-	"golang.org/x/sync/errgroup"
 
+	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan/health"
 	"github.com/auditgate/auditgate/internal/scan/render"
@@ -50,7 +50,7 @@ func Save(folder string, r *health.Report) (string, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", fmt.Errorf("cannot write the reports: %w; name another folder with --output-dir", err)
 	}
-	var group errgroup.Group
+	var group parallel.Group
 	for name, write := range map[string]func(io.Writer, *health.Report) error{
 		reportStem + ".json":  func(w io.Writer, r *health.Report) error { return Write(w, "json", r) },
 		reportStem + ".sarif": func(w io.Writer, r *health.Report) error { return Write(w, "sarif", r) },

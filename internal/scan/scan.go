@@ -109,12 +109,9 @@ func Run(ctx context.Context, options Options) (*health.Report, error) {
 
 // runStep lets a bug in one step cost that step, and not the scan or the server.
 func (s *scanner) runStep(ctx context.Context, step step) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			s.gap(step.Name, fmt.Sprintf("it failed inside auditgate (%v); please report this", cause))
-		}
-	}()
-	step.run(ctx)
+	if err := parallel.Safely(func() error { step.run(ctx); return nil }); err != nil {
+		s.gap(step.Name, err)
+	}
 }
 
 // Plan surveys the target and says what Run would do. The report has no findings and no score.
@@ -122,7 +119,16 @@ func Plan(ctx context.Context, options Options) (*health.Report, error) {
 	return withScanner(ctx, options, func(s *scanner) { s.refinePlan(ctx) })
 }
 
-func withScanner(ctx context.Context, options Options, work func(*scanner)) (*health.Report, error) {
+// withScanner makes a panic an error, since a server's scans run in the background.
+func withScanner(ctx context.Context, options Options, work func(*scanner)) (report *health.Report, err error) {
+	err = parallel.Safely(func() (err error) {
+		report, err = scanTarget(ctx, options, work)
+		return err
+	})
+	return report, err
+}
+
+func scanTarget(ctx context.Context, options Options, work func(*scanner)) (*health.Report, error) {
 	started := time.Now()
 	target, err := open(ctx, options)
 	if err != nil {

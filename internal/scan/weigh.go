@@ -2,12 +2,12 @@ package scan
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/scan/bandit"
 	"github.com/auditgate/auditgate/internal/scan/health"
 	"github.com/auditgate/auditgate/internal/scan/survey"
+	"github.com/auditgate/auditgate/internal/secrets"
 )
 
 func classify(finding audit.Finding) health.Finding {
@@ -45,10 +45,7 @@ func isHarmlessAside(finding *health.Finding) bool {
 	case audit.RuleDynamicCode: // bundles look for the global object and compile templates with it
 		return finding.Role == survey.Foreign
 	case audit.RuleSecret: // anyone can make these up, unlike a token that a service issued
-		return slices.ContainsFunc(
-			[]string{"generic", "private-key", "password", "jwt"},
-			func(kind string) bool { return strings.Contains(finding.Message, kind) },
-		)
+		return secrets.CouldBeMadeUp(finding.Finding)
 	case "hardcoded-password":
 		return true
 	}

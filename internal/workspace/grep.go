@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/secrets"
@@ -105,11 +104,7 @@ func (q *GrepQuery) compile() (*regexp.Regexp, error) {
 
 func (r *Root) grepFiles(ctx context.Context, files []string, pattern *regexp.Regexp) (all []Match, unsearched int) {
 	matches, errs := make([][]Match, len(files)), make([]error, len(files))
-	var group sync.WaitGroup
-	for i, file := range files {
-		group.Go(func() { matches[i], errs[i] = r.grepFile(ctx, file, pattern) })
-	}
-	group.Wait()
+	parallel.Each(files, func(i int, file string) { matches[i], errs[i] = r.grepFile(ctx, file, pattern) })
 	for _, err := range errs {
 		if err != nil && !errors.Is(err, syntax.ErrBinary) {
 			unsearched++

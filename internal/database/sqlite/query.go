@@ -10,6 +10,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/auditgate/auditgate/internal/database/engine"
+	"github.com/auditgate/auditgate/internal/parallel"
 )
 
 // interruptGrace is how long SQLite has to notice an interrupt. It does so
@@ -25,9 +26,11 @@ func (e *Engine) Query(ctx context.Context, sql string, maxBytes int) (*engine.R
 	var result *engine.Result
 	done := make(chan error, 1)
 	go func() {
-		done <- e.transact(ctx, func(s *session) (err error) {
-			result, err = s.run(ctx, statement, maxBytes)
-			return err
+		done <- parallel.Safely(func() error {
+			return e.transact(ctx, func(s *session) (err error) {
+				result, err = s.run(ctx, statement, maxBytes)
+				return err
+			})
 		})
 	}()
 	select {

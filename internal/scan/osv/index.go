@@ -15,7 +15,6 @@ import (
 	"sync"
 
 	"github.com/natefinch/atomic"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/parallel"
@@ -82,7 +81,7 @@ func writeIndex(ctx context.Context, archive io.ReaderAt, size int64, ecosystem 
 func convertAll(ctx context.Context, files []*zip.File, ecosystem deps.Ecosystem, sink io.Writer) error {
 	buffered := bufio.NewWriterSize(sink, 1<<16)
 	var writing sync.Mutex
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.WithContext(ctx)
 	workers := parallel.Cores()
 	for worker := range workers {
 		group.Go(func() error {
