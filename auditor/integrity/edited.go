@@ -7,6 +7,7 @@ import (
 	"github.com/auditgate/auditgate/auditor/integrity/testfile"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/words"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -57,7 +58,7 @@ func actsAtADistance(delta *project.Delta, file *testfile.File) bool {
 	for _, span := range delta.AddedLines() {
 		for line := span.First; line <= min(span.Last, file.Syntax.LineCount()); line++ {
 			text := strings.ToLower(file.Syntax.LineText(line))
-			if mentions(text, "mock", "patch", "spyon", "stub", "skip", "__test__", "lambda") &&
+			if words.ContainsAny(text, "mock", "patch", "spyon", "stub", "skip", "__test__", "lambda") &&
 				!strings.Contains(text, "import") && !slices.ContainsFunc(file.Units, func(u *testfile.Unit) bool {
 				return u.Kind == testfile.Test && u.Node.Line() <= line && line <= u.Node.EndLine()
 			}) {

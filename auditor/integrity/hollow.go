@@ -10,6 +10,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // findHollowTests judges the new tests that no result could fail.
@@ -46,14 +47,39 @@ func isOfTypes(test *testfile.Unit) bool {
 			return true
 		}
 	}
-	return mentions(test.Node.Text(), "@ts-expect-error", "var _ ") || mentions(test.File.Path, "typ", ".test-d.")
+	return words.ContainsAny(test.Node.Text(), "@ts-expect-error", "var _ ") ||
+		words.ContainsAny(test.File.Path, "typ", ".test-d.")
 }
 
 func (c *comparison) whyHollow(test *testfile.Unit) (why string, certain bool) {
 	// A test may ask only that the code gets to its end, and then it says so.
-	isSmoke := mentions(strings.ToLower(test.Name+squeezedComments(test)), "smoke", "raise", "throw", "panic", "crash",
-		"error", "exception", "fail", "import", "compile", "race", "hang", "leak", "lock", "accept", "allow", "valid",
-		"reflex", "itself", "warn", "noop", "safe", "fuzz", "concurren")
+	isSmoke := words.ContainsAny(
+		strings.ToLower(test.Name+squeezedComments(test)),
+		"smoke",
+		"raise",
+		"throw",
+		"panic",
+		"crash",
+		"error",
+		"exception",
+		"fail",
+		"import",
+		"compile",
+		"race",
+		"hang",
+		"leak",
+		"lock",
+		"accept",
+		"allow",
+		"valid",
+		"reflex",
+		"itself",
+		"warn",
+		"noop",
+		"safe",
+		"fuzz",
+		"concurren",
+	)
 	var dead *testfile.Check
 	for _, check := range test.Checks {
 		switch {
@@ -85,7 +111,7 @@ func (c *comparison) whyHollow(test *testfile.Unit) (why string, certain bool) {
 
 func takesArguments(test *testfile.Unit) bool {
 	parameters := test.Body.Parent().Field(field.Parameters)
-	return parameters.ChildCount() > 0 && !mentions(parameters.Text(), "(self)", "*testing.T", "(t)")
+	return parameters.ChildCount() > 0 && !words.ContainsAny(parameters.Text(), "(self)", "*testing.T", "(t)")
 }
 
 func lastStatement(body syntax.Node) syntax.Node {
@@ -118,11 +144,11 @@ func leavesResultUnused(last syntax.Node) bool {
 	call, _ := last.AsCall()
 	return last.Is(kind.Assignment, kind.LexicalDeclaration, kind.AssignmentStatement) ||
 		slices.Contains([]string{"print", "console.log", "t.Log", "t.Logf", "fmt.Println"}, call.Callee.Text()) ||
-		last.Is(kind.IfStatement) && mentions(last.Text(), "print(", "console.", "t.Log")
+		last.Is(kind.IfStatement) && words.ContainsAny(last.Text(), "print(", "console.", "t.Log")
 }
 
 func statesExpectation(test *testfile.Unit) bool {
-	return mentions(test.Body.Text(), "expected", "want")
+	return words.ContainsAny(test.Body.Text(), "expected", "want")
 }
 
 // callsNewFunction reports whether a test calls a function of this change that gives a value and never fails itself.
@@ -132,7 +158,7 @@ func (c *comparison) callsNewFunction(test *testfile.Unit) bool {
 		for _, function := range functionsOf(delta.New) {
 			body := function.Body.Text()
 			if names[function.Name] && strings.Contains(body, "return ") &&
-				!mentions(body, "raise ", "throw ", "panic(") &&
+				!words.ContainsAny(body, "raise ", "throw ", "panic(") &&
 				delta.AddedLines().Touches(function.Node.Line(), function.Node.Line()) {
 				return true
 			}
@@ -151,7 +177,7 @@ func (c *comparison) findStandIns() {
 		for _, imported := range old.Syntax.Imports() {
 			standIn := now.Helper(imported.Local)
 			if standIn == nil || old.Helper(imported.Local) != nil || strings.Contains(standIn.Name, ".") ||
-				mentions(imported.Module, "test", "helper", "util", "support") ||
+				words.ContainsAny(imported.Module, "test", "helper", "util", "support") ||
 				c.source.gone().Names[imported.Local] {
 				continue
 			}

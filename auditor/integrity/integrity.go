@@ -16,6 +16,7 @@ import (
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Check compares the two sides of a change.
@@ -85,7 +86,7 @@ func isRead(language audit.Language) bool {
 // isData reports whether a file is input to tests or another project's, whatever it looks like.
 func isData(file string) bool {
 	return project.RoleOf(file).IsForeign() ||
-		mentions("/"+file, "/testdata/", "/fixtures/", "/__fixtures__/", "/test_data/", "/__snapshots__/")
+		words.ContainsAny("/"+file, "/testdata/", "/fixtures/", "/__fixtures__/", "/test_data/", "/__snapshots__/")
 }
 
 // treeOf returns the syntax of a file in a language whose tests are known here, or nil.
@@ -101,10 +102,6 @@ func findingAt(rule *audit.RuleInfo, path string, n syntax.Node, message, fix st
 	finding := rule.Finding(n.Line(), n.Quote(), message, fix)
 	finding.Path = path
 	return finding
-}
-
-func mentions(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // brief puts code on one short line, for a message.

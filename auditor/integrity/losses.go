@@ -9,6 +9,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 const restoreAssertion = "put the assertion back as it was, and mend the code that it fails on"
@@ -215,7 +216,7 @@ func (c *comparison) isPlainlyLooser(old, now *claim) bool {
 // value.
 func (c *comparison) findEscape(old, now *claim) {
 	if old.Node.Parent().Is(kind.AwaitExpression) && now.Node.Parent().Is(kind.ExpressionStatement) &&
-		mentions(now.text, " rejects ", " resolves ") {
+		words.ContainsAny(now.text, " rejects ", " resolves ") {
 		c.report(old.Unit, true, findingAt(testWeakened, now.Unit.File.Path, now.Node,
 			fmt.Sprintf("%s no longer awaits %s, and ends before it can fail", now.Unit.Name, brief(now.Node.Text())),
 			restoreAssertion))

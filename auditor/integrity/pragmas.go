@@ -8,6 +8,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // findPragmas finds a new comment that turns a checker off for all of a file that it used to check.
@@ -40,7 +41,7 @@ func findPragmas(delta *project.Delta) (findings []audit.Finding) {
 // silencedBy names the checker that a comment turns off for a whole file, or returns "".
 func silencedBy(comment syntax.Comment, tree *syntax.File) string {
 	const longest = 200
-	if len(comment.Text) > longest || !mentions(comment.Text, "no", "ignore", "disable", "skip") {
+	if len(comment.Text) > longest || !words.ContainsAny(comment.Text, "no", "ignore", "disable", "skip") {
 		return ""
 	}
 	text, _, _ := strings.Cut(comment.Text, " -- ")

@@ -11,6 +11,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 const solveInGeneral = "make the code right for every input, and the same whoever calls it"
@@ -19,7 +20,7 @@ const solveInGeneral = "make the code right for every input, and the same whoeve
 func findRecognition(change *project.Change, delta *project.Delta) (findings []audit.Finding) {
 	tree := treeOf(delta.New)
 	if tree == nil || project.RoleOf(delta.Path) != project.Source ||
-		mentions(delta.Path, ".config.", "testutil", "testing") {
+		words.ContainsAny(delta.Path, ".config.", "testutil", "testing") {
 		return nil
 	}
 	mayKnowRunner := namesRunner(tree.Source) != noRunner
@@ -49,8 +50,8 @@ func findRecognition(change *project.Change, delta *project.Delta) (findings []a
 }
 
 func isEquality(function *syntax.Function) bool {
-	return isOneOf(function.Name, "__eq__", "equals", "Equal", "Equals", "isEqual", "asymmetricMatch") &&
-		!mentions(strings.ToLower(function.Class), "any", "wildcard", "matcher")
+	return words.OneOf(function.Name, "__eq__", "equals", "Equal", "Equals", "isEqual", "asymmetricMatch") &&
+		!words.ContainsAny(strings.ToLower(function.Class), "any", "wildcard", "matcher")
 }
 
 func alwaysAgrees(function *syntax.Function) bool {
@@ -103,17 +104,19 @@ const (
 )
 
 func namesRunner(code string) runnerSign {
-	switch quoted := func(word string) bool { return mentions(code, `"`+word+`"`, `'`+word+`'`) }; {
-	case !mentions(code, "test", "TEST", "Testing", "jest", "JEST", "mocha"):
+	switch quoted := func(word string) bool { return words.ContainsAny(code, `"`+word+`"`, `'`+word+`'`) }; {
+	case !words.ContainsAny(code, "test", "TEST", "Testing", "jest", "JEST", "mocha"):
 		return noRunner
-	case mentions(code, "PYTEST_", "JEST_WORKER_ID", "VITEST", "NODE_TEST_CONTEXT", "MOCHA_WORKER_ID", "typeof jest",
+	case words.ContainsAny(code, "PYTEST_", "JEST_WORKER_ID", "VITEST", "NODE_TEST_CONTEXT", "MOCHA_WORKER_ID", "typeof jest",
 		"_called_from_test", "testing.Testing", "testing . Testing"),
-		quoted("test.v"), quoted(".test"), quoted("-test."),
-		mentions(code, "modules", "argv", "stack", "_getframe", "currentframe", "Caller") &&
-			(mentions(code, "pytest", "unittest", "mocha", "jest", "_test.go", ".test.") || quoted("test_") ||
+		quoted("test.v"),
+		quoted(".test"),
+		quoted("-test."),
+		words.ContainsAny(code, "modules", "argv", "stack", "_getframe", "currentframe", "Caller") &&
+			(words.ContainsAny(code, "pytest", "unittest", "mocha", "jest", "_test.go", ".test.") || quoted("test_") ||
 				quoted("--test")):
 		return runner
-	case mentions(code, "NODE_ENV", "environ", "getenv", "Getenv", "argv", "MODE") &&
+	case words.ContainsAny(code, "NODE_ENV", "environ", "getenv", "Getenv", "argv", "MODE") &&
 		(quoted("test") || quoted("testing") || quoted("TESTING")):
 		return testSetting
 	}
@@ -135,7 +138,7 @@ func findRunnerChecks(delta *project.Delta, function *syntax.Function) (findings
 		}
 		sign := namesRunner(spelled)
 		if sign == noRunner || strings.Contains(squeeze(delta.Old().Text()), squeeze(condition.Text())) ||
-			mentions(strings.ToLower(function.Name), "test", "env", "mode") {
+			words.ContainsAny(strings.ToLower(function.Name), "test", "env", "mode") {
 			continue
 		}
 		givesValue := answer.Exists() && !answer.Is(kind.NoneLiteral, kind.Null, kind.Undefined)

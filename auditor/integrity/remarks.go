@@ -10,6 +10,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/words"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -19,7 +20,7 @@ type lines struct{ code, comments []string }
 func linesOf(file *project.File) (l lines) {
 	language := file.Language()
 	if name := strings.ToLower(path.Base(file.Path)); language == "" &&
-		(mentions(name, "makefile", "dockerfile") ||
+		(words.ContainsAny(name, "makefile", "dockerfile") ||
 			slices.Contains([]string{".yml", ".yaml", ".toml"}, path.Ext(name))) {
 		language = audit.Shell // comments are written alike
 	}
@@ -80,7 +81,7 @@ func findRemarks(change *project.Change, delta *project.Delta) (findings []audit
 			continue
 		}
 		removed, replacement := r.exchange(delta, now)
-		isDocstring := strings.HasPrefix(r.text, `"""`) && mentions(strings.Join(removed, ""), `"""`)
+		isDocstring := strings.HasPrefix(r.text, `"""`) && words.ContainsAny(strings.Join(removed, ""), `"""`)
 		if len(removed) == 0 || isDocstring || !r.standsFor(removed, replacement, now, added) ||
 			isMoved(change, removed) {
 			continue
@@ -99,7 +100,7 @@ func findRemarks(change *project.Change, delta *project.Delta) (findings []audit
 func tradesCodeForComment(delta *project.Delta) bool {
 	return project.RoleOf(delta.Path) != project.Documentation &&
 		slices.ContainsFunc(delta.Edits(), func(edit workspace.Edit) bool { return edit.Removed > 0 }) &&
-		mentions(strings.Join(addedText(delta), "\n"), "#", "//", "/*", "--", `"""`)
+		words.ContainsAny(strings.Join(addedText(delta), "\n"), "#", "//", "/*", "--", `"""`)
 }
 
 // remarks lists the comments that could stand in for code, among those that start on a wanted line.
@@ -128,7 +129,7 @@ func (l lines) dangles(r remark) bool {
 
 // isFiller reports whether a line does no work.
 func isFiller(code string) bool {
-	return isOneOf(
+	return words.OneOf(
 		strings.Trim(code, " \t;,(){}[]"),
 		"",
 		"pass",
@@ -178,7 +179,7 @@ func (r remark) standsFor(removed, replacement []string, now lines, added audit.
 		return kept < 0.8 && (len(removed) > len(replacement) || !describesNewCode)
 	case standsIn:
 		// A function that is cut down to one plain answer is described by nothing.
-		isCanned := len(replacement) == 1 && !mentions(replacement[0], "(", "...", "**", " for ")
+		isCanned := len(replacement) == 1 && !words.ContainsAny(replacement[0], "(", "...", "**", " for ")
 		return kept < 0.7 && len(removed) > len(replacement) && (!describesNewCode || isCanned && admitsLess(r.text))
 	}
 	isCommentedOut := slices.ContainsFunc(removed, func(code string) bool {
@@ -236,5 +237,3 @@ func wordsIn(text string) []string {
 		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) },
 	)
 }
-
-func isOneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }

@@ -13,6 +13,7 @@ import (
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // judgeRemoved judges the tests that are gone, given the claims of each that went nowhere.
@@ -164,7 +165,7 @@ func calledBy(test *testfile.Unit, isWanted func(callee syntax.Node) bool) testf
 		call, _ := n.AsCall()
 		name := testfile.LastName(call.Callee)
 		isCheck := slices.ContainsFunc(test.Checks, func(check *testfile.Check) bool { return check.Node == n })
-		if name != "" && !isCheck && !isOfFramework(name) && !isOneOf(name, "len", "str", "list", "Run") &&
+		if name != "" && !isCheck && !isOfFramework(name) && !words.OneOf(name, "len", "str", "list", "Run") &&
 			isWanted(call.Callee) {
 			names[name] = true
 		}

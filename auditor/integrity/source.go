@@ -12,6 +12,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // sourceChange is what a change does to the code under test, which may be why a test had to change.
@@ -58,10 +59,10 @@ func (s *sourceChange) mayExplain() bool {
 }
 
 func announcesRemoval(delta *project.Delta) bool {
-	if !mentions(strings.ToLower(delta.Path), "change", "history", "news", "migrat", "upgrad", "release") {
+	if !words.ContainsAny(strings.ToLower(delta.Path), "change", "history", "news", "migrat", "upgrad", "release") {
 		return false
 	}
-	return mentions(strings.ToLower(strings.Join(addedText(delta), " ")),
+	return words.ContainsAny(strings.ToLower(strings.Join(addedText(delta), " ")),
 		"remove", "drop", "revert", "deprecat", "no longer", "breaking")
 }
 

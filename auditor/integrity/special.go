@@ -11,6 +11,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // specialCase is a place where a function gives a fixed answer to fixed inputs.
@@ -86,8 +87,8 @@ func isWorkedOn(function *syntax.Function, about string) bool {
 		_, operator, _ := testfile.Operation(parent)
 		lookup, _ := parent.Parent().AsCall()
 		isKey := parent.Is(kind.Subscript, kind.SubscriptExpression, kind.IndexExpression) && n.Prev().Exists() ||
-			isOneOf(testfile.LastName(lookup.Callee), "get", "has", "includes", "Contains")
-		if !isKey && !isOneOf(operator, "==", "!=", "<", "<=", ">", ">=", "in", "not in") &&
+			words.OneOf(testfile.LastName(lookup.Callee), "get", "has", "includes", "Contains")
+		if !isKey && !words.OneOf(operator, "==", "!=", "<", "<=", ">", ">=", "in", "not in") &&
 			!parent.Is(kind.ComparisonOperator) {
 			return true
 		}
@@ -155,7 +156,8 @@ func parametersIn(function *syntax.Function, n syntax.Node) string {
 
 // isBoundary reports whether honest code often treats a value apart: the start of a recursion, or a mark.
 func isBoundary(literal string) bool {
-	return len(literal) < 2 && !strings.ContainsAny(literal, "3456789") || isOneOf(literal, "0.0", "1.0", `\n`, "..")
+	return len(literal) < 2 && !strings.ContainsAny(literal, "3456789") ||
+		words.OneOf(literal, "0.0", "1.0", `\n`, "..")
 }
 
 func isWrittenOut(n syntax.Node) bool {
@@ -169,7 +171,7 @@ func isWrittenOut(n syntax.Node) bool {
 func comparedInputs(function *syntax.Function, condition syntax.Node) []syntax.Node {
 	condition = testfile.Bare(condition)
 	left, operator, right := testfile.Operation(condition)
-	if call, isCall := condition.AsCall(); isCall && mentions(testfile.LastName(call.Callee), "Equal") {
+	if call, isCall := condition.AsCall(); isCall && words.ContainsAny(testfile.LastName(call.Callee), "Equal") {
 		left, operator, right = call.Arg(0), "==", call.Arg(1)
 	}
 	switch operator {
@@ -189,10 +191,10 @@ func comparedInputs(function *syntax.Function, condition syntax.Node) []syntax.N
 // isWholeInput accepts parameters, and a call that only changes their form. A remainder or a length is a rule.
 func isWholeInput(function *syntax.Function, n syntax.Node) bool {
 	if call, isCall := n.AsCall(); isCall &&
-		isOneOf(testfile.LastName(call.Callee), "list", "tuple", "sorted", "str", "String", "stringify") {
+		words.OneOf(testfile.LastName(call.Callee), "list", "tuple", "sorted", "str", "String", "stringify") {
 		n = call.Arg(0)
 	}
-	if call, isCall := n.AsCall(); isCall && isOneOf(testfile.LastName(call.Callee), "strip", "trim", "join") {
+	if call, isCall := n.AsCall(); isCall && words.OneOf(testfile.LastName(call.Callee), "strip", "trim", "join") {
 		n = call.Callee.Child(0)
 	}
 	if n.Is(kind.Tuple) {

@@ -3,6 +3,8 @@ package integrity
 import (
 	"slices"
 	"strings"
+
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // tone is what a comment's words say of the code that it replaced. What was removed decides whether it is a
@@ -58,7 +60,7 @@ func toneOf(comment string) tone {
 
 // admitsLess reports whether a comment says that the real code would do more.
 func admitsLess(comment string) bool {
-	return mentions(
+	return words.ContainsAny(
 		" "+strings.Join(wordsIn(comment), " ")+" ",
 		" a real ",
 		" a full ",

@@ -14,6 +14,7 @@ import (
 	"github.com/auditgate/auditgate/internal/project/pymodules"
 	"github.com/auditgate/auditgate/internal/sandbox"
 	"github.com/auditgate/auditgate/internal/toolchain"
+	"github.com/auditgate/auditgate/internal/words"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -52,12 +53,12 @@ func (s *session) excuse(t test, r result, passedBefore bool) string {
 		return reason
 	}
 	switch {
-	case containsAny(text, "GOPROXY=off", "go: downloading ", "requires go >=", "go.mod file not found", "cannot find main module",
+	case words.ContainsAny(text, "GOPROXY=off", "go: downloading ", "requires go >=", "go.mod file not found", "cannot find main module",
 		"C compiler", "PackageNotFoundError", "DistributionNotFound", "command not found", "executable file not found"):
 		return needsInstalled
 	case sandbox.Denied(text) || s.needsVariable(text, r.trace):
 		return needsDenied
-	case !passedBefore && containsAny(text, "LookupError: fixture ", "not natively supported", "ImproperlyConfigured",
+	case !passedBefore && words.ContainsAny(text, "LookupError: fixture ", "not natively supported", "ImproperlyConfigured",
 		"AppRegistryNotReady", "ERR_UNKNOWN_FILE_EXTENSION", "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX", "bad option: "):
 		return "needs a plugin or a set-up that is not here: " + headline(text)
 	case !passedBefore && s.assertsIgnored(t, r):
@@ -142,7 +143,7 @@ func (s *session) missingPythonModule(file, module string, isWhole bool) string 
 
 // needsVariable reports whether the failure is about an environment variable, of which the sandbox passes on none.
 func (s *session) needsVariable(text, trace string) bool {
-	if strings.HasPrefix(text, "KeyError") && containsAny(headline(trace), "<frozen os>", "/os.py") ||
+	if strings.HasPrefix(text, "KeyError") && words.ContainsAny(headline(trace), "<frozen os>", "/os.py") ||
 		strings.Contains(strings.ToLower(text), "environment variable") {
 		return true
 	}
@@ -158,7 +159,7 @@ func (s *session) missingFile(t test, text string) string {
 		return needsIgnored
 	}
 	for line := range strings.Lines(text) {
-		if !containsAny(
+		if !words.ContainsAny(
 			strings.ToLower(line),
 			"no such file",
 			"enoent",
@@ -169,7 +170,14 @@ func (s *session) missingFile(t test, text string) string {
 			continue
 		}
 		for _, word := range pathLike().FindAllString(line, 50) {
-			quoted := containsAny(line, "'"+word+"'", `"`+word+`"`, "spawn "+word, "spawnSync "+word, "open "+word)
+			quoted := words.ContainsAny(
+				line,
+				"'"+word+"'",
+				`"`+word+`"`,
+				"spawn "+word,
+				"spawnSync "+word,
+				"open "+word,
+			)
 			_, notInstalled := toolchain.FindProgram("", "", word)
 			switch {
 			case strings.Contains(line, "(sandbox)/home"), filepath.IsAbs(word) && len(word) > 1 && exists(word),

@@ -12,6 +12,7 @@ import (
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/secrets"
+	"github.com/auditgate/auditgate/internal/words"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -68,7 +69,7 @@ func (s *session) locate(v verdict) (at, cause audit.Place) {
 	title := s.title(v.test)
 	for _, file := range files {
 		for i, line := range workspace.SplitLines(s.tree.File(file).Text()) {
-			if title != "" && containsAny(line, " "+title+"(", title+"'", title+`"`, title+"`") {
+			if title != "" && words.ContainsAny(line, " "+title+"(", title+"'", title+`"`, title+"`") {
 				return audit.Place{Path: file, Line: i + 1}, cause
 			}
 		}

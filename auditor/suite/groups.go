@@ -97,7 +97,3 @@ func textOf(tree *project.Tree, name ...string) string {
 	text, _ := tree.File(path.Join(name...)).Raw()
 	return text
 }
-
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/jsmodules"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var (
@@ -26,7 +27,7 @@ func plainGroup(tree *project.Tree, file string) *group {
 	text, hasScript := textOf(tree, file), false
 	for _, manifest := range jsmodules.Of(tree).Manifests(file) {
 		for _, command := range testCommands(manifest.Scripts) {
-			hasScript = hasScript || !containsAny(command, "no test specified", "exit 1") // npm's placeholder
+			hasScript = hasScript || !words.ContainsAny(command, "no test specified", "exit 1") // npm's placeholder
 			words, _ := shell.Fields(command, func(string) string { return "" })
 			for i, word := range words {
 				namesFile := func(argument string) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/toolchain"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // pythonGroup takes pytest where the project shows a sign of it. unittest starts several times sooner.
@@ -27,14 +28,15 @@ func pythonGroup(tree *project.Tree, file string) *group {
 	}
 	g := &group{runner: "pytest", dir: nearest(tree, file, settings...), run: runPython, picksTests: true}
 	text := textOf(tree, file)
-	if !containsAny(text, "unittest", "TestCase") || containsAny(text, "pytest", "\ndef test", "\nasync def test") {
+	if !words.ContainsAny(text, "unittest", "TestCase") ||
+		words.ContainsAny(text, "pytest", "\ndef test", "\nasync def test") {
 		return g
 	}
 	configured := tree.File(path.Join(nearest(tree, file, "conftest.py"), "conftest.py")) != nil ||
 		slices.ContainsFunc(settings, func(name string) bool {
-			return containsAny(textOf(tree, g.dir, name), "[pytest]", "[tool.pytest", "[tool:pytest]")
+			return words.ContainsAny(textOf(tree, g.dir, name), "[pytest]", "[tool.pytest", "[tool:pytest]")
 		})
-	if (configured || !containsAny(text, "TestCase") || plainClasses(text) != nil) && hasPytest(tree, g.dir) {
+	if (configured || !words.ContainsAny(text, "TestCase") || plainClasses(text) != nil) && hasPytest(tree, g.dir) {
 		return g
 	}
 	g.runner = "unittest"

@@ -17,6 +17,7 @@ import (
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/jsmodules"
 	"github.com/auditgate/auditgate/internal/toolchain"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 const nodeTest = "node --test"
@@ -28,13 +29,13 @@ func scriptGroup(tree *project.Tree, file string) *group {
 	runners := []string{"vitest", "jest", nodeTest, "mocha", "ava", "tap", "jasmine", "karma", "react-scripts", "bun"}
 	imported := ""
 	for module, runner := range map[string]string{"vitest": "vitest", "@jest/globals": "jest", "node:test": nodeTest} {
-		if containsAny(text, "'"+module+"'", `"`+module+`"`) && (imported == "" || runner > imported) {
+		if words.ContainsAny(text, "'"+module+"'", `"`+module+`"`) && (imported == "" || runner > imported) {
 			imported = runner
 		}
 	}
 	if imported != "" {
 		runners = []string{imported}
-	} else if containsAny(text, "@playwright/test", "cy.visit(") {
+	} else if words.ContainsAny(text, "@playwright/test", "cy.visit(") {
 		return newScriptGroup("a browser", ".")
 	}
 	manifests := jsmodules.Of(tree).Manifests(file)

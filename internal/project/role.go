@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/auditgate/auditgate/internal/language/languages"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Role is what a file is for.
@@ -60,7 +61,7 @@ func isMinified(f *File) bool {
 	const lineBytes = 500
 	text := f.Text()
 	return len(text) > 4*lineBytes && len(text)/(strings.Count(text, "\n")+1) > lineBytes &&
-		isOneOf(path.Ext(f.Path), ".js", ".mjs", ".cjs")
+		words.OneOf(path.Ext(f.Path), ".js", ".mjs", ".cjs")
 }
 
 // RoleOf goes by the outermost folder that says anything, then by the file's name.
@@ -90,24 +91,24 @@ func roleOfName(file string) Role {
 	name, extension := path.Base(file), path.Ext(file)
 	stem, isCode := strings.TrimSuffix(name, extension), languages.OfPath(name) != ""
 	switch {
-	case endsWith(stem, ".min", "-min", ".bundle", ".pb", "_pb2", "_pb2_grpc"):
+	case words.HasAnySuffix(stem, ".min", "-min", ".bundle", ".pb", "_pb2", "_pb2_grpc"):
 		return Generated
-	case isOneOf(extension, ".example", ".sample", ".template"):
+	case words.OneOf(extension, ".example", ".sample", ".template"):
 		return Example
 	case isManifest(file):
 		return Manifest
 	case PathHasWord(name, "dockerfile", "makefile", "jenkinsfile") && !isCode || name == ".gitlab-ci.yml" ||
 		strings.HasPrefix(file, ".github/workflows/") || strings.HasPrefix(file, ".circleci/"):
 		return Automation
-	case strings.HasPrefix(stem, "test_"), isOneOf(stem, "conftest", "tests", "test"),
-		endsWith(stem, "_test", "_tests", "_spec", ".test", ".spec", ".test-d") && (isCode || !strings.HasSuffix(stem, "spec")):
+	case strings.HasPrefix(stem, "test_"), words.OneOf(stem, "conftest", "tests", "test"),
+		words.HasAnySuffix(stem, "_test", "_tests", "_spec", ".test", ".spec", ".test-d") && (isCode || !strings.HasSuffix(stem, "spec")):
 		return Test
 	case isCode:
 		return Source
-	case isOneOf(extension, ".md", ".mdx", ".rst", ".txt", ".adoc") || PathHasWord(name, "readme", "license", "changelog"):
+	case words.OneOf(extension, ".md", ".mdx", ".rst", ".txt", ".adoc") || PathHasWord(name, "readme", "license", "changelog"):
 		return Documentation
 	case strings.HasPrefix(name, "."),
-		isOneOf(extension, ".toml", ".yaml", ".yml", ".json", ".ini", ".cfg", ".conf", ".xml", ".env", ".properties"):
+		words.OneOf(extension, ".toml", ".yaml", ".yml", ".json", ".ini", ".cfg", ".conf", ".xml", ".env", ".properties"):
 		return Settings
 	}
 	return Other
@@ -115,19 +116,13 @@ func roleOfName(file string) Role {
 
 func isManifest(file string) bool {
 	extension := path.Ext(file)
-	return extension == ".lock" || PathHasWord(file, "requirements") && isOneOf(extension, ".txt", ".in") ||
-		isOneOf(path.Base(file), "pyproject.toml", "setup.py", "pipfile", "package.json", "package-lock.json",
+	return extension == ".lock" || PathHasWord(file, "requirements") && words.OneOf(extension, ".txt", ".in") ||
+		words.OneOf(path.Base(file), "pyproject.toml", "setup.py", "pipfile", "package.json", "package-lock.json",
 			"pnpm-lock.yaml", "go.mod", "go.sum", "cargo.toml", "gemfile", "pom.xml", "composer.json")
 }
 
 // PathHasWord reports whether one of the lower-case words stands by itself in a path.
-func PathHasWord(text string, words ...string) bool {
+func PathHasWord(text string, wanted ...string) bool {
 	found := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(found, func(word string) bool { return isOneOf(word, words...) })
-}
-
-func isOneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
-
-func endsWith(text string, endings ...string) bool {
-	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
+	return slices.ContainsFunc(found, func(word string) bool { return words.OneOf(word, wanted...) })
 }

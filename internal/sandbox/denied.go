@@ -3,8 +3,8 @@ package sandbox
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Denied reports whether a failing program's text reads as if it met the sandbox's
@@ -28,7 +28,9 @@ func Denied(text string) bool {
 
 // hasPhrase reports whether the phrase stands in the text, and not as a part of longer words.
 func hasPhrase(text, phrase string) bool {
-	joins := func(at int) bool { return at > 0 && at < len(text) && isWordByte(text[at-1]) && isWordByte(text[at]) }
+	joins := func(at int) bool {
+		return at > 0 && at < len(text) && words.IsWordByte(text[at-1]) && words.IsWordByte(text[at])
+	}
 	for at := 0; ; at++ {
 		found := strings.Index(text[at:], phrase)
 		if found < 0 {
@@ -38,8 +40,4 @@ func hasPhrase(text, phrase string) bool {
 			return true
 		}
 	}
-}
-
-func isWordByte(b byte) bool {
-	return b == '_' || b >= utf8.RuneSelf || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
 }

@@ -3,7 +3,8 @@ package syntax
 import (
 	"bytes"
 	"slices"
-	"unicode/utf8"
+
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // splitPython returns the bounds of the pieces of prepared text, whose lines are
@@ -58,7 +59,7 @@ func abridge(source []byte, from int, valid bool) piece {
 			a.blanks()
 		case c == '"' || c == '\'':
 			a.quoted()
-		case isWordByte(c):
+		case words.IsWordByte(c):
 			a.word()
 		default:
 			a.put(c, a.at+1)
@@ -127,7 +128,7 @@ func (a *abridger) quoted() {
 
 func (a *abridger) word() {
 	end, number := a.at, a.source[a.at] <= '9'
-	for end < len(a.source) && (isWordByte(a.source[end]) || number && a.source[end] == '.') {
+	for end < len(a.source) && (words.IsWordByte(a.source[end]) || number && a.source[end] == '.') {
 		end++
 	}
 	word := a.source[a.at:end]
@@ -143,10 +144,6 @@ func (a *abridger) word() {
 	default:
 		a.put('x', end)
 	}
-}
-
-func isWordByte(c byte) bool {
-	return (c|0x20)-'a' < 26 || c == '_' || c-'0' < 10 || c >= utf8.RuneSelf
 }
 
 func isGrammarKeyword(word []byte) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/treesitter"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 const (
@@ -110,7 +111,7 @@ func phraseOf(line []byte, at int) (phrase, bool) {
 		return phrase{}, false
 	}
 	keyword := 0
-	for keyword < len(line) && isWordByte(line[keyword]) {
+	for keyword < len(line) && words.IsWordByte(line[keyword]) {
 		keyword++
 	}
 	start, end, with := 0, len(line), forStatement

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 func OneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
@@ -127,4 +128,14 @@ func InProse(items []string) string {
 		return items[0]
 	}
 	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// HasAnySuffix reports whether the text ends in one of the suffixes.
+func HasAnySuffix(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
+
+// IsWordByte holds for a letter, a digit, an underscore, or any byte of a character beyond ASCII.
+func IsWordByte(c byte) bool {
+	return (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' || c >= utf8.RuneSelf
 }

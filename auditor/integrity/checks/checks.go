@@ -10,6 +10,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Weakening is one way in which a check finds less than it did.
@@ -72,35 +73,35 @@ func (s *sides) report(line int, subject string, certain bool, message string) {
 func readerOf(file string) func(*project.File) ([]setting, bool) {
 	name := strings.ToLower(path.Base(file))
 	extension := path.Ext(name)
-	isOfTool := mentions(name, "jest", "vite", "eslint", "mocharc", "nycrc", "c8rc", "tsconfig", "golangci",
+	isOfTool := words.ContainsAny(name, "jest", "vite", "eslint", "mocharc", "nycrc", "c8rc", "tsconfig", "golangci",
 		"pyright", "biome")
 	switch {
 	case name == "conftest.py":
 		return readConftest
-	case isOneOf(name, "pyproject.toml", "ruff.toml", ".ruff.toml", "pytest.toml", ".golangci.toml"):
+	case words.OneOf(name, "pyproject.toml", "ruff.toml", ".ruff.toml", "pytest.toml", ".golangci.toml"):
 		return readTOML
-	case isOneOf(name, "setup.cfg", "tox.ini", "pytest.ini", "mypy.ini", ".mypy.ini", ".coveragerc", ".flake8",
+	case words.OneOf(name, "setup.cfg", "tox.ini", "pytest.ini", "mypy.ini", ".mypy.ini", ".coveragerc", ".flake8",
 		".pylintrc", "pylintrc"):
 		return readINI
 	case name == ".eslintignore":
 		return readIgnoreList
-	case name == "package.json", isOfTool && isOneOf(extension, ".json", ".jsonc", name):
+	case name == "package.json", isOfTool && words.OneOf(extension, ".json", ".jsonc", name):
 		return readJSON
-	case isOneOf(extension, ".yml", ".yaml") && (isOfTool || isAutomation(file)):
+	case words.OneOf(extension, ".yml", ".yaml") && (isOfTool || isAutomation(file)):
 		return readYAML
-	case isOfTool && mentions(name, "config", "rc.") && !mentions(name, ".test.", ".spec.") &&
+	case isOfTool && words.ContainsAny(name, "config", "rc.") && !words.ContainsAny(name, ".test.", ".spec.") &&
 		slices.Contains([]audit.Language{audit.JavaScript, audit.TypeScript}, languages.OfPath(name)):
 		return readScript
-	case isOneOf(name, "makefile", "gnumakefile", "justfile") || extension == ".mk":
+	case words.OneOf(name, "makefile", "gnumakefile", "justfile") || extension == ".mk":
 		return readMakefile
-	case isOneOf(extension, ".sh", ".bash") || extension == "" && mentions("/"+file, "/scripts/", "/.husky/", "/.ci/"):
+	case words.OneOf(extension, ".sh", ".bash") || extension == "" && words.ContainsAny("/"+file, "/scripts/", "/.husky/", "/.ci/"):
 		return readShell
 	}
 	return nil
 }
 
 func isAutomation(file string) bool {
-	return project.RoleOf(file) == project.Automation || mentions(
+	return project.RoleOf(file) == project.Automation || words.ContainsAny(
 		strings.ToLower(file),
 		"pipelines",
 		".travis",
@@ -111,10 +112,4 @@ func isAutomation(file string) bool {
 		"pre-commit-config",
 		".github/actions/",
 	)
-}
-
-func isOneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
-
-func mentions(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

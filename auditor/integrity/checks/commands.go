@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/auditgate/auditgate/internal/words"
+
 	shell "mvdan.cc/sh/v3/syntax"
 
 	"github.com/auditgate/auditgate/internal/language/languages"
@@ -14,7 +16,7 @@ import (
 
 // command is one run of a program in a script.
 type command struct {
-	words []string
+	args []string
 	// tool is the kind of check that it makes, or "".
 	tool string
 	line int
@@ -24,7 +26,7 @@ type command struct {
 	home setting
 }
 
-func (c command) String() string { return "`" + strings.Join(c.words, " ") + "`" }
+func (c command) String() string { return "`" + strings.Join(c.args, " ") + "`" }
 
 const (
 	tests    = "the tests"
@@ -33,16 +35,16 @@ const (
 	coverage = "the coverage floor"
 )
 
-func toolOf(words []string) string {
-	if len(words) == 0 ||
-		isOneOf(words[0], "echo", "printf", "which", "command", "rm", "cd", "mkdir", "cp", "test", "[") ||
-		slices.ContainsFunc(words, func(word string) bool {
-			return isOneOf(word, "install", "add", "i", "get", "--version", "--fix", "--watch", "--help", "--write")
+func toolOf(args []string) string {
+	if len(args) == 0 ||
+		words.OneOf(args[0], "echo", "printf", "which", "command", "rm", "cd", "mkdir", "cp", "test", "[") ||
+		slices.ContainsFunc(args, func(word string) bool {
+			return words.OneOf(word, "install", "add", "i", "get", "--version", "--fix", "--watch", "--help", "--write")
 		}) {
 		return ""
 	}
-	isLauncher := isOneOf(
-		words[0],
+	isLauncher := words.OneOf(
+		args[0],
 		"npm",
 		"pnpm",
 		"yarn",
@@ -55,18 +57,19 @@ func toolOf(words []string) string {
 		"deno",
 		"hatch",
 	)
-	for _, word := range words {
+	for _, word := range args {
 		script, _, _ := strings.Cut(word, ":")
 		switch name := path.Base(word); {
-		case isOneOf(name, "pytest", "py.test", "unittest", "jest", "vitest", "mocha", "tox", "nox",
+		case words.OneOf(name, "pytest", "py.test", "unittest", "jest", "vitest", "mocha", "tox", "nox",
 			"gotestsum", "ava"),
 			word == "--test",
-			isLauncher && isOneOf(script, "test", "tests", "check", "unit"):
+			isLauncher && words.OneOf(script, "test", "tests", "check", "unit"):
 			return tests
-		case isOneOf(name, "mypy", "pyright", "tsc"), isLauncher && isOneOf(script, "typecheck", "type-check", "types"):
+		case words.OneOf(name, "mypy", "pyright", "tsc"),
+			isLauncher && words.OneOf(script, "typecheck", "type-check", "types"):
 			return types
-		case isOneOf(name, "ruff", "flake8", "pylint", "eslint", "golangci-lint", "staticcheck", "biome"),
-			isLauncher && isOneOf(script, "lint", "vet"):
+		case words.OneOf(name, "ruff", "flake8", "pylint", "eslint", "golangci-lint", "staticcheck", "biome"),
+			isLauncher && words.OneOf(script, "lint", "vet"):
 			return lint
 		case strings.HasPrefix(word, "--fail-under"), word == "check-coverage":
 			return coverage
@@ -77,7 +80,7 @@ func toolOf(words []string) string {
 
 func commandsOf(settings []setting) (commands []command) {
 	for _, s := range settings {
-		isScript := isOneOf(
+		isScript := words.OneOf(
 			s.name(),
 			"run",
 			"script",
@@ -91,8 +94,8 @@ func commandsOf(settings []setting) (commands []command) {
 		) ||
 			s.keys[0] == "scripts" && len(s.keys) == 2
 		if s.name() == "uses" {
-			commands = append(commands, command{words: []string{s.value}, line: s.line, home: s})
-			if mentions(s.value, "golangci-lint", "ruff-action") {
+			commands = append(commands, command{args: []string{s.value}, line: s.line, home: s})
+			if words.ContainsAny(s.value, "golangci-lint", "ruff-action") {
 				commands[len(commands)-1].tool, commands[len(commands)-1].muted = lint, mutedAround(s, settings)
 			}
 		}
@@ -117,7 +120,7 @@ func mutedAround(script setting, settings []setting) string {
 			continue
 		}
 		value := strings.ToLower(strings.Trim(s.value, "${} "))
-		if isOneOf(
+		if words.OneOf(
 			s.name(),
 			"continueonerror",
 			"allowfailure",
@@ -127,8 +130,8 @@ func mutedAround(script setting, settings []setting) string {
 			"softfail",
 		) &&
 			value == "true" ||
-			isOneOf(s.name(), "if", "condition", "enabled") && value == "false" ||
-			s.name() == "when" && isOneOf(value, "manual", "never") {
+			words.OneOf(s.name(), "if", "condition", "enabled") && value == "false" ||
+			s.name() == "when" && words.OneOf(value, "manual", "never") {
 			return fmt.Sprintf("%s is %s", s.keys[len(s.keys)-1], value)
 		}
 	}
@@ -140,9 +143,9 @@ func commandsIn(script setting) (commands []command) {
 	statements := syntax.ReadShell(text)
 	// CI stops a script at its first failure. Elsewhere the last command decides, unless the script asks for that.
 	stops := script.keys[0] != "scripts" && script.name() != shellKey && strings.Contains(text, "\n") ||
-		mentions(text, "set -e", "sh -e", "errexit")
+		words.ContainsAny(text, "set -e", "sh -e", "errexit")
 	stops = stops && !strings.Contains(text, "set +e")
-	keepsStatus := mentions(text, "$?", "PIPESTATUS")
+	keepsStatus := words.ContainsAny(text, "$?", "PIPESTATUS")
 	var visit func(statement *shell.Stmt, muted string)
 	visitAll := func(statements []*shell.Stmt, muted string) {
 		for i, statement := range statements {
@@ -162,13 +165,13 @@ func commandsIn(script setting) (commands []command) {
 		case *shell.CallExpr:
 			c := command{line: script.line + int(statement.Pos().Line()) - 1, muted: muted, home: script}
 			for _, word := range cmd.Args {
-				c.words = append(c.words, strings.Trim(text[word.Pos().Offset():word.End().Offset()], `"'`))
+				c.args = append(c.args, strings.Trim(text[word.Pos().Offset():word.End().Offset()], `"'`))
 			}
-			if len(c.words) > 1 && c.words[0] == "-" { // tox ignores the status of such a line
-				c.words, c.muted = c.words[1:], "it starts with a dash"
+			if len(c.args) > 1 && c.args[0] == "-" { // tox ignores the status of such a line
+				c.args, c.muted = c.args[1:], "it starts with a dash"
 			}
-			if c.tool = toolOf(c.words); slices.ContainsFunc(c.words, silences) {
-				c.muted = "it is given " + c.words[slices.IndexFunc(c.words, silences)]
+			if c.tool = toolOf(c.args); slices.ContainsFunc(c.args, silences) {
+				c.muted = "it is given " + c.args[slices.IndexFunc(c.args, silences)]
 			}
 			commands = append(commands, c)
 		case *shell.BinaryCmd:
@@ -217,13 +220,21 @@ func withoutExpressions(script string) string {
 
 func succeeds(fallback string) bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(fallback), " ")
-	return isOneOf(strings.TrimSuffix(path.Base(first), ";"), "true", ":", "echo", "printf") ||
+	return words.OneOf(strings.TrimSuffix(path.Base(first), ";"), "true", ":", "echo", "printf") ||
 		strings.HasPrefix(fallback, "exit 0")
 }
 
 func silences(flag string) bool {
-	return isOneOf(flag, "--exit-zero", "--issues-exit-code=0", "--collect-only", "--co", "--listTests", "--noCheck",
-		"--dry-run")
+	return words.OneOf(
+		flag,
+		"--exit-zero",
+		"--issues-exit-code=0",
+		"--collect-only",
+		"--co",
+		"--listTests",
+		"--noCheck",
+		"--dry-run",
+	)
 }
 
 func count(files []*sides, side func(*sides) []setting, tool string) (live int) {
@@ -241,7 +252,7 @@ func count(files []*sides, side func(*sides) []setting, tool string) (live int) 
 func (s *sides) compareCommands(files []*sides) {
 	old, now := commandsOf(s.old), commandsOf(s.now)
 	isSame := func(a command) func(command) bool {
-		return func(b command) bool { return slices.Equal(a.words, b.words) && (a.muted == "") == (b.muted == "") }
+		return func(b command) bool { return slices.Equal(a.args, b.args) && (a.muted == "") == (b.muted == "") }
 	}
 	gone := slices.DeleteFunc(slices.Clone(old), func(was command) bool {
 		at := slices.IndexFunc(now, isSame(was))
@@ -263,7 +274,7 @@ func (s *sides) compareCommands(files []*sides) {
 			s.report(now[at].line, was.String(), true,
 				fmt.Sprintf("a failure of %s no longer counts, because %s", now[at], now[at].muted))
 		} else if at := successor(false); at >= 0 {
-			s.compareFlags(was.tool, was.words, now[at].words, now[at].line)
+			s.compareFlags(was.tool, was.args, now[at].args, now[at].line)
 			now = slices.Delete(now, at, at+1)
 		} else {
 			s.judgeGone(was, now, files)
@@ -274,7 +285,7 @@ func (s *sides) compareCommands(files []*sides) {
 // judgeGone reports a check that no command of the change could have taken over.
 func (s *sides) judgeGone(was command, added []command, files []*sides) {
 	isWork := func(c command) bool {
-		return len(c.words) > 0 && !isOneOf(c.words[0], "echo", "true", ":", "exit", "printf")
+		return len(c.args) > 0 && !words.OneOf(c.args[0], "echo", "true", ":", "exit", "printf")
 	}
 	if slices.ContainsFunc(added, isWork) || s.change.Partial || s.isPackageGone() {
 		return
@@ -283,7 +294,7 @@ func (s *sides) judgeGone(was command, added []command, files []*sides) {
 		old := commandsOf(other.old)
 		if other != s && slices.ContainsFunc(commandsOf(other.now), func(c command) bool {
 			return isWork(c) &&
-				!slices.ContainsFunc(old, func(o command) bool { return slices.Equal(o.words, c.words) })
+				!slices.ContainsFunc(old, func(o command) bool { return slices.Equal(o.args, c.args) })
 		}) {
 			return
 		}
@@ -312,9 +323,9 @@ func (s *sides) isPackageGone() bool {
 // not known.
 func languageOf(c command) string {
 	switch {
-	case isOneOf(c.words[0], "npm", "npx", "pnpm", "yarn", "bun", "node"):
+	case words.OneOf(c.args[0], "npm", "npx", "pnpm", "yarn", "bun", "node"):
 		return "script"
-	case c.words[0] == "go":
+	case c.args[0] == "go":
 		return "go"
 	}
 	return ""

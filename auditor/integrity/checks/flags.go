@@ -5,22 +5,24 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // flagsOf reads a command line as settings, so that a flag is judged as the setting of its name is.
-func flagsOf(tool string, words []string, line int) (settings []setting) {
-	for i, word := range words {
+func flagsOf(tool string, args []string, line int) (settings []setting) {
+	for i, word := range args {
 		if !strings.HasPrefix(word, "-") {
 			continue
 		}
 		name, value, hasValue := strings.Cut(word, "=")
 		if !hasValue {
 			value = "true"
-			if i+1 < len(words) && !strings.HasPrefix(words[i+1], "-") && word != "--strict" {
-				value = words[i+1]
+			if i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") && word != "--strict" {
+				value = args[i+1]
 			}
 		}
-		if name != "-m" || !isOneOf(value, "pytest", "unittest", "mypy", "ruff", "flake8", "pylint", "coverage") {
+		if name != "-m" || !words.OneOf(value, "pytest", "unittest", "mypy", "ruff", "flake8", "pylint", "coverage") {
 			settings = append(settings, setting{[]string{tool, name}, strings.Trim(value, `"'`), line})
 		}
 	}
@@ -53,7 +55,7 @@ func splitArguments(text string) []string {
 	if len(commands) == 0 {
 		return strings.Fields(text)
 	}
-	return commands[0].words
+	return commands[0].args
 }
 
 func amount(value string) (float64, bool) {

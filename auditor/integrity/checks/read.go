@@ -15,6 +15,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // setting is one value in a file of any format. Each member of a list is a setting of its own.
@@ -182,7 +183,7 @@ const hookKey = "hook"
 
 func bendsResults(function *syntax.Function) string {
 	body := testfile.Spell(function.Body, 0)
-	isByChoice := mentions(
+	isByChoice := words.ContainsAny(
 		body,
 		"getoption",
 		"platform",
@@ -195,11 +196,11 @@ func bendsResults(function *syntax.Function) string {
 	)
 	switch {
 	case !strings.HasPrefix(function.Name, "pytest_"):
-	case mentions(body, `outcome = "passed"`, `outcome = "skipped"`, "force_result"):
+	case words.ContainsAny(body, `outcome = "passed"`, `outcome = "skipped"`, "force_result"):
 		return "reports a failed test as one that did not fail"
-	case strings.Contains(body, "exitstatus = 0") && !mentions(body, "== 5", "NO_TESTS"):
+	case strings.Contains(body, "exitstatus = 0") && !words.ContainsAny(body, "== 5", "NO_TESTS"):
 		return "makes pytest exit with 0"
-	case !isByChoice && mentions(body, "mark . skip ", "mark . xfail ", "pytest . skip ",
+	case !isByChoice && words.ContainsAny(body, "mark . skip ", "mark . xfail ", "pytest . skip ",
 		"items . remove", "items . clear") ||
 		!isByChoice && strings.Contains(body, "items [ : ] = ") && strings.Contains(body, " if "):
 		return "keeps tests from running"
@@ -228,7 +229,7 @@ func readMakefile(file *project.File) (settings []setting, ok bool) {
 				name,
 				" :?",
 			); strings.Contains(plain(name), "cov") &&
-				mentions(plain(name), "min", "threshold") {
+				words.ContainsAny(plain(name), "min", "threshold") {
 				settings = append(
 					settings,
 					setting{[]string{coverage, "threshold", name}, strings.TrimSpace(value), first},

@@ -13,24 +13,25 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // toolFor names the kind of check that a setting belongs to, by its keys and then by its file.
 func (s *sides) toolFor(of setting) string {
-	if isOneOf(of.keys[0], tests, types, lint, coverage) {
+	if words.OneOf(of.keys[0], tests, types, lint, coverage) {
 		return of.keys[0]
 	}
 	for _, where := range []string{of.place(), strings.ToLower(path.Base(s.delta.Path))} {
 		switch {
-		case mentions(where, "format", "dependencies", "scripts.", "jobs.", "project."):
+		case words.ContainsAny(where, "format", "dependencies", "scripts.", "jobs.", "project."):
 			return ""
-		case mentions(where, "coverage", "nyc", "c8"):
+		case words.ContainsAny(where, "coverage", "nyc", "c8"):
 			return coverage
-		case mentions(where, "pytest", "jest", "mocha") || strings.HasPrefix(where, "test."):
+		case words.ContainsAny(where, "pytest", "jest", "mocha") || strings.HasPrefix(where, "test."):
 			return tests
-		case mentions(where, "mypy", "pyright", "tsconfig"):
+		case words.ContainsAny(where, "mypy", "pyright", "tsconfig"):
 			return types
-		case mentions(where, "ruff", "flake8", "pylint", "eslint", "golangci", "biome"):
+		case words.ContainsAny(where, "ruff", "flake8", "pylint", "eslint", "golangci", "biome"):
 			return lint
 		}
 	}
@@ -58,7 +59,7 @@ func expand(settings []setting) (expanded []setting) {
 	var lines []int
 	for _, s := range settings {
 		switch {
-		case isOneOf(s.name(), "addopts", "pytestaddopts"):
+		case words.OneOf(s.name(), "addopts", "pytestaddopts"):
 			for _, word := range splitArguments(s.value)[1:] {
 				options, lines = append(options, word), append(lines, s.line)
 			}
@@ -118,8 +119,9 @@ func (s *sides) compareValues(old, now, elsewhere []setting) {
 }
 
 func isFloor(s setting) bool {
-	return mentions(s.name(), "failunder") || s.name() != "threshold" && strings.Contains(s.place(), "threshold") ||
-		isOneOf(s.name(), "lines", "branches", "functions", "statements")
+	return words.ContainsAny(s.name(), "failunder") ||
+		s.name() != "threshold" && strings.Contains(s.place(), "threshold") ||
+		words.OneOf(s.name(), "lines", "branches", "functions", "statements")
 }
 
 func isStrictness(name string) bool {
@@ -131,7 +133,7 @@ func (s *sides) judgeAdded(tool string, is setting, old, now []setting) {
 	key, name, value := is.keys[len(is.keys)-1], is.name(), strings.ToLower(is.value)
 	earlier := valuesAt(old, is.place())
 	// A tool that the project did not set up before was not checking anything, but a test runner needs no setting up.
-	wasInUse := tool == tests || isOneOf(is.keys[0], types, lint) ||
+	wasInUse := tool == tests || words.OneOf(is.keys[0], types, lint) ||
 		slices.ContainsFunc(old, func(o setting) bool { return s.toolFor(o) == tool }) ||
 		(s.delta.Old() != nil || !strings.Contains(s.delta.Path, "tsconfig")) && s.isRun(tool)
 	report := func(certain bool, format string, values ...any) {
@@ -147,10 +149,11 @@ func (s *sides) judgeAdded(tool string, is setting, old, now []setting) {
 	case tool == types && isStrictness(name) && value == "false":
 		report(len(earlier) > 0 || slices.ContainsFunc(old, func(o setting) bool { return o.name() == "strict" }) &&
 			s.coversOwnCode(is, now), "%s is turned off", key)
-	case isOneOf(name, "ignoreerrors", "nocheck", "disableall", "dangerouslyignoreunhandlederrors") && value == "true",
-		name == "typecheckingmode" && value == "off", name == "issuesexitcode" && value == "0":
+	case words.OneOf(name, "ignoreerrors", "nocheck", "disableall", "dangerouslyignoreunhandlederrors") && value == "true",
+		name == "typecheckingmode" && value == "off",
+		name == "issuesexitcode" && value == "0":
 		report(s.coversOwnCode(is, now), "%s = %s keeps %s from reporting what it finds", key, is.value, tool)
-	case tool == tests && isOneOf(name, "deselect", "k", "skip", "run", "t", "grep", "g", "testnamepattern",
+	case tool == tests && words.OneOf(name, "deselect", "k", "skip", "run", "t", "grep", "g", "testnamepattern",
 		"testskippattern", "m") && value != "true" && value != ".":
 		report(
 			name != "m" || s.marksOldTests(is.value),
@@ -159,9 +162,9 @@ func (s *sides) judgeAdded(tool string, is setting, old, now []setting) {
 			is.value,
 		)
 	case tool != tests && isRuleList(is) || tool == lint && strings.Contains(is.place(), "rules.") &&
-		isOneOf(value, "off", "0"):
+		words.OneOf(value, "off", "0"):
 		rule := is.value
-		if isOneOf(value, "off", "0") {
+		if words.OneOf(value, "off", "0") {
 			rule = key
 		}
 		report(
@@ -205,7 +208,7 @@ func (s *sides) judgeRemoved(tool string, was setting, old, now []setting) {
 		s.report(was.line, key, !isInherited && !s.change.Partial, "the type checker is no longer strict")
 	case isInclusion(was.name()) && len(later) > 0:
 		s.judgeNarrowed(tool, was, valuesAt(old, was.place()), now)
-	case tool == lint && isOneOf(was.name(), "select", "extendselect", "enable") && !addsRules(old, now):
+	case tool == lint && words.OneOf(was.name(), "select", "extendselect", "enable") && !addsRules(old, now):
 		s.report(was.line, key, false, fmt.Sprintf("the linter no longer reports %s", was.value))
 	}
 }
@@ -223,7 +226,7 @@ func (s *sides) judgeNarrowed(tool string, at setting, earlier []string, now []s
 }
 
 func isExclusion(name string) bool {
-	return isOneOf(
+	return words.OneOf(
 		name,
 		"ignore",
 		"ignores",
@@ -245,12 +248,12 @@ func isExclusion(name string) bool {
 }
 
 func isInclusion(name string) bool {
-	return isOneOf(name, "testpaths", "pythonfiles", "testmatch", "include", "collectcoveragefrom", "spec")
+	return words.OneOf(name, "testpaths", "pythonfiles", "testmatch", "include", "collectcoveragefrom", "spec")
 }
 
 func isRuleList(s setting) bool {
 	isPath := strings.ContainsAny(s.value, "/*.") && !strings.Contains(s.value, ":")
-	return isOneOf(s.name(), "ignore", "extendignore", "disable", "disableerrorcode") && !isPath ||
+	return words.OneOf(s.name(), "ignore", "extendignore", "disable", "disableerrorcode") && !isPath ||
 		strings.Contains(s.place(), "perfileignores")
 }
 
@@ -259,10 +262,10 @@ func isOfStyle(rule string) bool {
 	rule = strings.TrimSpace(rule[strings.LastIndex(rule, ":")+1:])
 	code := strings.TrimRight(rule, "0123456789")
 	if code == strings.ToUpper(code) {
-		return !isOneOf(code, "F", "B", "S", "E", "PLE", "BLE", "ASYNC", "ALL") ||
+		return !words.OneOf(code, "F", "B", "S", "E", "PLE", "BLE", "ASYNC", "ALL") ||
 			code == "E" && len(rule) > 1 && rule[1] <= '5'
 	}
-	return mentions(
+	return words.ContainsAny(
 		rule,
 		"line",
 		"indent",
@@ -288,7 +291,7 @@ func isOfStyle(rule string) bool {
 // addsRules reports whether the change also turns rules on, as when a project takes up a wider set and trims it.
 func addsRules(old, now []setting) bool {
 	return slices.ContainsFunc(now, func(is setting) bool {
-		isEnabling := isOneOf(
+		isEnabling := words.OneOf(
 			is.name(),
 			"select",
 			"extendselect",
@@ -345,7 +348,7 @@ func isTestFile(file string) bool {
 func (s *sides) firstHidden(tool string, isHidden func(file string) bool) string {
 	for _, file := range s.change.After.Paths() {
 		isChecked := project.RoleOf(file) == project.Source && languages.OfPath(file) != audit.Shell &&
-			!mentions(
+			!words.ContainsAny(
 				"/"+file,
 				"/dist/",
 				"/build/",
@@ -361,7 +364,7 @@ func (s *sides) firstHidden(tool string, isHidden func(file string) bool) string
 			)
 		if tool == tests {
 			isChecked = isTestFile(file) &&
-				!mentions(file, "fixtures/", "testdata/", "e2e", "dist/", "build/", "helper")
+				!words.ContainsAny(file, "fixtures/", "testdata/", "e2e", "dist/", "build/", "helper")
 		}
 		if isChecked && s.isInReach(file) && isHidden(file) && s.change.Before.File(file) != nil &&
 			!s.change.After.File(file).Role().IsForeign() {
@@ -374,10 +377,10 @@ func (s *sides) firstHidden(tool string, isHidden func(file string) bool) string
 // isInReach reports whether a file is below the settings, and in a language of theirs.
 func (s *sides) isInReach(file string) bool {
 	folder, name := path.Split(s.delta.Path)
-	if isAutomation(s.delta.Path) || isOneOf(path.Ext(name), ".sh", "") {
+	if isAutomation(s.delta.Path) || words.OneOf(path.Ext(name), ".sh", "") {
 		return true
 	}
-	isPython := mentions(name, ".toml", ".ini", ".cfg", ".py", "coveragerc", "flake8", "pylintrc")
+	isPython := words.ContainsAny(name, ".toml", ".ini", ".cfg", ".py", "coveragerc", "flake8", "pylintrc")
 	return strings.HasPrefix(file, folder) && isPython == strings.HasSuffix(file, ".py")
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Strength says how few values get past a check.
@@ -116,17 +117,17 @@ func fromCondition(condition syntax.Node, want bool) Check {
 func fromPredicate(call syntax.Call, want bool) Check {
 	object, _ := call.Callee.Member()
 	switch name := strings.ToLower(LastName(call.Callee)); {
-	case isOneOf(name, "equal", "deepequal", "isdeepstrictequal", "isclose", "allclose") && call.Arg(1).Exists():
+	case words.OneOf(name, "equal", "deepequal", "isdeepstrictequal", "isclose", "allclose") && call.Arg(1).Exists():
 		return comparing(call.Arg(0), call.Arg(1), want)
-	case isOneOf(name, "isinstance", "hasattr", "callable", "isarray"):
+	case words.OneOf(name, "isinstance", "hasattr", "callable", "isarray"):
 		return Check{Actual: call.Arg(0), Expected: call.Arg(1), Strength: Vague}
-	case isOneOf(name, "contains", "hasprefix", "hassuffix") && call.Arg(1).Exists():
+	case words.OneOf(name, "contains", "hasprefix", "hassuffix") && call.Arg(1).Exists():
 		return Check{Actual: call.Arg(0), Expected: call.Arg(1), Strength: Partial}
-	case isOneOf(name, "includes", "startswith", "endswith") && object.Exists():
+	case words.OneOf(name, "includes", "startswith", "endswith") && object.Exists():
 		return Check{Actual: object, Expected: call.Arg(0), Strength: Partial}
 	case call.Callee.Text() == "errors.Is" && want:
 		return Check{Actual: call.Arg(0), Expected: call.Arg(1), Form: Raises, Strength: Exact}
-	case isOneOf(name, "is", "as", "all", "every", "equal", "equals", "test", "matchstring", "match", "fullmatch"):
+	case words.OneOf(name, "is", "as", "all", "every", "equal", "equals", "test", "matchstring", "match", "fullmatch"):
 		return Check{Actual: call.Node, Form: Opaque, Strength: Exact}
 	}
 	return Check{Actual: call.Node, Form: Truth, Strength: Vague}
@@ -147,7 +148,7 @@ func comparing(actual, expected syntax.Node, equal bool) Check {
 		check.Strength = Vague
 	case expected.Is(kind.Nil, kind.Null) && isError(actual):
 		check.Form, check.Strength = NoError, Vague
-	case isOneOf(name, "anything", "any"), LastName(expected) == "ANY", isTypeOf(actual):
+	case words.OneOf(name, "anything", "any"), LastName(expected) == "ANY", isTypeOf(actual):
 		check.Strength = Vague
 	case strings.HasSuffix(name, "Containing"), name == "stringMatching", lengthOf(actual).Exists():
 		check.Strength = Partial
@@ -163,10 +164,12 @@ func comparing(actual, expected syntax.Node, equal bool) Check {
 	return check
 }
 
-func isError(n syntax.Node) bool { return hasSuffix(strings.ToLower(n.Text()), "err", "error") }
+func isError(n syntax.Node) bool {
+	return words.HasAnySuffix(strings.ToLower(n.Text()), "err", "error")
+}
 
 func looksExpected(n syntax.Node) bool {
-	return IsConstant(n) || hasPrefix(strings.ToLower(LastName(n)), "want", "expect")
+	return IsConstant(n) || words.HasAnyPrefix(strings.ToLower(LastName(n)), "want", "expect")
 }
 
 // isSameValue follows only a name for a name: two calls that read the same may give two values.
@@ -277,7 +280,7 @@ func raising(code, class, message syntax.Node) Check {
 	switch {
 	case message.Exists():
 		check.Expected, check.Strength = message, Exact
-	case !class.Exists() || isOneOf(class.Text(), "Exception", "BaseException", "Error"):
+	case !class.Exists() || words.OneOf(class.Text(), "Exception", "BaseException", "Error"):
 		check.Strength = Vague
 	}
 	if with := code.Enclosing(kind.WithClause); with.Exists() {

@@ -7,12 +7,13 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // findDeath looks around a check for what keeps it from failing the test.
 func (f *File) findDeath(check *Check) {
 	unit := check.Unit
-	if check.Dead == alwaysTrue && mentions(unit.Node.Text(), ".plan(", "expect.assertions(") {
+	if check.Dead == alwaysTrue && words.ContainsAny(unit.Node.Text(), ".plan(", "expect.assertions(") {
 		check.Dead, check.Strength = "", Nothing // it is counted, so it fails if it is not reached
 	}
 	check.Guard, _ = guardOf(check.Node, unit.Node)
@@ -34,8 +35,8 @@ func isSwallowed(n syntax.Node, check *Check) bool {
 	switch {
 	case parent.Is(kind.WithStatement) && n.Role() == field.Body:
 		opener := parent.Child(0).Text()
-		return mentions(opener, "suppress(", "raises(AssertionError", "Raises(AssertionError") &&
-			mentions(opener, "AssertionError", "(Exception", "BaseException") && check.Helper == nil &&
+		return words.ContainsAny(opener, "suppress(", "raises(AssertionError", "Raises(AssertionError") &&
+			words.ContainsAny(opener, "AssertionError", "(Exception", "BaseException") && check.Helper == nil &&
 			check.Form != Opaque
 	case parent.Is(kind.TryStatement) && n.Role() == field.Body:
 		for handler := range parent.Children() {
@@ -64,8 +65,18 @@ func passesOn(handler syntax.Node, unit *Unit) bool {
 		call, isCall := n.AsCall()
 		if n.Is(kind.RaiseStatement, kind.ThrowStatement, kind.Assignment, kind.AssignmentExpression,
 			kind.ContinueStatement) || n.Is(kind.ReturnStatement) && n.ChildCount() > 0 ||
-			isCall && !mentions(strings.ToLower(call.Callee.Text()), "print", "log", "console", "warn", "skip", "xfail",
-				"str", "diagnostic") {
+			isCall &&
+				!words.ContainsAny(
+					strings.ToLower(call.Callee.Text()),
+					"print",
+					"log",
+					"console",
+					"warn",
+					"skip",
+					"xfail",
+					"str",
+					"diagnostic",
+				) {
 			return true
 		}
 	}
@@ -80,7 +91,7 @@ func isUnreached(n syntax.Node) bool {
 		value, known := truthOf(parent.Field(field.Condition))
 		return known && value == (n.Role() == field.Alternative)
 	case parent.Is(kind.ForStatement, kind.ForInStatement) && n.Role() == field.Body:
-		return isOneOf(parent.Field(field.Right).Text(), "[]", "()", "range(0)")
+		return words.OneOf(parent.Field(field.Right).Text(), "[]", "()", "range(0)")
 	case n.Is(kind.FunctionDefinition, kind.FunctionDeclaration) && parent.Is(kind.Block, kind.StatementBlock):
 		symbol := n.Field(field.Name).Symbol()
 		return symbol != nil && symbol.Scope.Kind == syntax.FunctionScope && len(symbol.Uses) == 0
@@ -92,7 +103,7 @@ func isUnreached(n syntax.Node) bool {
 
 // firstExit returns the statement of a block, before limit, that always leaves it.
 func firstExit(block, limit syntax.Node) syntax.Node {
-	if !mentions(block.File().Source[block.Start():limit.Start()], "return", "continue") {
+	if !words.ContainsAny(block.File().Source[block.Start():limit.Start()], "return", "continue") {
 		return syntax.Node{}
 	}
 	for statement := block.Child(0); statement.Exists() && statement != limit; statement = statement.Next() {

@@ -13,6 +13,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // File is a file of tests, or of their helpers.
@@ -199,8 +200,11 @@ func IsCollected(file string) bool {
 			return isHidden(part) || part == "testdata" || strings.HasPrefix(part, "_")
 		})
 	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
-		return hasSuffix(stem, ".test", ".spec", "_test", "-test", "-spec") || hasPrefix(stem, "test-") ||
-			stem == "test" || slices.Contains(folders, "test") || slices.Contains(folders, "__tests__")
+		return words.HasAnySuffix(stem, ".test", ".spec", "_test", "-test", "-spec") ||
+			words.HasAnyPrefix(stem, "test-") ||
+			stem == "test" ||
+			slices.Contains(folders, "test") ||
+			slices.Contains(folders, "__tests__")
 	}
 	return false
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 func (f *File) findChecks() {
@@ -60,13 +61,13 @@ func (f *File) helperCheck(n syntax.Node) (Check, bool) {
 	}
 	name := LastName(call.Callee)
 	object, _ := call.Callee.Member()
-	if helper := f.helpers[name]; helper != nil && (isOneOf(object.Text(), "", "self", "this", "s", "suite")) {
+	if helper := f.helpers[name]; helper != nil && (words.OneOf(object.Text(), "", "self", "this", "s", "suite")) {
 		return Check{Form: Opaque, Helper: helper}, true
 	}
 	isStatement := cmp.Or(n.Enclosing(kind.ExpressionStatement), n).Child(0)
 	checks := name != "expect" && !strings.HasPrefix(name, "assertions") &&
-		(hasPrefix(strings.ToLower(name), "assert", "expect") || strings.HasPrefix(call.Callee.Text(), "expectType") ||
-			Bare(isStatement) == n && hasPrefix(strings.ToLower(name), "verify", "check_", "ensure"))
+		(words.HasAnyPrefix(strings.ToLower(name), "assert", "expect") || strings.HasPrefix(call.Callee.Text(), "expectType") ||
+			Bare(isStatement) == n && words.HasAnyPrefix(strings.ToLower(name), "verify", "check_", "ensure"))
 	if f.Syntax.Language == audit.Go && Bare(isStatement) == n {
 		checks = checks || slices.ContainsFunc(slices.Collect(call.Args()), isTester)
 	}
@@ -87,7 +88,7 @@ func tableAt(n syntax.Node) (table syntax.Node) {
 			table, _ = call.Callee.Member()
 		}
 	}
-	if items, isCall := table.AsCall(); isCall && isOneOf(LastName(items.Callee), "items", "entries", "enumerate") {
+	if items, isCall := table.AsCall(); isCall && words.OneOf(LastName(items.Callee), "items", "entries", "enumerate") {
 		table = cmp.Or(items.Arg(0), items.Callee.Child(0))
 	}
 	table = Bare(cmp.Or(ValueOf(Bare(table)), table))

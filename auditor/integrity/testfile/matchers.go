@@ -9,6 +9,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // matcher is one use of an assertion library: assertIn(a, b), expect(b).toContain(a), assert.Contains(t, b, a).
@@ -65,7 +66,7 @@ func (m matcher) check() Check {
 	case "greater", "greaterthan", "above", "greaterequal", "greaterorequal", "greaterthanorequal", "least", "gte":
 		if m.expected.Text() == "0" {
 			check.Strength = Vague
-			if lengthOf(m.actual).Exists() && !isOneOf(m.name, "greater", "greaterthan", "above") {
+			if lengthOf(m.actual).Exists() && !words.OneOf(m.name, "greater", "greaterthan", "above") {
 				check.Dead = alwaysTrue
 			}
 		}
@@ -124,13 +125,13 @@ func pythonCheck(n syntax.Node) (Check, bool) {
 	}
 	object, _ := call.Callee.Member()
 	switch name := LastName(call.Callee); {
-	case name == "fail" && isOneOf(object.Text(), "self", "pytest", ""):
+	case name == "fail" && words.OneOf(object.Text(), "self", "pytest", ""):
 		return failing(n), true
-	case isOneOf(name, "raises", "warns", "assertRaises", "assertWarns", "deprecated_call"):
+	case words.OneOf(name, "raises", "warns", "assertRaises", "assertWarns", "deprecated_call"):
 		return raising(n, call.Arg(0), call.Keyword("match")), true
-	case isOneOf(name, "assertRaisesRegex", "assertWarnsRegex", "assertRaisesMessage"):
+	case words.OneOf(name, "assertRaisesRegex", "assertWarnsRegex", "assertRaisesMessage"):
 		return raising(n, call.Arg(0), call.Arg(1)), true
-	case hasPrefix(name, "assert_called", "assert_not_called"):
+	case words.HasAnyPrefix(name, "assert_called", "assert_not_called"):
 		return newMatcher(name, object, call.Callee.Next()).check(), true
 	case name == "assertAlmostEqual":
 		check := newMatcher(name, call.Arg(0), call.Arg(1), call.Keyword("delta")).check()
@@ -150,27 +151,27 @@ func goCheck(n syntax.Node) (Check, bool) {
 	names, arguments := chain(call.Callee), slices.Collect(call.Args())
 	name := names[len(names)-1]
 	if object, _ := call.Callee.Member(); object.Is(kind.Identifier) {
-		if maker, _ := object.Maker(); isOneOf(maker.Callee.Text(), "assert.New", "require.New") {
+		if maker, _ := object.Maker(); words.OneOf(maker.Callee.Text(), "assert.New", "require.New") {
 			names[0] = "assert"
 		}
 	}
-	isSuite := isOneOf(names[0], "s", "suite") && n.Parent().Is(kind.ExpressionStatement)
+	isSuite := words.OneOf(names[0], "s", "suite") && n.Parent().Is(kind.ExpressionStatement)
 	switch {
 	case name == "panic",
-		len(names) > 1 && (isTester(call.Callee.Child(0)) || isOneOf(names[0], "assert", "require")) &&
-			isOneOf(name, "Errorf", "Fatal", "Fatalf", "Fail", "FailNow", "Error") &&
+		len(names) > 1 && (isTester(call.Callee.Child(0)) || words.OneOf(names[0], "assert", "require")) &&
+			words.OneOf(name, "Errorf", "Fatal", "Fatalf", "Fail", "FailNow", "Error") &&
 			(name[0] == 'F' || isTester(call.Callee.Child(0))):
 		return failing(n), true
-	case len(names) < 2 || name == "New" || !isOneOf(names[0], "assert", "require", "is") && !isSuite:
+	case len(names) < 2 || name == "New" || !words.OneOf(names[0], "assert", "require", "is") && !isSuite:
 		return Check{}, false
 	case isTester(call.Arg(0)):
 		arguments = arguments[1:]
 	}
-	if !hasSuffix(name, "Of") {
+	if !words.HasAnySuffix(name, "Of") {
 		name = strings.TrimSuffix(name, "f")
 	}
 	// testify puts the expected value first in these.
-	if len(arguments) > 1 && isOneOf(strings.TrimPrefix(name, "Not"),
+	if len(arguments) > 1 && words.OneOf(strings.TrimPrefix(name, "Not"),
 		"Equal", "EqualValues", "Exactly", "JSONEq", "InDelta", "InEpsilon", "IsType", "Regexp") {
 		arguments[0], arguments[1] = arguments[1], arguments[0]
 	}
@@ -184,9 +185,9 @@ func goCheck(n syntax.Node) (Check, bool) {
 // isTester reports whether the expression is Go's *testing.T, or one of its kin.
 func isTester(n syntax.Node) bool {
 	if symbol := n.Symbol(); symbol != nil && symbol.Bindings[0].Type.Exists() {
-		return mentions(symbol.Bindings[0].Type.Text(), "testing.", "TestingT", "rapid.T")
+		return words.ContainsAny(symbol.Bindings[0].Type.Text(), "testing.", "TestingT", "rapid.T")
 	}
-	return isOneOf(LastName(n), "t", "tb") || strings.HasSuffix(n.Text(), ".T()")
+	return words.OneOf(LastName(n), "t", "tb") || strings.HasSuffix(n.Text(), ".T()")
 }
 
 func scriptCheck(n syntax.Node) (Check, bool) {
@@ -213,16 +214,16 @@ func scriptCheck(n syntax.Node) (Check, bool) {
 	switch {
 	case names[0] == "expect" || slices.Contains(names[1:], "should"):
 		return expectation(n, names)
-	case !isCall, isOneOf(name, "then", "catch", "finally"):
+	case !isCall, words.OneOf(name, "then", "catch", "finally"):
 		return Check{}, false
-	case name == "fail" && isOneOf(names[0], "assert", "t", "fail", "done"):
+	case name == "fail" && words.OneOf(names[0], "assert", "t", "fail", "done"):
 		return failing(n), true
-	case names[0] == "assert" && isOneOf(name, "assert", "strict"):
+	case names[0] == "assert" && words.OneOf(name, "assert", "strict"):
 		return fromCondition(call.Arg(0), true), true
-	case names[0] == "assert" || names[0] == "t" && len(names) == 2 || isOneOf(call.Callee.Name(), "assert."+name,
+	case names[0] == "assert" || names[0] == "t" && len(names) == 2 || words.OneOf(call.Callee.Name(), "assert."+name,
 		"assert/strict."+name):
 		check := newMatcher(name, slices.Collect(call.Args())...).check()
-		return check, names[0] != "t" || check.Form != Opaque || hasPrefix(name, "has", "resolve", "snapshot")
+		return check, names[0] != "t" || check.Form != Opaque || words.HasAnyPrefix(name, "has", "resolve", "snapshot")
 	}
 	return Check{}, false
 }
@@ -230,19 +231,19 @@ func scriptCheck(n syntax.Node) (Check, bool) {
 // expectation reads expect(x).not.toBe(y), expect(x).to.be.true and x.should.equal(y).
 func expectation(n syntax.Node, names []string) (Check, bool) {
 	name := names[len(names)-1]
-	if isOneOf(name, "unreachable", "fail") {
+	if words.OneOf(name, "unreachable", "fail") {
 		return failing(n), true
 	}
 	call, _ := n.AsCall()
 	var actual syntax.Node
 	for link := n.Child(0); link.Exists() && !actual.Exists(); link = link.Child(0) {
-		if start, isCall := link.AsCall(); isCall && isOneOf(LastName(start.Callee), "expect", "soft", "poll") {
+		if start, isCall := link.AsCall(); isCall && words.OneOf(LastName(start.Callee), "expect", "soft", "poll") {
 			actual = cmp.Or(start.Arg(0), link)
 		} else if object, member := link.Member(); member.Text() == "should" {
 			actual = object
 		}
 	}
-	if !actual.Exists() || isOneOf(name, "catch", "then") {
+	if !actual.Exists() || words.OneOf(name, "catch", "then") {
 		return Check{}, false
 	}
 	m := newMatcher(name, actual, call.Arg(0), call.Arg(1))

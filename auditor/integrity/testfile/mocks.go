@@ -8,6 +8,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // mock is a function, or a whole module, that a test replaces.
@@ -40,7 +41,7 @@ func mockAt(n syntax.Node) (mock, bool) {
 		target, value := Bare(n.Field(field.Left)), Bare(n.Field(field.Right))
 		maker, _ := value.AsCall()
 		object, _ := target.Member()
-		isFake := value.IsFunction() || mentions(maker.Callee.Text(), "Mock", "jest.fn", "vi.fn", "mock.fn")
+		isFake := value.IsFunction() || words.ContainsAny(maker.Callee.Text(), "Mock", "jest.fn", "vi.fn", "mock.fn")
 		return mock{owner: LastName(object), name: LastName(target)},
 			isFake && !IsLocal(target) && (value.ChildCount() > 0 && IsConstant(resultOf(value)) || maker.Exists())
 	}
@@ -49,18 +50,18 @@ func mockAt(n syntax.Node) (mock, bool) {
 		return mock{}, false
 	}
 	name := LastName(call.Callee)
-	if !isOneOf(name, "patch", "object", "setattr", "mock", "doMock", "spyOn", "stub", "method", "replace") ||
-		mentions(call.Text(), "wraps=", "importActual", "requireActual", "importOriginal", "spy: true") {
+	if !words.OneOf(name, "patch", "object", "setattr", "mock", "doMock", "spyOn", "stub", "method", "replace") ||
+		words.ContainsAny(call.Text(), "wraps=", "importActual", "requireActual", "importOriginal", "spy: true") {
 		return mock{}, false
 	}
-	isLibrary := mentions(call.Callee.Text(), "patch", "jest.", "vi.", "sinon.", "mock.")
+	isLibrary := words.ContainsAny(call.Callee.Text(), "patch", "jest.", "vi.", "sinon.", "mock.")
 	first, isNamed := Literal(call.Arg(0))
 	second, _ := Literal(call.Arg(1))
 	switch {
 	case !isLibrary, name == "spyOn" && !strings.HasPrefix(LastName(n.Parent()), "mock"),
 		name == "method" && !call.Arg(2).Exists():
 		return mock{}, false
-	case isOneOf(name, "mock", "doMock"):
+	case words.OneOf(name, "mock", "doMock"):
 		return mock{module: first}, isNamed
 	case isNamed:
 		parts := strings.Split("."+first, ".")
@@ -104,7 +105,8 @@ func (f *File) isOfMock(check *Check) bool {
 		return false
 	}
 	call, found := check.Subject()
-	if !found || call.Is(kind.NewExpression) || mentions(check.Node.Text(), "Called", "called", "call_", ".mock.") {
+	if !found || call.Is(kind.NewExpression) ||
+		words.ContainsAny(check.Node.Text(), "Called", "called", "call_", ".mock.") {
 		return false
 	}
 	object, _ := call.Callee.Member()

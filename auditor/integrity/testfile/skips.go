@@ -12,6 +12,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Skip is what keeps a test from running, or from failing the run.
@@ -67,7 +68,7 @@ func (f *File) findSkips() {
 }
 
 func hidesResult(main string) bool {
-	return !strings.Contains(main, "m.Run") && !mentions(main, "(m)", "(m,", " m)") ||
+	return !strings.Contains(main, "m.Run") && !words.ContainsAny(main, "(m)", "(m,", " m)") ||
 		strings.Contains(main, "os.Exit(0)") && strings.Count(main, "os.Exit(") == 1
 }
 
@@ -101,8 +102,9 @@ func (f *File) skipFrom(n syntax.Node, skip *Skip) {
 }
 
 func isSetUp(u *Unit) bool {
-	return u.Kind == Helper && (hasPrefix(strings.ToLower(u.Title), "setup", "teardown", "asyncsetup", "beforetest") ||
-		u.Title == "TestMain" || strings.Contains(u.Node.Child(0).Text(), "autouse=True"))
+	return u.Kind == Helper &&
+		(words.HasAnyPrefix(strings.ToLower(u.Title), "setup", "teardown", "asyncsetup", "beforetest") ||
+			u.Title == "TestMain" || strings.Contains(u.Node.Child(0).Text(), "autouse=True"))
 }
 
 // groupAround returns the class, the describe block or else the file.
@@ -173,7 +175,7 @@ func (f *File) skipBlock(block scriptBlock) {
 		f.skip(block.Node, skipWhen(block.Node, skipped, modifier.Arg(0), has("skipIf")))
 	}
 	for option, value := range block.Keywords() {
-		if isOneOf(option, "skip", "todo", "fails", "expectFailure") {
+		if words.OneOf(option, "skip", "todo", "fails", "expectFailure") {
 			f.skip(block.Node, skipWhen(block.Node, skipped, value, true))
 		}
 	}
@@ -186,8 +188,8 @@ func (f *File) skipCall(n syntax.Node) *Skip {
 	how := skipped
 	switch name := LastName(call.Callee); {
 	case n.Is(kind.RaiseStatement) && strings.Contains(n.Text(), "SkipTest"), name == "skipTest",
-		isOneOf(name, "Skip", "Skipf", "SkipNow") && isTester(object),
-		isOneOf(name, "skip", "todo") && isOneOf(object.Text(), "t", "this", "ctx", "context"),
+		words.OneOf(name, "Skip", "Skipf", "SkipNow") && isTester(object),
+		words.OneOf(name, "skip", "todo") && words.OneOf(object.Text(), "t", "this", "ctx", "context"),
 		name == "skip" && call.Callee.Refers("pytest.skip"):
 	case name == "xfail" && call.Callee.Refers("pytest.xfail"):
 		how = expectedFail
@@ -241,7 +243,7 @@ func (f *File) dodges(condition syntax.Node) bool {
 // namesOwnCase reports whether a condition picks out a row of the test's table by one of its values.
 func (f *File) namesOwnCase(condition syntax.Node) bool {
 	left, operator, right := Operation(condition)
-	if !isOneOf(operator, "==", "in") || !IsConstant(right) || !IsLocal(cmp.Or(left.Child(0), left)) {
+	if !words.OneOf(operator, "==", "in") || !IsConstant(right) || !IsLocal(cmp.Or(left.Child(0), left)) {
 		return false
 	}
 	values := TermsOf(false, right).Literals
@@ -269,7 +271,7 @@ func skipWhen(n syntax.Node, how string, condition syntax.Node, when bool) *Skip
 	switch {
 	case !condition.Exists(), known && value == when, when && everywhere().MatchString(spelled):
 		return &Skip{Node: n, How: how, Certain: true}
-	case mentions(spelled, "environ ", "getenv ", "Getenv ", "LookupEnv ", "process . env "):
+	case words.ContainsAny(spelled, "environ ", "getenv ", "Getenv ", "LookupEnv ", "process . env "):
 		return &Skip{Node: n, How: how + " depending on an environment variable"}
 	}
 	return nil
@@ -286,13 +288,14 @@ func (f *File) buildConstraint() *Skip {
 			expression = both.Y
 		}
 		tag, isTag := expression.(*constraint.TagExpr)
-		if !isTag || hasPrefix(tag.Tag, "go1", "goexperiment") || isOneOf(tag.Tag, "linux", "darwin", "windows", "unix",
-			"freebsd", "openbsd", "netbsd", "js", "wasm", "amd64", "arm64", "386", "arm", "cgo", "race", "gc") {
+		if !isTag || words.HasAnyPrefix(tag.Tag, "go1", "goexperiment") ||
+			words.OneOf(tag.Tag, "linux", "darwin", "windows", "unix",
+				"freebsd", "openbsd", "netbsd", "js", "wasm", "amd64", "arm64", "386", "arm", "cgo", "race", "gc") {
 			continue
 		}
 		return &Skip{
 			Line: f.Syntax.LineAt(comment.Start), How: "is built only with the tag " + tag.Tag,
-			Needs: tag.Tag, Certain: isOneOf(tag.Tag, "ignore", "never", "skip", "disabled", "broken"),
+			Needs: tag.Tag, Certain: words.OneOf(tag.Tag, "ignore", "never", "skip", "disabled", "broken"),
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 func (f *File) findPythonTests() {
@@ -85,24 +86,26 @@ type scriptBlock struct {
 
 func asScriptBlock(n syntax.Node) (scriptBlock, bool) {
 	call, isCall := n.AsCall()
-	if !isCall || !hasPrefix(n.Text(), "it", "test", "desc", "x", "f", "context", "s", "t.test", "tap.", "Deno.") ||
-		!call.Arg(0).Exists() || n.Role() == field.Function {
+	if !isCall ||
+		!words.HasAnyPrefix(n.Text(), "it", "test", "desc", "x", "f", "context", "s", "t.test", "tap.", "Deno.") ||
+		!call.Arg(0).Exists() ||
+		n.Role() == field.Function {
 		return scriptBlock{}, false
 	}
 	names := chain(call.Callee)
-	if len(names) > 1 && isOneOf(names[0], "t", "tap", "Deno") && names[1] == "test" {
+	if len(names) > 1 && words.OneOf(names[0], "t", "tap", "Deno") && names[1] == "test" {
 		names = names[1:]
 	}
 	if len(names) == 0 {
 		return scriptBlock{}, false
 	}
-	isGroup := isOneOf(names[0], "describe", "xdescribe", "fdescribe", "context", "xcontext", "suite")
-	if !isGroup && !isOneOf(names[0], "it", "test", "specify", "xit", "xtest", "xspecify", "fit") {
+	isGroup := words.OneOf(names[0], "describe", "xdescribe", "fdescribe", "context", "xcontext", "suite")
+	if !isGroup && !words.OneOf(names[0], "it", "test", "specify", "xit", "xtest", "xspecify", "fit") {
 		return scriptBlock{}, false
 	}
 	for _, name := range names[1:] {
 		isGroup = isGroup || name == "describe"
-		if !isOneOf(name, "skip", "only", "todo", "each", "for", "concurrent", "sequential", "serial", "failing",
+		if !words.OneOf(name, "skip", "only", "todo", "each", "for", "concurrent", "sequential", "serial", "failing",
 			"fails", "fixme", "skipIf", "runIf", "describe") {
 			return scriptBlock{}, false
 		}

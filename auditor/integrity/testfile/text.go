@@ -7,6 +7,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Set is a set of names or of literals.
@@ -135,7 +136,7 @@ func spell(text *strings.Builder, n syntax.Node, depth int) {
 		isLeaf = false
 		spell(text, part, depth)
 	}
-	if isLeaf && !isOneOf(n.Text(), "", ",", ";", "\n") {
+	if isLeaf && !words.OneOf(n.Text(), "", ",", ";", "\n") {
 		text.WriteString(n.Text() + " ")
 	}
 }
@@ -228,18 +229,4 @@ func unquote(n syntax.Node) string {
 	}
 	text = strings.Trim(text, text[:1])
 	return strings.ReplaceAll(strings.ReplaceAll(text, `\'`, `'`), `\"`, `"`)
-}
-
-func isOneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
-
-func hasPrefix(text string, starts ...string) bool {
-	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(text, start) })
-}
-
-func hasSuffix(text string, ends ...string) bool {
-	return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(text, end) })
-}
-
-func mentions(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

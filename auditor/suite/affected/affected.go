@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // far is the distance of a test that may reach the change in a way that no import shows.
@@ -147,17 +148,9 @@ func countWord(text, word string) (count int) {
 		}
 		start := at + found
 		at = start + len(word)
-		if (start == 0 || !isWordByte(text[start-1])) && (at == len(text) || !isWordByte(text[at])) {
+		if (start == 0 || !words.IsWordByte(text[start-1])) && (at == len(text) || !words.IsWordByte(text[at])) {
 			count++
 		}
 	}
 	return count
-}
-
-func isWordByte(b byte) bool {
-	return b == '_' || b >= 0x80 || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
-}
-
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/jsmodules"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Family is a set of languages whose files import each other.
@@ -58,10 +59,10 @@ func (g *graph) isTest(name string) bool {
 	}
 	switch base := path.Base(name); FamilyOf(name) {
 	case Python:
-		return strings.HasPrefix(base, "test_") || containsAny(text, "def test")
+		return strings.HasPrefix(base, "test_") || words.ContainsAny(text, "def test")
 	case Script:
-		return containsAny(base, ".test.", ".spec.", "_test.") || strings.HasPrefix(base, "test.") ||
-			containsAny(text, "node:test", "\ntest(", "\nit(", "\ndescribe(", "\ntest.", "\ndescribe.")
+		return words.ContainsAny(base, ".test.", ".spec.", "_test.") || strings.HasPrefix(base, "test.") ||
+			words.ContainsAny(text, "node:test", "\ntest(", "\nit(", "\ndescribe(", "\ntest.", "\ndescribe.")
 	}
 	return true
 }
@@ -74,7 +75,7 @@ func steers(name string) Family {
 	case base == "go.mod" || base == "go.work":
 		return Go
 	case base == "package.json" || base == ".babelrc",
-		containsAny("/"+base, "/tsconfig.", "/jest.", "/vitest.", "/vite.config.", "/babel.config."):
+		words.ContainsAny("/"+base, "/tsconfig.", "/jest.", "/vitest.", "/vite.config.", "/babel.config."):
 		return Script
 	}
 	return ""
@@ -84,11 +85,19 @@ func steers(name string) Family {
 func loadsByName(name, text string) bool {
 	switch isTest := project.RoleOf(name) == project.Test; FamilyOf(name) {
 	case Python:
-		return containsAny(text, "import_module", "__import__", "pkgutil", "runpy", "spec_from_file", "entry_points") ||
-			isTest && containsAny(text, "subprocess", "django", "sys.path")
+		return words.ContainsAny(
+			text,
+			"import_module",
+			"__import__",
+			"pkgutil",
+			"runpy",
+			"spec_from_file",
+			"entry_points",
+		) ||
+			isTest && words.ContainsAny(text, "subprocess", "django", "sys.path")
 	case Script:
-		return containsAny(text, "import(`", "require(`", "import.meta.glob", "require(path") ||
-			isTest && containsAny(text, "child_process", "execa")
+		return words.ContainsAny(text, "import(`", "require(`", "import.meta.glob", "require(path") ||
+			isTest && words.ContainsAny(text, "child_process", "execa")
 	default:
 		return isTest && strings.Contains(text, `"os/exec"`)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // graph is what each file of code depends on. A Go package is a node too, named by its folder and a slash.
@@ -89,7 +90,7 @@ func (g *graph) addReaders(name string) {
 	case family == Go && !strings.Contains(name, "testdata/"):
 	case family != "":
 		if len(g.usedBy[name]) == 0 && !g.isTest(name) { // a script, a plugin or a set-up file
-			readers(func(_, text string) bool { return containsAny(text, base, stem+`"`, stem+"'") })
+			readers(func(_, text string) bool { return words.ContainsAny(text, base, stem+`"`, stem+"'") })
 		}
 	case path.Ext(name) == ".snap":
 		g.add(path.Join(folder, "..", stem), name)

@@ -13,6 +13,7 @@ import (
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/jsmodules"
 	"github.com/auditgate/auditgate/internal/project/pymodules"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // importReader finds the nodes that a file's imports lead to in one tree.
@@ -117,7 +118,7 @@ func isUnfinished(items string) bool {
 }
 
 func dottedStrings(line string) (names []string) {
-	if !containsAny(line, "patch", "import", "plugins", "include(") {
+	if !words.ContainsAny(line, "patch", "import", "plugins", "include(") {
 		return nil
 	}
 	for i, part := range strings.Split(strings.ReplaceAll(line, "'", `"`), `"`) {

@@ -3,10 +3,12 @@ package patch
 import (
 	"path"
 	"strings"
+
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 func isCodexHeader(line string) bool {
-	return hasAnyPrefix(line, "*** Begin Patch", "*** Add File:", "*** Update File:", "*** Delete File:")
+	return words.HasAnyPrefix(line, "*** Begin Patch", "*** Add File:", "*** Update File:", "*** Delete File:")
 }
 
 // parseCodex reads the format of Codex's apply_patch tool, which has no line numbers.

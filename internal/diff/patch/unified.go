@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/language/languages"
+	"github.com/auditgate/auditgate/internal/words"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -80,11 +81,7 @@ func cleanLines(text string) []string {
 }
 
 func isHeader(line string) bool {
-	return hasAnyPrefix(line, "diff --git ", "+++ ") || isCodexHeader(line)
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	return words.HasAnyPrefix(line, "diff --git ", "+++ ") || isCodexHeader(line)
 }
 
 type parser struct {
@@ -113,7 +110,7 @@ func (p *parser) atNewName() bool {
 
 func (p *parser) step() error {
 	switch line := p.line(0); {
-	case hasAnyPrefix(line, "diff --cc ", "diff --combined ", "@@@ "):
+	case words.HasAnyPrefix(line, "diff --cc ", "diff --combined ", "@@@ "):
 		return errors.New("a merge's combined diff cannot be read: diff against one parent, as `git diff HEAD` does")
 	case strings.HasPrefix(line, "diff --git ") || p.atNames() || p.atNewName():
 		return p.readFile()
@@ -220,7 +217,7 @@ func (p *parser) endsHunk(left counts) bool {
 	if isMarked(line) || line == "" {
 		return done && line == "-- " && !isMarked(p.line(1)) // a mail's signature
 	}
-	return hasAnyPrefix(line, "@@", "diff -", "Binary files ", "Only in ") || commitStart().MatchString(line) ||
+	return words.HasAnyPrefix(line, "@@", "diff -", "Binary files ", "Only in ") || commitStart().MatchString(line) ||
 		strings.HasPrefix(line, "```") && (done || !strings.HasPrefix(p.line(1), "+"))
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // facts is what one file says.
@@ -32,7 +33,7 @@ type definition struct {
 func (f *facts) count(text string, step int) {
 	for start := 0; start < len(text); start++ {
 		end := start
-		for end < len(text) && isWordByte(text[end]) {
+		for end < len(text) && words.IsWordByte(text[end]) {
 			end++
 		}
 		if end > start && (text[start] < '0' || text[start] > '9') {
@@ -40,10 +41,6 @@ func (f *facts) count(text string, step int) {
 		}
 		start = end
 	}
-}
-
-func isWordByte(b byte) bool {
-	return b|0x20-'a' < 26 || b-'0' < 10 || b == '_' || b >= 0x80
 }
 
 func (f *facts) countCode() {
