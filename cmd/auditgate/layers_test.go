@@ -31,9 +31,19 @@ var layers = [][]string{
 	{"internal/audit"},
 }
 
-var onlyImporters = map[string]string{
-	"github.com/smacker/go-tree-sitter": "internal/syntax",
-	"github.com/sashabaranov/go-openai": "internal/llm",
+const treeSitter = "github.com/smacker/go-tree-sitter"
+
+// onlyImporter returns the folder outside which a package may not be imported, or "" if any may.
+func onlyImporter(imported string) string {
+	switch {
+	case imported == treeSitter:
+		return "internal/syntax/treesitter"
+	case within(imported, treeSitter): // a grammar
+		return "internal/language"
+	case within(imported, "github.com/sashabaranov/go-openai"):
+		return "internal/llm"
+	}
+	return ""
 }
 
 func within(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
@@ -63,10 +73,12 @@ func TestImportsPointDown(t *testing.T) {
 			if own, ok := strings.CutPrefix(imported, module); ok && layerOf(own) < layerOf(name) {
 				t.Errorf("%s imports %s, which is above it", name, own)
 			}
-			for library, importer := range onlyImporters {
-				if within(imported, library) && !within(name, importer) {
-					t.Errorf("%s imports %s, which only %s may", name, imported, importer)
-				}
+			if importer := onlyImporter(imported); importer != "" && !within(name, importer) {
+				t.Errorf("%s imports %s, which only %s may", name, imported, importer)
+			}
+			if within(name, "internal/syntax") && !within(name, "internal/syntax/gen") &&
+				within(imported, module+"internal/language") {
+				t.Errorf("%s imports %s, but must know no language", name, imported)
 			}
 		}
 		return nil

@@ -63,7 +63,7 @@ func (m *Machine) membersOf(class Node) map[string]member {
 	}
 	if constructor := cmp.Or(members["__init__"], members["constructor"]).method; constructor != nil {
 		for n := range constructor.Node.Descendants() {
-			if isParameterProperty(n) {
+			if n.IsParameterProperty() {
 				declare(n.Field(field.Pattern), member{annotation: n.Field(field.Type), value: n.Field(field.Value)})
 			}
 			target, value := shape.NamedValue(n)
@@ -74,11 +74,6 @@ func (m *Machine) membersOf(class Node) map[string]member {
 	}
 	m.members[class] = members
 	return members
-}
-
-func isParameterProperty(n Node) bool {
-	return n.Is(kind.RequiredParameter, kind.OptionalParameter) &&
-		(n.ChildOfKind(kind.AccessibilityModifier).Exists() || n.HasToken("readonly"))
 }
 
 // bases returns what a class extends, or what a Go struct embeds.

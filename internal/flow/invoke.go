@@ -417,7 +417,7 @@ func (m *Machine) bindArguments(function *syntax.Function, call *Invocation) {
 		default:
 			v = m.Typed(parameter.Type, unknown)
 		}
-		if m.assign(parameter.Target, v); isParameterProperty(parameter.Node) && m.frame.self != nil {
+		if m.assign(parameter.Target, v); parameter.Node.IsParameterProperty() && m.frame.self != nil {
 			m.change(m.frame.self, func(o *object) { o.put(textOf(parameter.Target.Text()), v) })
 		}
 	}

@@ -20,8 +20,8 @@ type mark struct {
 	use     bool
 }
 
-// binder finds a file's scopes and bindings in one pass, then ties each use to its symbol.
-type binder struct {
+// Binder finds a file's scopes and bindings in one pass, then ties each use to its symbol.
+type Binder struct {
 	*File
 	visiting Node
 	uses     []Node
@@ -30,7 +30,6 @@ type binder struct {
 	stores   []store
 }
 
-// mention counts as a use if the name is bound, and is no mistake if it is not.
 type mention struct {
 	name string
 	node Node
@@ -44,14 +43,14 @@ func (f *File) bind() {
 	f.module = &Scope{Node: f.Root()}
 	f.module.frame = f.module
 	f.scopes = []*Scope{f.module}
-	b := &binder{File: f, uses: make([]Node, 0, len(f.nodes)/6)}
+	b := &Binder{File: f, uses: make([]Node, 0, len(f.nodes)/6)}
 	for i := range f.nodes {
 		if !f.marks[i].placed {
 			f.marks[i].scope = f.marks[f.nodes[i].Parent].scope
 		}
 		if n := f.NodeAt(i); n.Kind() != kind.Token {
 			b.visiting = n
-			f.dialect.bind(b, n)
+			f.dialect.Bind(b, n)
 		}
 	}
 	b.settleOutward()
@@ -60,74 +59,87 @@ func (f *File) bind() {
 	b.settleArguments()
 }
 
-// open makes a scope inside parent, and returns its index.
-func (b *binder) open(k ScopeKind, n Node, parent uint32) uint32 {
-	outer := b.scopes[parent]
-	if outer.depth >= maxScopeDepth {
+// Open makes a scope inside parent. It holds only what is placed in it.
+func (b *Binder) Open(k ScopeKind, n Node, parent *Scope) *Scope {
+	if parent.depth >= maxScopeDepth {
 		return parent
 	}
-	scope := &Scope{Kind: k, Node: n, Parent: outer, depth: outer.depth + 1, frame: outer.frame}
+	scope := &Scope{Kind: k, Node: n, Parent: parent, depth: parent.depth + 1, frame: parent.frame}
 	if k == FunctionScope {
 		scope.frame = scope
 	}
-	b.scopes = append(b.scopes, scope)
-	return uint32(len(b.scopes) - 1)
+	scope.number, b.scopes = uint32(len(b.scopes)), append(b.scopes, scope)
+	return scope
 }
 
-// enclose opens a scope that holds all of n's children.
-func (b *binder) enclose(k ScopeKind, n Node) uint32 {
-	inner := b.open(k, n, b.scopeIndex(n))
+// Enclose opens a scope that holds all of n's children.
+func (b *Binder) Enclose(k ScopeKind, n Node) *Scope {
+	inner := b.Open(k, n, n.Scope())
 	for part := range n.Parts() {
-		b.place(part, inner)
+		b.Place(part, inner)
 	}
 	return inner
 }
 
-func (b *binder) scopeIndex(n Node) uint32 { return b.marks[n.index].scope }
-
-// place has n, which has not been visited yet, evaluated in another scope than its parent.
-func (b *binder) place(n Node, scope uint32) {
+// Place has n, which has not been visited yet, evaluated in another scope than its parent.
+func (b *Binder) Place(n Node, scope *Scope) {
 	if n.Exists() {
-		b.marks[n.index].scope, b.marks[n.index].placed = scope, true
+		b.marks[n.index].scope, b.marks[n.index].placed = scope.number, true
 	}
 }
 
-// claim notes that no identifier in n is a use.
-func (b *binder) claim(n Node) {
+// Redirect has a scope's bindings of a name go to another scope.
+func (b *Binder) Redirect(scope *Scope, name string, to Reach) {
+	if scope.external == nil {
+		scope.external = map[string]Reach{}
+	}
+	scope.external[name] = to
+}
+
+// Field notes a value that an attribute of a class's instances starts with.
+func (b *Binder) Field(class Node, name string, value Node) {
+	b.addAttribute(attribute{class: class, name: name}, value)
+}
+
+// Claim notes that no identifier in n is a use.
+func (b *Binder) Claim(n Node) {
 	for i := n.index; i < n.raw().After; i++ {
 		b.marks[i].claimed = true
 	}
 }
 
-func (b *binder) use(n Node) {
+// Use notes that an identifier reads a name, unless it was claimed or declared.
+func (b *Binder) Use(n Node) {
 	if !b.marks[n.index].claimed && !n.IsMissing() {
 		b.uses = append(b.uses, n)
 	}
 }
 
-func (b *binder) mention(name string, n Node) {
+// Mention counts as a use if the name is bound, and is no mistake if it is not.
+func (b *Binder) Mention(name string, n Node) {
 	if !b.marks[n.index].claimed {
 		b.mentions = append(b.mentions, mention{name, n})
 	}
 }
 
-// returns notes a result of the function that runs in scope.
-func (b *binder) returns(scope *Scope, result Node) {
+// Returns notes a result of the function that runs in scope. An absent one is a value that is not followed.
+func (b *Binder) Returns(scope *Scope, result Node) {
 	scope.frame.results = append(scope.frame.results, result)
 }
 
-// holding sets where the binding is sure to have happened: inside region, from an offset on.
-func (binding Binding) holding(region Node, from int) Binding {
-	binding.from = uint32(from)
+// Holding sets where the binding is sure to have happened: inside region, from an offset on.
+// With no region it is never sure.
+func (b Binding) Holding(region Node, from int) Binding {
+	b.from = uint32(from)
 	if region.Exists() {
-		binding.region = region.index + 1
+		b.region = region.index + 1
 	}
-	return binding
+	return b
 }
 
-// blockOf returns the block in which n runs unconditionally, if it is a
+// BlockOf returns the block in which n runs unconditionally, if it is a
 // statement there or all of one.
-func blockOf(n Node) Node {
+func BlockOf(n Node) Node {
 	for range maxSteps {
 		switch n = n.Parent(); n.Kind() {
 		case kind.Module, kind.Program, kind.SourceFile, kind.Block, kind.StatementBlock,
@@ -143,9 +155,9 @@ func blockOf(n Node) Node {
 	return Node{}
 }
 
-// declare binds every name in target, which may be a pattern. A nil scope means
+// Declare binds every name in target, which may be a pattern. A nil scope means
 // whichever one owns the name already.
-func (b *binder) declare(scope *Scope, target Node, binding Binding) {
+func (b *Binder) Declare(scope *Scope, target Node, binding Binding) {
 	switch target.Kind() {
 	case kind.Identifier, kind.ShorthandPropertyIdentifierPattern, kind.TypeIdentifier, kind.PackageIdentifier:
 		binding.Name = target
@@ -155,38 +167,33 @@ func (b *binder) declare(scope *Scope, target Node, binding Binding) {
 			b.stores = append(b.stores, store{target, binding.Value})
 		}
 	case kind.ParenthesizedExpression, kind.AsPatternTarget:
-		b.declare(scope, target.Child(0), binding)
+		b.Declare(scope, target.Child(0), binding)
 	case kind.ListSplatPattern, kind.ListSplat, kind.DictionarySplatPattern:
 		binding.Value, binding.Type = Node{}, Node{}
-		b.declare(scope, target.Child(0), binding)
+		b.Declare(scope, target.Child(0), binding)
 	case kind.RestPattern:
 		if binding.Type = (Node{}); target.Parent().Kind() != kind.ObjectPattern {
 			binding.Value = Node{}
 		}
-		b.declare(scope, target.Child(0), binding)
+		b.Declare(scope, target.Child(0), binding)
 	case kind.AssignmentPattern, kind.ObjectAssignmentPattern:
 		if binding.path == nil {
 			binding.Value = target.Field(field.Right)
 		} else {
 			binding.path.fallback = target.Field(field.Right)
 		}
-		b.declare(scope, target.Field(field.Left), binding)
+		b.Declare(scope, target.Field(field.Left), binding)
 	case kind.ObjectPattern:
 		b.declareProperties(scope, target, binding)
-	case kind.TuplePattern,
-		kind.PatternList,
-		kind.ListPattern,
-		kind.Tuple,
-		kind.List,
-		kind.ExpressionList,
+	case kind.TuplePattern, kind.PatternList, kind.ListPattern, kind.Tuple, kind.List, kind.ExpressionList,
 		kind.ArrayPattern:
 		b.declareElements(scope, target, binding)
 	}
 }
 
-func (b *binder) declareElements(scope *Scope, pattern Node, binding Binding) {
+func (b *Binder) declareElements(scope *Scope, pattern Node, binding Binding) {
 	if pattern.Is(kind.TuplePattern, kind.ExpressionList) && !pattern.HasToken(",") {
-		b.declare(scope, pattern.Child(0), binding)
+		b.Declare(scope, pattern.Child(0), binding)
 		return
 	}
 	before, position, shifted := binding.path, 0, false
@@ -200,14 +207,14 @@ func (b *binder) declareElements(scope *Scope, pattern Node, binding Binding) {
 		}
 		binding.path = &step{before: before, position: position}
 		if shifted {
-			binding.path.position = anyPosition
+			binding.path.position = AnyPosition
 		}
-		b.declare(scope, part, binding)
+		b.Declare(scope, part, binding)
 		shifted = shifted || part.Is(kind.ListSplatPattern, kind.ListSplat)
 	}
 }
 
-func (b *binder) declareProperties(scope *Scope, pattern Node, binding Binding) {
+func (b *Binder) declareProperties(scope *Scope, pattern Node, binding Binding) {
 	before := binding.path
 	binding.Type = Node{}
 	for property := range pattern.Children() {
@@ -222,25 +229,25 @@ func (b *binder) declareProperties(scope *Scope, pattern Node, binding Binding) 
 		default:
 			binding.path = &step{before: before, key: property}
 		}
-		b.declare(scope, target, binding)
+		b.Declare(scope, target, binding)
 	}
 }
 
-func (b *binder) add(scope *Scope, name string, binding Binding) {
+func (b *Binder) add(scope *Scope, name string, binding Binding) {
 	at := &b.marks[binding.Name.index]
 	at.claimed = binding.Kind != BindAugmented && binding.Kind != BindDelete
-	if scope == nil || scope.external[name] == reachNonlocal {
+	if scope == nil || scope.external[name] == ReachNonlocal {
 		b.outward = append(b.outward, binding)
 		return
 	}
-	if scope.external[name] == reachGlobal {
+	if scope.external[name] == ReachGlobal {
 		scope = b.module
 	}
 	at.symbol = scope.symbol(name)
 	at.symbol.add(binding)
 }
 
-func (b *binder) settleOutward() {
+func (b *Binder) settleOutward() {
 	for _, binding := range b.outward {
 		name := binding.Name.Identifier()
 		symbol := binding.Name.Scope().lookupAt(name, uint32(binding.Name.Start()))
@@ -259,7 +266,7 @@ func (b *binder) settleOutward() {
 	}
 }
 
-func (b *binder) settleUses() {
+func (b *Binder) settleUses() {
 	b.unbound = b.uses[:0] // which is not read again
 	for _, n := range b.uses {
 		symbol := n.Scope().lookupAt(n.Identifier(), uint32(n.Start()))
@@ -278,7 +285,7 @@ func (b *binder) settleUses() {
 	}
 }
 
-func (b *binder) settleStores() {
+func (b *Binder) settleStores() {
 	for _, s := range b.stores {
 		object, name := s.target.Member()
 		if key, ok := attributeOf(object, name.Identifier()); ok {
@@ -287,11 +294,27 @@ func (b *binder) settleStores() {
 	}
 }
 
-func (b *binder) addAttribute(key attribute, value Node) {
+func (b *Binder) addAttribute(key attribute, value Node) {
 	if b.attributes == nil {
 		b.attributes = map[attribute][]Node{}
 	}
 	if len(b.attributes[key]) < manyBindings {
 		b.attributes[key] = append(b.attributes[key], value)
 	}
+}
+
+// DeclareParameters binds the parameters of a function in its scope.
+func (b *Binder) DeclareParameters(scope *Scope, function Node) {
+	for p := range ParametersOf(function) {
+		binding := Binding{Kind: BindParameter, Declaration: p.Node, Value: p.Default}
+		if !p.Variadic {
+			binding.Type = p.Type
+		}
+		b.Declare(scope, p.Target, binding.Holding(function, 0))
+	}
+}
+
+// LoopBinding is the binding of a loop's target to each element of the expression on its right.
+func LoopBinding(loop Node) Binding {
+	return Binding{Kind: BindLoop, Declaration: loop, Value: loop.Field(field.Right)}.Element(AnyPosition)
 }

@@ -10,7 +10,7 @@ import (
 
 // settleArguments gives the parameters of the file's own functions what it
 // imports or names and passes to them, as in run(subprocess) and load("os").
-func (b *binder) settleArguments() {
+func (b *Binder) settleArguments() {
 	for _, imported := range b.imports {
 		b.pass(imported.Node) // require("m") can be an argument itself
 	}
@@ -40,7 +40,7 @@ func isImported(b *Binding) bool {
 	return b.Kind == BindImport || b.Value.Kind() == kind.CallExpression && b.Value.Child(0).Text() == "require"
 }
 
-func (b *binder) pass(argument Node) {
+func (b *Binder) pass(argument Node) {
 	item, keyword := argument, ""
 	if parent := argument.Parent(); parent.Kind() == kind.KeywordArgument {
 		item, keyword = parent, parent.Field(field.Name).Identifier()
@@ -56,7 +56,7 @@ func (b *binder) pass(argument Node) {
 		position++
 	}
 	seen := 0
-	for p := range parametersOf(function) {
+	for p := range ParametersOf(function) {
 		if keyword == "" && seen == position || keyword != "" && p.Target.Text() == keyword {
 			if symbol := p.Target.Symbol(); symbol != nil && !p.Variadic {
 				b.addAttribute(attribute{variable: symbol}, argument)

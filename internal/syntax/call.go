@@ -87,7 +87,7 @@ func (c Call) Keywords() iter.Seq2[string, Node] {
 			}
 			for property := range argument.Children() {
 				key, value := cmp.Or(property.Field(field.Key), property), cmp.Or(property.Field(field.Value), property)
-				if property.Is(kind.Pair, kind.ShorthandPropertyIdentifier) && !yield(propertyName(key), value) {
+				if property.Is(kind.Pair, kind.ShorthandPropertyIdentifier) && !yield(PropertyName(key), value) {
 					return
 				}
 			}

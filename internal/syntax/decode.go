@@ -21,8 +21,8 @@ var ErrBinary = errors.New("the content holds NUL bytes, so it is binary data or
 // ends stay as they are.
 //
 // A byte order mark decides first. Text that is valid UTF-8 stays as it is,
-// and otherwise a Python file's coding cookie decides. It is an error if the
-// cookie would make Python read other code than the text shows.
+// and otherwise the encoding that the file names, where its language has a way to.
+// It is an error if that would make the language read other code than the text shows.
 func Decode(raw string, language audit.Language) (string, error) {
 	text, err := withoutBOM(raw)
 	if err != nil {
@@ -31,11 +31,9 @@ func Decode(raw string, language audit.Language) (string, error) {
 	if strings.IndexByte(text, 0) >= 0 {
 		return "", ErrBinary
 	}
-	if dialect, ok := dialectOf(language); ok && dialect.traits().namesItsCoding {
-		if name := codingCookie(text); name != "" {
-			if text, err = applyCookie(text, name); err != nil {
-				return "", err
-			}
+	if decoder, ok := dialectOf(language).(Decoder); ok {
+		if text, err = decoder.Decode(text); err != nil {
+			return "", err
 		}
 	}
 	if !utf8.ValidString(text) {

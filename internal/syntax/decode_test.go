@@ -1,4 +1,4 @@
-package syntax
+package syntax_test
 
 import (
 	"errors"
@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/syntax"
 )
 
 func TestDecodeGivesTheTextThatWasSaved(t *testing.T) {
@@ -24,7 +25,7 @@ func TestDecodeGivesTheTextThatWasSaved(t *testing.T) {
 		"x = 1\n# coding: utf-7":                 "x = 1\n# coding: utf-7",
 		"#\n#\n# coding: utf-7":                  "#\n#\n# coding: utf-7",
 	} {
-		if got, err := Decode(raw, audit.Python); got != want || err != nil {
+		if got, err := syntax.Decode(raw, audit.Python); got != want || err != nil {
 			t.Errorf("%q: got %q, %v", raw, got, err)
 		}
 	}
@@ -39,7 +40,7 @@ func TestDecodeRefusesWhatItCannotReadAsPythonWould(t *testing.T) {
 		"a\r\nb\rc\n\xe9":                         "line 4 is not valid UTF-8",
 		"\xef\xbb\xbf\xe9":                        "line 1 is not valid UTF-8",
 	} {
-		if _, err := Decode(raw, audit.Python); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := syntax.Decode(raw, audit.Python); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", raw, err)
 		}
 	}
@@ -47,14 +48,14 @@ func TestDecodeRefusesWhatItCannotReadAsPythonWould(t *testing.T) {
 
 func TestDecodeCallsNULBytesBinary(t *testing.T) {
 	for _, raw := range []string{"\x89PNG\x00", "a\x00b\x00", "\xff\xfe\x00\x00a\x00\x00\x00"} {
-		if _, err := Decode(raw, audit.Python); !errors.Is(err, ErrBinary) {
+		if _, err := syntax.Decode(raw, audit.Python); !errors.Is(err, syntax.ErrBinary) {
 			t.Errorf("%q: got %v", raw, err)
 		}
 	}
 }
 
 func TestDecodeReadsACookieOnlyInPython(t *testing.T) {
-	if _, err := Decode("# coding: utf-7", audit.Shell); err != nil {
+	if _, err := syntax.Decode("# coding: utf-7", audit.Shell); err != nil {
 		t.Error(err)
 	}
 }

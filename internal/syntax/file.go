@@ -5,6 +5,10 @@
 // less the comments. A File never changes once Parse has returned it, and is
 // safe for concurrent use. Nothing here runs the code or reads another file,
 // so a name is followed only as far as the one file shows.
+//
+// The package names no language. It knows calls, functions, patterns and the like by
+// the kinds of their nodes, and asks a Dialect for the rest. Builder, Binder and
+// Resolver are the tools of a dialect; code that only reads a tree needs none of them.
 package syntax
 
 //go:generate go run ./gen
@@ -34,7 +38,7 @@ type File struct {
 	nodes      []treesitter.Node
 	lineStarts []uint32
 	dialect    Dialect
-	traits     traits
+	traits     Traits
 
 	marks      []mark // by node
 	module     *Scope
@@ -43,11 +47,11 @@ type File struct {
 	imports    []*Import
 	attributes map[attribute][]Node
 
-	shellStatements []ShellStatement
-	unparsed        audit.LineSet // by the exact parser
-	lowered         *Lowered
+	ownTree  any
+	unparsed audit.LineSet // by the exact parser
+	lowered  *Lowered
 
-	resolver      resolver
+	resolver      Resolver
 	functionsOnce sync.Once
 	functions     []*Function
 

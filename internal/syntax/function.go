@@ -75,7 +75,7 @@ func (n Node) IsFunction() bool {
 func newFunction(n Node, parent *Function) *Function {
 	whole, name := declarationOf(n)
 	function := &Function{
-		Node: n, Whole: whole, Name: propertyName(name), Parameters: slices.Collect(parametersOf(n)),
+		Node: n, Whole: whole, Name: PropertyName(name), Parameters: slices.Collect(ParametersOf(n)),
 		Result: cmp.Or(n.Field(field.ReturnType), n.Field(field.Result)), Body: n.Field(field.Body),
 		Async: n.HasToken("async"), Parent: parent,
 	}
@@ -98,12 +98,8 @@ func declarationOf(function Node) (whole, name Node) {
 	whole, name = function, function.Field(field.Name)
 	if holder := function.Parent(); function.Role() == field.Value &&
 		holder.Is(kind.VariableDeclarator, kind.Pair, kind.FieldDefinition, kind.PublicFieldDefinition) {
-		whole, name = holder, cmp.Or(
-			name,
-			holder.Field(field.Name),
-			holder.Field(field.Key),
-			holder.Field(field.Property),
-		)
+		whole = holder
+		name = cmp.Or(name, holder.Field(field.Name), holder.Field(field.Key), holder.Field(field.Property))
 	}
 	if list := whole.Parent(); whole.Kind() == kind.VariableDeclarator && !whole.Prev().Exists() &&
 		!whole.Next().Exists() {
@@ -115,14 +111,16 @@ func declarationOf(function Node) (whole, name Node) {
 	return whole, name
 }
 
-func parametersOf(function Node) iter.Seq[Parameter] {
+// ParametersOf yields the parameters of a function or a signature.
+func ParametersOf(function Node) iter.Seq[Parameter] {
 	if only := function.Field(field.Parameter); only.Exists() {
 		return slices.Values([]Parameter{{Node: only, Target: only}})
 	}
-	return parametersIn(function.Field(field.Parameters))
+	return ParametersIn(function.Field(field.Parameters))
 }
 
-func parametersIn(list Node) iter.Seq[Parameter] {
+// ParametersIn yields those of one list of parameters.
+func ParametersIn(list Node) iter.Seq[Parameter] {
 	return func(yield func(Parameter) bool) {
 		if !list.Is(kind.Parameters, kind.LambdaParameters, kind.FormalParameters, kind.ParameterList) {
 			return
@@ -149,9 +147,7 @@ func newParameter(n Node) Parameter {
 	switch n.Kind() {
 	case kind.TypedParameter:
 		p.Target, p.Type = n.Child(0), n.Field(field.Type)
-	case kind.DefaultParameter,
-		kind.TypedDefaultParameter,
-		kind.ParameterDeclaration,
+	case kind.DefaultParameter, kind.TypedDefaultParameter, kind.ParameterDeclaration,
 		kind.VariadicParameterDeclaration:
 		p.Target, p.Type, p.Default = n.Field(field.Name), n.Field(field.Type), n.Field(field.Value)
 	case kind.RequiredParameter, kind.OptionalParameter:
@@ -164,4 +160,10 @@ func newParameter(n Node) Parameter {
 	}
 	p.Variadic = p.Variadic || n.Kind() == kind.VariadicParameterDeclaration
 	return p
+}
+
+// IsParameterProperty holds for the parameter in TypeScript's constructor(private name), which sets this.name.
+func (n Node) IsParameterProperty() bool {
+	return n.Is(kind.RequiredParameter, kind.OptionalParameter) &&
+		(n.ChildOfKind(kind.AccessibilityModifier).Exists() || n.HasToken("readonly"))
 }

@@ -19,7 +19,8 @@ type Import struct {
 // Imports returns the file's imports, at any depth, in source order.
 func (f *File) Imports() []*Import { return f.imports }
 
-func (b *binder) addImport(imported Import, name Node) {
+// Import notes an import, and binds its Local at name, if that is not absent.
+func (b *Binder) Import(imported Import, name Node) {
 	b.imports = append(b.imports, &imported)
 	scope := b.visiting.Scope()
 	if imported.Member == "*" {
@@ -31,8 +32,8 @@ func (b *binder) addImport(imported Import, name Node) {
 	}
 	binding := Binding{Kind: BindImport, Name: name, Declaration: imported.Statement, Import: &imported}
 	from := imported.Statement.End()
-	if b.traits.hoistsImports {
+	if b.traits.HoistsImports {
 		from = 0
 	}
-	b.add(scope, imported.Local, binding.holding(blockOf(imported.Statement), from))
+	b.add(scope, imported.Local, binding.Holding(BlockOf(imported.Statement), from))
 }

@@ -16,7 +16,7 @@ func (n Node) Identifier() string {
 	text := n.Text()
 	for i := range len(text) {
 		switch {
-		case text[i] >= utf8.RuneSelf && n.file.traits.normalizesNames:
+		case text[i] >= utf8.RuneSelf && n.file.traits.NormalizesNames:
 			return norm.NFKC.String(text)
 		case text[i] == '\\':
 			return stringStyle{}.decode(text)
@@ -44,8 +44,8 @@ func styleOf(literal Node) stringStyle {
 	return stringStyle{raw: literal.Kind() == kind.RawStringLiteral}
 }
 
-// literalText returns the content of a string literal that has no interpolation.
-func literalText(literal Node) string {
+// LiteralText returns the content of a string literal that has no interpolation.
+func LiteralText(literal Node) string {
 	start, end := literal.Start()+1, literal.End()-1
 	if opening := literal.Child(0); opening.Kind() == kind.StringStart {
 		start, end = opening.End(), literal.LastChild().Start()

@@ -72,9 +72,9 @@ func (f *File) looseNames(path []Node) []string {
 	r := &f.resolver
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	found := r.lookup(path[0].Scope(), path[0].Identifier(), path[0])
+	found := r.Lookup(path[0].Scope(), path[0].Identifier(), path[0])
 	for _, name := range path[1:] {
-		found = r.member(found, name.Identifier())
+		found = r.Member(found, name.Identifier())
 	}
 	return namesOf(found)
 }

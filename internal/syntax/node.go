@@ -24,7 +24,6 @@ type Node struct {
 
 var absent treesitter.Node
 
-// raw returns the stored node, whose Symbol and Field hold a kind and a field.
 func (n Node) raw() *treesitter.Node {
 	if n.file == nil {
 		return &absent
@@ -42,13 +41,13 @@ func (n Node) File() *File { return n.file }
 func (n Node) Index() int { return int(n.index) }
 
 // Kind returns the node's type.
-func (n Node) Kind() kind.Kind { return kind.Kind(n.raw().Symbol) }
+func (n Node) Kind() kind.Kind { return n.raw().Kind }
 
 // Is reports whether the node is of one of the kinds.
 func (n Node) Is(kinds ...kind.Kind) bool { return slices.Contains(kinds, n.Kind()) }
 
 // Role returns the field of its parent that the node fills.
-func (n Node) Role() field.ID { return field.ID(n.raw().Field) }
+func (n Node) Role() field.ID { return n.raw().Field }
 
 // Start returns the offset in File.Source of the node's first byte.
 func (n Node) Start() int { return int(n.raw().Start) }

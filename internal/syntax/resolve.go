@@ -19,7 +19,7 @@ import (
 // What the file defines itself has no qualified name.
 func (n Node) Names() []string { return namesOf(n.values()) }
 
-func namesOf(values []value) []string {
+func namesOf(values []Value) []string {
 	var names []string
 	for _, v := range values {
 		if v.kind == aName {
@@ -31,10 +31,8 @@ func namesOf(values []value) []string {
 
 // Refers reports whether the expression may stand for one of the qualified names.
 func (n Node) Refers(names ...string) bool {
-	return slices.ContainsFunc(
-		n.values(),
-		func(v value) bool { return v.kind == aName && slices.Contains(names, v.text) },
-	)
+	named := func(v Value) bool { return v.kind == aName && slices.Contains(names, v.text) }
+	return slices.ContainsFunc(n.values(), named)
 }
 
 // Name returns the qualified name that the expression is sure to stand for, or "".
@@ -64,35 +62,36 @@ func (n Node) Definitions() []Node {
 	return nodes
 }
 
-func (n Node) values() []value {
+func (n Node) values() []Value {
 	if n.file == nil {
 		return nil
 	}
 	r := &n.file.resolver
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.values(n)
+	return r.Values(n)
 }
 
-// resolver works out, on demand, what expressions may evaluate to.
-type resolver struct {
+// Resolver works out, on demand, what expressions may evaluate to. A dialect that
+// is handed one must ask it, and not Node.Names or its like, which would wait for it.
+type Resolver struct {
 	mu    sync.Mutex
 	file  *File
 	memo  []uint32  // by node: an index into sets, or 0 if not yet known
-	sets  [][]value // never changed once stored
+	sets  [][]Value // never changed once stored
 	depth int
 	spent int // bytes of values made so far
 }
 
-// values returns at least one value, which may be the unknown one.
-func (r *resolver) values(n Node) []value {
+// Values returns at least one value, which may be the unknown one.
+func (r *Resolver) Values(n Node) []Value {
 	const unknownSet = 1
-	if !n.Exists() || r.depth > 2*maxTreeDepth {
+	if !n.Exists() || r.depth > 2*MaxTreeDepth {
 		return unknown
 	}
 	if r.memo == nil {
 		r.memo = make([]uint32, len(r.file.nodes))
-		r.sets = append(make([][]value, 0, len(r.file.nodes)/12), nil, unknown)
+		r.sets = append(make([][]Value, 0, len(r.file.nodes)/12), nil, unknown)
 	}
 	if set := r.memo[n.index]; set != 0 {
 		return r.sets[set]
@@ -109,15 +108,18 @@ func (r *resolver) values(n Node) []value {
 	return found
 }
 
-func (r *resolver) evaluate(n Node) []value {
+func (r *Resolver) evaluate(n Node) []Value {
+	if found := r.file.dialect.Evaluate(r, n); found != nil {
+		return found
+	}
 	switch n.Kind() {
 	case kind.Identifier, kind.ShorthandPropertyIdentifier, kind.PackageIdentifier:
-		if !n.IsUse() && !isParameterProperty(n.Parent()) {
+		if !n.IsUse() && !n.Parent().IsParameterProperty() {
 			return nil
 		}
 		return r.variable(n.Symbol(), n.Identifier(), n)
 	case kind.TypeIdentifier:
-		return r.lookup(n.Scope(), n.Identifier(), n)
+		return r.Lookup(n.Scope(), n.Identifier(), n)
 	case kind.Attribute, kind.MemberExpression, kind.SelectorExpression, kind.QualifiedType, kind.NestedIdentifier,
 		kind.NestedTypeIdentifier, kind.MemberType:
 		return r.attribute(n)
@@ -126,31 +128,26 @@ func (r *resolver) evaluate(n Node) []value {
 	case kind.Call, kind.CallExpression, kind.NewExpression:
 		call, _ := n.AsCall()
 		return r.result(call)
-	case kind.String,
-		kind.TemplateString,
-		kind.ConcatenatedString,
-		kind.InterpretedStringLiteral,
+	case kind.String, kind.TemplateString, kind.ConcatenatedString, kind.InterpretedStringLiteral,
 		kind.RawStringLiteral:
 		return r.literal(n)
 	case kind.BinaryOperator, kind.BinaryExpression, kind.BooleanOperator:
 		return r.binary(n)
 	case kind.ConditionalExpression:
-		return r.union(r.values(n.Child(0)), r.values(n.Child(2)))
+		return r.Union(r.Values(n.Child(0)), r.Values(n.Child(2)))
 	case kind.TernaryExpression:
-		return r.union(r.values(n.Field(field.Consequence)), r.values(n.Field(field.Alternative)))
-	case kind.Import, kind.MetaProperty:
-		return []value{nameValue(n.Text())}
+		return r.Union(r.Values(n.Field(field.Consequence)), r.Values(n.Field(field.Alternative)))
 	case kind.This:
 		return r.this(n)
 	case kind.CompositeLiteral:
-		return r.instances(r.values(n.Field(field.Type)))
+		return r.Instances(r.Values(n.Field(field.Type)))
 	case kind.List, kind.Tuple, kind.Set, kind.Dictionary, kind.Array, kind.Object, kind.ExpressionList, kind.Class:
-		return []value{nodeValue(n)}
+		return []Value{nodeValue(n)}
 	}
 	if n.IsFunction() {
-		return []value{nodeValue(n)}
+		return []Value{nodeValue(n)}
 	}
-	return r.values(passedThrough(n))
+	return r.Values(passedThrough(n))
 }
 
 // passedThrough returns the part of n whose value is that of n, if there is one.
@@ -172,15 +169,15 @@ func passedThrough(n Node) Node {
 	return Node{}
 }
 
-func (r *resolver) binary(n Node) []value {
+func (r *Resolver) binary(n Node) []Value {
 	left, right := n.Field(field.Left), n.Field(field.Right)
 	switch n.Field(field.Operator).Text() {
 	case "or", "||", "??":
-		return r.union(r.values(left), r.values(right))
+		return r.Union(r.Values(left), r.Values(right))
 	case "and", "&&":
-		return r.union(unknown, r.values(right))
+		return r.Union(unknown, r.Values(right))
 	case "+":
-		return r.concatenate(r.values(left), r.values(right))
+		return r.Concatenate(r.Values(left), r.Values(right))
 	case "%":
 		if right.Kind() == kind.Tuple {
 			return r.formatted(left, "%s", right.Children())
@@ -191,34 +188,33 @@ func (r *resolver) binary(n Node) []value {
 }
 
 // result returns what a call evaluates to.
-func (r *resolver) result(call Call) []value {
+func (r *Resolver) result(call Call) []Value {
 	if folded := r.textMethod(call); folded != nil {
 		return folded
 	}
-	var found []value
+	var found []Value
 	if container, method := call.Callee.Member(); method.Text() == "get" {
-		found = r.each(
-			ofKind(r.values(container), aNode),
-			func(v value) []value { return r.item(Node{r.file, v.node}, call.Arg(0)) },
-		)
+		found = r.each(ofKind(r.Values(container), aNode), func(v Value) []Value {
+			return r.item(Node{r.file, v.node}, call.Arg(0))
+		})
 	}
-	for _, callee := range r.values(call.Callee) {
-		found = r.union(found, r.resultOf(callee, call))
+	for _, callee := range r.Values(call.Callee) {
+		found = r.Union(found, r.resultOf(callee, call))
 	}
 	return found
 }
 
-func (r *resolver) resultOf(callee value, call Call) []value {
+func (r *Resolver) resultOf(callee Value, call Call) []Value {
 	switch definition := (Node{r.file, callee.node}); {
 	case callee.kind == aName:
-		if found := r.file.dialect.called(r, callee.text, call); found != nil {
+		if found := r.file.dialect.Called(r, callee.text, call); found != nil {
 			return found
 		}
-		return r.instances([]value{callee})
+		return r.Instances([]Value{callee})
 	case callee.kind != aNode:
 		return unknown
 	case isClass(definition):
-		return []value{callee}
+		return []Value{callee}
 	case definition.IsFunction():
 		return r.returned(definition)
 	}
@@ -226,35 +222,35 @@ func (r *resolver) resultOf(callee value, call Call) []value {
 }
 
 // returned is never certain: a subclass or a decorator may replace the function.
-func (r *resolver) returned(function Node) []value {
+func (r *Resolver) returned(function Node) []Value {
 	found := unknown
 	if scope := function.Field(field.Body).Scope(); scope != nil {
 		for _, result := range scope.results[:min(len(scope.results), manyBindings)] {
-			if result.Kind() == kind.ExpressionList && r.file.traits.declaresInOrder {
+			if result.Kind() == kind.ExpressionList && r.file.traits.DeclaresInOrder {
 				result = result.Child(0)
 			}
-			found = r.union(found, r.values(result))
+			found = r.Union(found, r.Values(result))
 		}
 	}
 	return found
 }
 
-// instances returns what calling each of the types makes.
-func (r *resolver) instances(types []value) []value {
-	return r.each(types, func(v value) []value {
+// Instances returns what calling each of the types makes.
+func (r *Resolver) Instances(types []Value) []Value {
+	return r.each(types, func(v Value) []Value {
 		switch {
 		case v.kind == aName:
 			return r.named(v.text + "()")
 		case v.kind == aNode && isClass(Node{r.file, v.node}):
-			return []value{v}
+			return []Value{v}
 		}
 		return unknown
 	})
 }
 
-// wrapped returns the callables that function stands for, with some arguments filled in.
-func (r *resolver) wrapped(function Node) []value {
-	return r.each(r.values(function), func(v value) []value {
+// Wrapped returns the callables that function stands for, with some arguments filled in.
+func (r *Resolver) Wrapped(function Node) []Value {
+	return r.each(r.Values(function), func(v Value) []Value {
 		if v.kind != aName {
 			return unknown
 		}
@@ -262,9 +258,9 @@ func (r *resolver) wrapped(function Node) []value {
 	})
 }
 
-// modules returns the modules that a string argument may name.
-func (r *resolver) modules(argument Node, qualify func(string) string) []value {
-	return r.each(r.values(argument), func(v value) []value {
+// Modules returns the modules that a string argument may name.
+func (r *Resolver) Modules(argument Node, qualify func(string) string) []Value {
+	return r.each(r.Values(argument), func(v Value) []Value {
 		if v.kind != aText {
 			return unknown
 		}

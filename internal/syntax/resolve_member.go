@@ -73,48 +73,44 @@ func classOfThis(n Node) Node {
 	return Node{}
 }
 
-func (r *resolver) this(n Node) []value {
+func (r *Resolver) this(n Node) []Value {
 	if class := classOfThis(n); class.Exists() {
-		return []value{nodeValue(class)}
+		return []Value{nodeValue(class)}
 	}
 	return nil
 }
 
-func (r *resolver) attribute(n Node) []value {
+func (r *Resolver) attribute(n Node) []Value {
 	object, name := n.Member()
 	key := name.Identifier()
-	if _, before := object.Member(); key == "constructor" &&
-		(before.Text() == key || object.Child(0).Kind() == kind.Array) {
-		return r.named("Function") // every object's constructor is a function, as is [].map
-	}
-	found := r.member(r.values(object), key)
+	found := r.Member(r.Values(object), key)
 	if symbol := object.Symbol(); symbol != nil && r.file.attributes != nil {
-		found = r.union(found, r.stored(attribute{variable: symbol, name: key}))
+		found = r.Union(found, r.stored(attribute{variable: symbol, name: key}))
 	}
 	return found
 }
 
-func (r *resolver) stored(key attribute) []value {
-	var found []value
+func (r *Resolver) stored(key attribute) []Value {
+	var found []Value
 	for _, assigned := range r.file.attributes[key] {
-		found = r.union(found, r.values(assigned))
+		found = r.Union(found, r.Values(assigned))
 	}
 	return found
 }
 
-// member returns the attribute name of each of the owners.
-func (r *resolver) member(owners []value, name string) []value {
-	return r.each(owners, func(owner value) []value {
-		switch definition := (Node{r.file, owner.node}); {
-		case owner.kind == aName:
-			return r.named(r.file.dialect.member(owner.text, name))
-		case name == "__builtins__":
-			return r.named("builtins")
-		case owner.kind != aNode:
-		case name == "constructor" && definition.IsFunction():
-			return r.named("Function")
-		case name == "__globals__":
-			return r.named("globals()")
+// Member returns the attribute name of each of the owners.
+func (r *Resolver) Member(owners []Value, name string) []Value {
+	return r.each(owners, func(owner Value) []Value {
+		var definition Node
+		switch owner.kind {
+		case aName:
+			return r.named(r.file.dialect.Member(owner.text, name))
+		case aNode:
+			definition = Node{r.file, owner.node}
+		}
+		switch intrinsic := r.file.dialect.Intrinsic(definition, name); {
+		case intrinsic != "":
+			return r.named(intrinsic)
 		case isClass(definition):
 			return r.classMember(definition, name)
 		case definition.Kind() == kind.Object:
@@ -124,28 +120,28 @@ func (r *resolver) member(owners []value, name string) []value {
 	})
 }
 
-// computedMember is member for a name that an expression gives.
-func (r *resolver) computedMember(owners []value, key Node) []value {
-	return r.each(r.values(key), func(name value) []value {
+// ComputedMember is member for a name that an expression gives.
+func (r *Resolver) ComputedMember(owners []Value, key Node) []Value {
+	return r.each(r.Values(key), func(name Value) []Value {
 		if name.kind != aText {
-			return r.member(owners, "*")
+			return r.Member(owners, "*")
 		}
-		return r.member(owners, name.text)
+		return r.Member(owners, name.text)
 	})
 }
 
 // classMember is never certain: any code may set an attribute.
-func (r *resolver) classMember(class Node, name string) []value {
+func (r *Resolver) classMember(class Node, name string) []Value {
 	const generations = 8
 	found := unknown
 	for range generations {
-		found = r.union(found, r.stored(attribute{class: class, name: name}))
+		found = r.Union(found, r.stored(attribute{class: class, name: name}))
 		if scope := class.Field(field.Body).Scope(); scope != nil && scope.Kind == ClassScope {
 			if symbol := scope.Own(name); symbol != nil {
-				return r.union(r.union(found, r.everything(symbol)), r.property(symbol.Bindings[0].Declaration))
+				return r.Union(r.Union(found, r.everything(symbol)), r.property(symbol.Bindings[0].Declaration))
 			}
 		}
-		base := r.values(class.Field(field.Superclasses).Child(0))[0]
+		base := r.Values(class.Field(field.Superclasses).Child(0))[0]
 		if class = (Node{r.file, base.node}); base.kind != aNode || !isClass(class) {
 			break
 		}
@@ -154,7 +150,7 @@ func (r *resolver) classMember(class Node, name string) []value {
 }
 
 // property returns what a Python method yields if it is read as an attribute.
-func (r *resolver) property(method Node) []value {
+func (r *Resolver) property(method Node) []Value {
 	if decorator := method.Prev(); decorator.Kind() == kind.Decorator &&
 		strings.HasSuffix(decorator.Text(), "property") {
 		return r.returned(method)
@@ -163,29 +159,28 @@ func (r *resolver) property(method Node) []value {
 }
 
 // subscript is never certain for a container, which may have changed.
-func (r *resolver) subscript(n Node) []value {
-	owners, index := r.values(n.Child(0)), n.LastChild()
+func (r *Resolver) subscript(n Node) []Value {
+	owners, index := r.Values(n.Child(0)), n.LastChild()
 	if index.Kind() == kind.Slice {
 		return r.sliced(owners, index)
 	}
-	return r.index(owners, index, n)
+	return r.Index(owners, index, n)
 }
 
-func (r *resolver) index(owners []value, index, at Node) []value {
-	return r.each(owners, func(owner value) []value {
+// Index returns owner[index] for each of the owners, read at a node.
+func (r *Resolver) Index(owners []Value, index, at Node) []Value {
+	return r.each(owners, func(owner Value) []Value {
 		switch {
 		case owner.kind == aNode:
-			return r.union(unknown, r.item(Node{r.file, owner.node}, index))
+			return r.Union(unknown, r.item(Node{r.file, owner.node}, index))
 		case owner.kind != aName:
 			return unknown
-		case owner.text == "subprocess.Popen": // Popen[bytes] is Popen
-			return []value{owner}
 		}
-		return r.each(r.values(index), func(key value) []value {
+		return r.each(r.Values(index), func(key Value) []Value {
 			if key.kind != aText {
 				key.text = "*"
 			}
-			if found := r.file.dialect.indexed(r, owner.text, key.text, at); found != nil {
+			if found := r.file.dialect.Indexed(r, owner.text, key.text, at); found != nil {
 				return found
 			}
 			return unknown
@@ -193,51 +188,51 @@ func (r *resolver) index(owners []value, index, at Node) []value {
 	})
 }
 
-func (r *resolver) item(container, index Node) []value {
-	if key, ok := r.constant(index); ok {
+func (r *Resolver) item(container, index Node) []Value {
+	if key, ok := r.Constant(index); ok {
 		return r.entry(container, key)
 	}
 	position, err := strconv.Atoi(index.Text())
 	if err != nil || position < 0 {
-		position = anyPosition
+		position = AnyPosition
 	}
-	return r.elements([]value{nodeValue(container)}, position)
+	return r.elements([]Value{nodeValue(container)}, position)
 }
 
 // entry returns the value of a key in a dictionary or object literal.
-func (r *resolver) entry(literal Node, name string) []value {
+func (r *Resolver) entry(literal Node, name string) []Value {
 	found, seen := unknown, 0
 	for pair := range literal.Children() {
 		if seen++; seen > maxSteps {
 			break
 		}
 		if pair.Kind() == kind.SpreadElement {
-			found = r.union(found, r.member(ofKind(r.values(pair.Child(0)), aName), name))
-		} else if propertyName(cmp.Or(pair.Field(field.Key), pair)) == name {
-			found = r.union(found, r.values(cmp.Or(pair.Field(field.Value), pair)))
+			found = r.Union(found, r.Member(ofKind(r.Values(pair.Child(0)), aName), name))
+		} else if PropertyName(cmp.Or(pair.Field(field.Key), pair)) == name {
+			found = r.Union(found, r.Values(cmp.Or(pair.Field(field.Value), pair)))
 		}
 	}
 	return found
 }
 
 // elements returns what each of the sequences holds at a position.
-func (r *resolver) elements(sequences []value, position int) []value {
-	return r.each(sequences, func(sequence value) []value {
+func (r *Resolver) elements(sequences []Value, position int) []Value {
+	return r.each(sequences, func(sequence Value) []Value {
 		literal := Node{r.file, sequence.node}
 		if sequence.kind != aNode || !literal.Is(kind.List, kind.Tuple, kind.Set, kind.Array, kind.ExpressionList) {
 			return unknown
 		}
-		var found []value
+		var found []Value
 		if literal.Is(kind.List, kind.Set, kind.Array) {
 			found = unknown // it may have been changed
 		}
-		at, anywhere := 0, position == anyPosition
+		at, anywhere := 0, position == AnyPosition
 		for element := range literal.Children() {
 			if anywhere = anywhere || element.Is(kind.ListSplat, kind.SpreadElement); anywhere || at == position {
-				found = r.union(found, r.values(element))
+				found = r.Union(found, r.Values(element))
 			}
 			if at++; at > maxSteps {
-				return r.union(found, unknown)
+				return r.Union(found, unknown)
 			}
 		}
 		if found == nil {

@@ -10,41 +10,41 @@ import (
 )
 
 // literal returns the value of a string literal.
-func (r *resolver) literal(n Node) []value {
+func (r *Resolver) literal(n Node) []Value {
 	if n.Kind() != kind.ConcatenatedString && !n.ChildOfKind(kind.Interpolation, kind.TemplateSubstitution).Exists() {
-		return []value{textValue(literalText(n))}
+		return []Value{TextValue(LiteralText(n))}
 	}
-	found, style := []value{textValue("")}, styleOf(n)
+	found, style := []Value{TextValue("")}, styleOf(n)
 	for piece := range n.Children() {
 		switch piece.Kind() {
 		case kind.String:
-			found = r.concatenate(found, r.values(piece))
+			found = r.Concatenate(found, r.Values(piece))
 		case kind.Interpolation, kind.TemplateSubstitution:
 			if piece.ChildCount() > 1 || piece.HasToken("=") {
 				return unknownText
 			}
-			found = r.concatenate(found, r.values(piece.Child(0)))
+			found = r.Concatenate(found, r.Values(piece.Child(0)))
 		case kind.StringContent, kind.StringFragment, kind.EscapeSequence:
-			found = r.concatenate(found, []value{textValue(style.decode(piece.Text()))})
+			found = r.Concatenate(found, []Value{TextValue(style.decode(piece.Text()))})
 		}
 	}
 	return found
 }
 
-// concatenate returns left + right, if either is a string.
-func (r *resolver) concatenate(left, right []value) []value {
+// Concatenate returns left + right, if either is a string.
+func (r *Resolver) Concatenate(left, right []Value) []Value {
 	if len(left)*len(right) > maxValues {
 		if allText(left) || allText(right) {
 			return unknownText
 		}
 		return unknown
 	}
-	return r.each(left, func(a value) []value {
-		return r.each(right, func(b value) []value {
+	return r.each(left, func(a Value) []Value {
+		return r.each(right, func(b Value) []Value {
 			switch {
 			case a.kind == aText && b.kind == aText:
 				return r.folded(len(a.text)+len(b.text), func() string { return a.text + b.text })
-			case allText([]value{a}) || allText([]value{b}):
+			case allText([]Value{a}) || allText([]Value{b}):
 				return unknownText
 			}
 			return unknown
@@ -53,40 +53,40 @@ func (r *resolver) concatenate(left, right []value) []value {
 }
 
 // folded makes a string of about that size, if there is room for it.
-func (r *resolver) folded(size int, build func() string) []value {
+func (r *Resolver) folded(size int, build func() string) []Value {
 	const longest, short = 1 << 16, 32
 	if size > longest || size > short && r.spent > budget {
 		return unknownText
 	}
 	r.spent += size
-	return []value{textValue(build())}
+	return []Value{TextValue(build())}
 }
 
 // formatted folds a template whose placeholders are all the plain one.
-func (r *resolver) formatted(template Node, placeholder string, arguments iter.Seq[Node]) []value {
-	text, known := r.constant(template)
+func (r *Resolver) formatted(template Node, placeholder string, arguments iter.Seq[Node]) []Value {
+	text, known := r.Constant(template)
 	if !known {
 		return nil
 	}
 	if len(text) > maxName || strings.ContainsAny(strings.ReplaceAll(text, placeholder, ""), "%{}") {
 		return unknownText
 	}
-	found := []value{textValue("")}
+	found := []Value{TextValue("")}
 	for argument := range arguments {
 		before, after, ok := strings.Cut(text, placeholder)
 		if !ok {
 			return unknownText
 		}
-		found, text = r.concatenate(r.concatenate(found, []value{textValue(before)}), r.values(argument)), after
+		found, text = r.Concatenate(r.Concatenate(found, []Value{TextValue(before)}), r.Values(argument)), after
 	}
 	if strings.Contains(text, placeholder) {
 		return unknownText
 	}
-	return r.concatenate(found, []value{textValue(text)})
+	return r.Concatenate(found, []Value{TextValue(text)})
 }
 
 // sliced folds text[::-1].
-func (r *resolver) sliced(owners []value, slice Node) []value {
+func (r *Resolver) sliced(owners []Value, slice Node) []Value {
 	text, known := onlyText(owners)
 	if !known || slice.Text() != "::-1" {
 		return nil
@@ -99,7 +99,7 @@ func (r *resolver) sliced(owners []value, slice Node) []value {
 }
 
 // textMethod folds a method of a constant string, and returns nil for any other call.
-func (r *resolver) textMethod(call Call) []value {
+func (r *Resolver) textMethod(call Call) []Value {
 	object, method := call.Callee.Member()
 	var change func(string) string
 	switch method.Text() {
@@ -110,8 +110,8 @@ func (r *resolver) textMethod(call Call) []value {
 	case "replace", "replaceAll":
 		return r.replaced(object, call)
 	case "concat":
-		if allText(r.values(object)) && !call.Arg(1).Exists() {
-			return r.concatenate(r.values(object), r.values(call.Arg(0)))
+		if allText(r.Values(object)) && !call.Arg(1).Exists() {
+			return r.Concatenate(r.Values(object), r.Values(call.Arg(0)))
 		}
 	case "lower", "toLowerCase":
 		change = strings.ToLower
@@ -127,17 +127,17 @@ func (r *resolver) textMethod(call Call) []value {
 	if change == nil {
 		return nil
 	}
-	if text, known := r.constant(object); known {
+	if text, known := r.Constant(object); known {
 		return r.folded(len(text), func() string { return change(text) })
 	}
 	return nil
 }
 
 // replaced folds text.replace(old, new) where the languages agree: old is there once at most.
-func (r *resolver) replaced(object Node, call Call) []value {
-	text, known := r.constant(object)
-	old, knownOld := r.constant(call.Arg(0))
-	replacement, knownNew := r.constant(call.Arg(1))
+func (r *Resolver) replaced(object Node, call Call) []Value {
+	text, known := r.Constant(object)
+	old, knownOld := r.Constant(call.Arg(0))
+	replacement, knownNew := r.Constant(call.Arg(1))
 	if !known || !knownOld || !knownNew || call.Arg(2).Exists() || len(text) > maxName || strings.Count(text, old) > 1 {
 		return nil
 	}
@@ -145,35 +145,35 @@ func (r *resolver) replaced(object Node, call Call) []value {
 }
 
 // joined folds separator.join([...]) and [...].join(separator).
-func (r *resolver) joined(separator, list Node) []value {
+func (r *Resolver) joined(separator, list Node) []Value {
 	if separator.Kind() == kind.Array {
 		separator, list = list, separator
 	}
-	between := r.values(separator)
+	between := r.Values(separator)
 	if !allText(between) {
 		return nil
 	}
 	if symbol := list.Symbol(); symbol != nil && len(symbol.Bindings) == 1 &&
 		symbol.Bindings[0].Value.Is(kind.List, kind.Tuple) {
-		return r.union(unknownText, r.joined(separator, symbol.Bindings[0].Value)) // the list may have changed
+		return r.Union(unknownText, r.joined(separator, symbol.Bindings[0].Value)) // the list may have changed
 	}
 	if !list.Is(kind.List, kind.Tuple, kind.Array) {
 		return unknownText
 	}
-	found := []value{textValue("")}
+	found := []Value{TextValue("")}
 	for item := range list.Children() {
 		if item.Prev().Exists() {
-			found = r.concatenate(found, between)
+			found = r.Concatenate(found, between)
 		}
-		found = r.concatenate(found, r.values(item))
+		found = r.Concatenate(found, r.Values(item))
 	}
 	return found
 }
 
-// propertyName returns the name that a key gives, quoted or not.
-func propertyName(key Node) string {
+// PropertyName returns the name that a key gives, quoted or not.
+func PropertyName(key Node) string {
 	if key.Kind() == kind.String {
-		return literalText(key)
+		return LiteralText(key)
 	}
 	if key.Kind() == kind.Identifier && key.Role() == field.Key {
 		return "" // a Python variable, not a name

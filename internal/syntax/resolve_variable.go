@@ -77,35 +77,36 @@ func loopsBack(later *Binding, use Node, sure *Binding) bool {
 	return true
 }
 
-func (r *resolver) lookup(scope *Scope, name string, at Node) []value {
+// Lookup returns the values that a name has in a scope, at a node.
+func (r *Resolver) Lookup(scope *Scope, name string, at Node) []Value {
 	return r.variable(scope.lookupAt(name, uint32(at.Start())), name, at)
 }
 
 // variable returns the values of a name at one of its uses.
-func (r *resolver) variable(symbol *Symbol, name string, use Node) []value {
+func (r *Resolver) variable(symbol *Symbol, name string, use Node) []Value {
 	if symbol == nil {
 		return r.global(name, use)
 	}
 	if len(symbol.Bindings) > manyBindings {
 		if sure := symbol.lastSure(use); sure != nil {
-			return r.union(r.bound(sure), r.everything(symbol))
+			return r.Union(r.bound(sure), r.everything(symbol))
 		}
 		return r.everything(symbol)
 	}
 	var room [4]*Binding
 	bindings, sure := symbol.reaching(use, room[:0])
-	var found []value
+	var found []Value
 	if star := r.lastStar(name, use); star != nil && symbol.Scope == r.file.module &&
 		!slices.ContainsFunc(bindings, func(b *Binding) bool { return b.mayFollow(symbol, star) }) {
 		return r.global(name, use)
 	}
 	for _, binding := range bindings {
 		if binding.Kind != BindDelete {
-			found = r.union(found, r.bound(binding))
+			found = r.Union(found, r.bound(binding))
 		}
 	}
 	if symbol.Scope == r.file.module && leavesUnbound(bindings, sure) {
-		found = r.union(found, r.global(name, use))
+		found = r.Union(found, r.global(name, use))
 	}
 	return found
 }
@@ -120,21 +121,21 @@ func leavesUnbound(bindings []*Binding, sure bool) bool {
 	}
 	// Two conditional bindings are mostly the two arms of one choice.
 	only := bindings[0]
-	block := blockOf(only.Declaration)
+	block := BlockOf(only.Declaration)
 	return only.Kind == BindType || only.Kind == BindException ||
 		only.Kind != BindImport && block.Parent().Kind() == kind.IfStatement
 }
 
-func (r *resolver) global(name string, use Node) []value {
-	var found []value
+func (r *Resolver) global(name string, use Node) []Value {
+	var found []Value
 	last := r.lastStar(name, use)
 	if last == nil {
-		found = r.named(r.file.dialect.global(name))
+		found = r.named(r.file.dialect.Global(name))
 	}
 	for scope := use.Scope(); scope != nil; scope = scope.Parent {
 		for _, star := range scope.stars[:min(len(scope.stars), maxValues)] {
 			if last == nil || star.Node.Start() >= last.Node.Start() {
-				found = r.union(found, r.named(r.file.dialect.member(star.Module, name)))
+				found = r.Union(found, r.named(r.file.dialect.Member(star.Module, name)))
 			}
 		}
 	}
@@ -143,11 +144,11 @@ func (r *resolver) global(name string, use Node) []value {
 
 // lastStar returns the latest star import that is sure to have bound a name before
 // its use, and so to have replaced whatever the name meant until then.
-func (r *resolver) lastStar(name string, use Node) *Import {
+func (r *Resolver) lastStar(name string, use Node) *Import {
 	stars := r.file.module.stars
 	for _, star := range slices.Backward(stars[:min(len(stars), maxValues)]) {
 		if star.Statement.Parent() == r.file.Root() && star.Statement.End() <= use.Start() &&
-			r.file.dialect.exports(star.Module, name) {
+			r.file.dialect.Exports(star.Module, name) {
 			return star
 		}
 	}
@@ -160,12 +161,12 @@ func (b *Binding) mayFollow(s *Symbol, star *Import) bool {
 }
 
 // everything returns the values of all of a symbol's bindings.
-func (r *resolver) everything(symbol *Symbol) []value {
+func (r *Resolver) everything(symbol *Symbol) []Value {
 	if symbol.everything == nil {
 		symbol.everything = unknown // what a cycle sees
 		found := unknown
 		for i := range symbol.Bindings {
-			found = r.union(found, r.bound(&symbol.Bindings[i]))
+			found = r.Union(found, r.bound(&symbol.Bindings[i]))
 		}
 		symbol.everything = found
 	}
@@ -173,12 +174,12 @@ func (r *resolver) everything(symbol *Symbol) []value {
 }
 
 // bound returns the values that one binding gives its name.
-func (r *resolver) bound(b *Binding) []value {
+func (r *Resolver) bound(b *Binding) []Value {
 	switch b.Kind {
 	case BindImport:
 		return r.named(b.Import.Target)
 	case BindFunction, BindClass:
-		return []value{nodeValue(b.Declaration)}
+		return []Value{nodeValue(b.Declaration)}
 	case BindParameter:
 		return r.parameter(b)
 	case BindAugmented:
@@ -187,77 +188,61 @@ func (r *resolver) bound(b *Binding) []value {
 	if !b.Value.Exists() && b.path == nil {
 		return r.annotated(b.Type)
 	}
-	return r.part(r.values(b.Value), b.path)
+	return r.part(r.Values(b.Value), b.path)
 }
 
-func (r *resolver) augmented(b *Binding) []value {
+func (r *Resolver) augmented(b *Binding) []Value {
 	switch b.Declaration.Field(field.Operator).Text() {
 	case "+=":
-		return r.concatenate(r.values(b.Name), r.values(b.Value))
+		return r.Concatenate(r.Values(b.Name), r.Values(b.Value))
 	case "||=", "??=", "&&=":
-		return r.values(b.Value)
+		return r.Values(b.Value)
 	}
 	return unknown
 }
 
-func (r *resolver) parameter(b *Binding) []value {
+func (r *Resolver) parameter(b *Binding) []Value {
 	if class := receiverClass(b); class.Exists() {
-		return []value{nodeValue(class)}
+		return []Value{nodeValue(class)}
 	}
 	given := r.annotated(b.Type)
-	if promise := promiseFeeding(b); promise.Exists() {
-		given = r.values(promise)
+	if fed := r.file.dialect.Feeds(b); fed.Exists() {
+		given = r.Values(fed)
 	}
 	if b.Value.Exists() {
-		given = r.union(given, r.values(b.Value))
+		given = r.Union(given, r.Values(b.Value))
 	}
-	return r.part(r.union(given, r.stored(attribute{variable: b.Name.Symbol()})), b.path)
+	return r.part(r.Union(given, r.stored(attribute{variable: b.Name.Symbol()})), b.path)
 }
 
-// promiseFeeding returns import("m") for the parameter of import("m").then(callback).
-func promiseFeeding(parameter *Binding) Node {
-	callback := parameter.Name.Symbol().Scope.Node
-	if !callback.Is(kind.ArrowFunction, kind.FunctionExpression) || callback.Prev().Exists() {
-		return Node{}
-	}
-	promise, method := callback.Parent().Parent().Field(field.Function).Member()
-	if symbol := promise.Symbol(); symbol != nil && len(symbol.Bindings) == 1 {
-		promise = symbol.Bindings[0].Value
-	}
-	if method.Text() != "then" || promise.Field(field.Function).Kind() != kind.Import {
-		return Node{}
-	}
-	return promise
-}
-
-// annotated returns what a value of the annotated type is.
-func (r *resolver) annotated(annotation Node) []value {
+// annotated returns what a Value of the annotated type is.
+func (r *Resolver) annotated(annotation Node) []Value {
 	if annotation.Kind() == kind.TypeAnnotation {
 		annotation = annotation.Child(0)
 	}
 	if name := annotation.Text(); name == "str" || name == "string" {
 		return unknownText
 	}
-	return r.instances(r.values(annotation))
+	return r.Instances(r.Values(annotation))
 }
 
-// part follows a pattern's steps into a value.
-func (r *resolver) part(whole []value, path *step) []value {
+// part follows a pattern's steps into a Value.
+func (r *Resolver) part(whole []Value, path *step) []Value {
 	if path == nil {
 		return whole
 	}
 	whole = r.part(whole, path.before)
-	var found []value
+	var found []Value
 	switch {
 	case path.key.Kind() == kind.ComputedPropertyName:
-		found = r.computedMember(whole, path.key)
+		found = r.ComputedMember(whole, path.key)
 	case path.key.Exists():
-		found = r.member(whole, propertyName(path.key))
+		found = r.Member(whole, PropertyName(path.key))
 	default:
 		found = r.elements(whole, path.position)
 	}
 	if path.fallback.Exists() {
-		found = r.union(found, r.values(path.fallback))
+		found = r.Union(found, r.Values(path.fallback))
 	}
 	return found
 }

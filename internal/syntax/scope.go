@@ -27,20 +27,22 @@ type Scope struct {
 	StarImports []string
 
 	stars    []*Import // those of StarImports
+	number   uint32    // its place in File.scopes
 	depth    int
 	frame    *Scope             // the function or module whose run executes this scope
 	index    map[string]*Symbol // only for long lists of symbols
-	external map[string]reach   // names declared global or nonlocal
+	external map[string]Reach   // names declared global or nonlocal
 	results  []Node             // what a function returns
 }
 
-// reach is where a declaration sends a name.
-type reach uint8
+// Reach is where a declaration sends a name.
+type Reach uint8
 
+// A name belongs to its own scope, to one around it, or to the module.
 const (
-	reachLocal reach = iota
-	reachNonlocal
-	reachGlobal
+	ReachLocal Reach = iota
+	ReachNonlocal
+	ReachGlobal
 )
 
 // Symbol is a name in one scope.
@@ -53,8 +55,8 @@ type Symbol struct {
 	// type's name, or a Python string that names it in an annotation or in __all__.
 	Uses []Node
 
-	firstValue uint32  // the offset from which it first has a value
-	everything []value // the values of all bindings, once computed
+	firstValue uint32  // the offset from which it first has a Value
+	everything []Value // the values of all bindings, once computed
 }
 
 // BindingKind tells how a name is bound.
@@ -98,15 +100,25 @@ type Binding struct {
 // Unpacked reports whether the name receives a part of Value, not all of it.
 func (b *Binding) Unpacked() bool { return b.path != nil }
 
-// step picks one part of a value, after the steps before it.
+// step picks one part of a Value, after the steps before it.
 type step struct {
 	before   *step
 	key      Node // a property, or absent to pick by position
-	position int  // anyPosition picks every element
+	position int  // AnyPosition picks every element
 	fallback Node // the default for a part that is not there
 }
 
-const anyPosition = -1
+// AnyPosition stands for every element of a sequence.
+const AnyPosition = -1
+
+// Element returns the binding for a name that receives the element of Value at a position.
+func (b Binding) Element(position int) Binding {
+	b.path = &step{position: position}
+	return b
+}
+
+// Frame returns the function or module whose run executes this scope.
+func (s *Scope) Frame() *Scope { return s.frame }
 
 // Own returns the symbol of that name which belongs to this scope, or nil.
 func (s *Scope) Own(name string) *Symbol {
@@ -128,7 +140,7 @@ func (s *Scope) lookupAt(name string, offset uint32) *Symbol {
 	seesClass := true // a class body's names are hidden from the scopes inside it
 	for at := s; at != nil; at = at.Parent {
 		if at.Kind != ClassScope || seesClass {
-			if at.external != nil && at.external[name] == reachGlobal {
+			if at.external != nil && at.external[name] == ReachGlobal {
 				return at.Node.file.Module().Own(name)
 			}
 			if symbol := at.Own(name); symbol != nil && symbol.visibleAt(offset) {
@@ -143,7 +155,7 @@ func (s *Scope) lookupAt(name string, offset uint32) *Symbol {
 // visibleAt is false before the first binding in Go and in a Python class
 // body, where the name still means what it does outside.
 func (s *Symbol) visibleAt(offset uint32) bool {
-	if s.Scope.Kind != ClassScope && !s.Scope.Node.file.traits.declaresInOrder {
+	if s.Scope.Kind != ClassScope && !s.Scope.Node.file.traits.DeclaresInOrder {
 		return true
 	}
 	return s.firstValue <= offset
@@ -177,7 +189,7 @@ func (s *Symbol) add(binding Binding) {
 // Module returns the file's outermost scope.
 func (f *File) Module() *Scope { return f.module }
 
-// Scopes returns every scope, outer ones first. Shell has only the module's.
+// Scopes returns every scope, outer ones first.
 func (f *File) Scopes() []*Scope { return f.scopes }
 
 // Unbound returns the uses of names that nothing in the file binds: built-in

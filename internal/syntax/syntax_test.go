@@ -1,4 +1,4 @@
-package syntax
+package syntax_test
 
 import (
 	"errors"
@@ -10,13 +10,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	_ "github.com/auditgate/auditgate/internal/language/languages" // the dialects
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
 
-func mustParse(t *testing.T, language audit.Language, source string) *File {
+func mustParse(t *testing.T, language audit.Language, source string) *syntax.File {
 	t.Helper()
-	file, err := Parse(language, source)
+	file, err := syntax.Parse(language, source)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +33,7 @@ func same[T any](t *testing.T, what string, got, want T) {
 }
 
 // probe returns the first argument of the source's call to probe.
-func probe(t *testing.T, language audit.Language, source string) Node {
+func probe(t *testing.T, language audit.Language, source string) syntax.Node {
 	t.Helper()
 	for call := range mustParse(t, language, source).Calls() {
 		if call.Callee.Text() == "probe" {
@@ -39,7 +41,7 @@ func probe(t *testing.T, language audit.Language, source string) Node {
 		}
 	}
 	t.Fatalf("no probe in %q", source)
-	return Node{}
+	return syntax.Node{}
 }
 
 func TestNavigation(t *testing.T) {
@@ -52,7 +54,7 @@ func TestNavigation(t *testing.T) {
 		call.String(),
 		"(call_expression function:(identifier sum) arguments:(arguments '(' (identifier a) ',' (identifier b) ')'))",
 	)
-	same(t, "comments", file.Comments, []Comment{{0, 8, "// first"}, {16, 28, "/* second */"}})
+	same(t, "comments", file.Comments, []syntax.Comment{{0, 8, "// first"}, {16, 28, "/* second */"}})
 	same(t, "lines", []int{call.Line(), call.EndLine(), file.LineCount()}, []int{2, 3, 3})
 	same(
 		t,
@@ -199,14 +201,20 @@ func TestLimits(t *testing.T) {
 		return "x = " + strings.Repeat("(", depth) + "1" + strings.Repeat(")", depth) + "\n"
 	}
 	for _, language := range []audit.Language{audit.Python, audit.JavaScript, audit.Go} {
-		same(t, "errors at the limit", len(mustParse(t, language, nested(MaxBrackets)).Errors), 0)
-		for _, source := range []string{nested(MaxBrackets + 1), "x = 1" + strings.Repeat(" + 1", maxTreeDepth)} {
-			if _, err := Parse(language, source); !errors.Is(err, ErrLimit) {
+		same(t, "errors at the limit", len(mustParse(t, language, nested(syntax.MaxBrackets)).Errors), 0)
+		for _, source := range []string{nested(syntax.MaxBrackets + 1), "x = 1" + strings.Repeat(" + 1", syntax.MaxTreeDepth)} {
+			if _, err := syntax.Parse(language, source); !errors.Is(err, syntax.ErrLimit) {
 				t.Errorf("%s: %.20q gives %v", language, source, err)
 			}
 		}
 	}
-	if _, err := Parse(audit.Shell, strings.Repeat("time ", 2*maxTreeDepth)); !errors.Is(err, ErrLimit) {
+	if _, err := syntax.Parse(
+		audit.Shell,
+		strings.Repeat("time ", 2*syntax.MaxTreeDepth),
+	); !errors.Is(
+		err,
+		syntax.ErrLimit,
+	) {
 		t.Errorf("endless nesting in shell gives %v", err)
 	}
 }
@@ -214,17 +222,13 @@ func TestLimits(t *testing.T) {
 func TestShellScannerStaysInBounds(t *testing.T) {
 	for length := 980; length < 1030; length++ {
 		word := strings.Repeat("A", length)
-		same(
-			t,
-			"errors",
-			len(mustParse(t, audit.Shell, "cat <<"+word+"\ntext\n"+word+"\necho {\U0010FFFF..1}\n").Errors),
-			0,
-		)
+		file := mustParse(t, audit.Shell, "cat <<"+word+"\ntext\n"+word+"\necho {\U0010FFFF..1}\n")
+		same(t, "errors", len(file.Errors), 0)
 	}
 }
 
-// checkShape holds a tree to what the Node methods assume of it.
-func checkShape(t *testing.T, file *File) {
+// checkShape holds a tree to what the syntax.Node methods assume of it.
+func checkShape(t *testing.T, file *syntax.File) {
 	for i := 1; i < file.NodeCount(); i++ {
 		n := file.NodeAt(i)
 		if prev := n.PrevPart(); !n.Parent().Contains(n) || n.Start() > n.End() ||
@@ -246,7 +250,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(uint8(i), seed)
 	}
 	f.Fuzz(func(t *testing.T, language uint8, source string) {
-		file, err := Parse(languages[int(language)%len(languages)], strings.ToValidUTF8(source, "?"))
+		file, err := syntax.Parse(languages[int(language)%len(languages)], strings.ToValidUTF8(source, "?"))
 		if err != nil {
 			return
 		}

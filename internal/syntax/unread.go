@@ -9,7 +9,7 @@ import (
 // missed a fault there. Valid code has such lines only where the grammar lags
 // behind the language.
 func (f *File) Unread() (lines audit.LineSet) {
-	if f.traits.readsOwnTree {
+	if f.traits.ReadsOwnTree {
 		return f.unparsed
 	}
 	f.Root().Walk(func(n Node) bool {

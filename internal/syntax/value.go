@@ -2,8 +2,8 @@ package syntax
 
 import "slices"
 
-// value is one thing that an expression may evaluate to.
-type value struct {
+// Value is one thing that an expression may evaluate to.
+type Value struct {
 	text string // the qualified name or the string
 	node uint32
 	kind valueKind
@@ -20,8 +20,8 @@ const (
 )
 
 var (
-	unknown     = []value{{}}
-	unknownText = []value{{kind: someText}}
+	unknown     = []Value{{}}
+	unknownText = []Value{{kind: someText}}
 )
 
 // These keep time and memory in proportion to the source on any input.
@@ -34,38 +34,43 @@ const (
 	budget       = 32 << 20 // past this many bytes, sets are short and so are strings
 )
 
-func nameValue(name string) value { return value{kind: aName, text: name} }
-func textValue(text string) value { return value{kind: aText, text: text} }
-func nodeValue(n Node) value      { return value{kind: aNode, node: n.index} }
+// NameValue is what a qualified name stands for.
+func NameValue(name string) Value { return Value{kind: aName, text: name} }
 
-func onlyText(values []value) (string, bool) {
+// TextValue is a known string.
+func TextValue(text string) Value { return Value{kind: aText, text: text} }
+
+func nodeValue(n Node) Value { return Value{kind: aNode, node: n.index} }
+
+func onlyText(values []Value) (string, bool) {
 	if len(values) == 1 && values[0].kind == aText {
 		return values[0].text, true
 	}
 	return "", false
 }
 
-func ofKind(values []value, wanted valueKind) []value {
-	return slices.DeleteFunc(slices.Clone(values), func(v value) bool { return v.kind != wanted })
+func ofKind(values []Value, wanted valueKind) []Value {
+	return slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return v.kind != wanted })
 }
 
-func allText(values []value) bool {
+func allText(values []Value) bool {
 	return len(values) > 0 &&
-		!slices.ContainsFunc(values, func(v value) bool { return v.kind != aText && v.kind != someText })
+		!slices.ContainsFunc(values, func(v Value) bool { return v.kind != aText && v.kind != someText })
 }
 
-func (r *resolver) constant(n Node) (string, bool) { return onlyText(r.values(n)) }
+// Constant returns the string that n is sure to be.
+func (r *Resolver) Constant(n Node) (string, bool) { return onlyText(r.Values(n)) }
 
-func (r *resolver) named(name string) []value {
+func (r *Resolver) named(name string) []Value {
 	if len(name) > maxName {
 		return unknown
 	}
 	r.spent += len(name)
-	return []value{nameValue(name)}
+	return []Value{NameValue(name)}
 }
 
-// union returns the values of both sets, and changes neither.
-func (r *resolver) union(a, b []value) []value {
+// Union returns the values of both sets, and changes neither.
+func (r *Resolver) Union(a, b []Value) []Value {
 	if len(a) == 0 {
 		return b
 	}
@@ -77,7 +82,7 @@ func (r *resolver) union(a, b []value) []value {
 	for _, v := range b {
 		// Half of the room is kept for names, which matter most.
 		if len(joined) >= room || len(joined) >= room/2 && v.kind != aName {
-			v = value{}
+			v = Value{}
 		}
 		if !slices.Contains(joined, v) {
 			joined = append(joined, v)
@@ -90,10 +95,10 @@ func (r *resolver) union(a, b []value) []value {
 }
 
 // each returns the union of what f makes of each value.
-func (r *resolver) each(values []value, f func(value) []value) []value {
-	var found []value
+func (r *Resolver) each(values []Value, f func(Value) []Value) []Value {
+	var found []Value
 	for _, v := range values {
-		found = r.union(found, f(v))
+		found = r.Union(found, f(v))
 	}
 	return found
 }

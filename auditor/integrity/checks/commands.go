@@ -11,7 +11,7 @@ import (
 	shell "mvdan.cc/sh/v3/syntax"
 
 	"github.com/auditgate/auditgate/internal/language/languages"
-	"github.com/auditgate/auditgate/internal/syntax"
+	bash "github.com/auditgate/auditgate/internal/language/shell"
 )
 
 // command is one run of a program in a script.
@@ -140,7 +140,7 @@ func mutedAround(script setting, settings []setting) string {
 
 func commandsIn(script setting) (commands []command) {
 	text := withoutExpressions(script.value)
-	statements := syntax.ReadShell(text)
+	statements := bash.Read(text)
 	// CI stops a script at its first failure. Elsewhere the last command decides, unless the script asks for that.
 	stops := script.keys[0] != "scripts" && script.name() != shellKey && strings.Contains(text, "\n") ||
 		words.ContainsAny(text, "set -e", "sh -e", "errexit")

@@ -10,7 +10,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/python"
 	"github.com/auditgate/auditgate/internal/language/python/pyvalid"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
@@ -37,7 +37,7 @@ func main() {
 }
 
 func judge(source string) verdict {
-	file, err := syntax.Parse(audit.Python, source)
+	file, err := syntax.ParseAs(python.Language().Dialect(), source)
 	if err != nil {
 		return verdict{Line: 1, Message: err.Error()}
 	}

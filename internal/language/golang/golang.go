@@ -45,7 +45,7 @@ func (golang) DebugCalls() []string {
 	return []string{"fmt.Println(", "fmt.Printf(", "fmt.Print(", "println(", "print(", "spew.Dump("}
 }
 
-func (golang) Dialect() syntax.Dialect { return syntax.Go() }
+func (golang) Dialect() syntax.Dialect { return dialect{} }
 
 func (golang) Faults(*syntax.File, bool) []syntax.Error { return nil }
 

@@ -15,7 +15,7 @@ func Language() language.Parsed { return javaScript{} }
 type javaScript struct{ family }
 
 func (javaScript) Name() audit.Language    { return audit.JavaScript }
-func (javaScript) Dialect() syntax.Dialect { return syntax.JavaScript() }
+func (javaScript) Dialect() syntax.Dialect { return jsDialect }
 
 func (javaScript) Names() language.Names {
 	return language.Names{

@@ -12,7 +12,7 @@ func TypeScript() language.Parsed { return typeScript{} }
 type typeScript struct{ family }
 
 func (typeScript) Name() audit.Language    { return audit.TypeScript }
-func (typeScript) Dialect() syntax.Dialect { return syntax.TypeScript() }
+func (typeScript) Dialect() syntax.Dialect { return tsDialect }
 
 func (typeScript) Names() language.Names {
 	return language.Names{
@@ -39,7 +39,7 @@ func TSX() language.Parsed { return tsx{} }
 type tsx struct{ family }
 
 func (tsx) Name() audit.Language    { return audit.TSX }
-func (tsx) Dialect() syntax.Dialect { return syntax.TSX() }
+func (tsx) Dialect() syntax.Dialect { return tsxDialect }
 func (tsx) Names() language.Names {
 	return language.Names{Labels: "typescriptreact", Extensions: "tsx"}
 }

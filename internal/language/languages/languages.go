@@ -1,4 +1,5 @@
 // Package languages lists the languages, and finds one by a name, a path or a "#!" line.
+// Importing it lets syntax.Parse find each by its name.
 package languages
 
 import (
@@ -12,6 +13,7 @@ import (
 	"github.com/auditgate/auditgate/internal/language/python"
 	"github.com/auditgate/auditgate/internal/language/shell"
 	"github.com/auditgate/auditgate/internal/language/unparsed"
+	"github.com/auditgate/auditgate/internal/syntax"
 )
 
 // WithParser returns the languages that have a parser. Where a text could be in
@@ -26,6 +28,12 @@ var WithParser = sync.OnceValue(func() []language.Parsed {
 		shell.Language(),
 	}
 })
+
+func init() {
+	for _, parsed := range WithParser() {
+		syntax.Register(parsed.Dialect())
+	}
+}
 
 // WithoutParser returns the other languages.
 var WithoutParser = sync.OnceValue(unparsed.All)

@@ -55,7 +55,7 @@ func (python) DebugCalls() []string {
 	return []string{"print(", "pprint(", "pprint.pprint(", "breakpoint(", "pdb.set_trace(", "ipdb.set_trace("}
 }
 
-func (python) Dialect() syntax.Dialect { return syntax.Python() }
+func (python) Dialect() syntax.Dialect { return dialect{} }
 
 func (python) Faults(file *syntax.File, cells bool) []syntax.Error {
 	if cells {

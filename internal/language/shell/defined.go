@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	shell "mvdan.cc/sh/v3/syntax"
-
-	"github.com/auditgate/auditgate/internal/syntax"
 )
 
 // function is what one of the script's own functions does with what it is given.
@@ -59,7 +57,7 @@ func (s *script) defineAliases(c command) {
 		}
 		s.nested(c.place(definition), value)
 		delete(s.aliases, name)
-		statements := syntax.ReadShell(value)
+		statements := Read(value)
 		if len(statements) == 0 {
 			continue
 		}

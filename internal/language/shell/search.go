@@ -45,7 +45,7 @@ func (bash) Sightings(file *syntax.File) []language.Sighting {
 		downloads: map[string]bool{}, constants: map[string]string{}, fetching: map[*shell.Stmt]bool{},
 		setups: map[string]bool{}, aliases: map[string][]*shell.Word{}, functions: map[string]function{},
 	}
-	for _, statement := range file.ShellStatements() {
+	for _, statement := range file.OwnTree().([]Statement) {
 		s.report = func(at shell.Node, seen language.Sighting) {
 			seen.Start = min(statement.Base+int(at.Pos().Offset()), len(file.Source))
 			seen.End = max(min(statement.Base+int(at.End().Offset()), len(file.Source)), seen.Start)
@@ -218,7 +218,7 @@ func (s *script) nested(at shell.Node, code string) {
 	inner := *s
 	inner.nesting++
 	inner.report = func(_ shell.Node, seen language.Sighting) { s.report(at, seen) }
-	for _, statement := range syntax.ReadShell(code) {
+	for _, statement := range Read(code) {
 		shell.Walk(statement.Stmt, inner.visit)
 	}
 }

@@ -53,7 +53,7 @@ func (bash) Signs() language.Signs {
 
 func (bash) DebugCalls() []string { return nil }
 
-func (bash) Dialect() syntax.Dialect { return syntax.Shell() }
+func (bash) Dialect() syntax.Dialect { return dialect{} }
 
 func (bash) Faults(*syntax.File, bool) []syntax.Error { return nil }
 
@@ -71,7 +71,7 @@ func (bash) Salvage(raw string) (string, bool) {
 	if !strings.Contains(head, "\n") || len(raw) > len(head) && len(head) < len("#!sh\n") {
 		return "", false
 	}
-	for _, statement := range syntax.ReadShell(strings.ToValidUTF8(head, "?")) {
+	for _, statement := range Read(strings.ToValidUTF8(head, "?")) {
 		call, ok := statement.Cmd.(*shell.CallExpr)
 		if ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" && !statement.Background {
 			lines := strings.SplitAfterN(head, "\n", int(statement.End().Line())+1)

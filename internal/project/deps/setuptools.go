@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/python"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
@@ -44,7 +44,7 @@ func setupScript(_, text string) ([]Dependency, error) {
 	if !strings.Contains(text, "_require") {
 		return nil, nil
 	}
-	file, err := syntax.Parse(audit.Python, text)
+	file, err := syntax.ParseAs(python.Language().Dialect(), text)
 	if err != nil {
 		return nil, err
 	}

@@ -52,11 +52,4 @@ uint16_t ts_node_symbol(TSNode);
 bool ts_node_is_missing(TSNode);
 bool ts_node_has_error(TSNode);
 
-const void *tree_sitter_python(void);
-const void *tree_sitter_javascript(void);
-const void *tree_sitter_typescript(void);
-const void *tree_sitter_tsx(void);
-const void *tree_sitter_go(void);
-const void *tree_sitter_bash(void);
-
 #endif

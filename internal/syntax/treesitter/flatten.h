@@ -15,7 +15,7 @@ typedef struct {
   uint8_t flags;
 } FlatNode;
 
-enum { FLAT_MISSING = 1, FLAT_HAS_ERROR = 2, FLAT_ERROR_SYMBOL = 0xFFFF };
+enum { FLAT_MISSING = 1, FLAT_HAS_ERROR = 2 };
 
 typedef struct {
   void *tree; // NULL if a limit was passed

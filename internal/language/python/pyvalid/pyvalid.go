@@ -3,7 +3,7 @@
 // scope that does not allow them.
 //
 // Every error that it reports is certain. The grammar itself is checked by
-// internal/syntax/pylex, whose errors are already in syntax.File.Errors.
+// package pylex, whose errors are already in syntax.File.Errors.
 package pyvalid
 
 import (

@@ -1,12 +1,17 @@
-package pyvalid
+package pyvalid_test
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	_ "github.com/auditgate/auditgate/internal/language/languages" // the dialects
+	"github.com/auditgate/auditgate/internal/language/python/pyvalid"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
+
+// maxBlocks is how many blocks CPython lets nest.
+const maxBlocks = 21
 
 func parse(t *testing.T, source string) *syntax.File {
 	t.Helper()
@@ -33,7 +38,7 @@ func TestValidScopesPass(t *testing.T) {
 		"x: lambda: (yield)",
 		"with " + strings.Repeat("a, ", maxBlocks-1) + "a: pass",
 	} {
-		if faults := Check(parse(t, source)); len(faults) > 0 {
+		if faults := pyvalid.Check(parse(t, source)); len(faults) > 0 {
 			t.Errorf("%q: %v", source, faults)
 		}
 	}
@@ -76,7 +81,7 @@ func TestInvalidScopesAreRefusedAtTheirLine(t *testing.T) {
 		{"with " + strings.Repeat("a, ", maxBlocks) + "a: pass", 1, "nested blocks"},
 	} {
 		file := parse(t, test.source)
-		faults := Check(file)
+		faults := pyvalid.Check(file)
 		if len(faults) != 1 || file.LineAt(faults[0].Offset) != test.line ||
 			!strings.Contains(faults[0].Message, test.message) {
 			t.Errorf("%q: got %v, want line %d and %q", test.source, faults, test.line, test.message)
@@ -88,7 +93,10 @@ func TestTopLevelAwaitCanBeToldApart(t *testing.T) {
 	for source, want := range map[string]bool{
 		"await x": true, "async with x: pass": true, "[x async for x in y]": true, "def f(): await x": false, "return": false,
 	} {
-		if faults := CheckCells(parse(t, source)); len(Check(parse(t, source))) != 1 || (faults == nil) != want {
+		if faults := pyvalid.CheckCells(
+			parse(t, source),
+		); len(pyvalid.Check(parse(t, source))) != 1 ||
+			(faults == nil) != want {
 			t.Errorf("%q: %v", source, faults)
 		}
 	}

@@ -1,9 +1,11 @@
-package syntax
+package javascript
 
 import (
 	"bytes"
 	"regexp"
 	"sync"
+
+	"github.com/auditgate/auditgate/internal/syntax"
 )
 
 // newerTypeScript matches the forms that the grammar lacks. The first two groups
@@ -12,20 +14,18 @@ import (
 var newerTypeScript = sync.OnceValue(func() *regexp.Regexp {
 	const comment = `(?:\s*(?://.*\n|/\*(?:[^*]|\*+[^*/])*\*+/))*`
 	return regexp.MustCompile(`\bexport\s+(type)\s*\*|[<,]` + comment + `\s*((?:in\s+out|in|out)\s+)[A-Z_$]|` +
-		`[\w\])}>]` + comment + `[ \t]*\n?[ \t\n]*?(?m:^[ \t]*([ \t]))(?:<(?:[A-Z]|const |\n)|in(?:stanceof)?[\d_]\w*\??:)`)
+		`[\w\])}>]` + comment + `[ \t]*\n?[ \t\n]*?(?m:^[ \t]*([ \t]))` +
+		`(?:<(?:[A-Z]|const |\n)|in(?:stanceof)?[\d_]\w*\??:)`)
 })
 
-// build parses the file, and where that leaves gaps, tries again with newer forms respelled.
-func (d *scriptDialect) build(f *File) error {
-	text := []byte(f.Source + "\n")
-	if err := f.buildWhole(text); err != nil || !f.Root().HasError() || !respellTypeScript(text) {
-		return err
+// Build parses the file, and where that leaves gaps, tries again with newer forms respelled.
+func (*dialect) Build(b *syntax.Builder) error {
+	text := []byte(b.Source + "\n")
+	err := b.ParseWhole(text)
+	if err == nil && b.Root().HasError() && respellTypeScript(text) {
+		b.ParseAgain(text)
 	}
-	second := &File{Source: f.Source, lineStarts: f.lineStarts, dialect: d, traits: f.traits}
-	if second.buildWhole(text) == nil && second.unreadLineCount() < f.unreadLineCount() {
-		f.nodes, f.Comments = second.nodes, second.Comments
-	}
-	return nil
+	return err
 }
 
 // respellTypeScript changes the text in place, and reports whether there was anything to change.
@@ -40,11 +40,4 @@ func respellTypeScript(text []byte) bool {
 		copy(text[start:end], bytes.Repeat([]byte(" "), end-start))
 	}
 	return matches != nil
-}
-
-func (f *File) unreadLineCount() (count int) {
-	for _, lines := range f.Unread() {
-		count += lines.Last - lines.First + 1
-	}
-	return count
 }

@@ -1,30 +1,45 @@
-package syntax
+package javascript
 
 import (
 	"encoding/json"
 	"fmt"
 	"sort"
 	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/auditgate/auditgate/internal/syntax"
 )
 
-// Lowered is valid JavaScript or TypeScript that the grammar could not read,
-// rewritten as plain JavaScript that it can.
-type Lowered struct {
-	*File
-	origins [][]origin // by line of File
+// unjudged parses what esbuild wrote, which needs no judge.
+type unjudged struct{ syntax.Dialect }
+
+func (unjudged) Judge(*syntax.Builder) error { return nil }
+
+// lower keeps esbuild's plain JavaScript for valid code that the grammar could not read.
+func lower(b *syntax.Builder, result api.TransformResult) error {
+	if !b.Root().HasError() {
+		return nil
+	}
+	plain, err := syntax.ParseAs(unjudged{Language().Dialect()}, string(result.Code))
+	if err != nil {
+		return err
+	}
+	origins, err := readSourceMap(b.File, result.Map)
+	b.KeepLowered(&syntax.Lowered{File: plain, OriginalLine: origins.lineOf})
+	return err
 }
+
+// sourceMap holds the origins of each line of the plain form.
+type sourceMap [][]origin
 
 // origin says that the code from a column on came from a line of the original.
 type origin struct{ column, line int }
 
-// Lowered returns the file's plain form, or nil if its own tree has no gaps or its code is not valid.
-func (f *File) Lowered() *Lowered { return f.lowered }
-
-// OriginalLine returns the line of the original file that a node came from.
-func (l *Lowered) OriginalLine(n Node) int {
-	column := n.Start() - l.LineStart(n.Line()) // esbuild writes ASCII
-	for line := min(n.Line(), len(l.origins)) - 1; line >= 0; line-- {
-		origins := l.origins[line]
+func (m sourceMap) lineOf(n syntax.Node) int {
+	column := n.Start() - n.File().LineStart(n.Line()) // esbuild writes ASCII
+	for line := min(n.Line(), len(m)) - 1; line >= 0; line-- {
+		origins := m[line]
 		if i := sort.Search(len(origins), func(i int) bool { return origins[i].column > column }); len(origins) > 0 {
 			return origins[max(i-1, 0)].line
 		}
@@ -32,13 +47,13 @@ func (l *Lowered) OriginalLine(n Node) int {
 	return 1
 }
 
-func newLowered(original, plain *File, sourceMap []byte) (*Lowered, error) {
+func readSourceMap(original *syntax.File, encoded []byte) (sourceMap, error) {
 	var decoded struct{ Mappings string }
-	if err := json.Unmarshal(sourceMap, &decoded); err != nil {
+	if err := json.Unmarshal(encoded, &decoded); err != nil {
 		return nil, fmt.Errorf("reading esbuild's source map: %w", err)
 	}
-	lowered := &Lowered{File: plain}
-	starts, line := scriptLineStarts(original.Source), 0
+	var lines sourceMap
+	starts, line := lineStarts(original.Source), 0
 	for group := range strings.SplitSeq(decoded.Mappings, ";") {
 		var origins []origin
 		column := 0
@@ -48,9 +63,9 @@ func newLowered(original, plain *File, sourceMap []byte) (*Lowered, error) {
 				origins = append(origins, origin{column, original.LineAt(starts[min(line, len(starts)-1)])})
 			}
 		}
-		lowered.origins = append(lowered.origins, origins)
+		lines = append(lines, origins)
 	}
-	return lowered, nil
+	return lines, nil
 }
 
 // decodeSegment reads a source map's variable-length base 64 numbers.

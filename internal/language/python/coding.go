@@ -1,4 +1,4 @@
-package syntax
+package python
 
 import (
 	"fmt"
@@ -39,7 +39,12 @@ func codingCookie(text string) string {
 	return ""
 }
 
-func applyCookie(text, name string) (string, error) {
+// Decode reads a file in the encoding that its coding cookie names.
+func (dialect) Decode(text string) (string, error) {
+	name := codingCookie(text)
+	if name == "" {
+		return text, nil
+	}
 	codec, known := codecNamed(name)
 	if !known {
 		return "", fmt.Errorf("the coding cookie names %q, under which Python would refuse the file or "+
@@ -118,20 +123,8 @@ func codePageNamed(key string) (encoding.Encoding, bool) {
 }
 
 var codecSpellings = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer(
-		"ibm code page",
-		"cp",
-		"windows code page",
-		"cp",
-		"windows",
-		"cp",
-		"ibm",
-		"cp",
-		"-",
-		"",
-		" ",
-		"",
-	)
+	return strings.NewReplacer("ibm code page", "cp", "windows code page", "cp", "windows", "cp", "ibm", "cp",
+		"-", "", " ", "")
 })
 
 // codecKey gives one spelling to Python's and x/text's names for a codec.

@@ -1,10 +1,11 @@
-package syntax
+package python
 
 import (
 	"bytes"
 	"slices"
 	"sync"
 
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/treesitter"
@@ -24,7 +25,7 @@ type phrasebook struct {
 	byLine map[string]*subtree
 }
 
-var pythonPhrases phrasebook
+var phrases phrasebook
 
 // standIn is the least that can take a phrase's place.
 type standIn struct {
@@ -60,7 +61,7 @@ func (b *phrasebook) parse(text []byte, limits treesitter.Limits) (treesitter.Tr
 			return tree, nil
 		}
 	}
-	return treesitter.Python.Parse(text, limits)
+	return grammar.Parse(text, limits)
 }
 
 // parseShortened parses the text with stand-ins for the phrases that come again, then puts their nodes in.
@@ -68,11 +69,11 @@ func (b *phrasebook) parseShortened(
 	text []byte, repeated, fresh []phrase, limits treesitter.Limits,
 ) (treesitter.Tree, bool) {
 	short := shorten(text, repeated)
-	tree, err := treesitter.Python.Parse(short.text, limits)
+	tree, err := grammar.Parse(short.Text, limits)
 	if err != nil || tree.Nodes[0].Flags&treesitter.HasError != 0 {
 		return tree, false
 	}
-	b.learn(fresh, short.placed(tree.Nodes))
+	b.learn(fresh, short.Placed(tree.Nodes))
 	tree.Nodes = spellOut(repeated, tree.Nodes)
 	return tree, tree.Nodes != nil
 }
@@ -131,8 +132,8 @@ func phraseOf(line []byte, at int) (phrase, bool) {
 	return phrase{line: line, start: uint32(at + start), end: uint32(at + end), standIn: with}, true
 }
 
-func shorten(text []byte, repeated []phrase) piece {
-	short := abridger{piece: piece{make([]byte, 0, len(text)), make([]uint32, 0, len(text)+1)}, source: text}
+func shorten(text []byte, repeated []phrase) syntax.Piece {
+	short := newAbridger(text, len(text))
 	for _, p := range repeated {
 		if !p.follows {
 			short.keep(int(p.start))
@@ -143,8 +144,8 @@ func shorten(text []byte, repeated []phrase) piece {
 		short.at = int(p.end)
 	}
 	short.keep(len(text))
-	short.origins = append(short.origins, uint32(len(text)))
-	return short.piece
+	short.Origins = append(short.Origins, uint32(len(text)))
+	return short.Piece
 }
 
 // spellOut replaces each stand-in with its phrases. It returns nil if one was not parsed as a node of its own.
@@ -212,8 +213,7 @@ func (b *phrasebook) learn(fresh []phrase, nodes []treesitter.Node) {
 }
 
 func (s *standIn) canReplace(node treesitter.Node) bool {
-	words := vocabularyOf(treesitter.Python)
-	switch words.kindOf(node.Symbol) {
+	switch node.Kind {
 	case kind.ExpressionStatement, kind.ReturnStatement, kind.RaiseStatement, kind.AssertStatement, kind.PassStatement,
 		kind.ImportStatement, kind.ImportFromStatement, kind.BreakStatement, kind.ContinueStatement,
 		kind.DeleteStatement, kind.GlobalStatement, kind.NonlocalStatement, kind.FutureImportStatement:
@@ -221,5 +221,5 @@ func (s *standIn) canReplace(node treesitter.Node) bool {
 	case kind.Parameters:
 		return s == forParameters
 	}
-	return s == forCondition && words.fields[node.Field] == field.Condition
+	return s == forCondition && node.Field == field.Condition
 }

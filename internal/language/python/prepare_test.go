@@ -1,12 +1,15 @@
-package syntax
+package python
 
 import (
 	"slices"
 	"testing"
 
-	"github.com/auditgate/auditgate/internal/syntax/pylex"
+	"github.com/auditgate/auditgate/internal/language/python/pylex"
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/treesitter"
 )
+
+var ample = treesitter.Limits{Work: 1 << 30, Bytes: 64 << 20, Nodes: 1 << 20}
 
 func TestAbridgedPythonGivesTheSameTree(t *testing.T) {
 	for _, source := range []string{
@@ -16,14 +19,16 @@ func TestAbridgedPythonGivesTheSameTree(t *testing.T) {
 		"match subject:\n    case [_, *_] | None: print(type, exec, match_, is_not)\ntype Pair[T] = tuple[T, T]\n",
 	} {
 		prepared := pylex.Prepare(source)
-		same(t, "errors", len(prepared.Errors), 0)
+		if len(prepared.Errors) > 0 {
+			t.Fatal(prepared.Errors)
+		}
 		var trees [2][]treesitter.Node
-		for i, p := range []piece{{text: prepared.Text}, abridge(prepared.Text, 0, true)} {
-			tree, err := treesitter.Python.Parse(p.text, p.limits(0))
+		for i, p := range []syntax.Piece{{Text: prepared.Text}, abridge(prepared.Text, 0, true)} {
+			tree, err := grammar.Parse(p.Text, ample)
 			if err != nil {
 				t.Fatal(err)
 			}
-			trees[i] = p.placed(tree.Nodes)
+			trees[i] = p.Placed(tree.Nodes)
 		}
 		if !slices.Equal(trees[0], trees[1]) {
 			t.Errorf("%q: the tree\n%v became\n%v", source, trees[0], trees[1])

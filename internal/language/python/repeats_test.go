@@ -1,4 +1,4 @@
-package syntax
+package python
 
 import (
 	"math/rand/v2"
@@ -6,8 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/auditgate/auditgate/internal/syntax/pylex"
-	"github.com/auditgate/auditgate/internal/syntax/treesitter"
+	"github.com/auditgate/auditgate/internal/language/python/pylex"
 )
 
 func TestKnownPhrasesGiveTheSameTree(t *testing.T) {
@@ -54,13 +53,13 @@ func TestKnownPhrasesGiveTheSameTree(t *testing.T) {
 	for range 1000 {
 		source := strings.TrimSuffix(block(""), []string{"", "\n"}[chance.IntN(2)])
 		p := abridge(pylex.Prepare(source).Text, 0, true)
-		repeated, fresh := book.lookUp(p.text)
-		if _, ok := book.parseShortened(p.text, repeated, fresh, p.limits(0)); ok {
+		repeated, fresh := book.lookUp(p.Text)
+		if _, ok := book.parseShortened(p.Text, repeated, fresh, ample); ok {
 			shortened++
 		}
-		want, _ := treesitter.Python.Parse(p.text, p.limits(0))
+		want, _ := grammar.Parse(p.Text, ample)
 		for _, each := range []*phrasebook{&book, {}} {
-			if got, err := each.parse(p.text, p.limits(0)); err != nil || !slices.Equal(got.Nodes, want.Nodes) {
+			if got, err := each.parse(p.Text, ample); err != nil || !slices.Equal(got.Nodes, want.Nodes) {
 				t.Fatalf("%q: the tree\n%v became\n%v (%v)", source, want.Nodes, got.Nodes, err)
 			}
 		}

@@ -1,4 +1,4 @@
-package syntax
+package javascript
 
 import (
 	"strings"
@@ -6,28 +6,30 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
 
-// judge has esbuild read JavaScript or TypeScript. Where the code is valid
+// Judge has esbuild read JavaScript or TypeScript. Where the code is valid
 // and the grammar has gaps, it keeps esbuild's plain JavaScript too.
-func (d *scriptDialect) judge(f *File) error {
-	if f.looseTokens() > 2*maxTreeDepth { // esbuild might recurse once for each
-		return errTooDense
+func (d *dialect) Judge(b *syntax.Builder) error {
+	f := b.File
+	if looseTokens(f) > 2*syntax.MaxTreeDepth { // esbuild might recurse once for each
+		return syntax.ErrTooDense
 	}
 	var first []api.Message
 	for _, loader := range d.loaders {
-		result := f.transform(loader)
+		result := transform(f, loader)
 		if len(result.Errors) == 0 {
-			return f.keepLowered(result)
+			return lower(b, result)
 		}
 		if first == nil {
 			first = result.Errors
 		}
 	}
 	for _, fault := range first {
-		if at := fault.Location; at != nil && f.isCertain(fault.Text) {
-			f.addError(f.scriptOffset(at.Line, at.Column), fault.Text)
+		if at := fault.Location; at != nil && isCertain(f, fault.Text) {
+			b.AddError(offsetAt(f, at.Line, at.Column), fault.Text)
 			break
 		}
 	}
@@ -35,9 +37,9 @@ func (d *scriptDialect) judge(f *File) error {
 }
 
 // looseTokens counts the tokens that the grammar found no place for.
-func (f *File) looseTokens() int {
+func looseTokens(f *syntax.File) int {
 	count := 0
-	for i := 0; i < len(f.nodes) && f.Root().HasError(); i++ {
+	for i := 0; i < f.NodeCount() && f.Root().HasError(); i++ {
 		if n := f.NodeAt(i); n.Kind() == kind.Token && n.Parent().Kind() == kind.Error {
 			count++
 		}
@@ -45,7 +47,7 @@ func (f *File) looseTokens() int {
 	return count
 }
 
-func (f *File) transform(loader api.Loader) api.TransformResult {
+func transform(f *syntax.File, loader api.Loader) api.TransformResult {
 	options := api.TransformOptions{
 		Loader: loader, LogLevel: api.LogLevelSilent, LegalComments: api.LegalCommentsNone,
 		TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,
@@ -59,14 +61,14 @@ func (f *File) transform(loader api.Loader) api.TransformResult {
 }
 
 // isCertain is false for an error that depends on what kind of file the code is in.
-func (f *File) isCertain(message string) bool {
+func isCertain(f *syntax.File, message string) bool {
 	if f.Language == audit.JavaScript {
-		return !f.usesFlow()
+		return !usesFlow(f)
 	}
 	return !strings.HasSuffix(message, "must be initialized") // valid in a .d.ts file
 }
 
-func (f *File) usesFlow() bool {
+func usesFlow(f *syntax.File) bool {
 	for _, comment := range f.Comments {
 		if strings.Contains(comment.Text, "@flow") {
 			return true
@@ -75,13 +77,13 @@ func (f *File) usesFlow() bool {
 	return false
 }
 
-func (f *File) scriptOffset(line, column int) int {
-	starts := scriptLineStarts(f.Source)
+func offsetAt(f *syntax.File, line, column int) int {
+	starts := lineStarts(f.Source)
 	return starts[min(line, len(starts))-1] + column
 }
 
-// scriptLineStarts splits as JavaScript does, for which two more characters end a line.
-func scriptLineStarts(source string) []int {
+// lineStarts splits as JavaScript does, for which two more characters end a line.
+func lineStarts(source string) []int {
 	starts := []int{0}
 	for i, c := range source {
 		if c == '\n' || c == '\u2028' || c == '\u2029' {
@@ -89,16 +91,4 @@ func scriptLineStarts(source string) []int {
 		}
 	}
 	return starts
-}
-
-func (f *File) keepLowered(result api.TransformResult) error {
-	if !f.Root().HasError() {
-		return nil
-	}
-	plain, err := parseTree(JavaScript(), string(result.Code))
-	if err != nil {
-		return err
-	}
-	f.lowered, err = newLowered(f, plain, result.Map)
-	return err
 }

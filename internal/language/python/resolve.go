@@ -1,23 +1,25 @@
-package syntax
+package python
 
 import (
 	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/auditgate/auditgate/internal/syntax"
 )
 
 // namespaceSuffix ends the name of an object's dictionary of attributes.
 const namespaceSuffix = ".__dict__"
 
-func (pythonDialect) global(name string) string {
+func (dialect) Global(name string) string {
 	if name == "__builtins__" {
 		return "builtins"
 	}
 	return name
 }
 
-func (pythonDialect) member(owner, name string) string {
+func (dialect) Member(owner, name string) string {
 	switch {
 	case name == "__builtins__", name == "__self__" && isBuiltinFunction(owner):
 		return "builtins"
@@ -33,6 +35,16 @@ func (pythonDialect) member(owner, name string) string {
 		return owner + name
 	}
 	return owner + "." + name
+}
+
+func (dialect) Intrinsic(owner syntax.Node, name string) string {
+	switch {
+	case name == "__builtins__":
+		return "builtins"
+	case name == "__globals__" && owner.Exists():
+		return "globals()"
+	}
+	return ""
 }
 
 // isDictionaryMethod matters for __builtins__, which is a dictionary outside the main module.
@@ -59,86 +71,117 @@ func exposesItsImports(module string) bool {
 	return false
 }
 
-func (d pythonDialect) called(r *resolver, name string, call Call) []value {
+func (d dialect) Called(r *syntax.Resolver, name string, call syntax.Call) []syntax.Value {
 	switch name {
 	case "getattr", "inspect.getattr_static", "object.__getattribute__":
-		found := r.computedMember(r.values(call.Arg(0)), call.Arg(1))
+		found := r.ComputedMember(r.Values(call.Arg(0)), call.Arg(1))
 		if fallback := call.Arg(2); fallback.Exists() {
-			found = r.union(found, r.values(fallback))
+			found = r.Union(found, r.Values(fallback))
 		}
 		return found
 	case "__import__", "importlib.__import__":
 		leaf := call.Argument(3, "fromlist").ChildCount() > 0
-		return r.modules(call.Argument(0, "name"), func(module string) string {
+		return r.Modules(call.Argument(0, "name"), func(module string) string {
 			if !leaf {
 				module, _, _ = strings.Cut(module, ".")
 			}
 			return module
 		})
 	case "importlib.import_module", "pkgutil.resolve_name", "pydoc.locate":
-		return r.modules(call.Argument(0, "name"), func(path string) string {
+		return r.Modules(call.Argument(0, "name"), func(path string) string {
 			return strings.TrimPrefix(strings.Replace(path, ":", ".", 1), "builtins.")
 		})
 	case "importlib.util.module_from_spec":
 		spec, ok := call.Arg(0).Maker()
-		if ok && slices.Contains(r.values(spec.Callee), nameValue("importlib.util.find_spec")) {
-			return r.modules(spec.Argument(0, "name"), func(module string) string { return module })
+		if ok && slices.Contains(r.Values(spec.Callee), syntax.NameValue("importlib.util.find_spec")) {
+			return r.Modules(spec.Argument(0, "name"), func(module string) string { return module })
 		}
 	case "vars":
 		if object := call.Arg(0); object.Exists() {
-			return r.member(r.values(object), "__dict__")
+			return r.Member(r.Values(object), "__dict__")
 		}
 	case "staticmethod", "importlib.reload", "copy.copy", "copy.deepcopy", "contextlib.closing",
 		"contextlib.nullcontext":
-		return r.values(call.Arg(0))
+		return r.Values(call.Arg(0))
 	case "typing.cast":
-		return r.values(call.Arg(1))
+		return r.Values(call.Arg(1))
 	case "functools.partial":
-		return r.wrapped(call.Arg(0))
+		return r.Wrapped(call.Arg(0))
 	case "chr":
 		if code, err := strconv.ParseInt(call.Arg(0).Text(), 0, 32); err == nil {
-			return []value{textValue(string(rune(code)))}
+			return []syntax.Value{syntax.TextValue(string(rune(code)))}
 		}
 	case "operator.attrgetter()":
 		if maker, ok := call.Callee.Maker(); ok {
-			return r.computedMember(r.values(call.Arg(0)), maker.Arg(0))
+			return r.ComputedMember(r.Values(call.Arg(0)), maker.Arg(0))
 		}
 	case "operator.itemgetter()":
 		if maker, ok := call.Callee.Maker(); ok {
-			return r.index(r.values(call.Arg(0)), maker.Arg(0), call.Node)
+			return r.Index(r.Values(call.Arg(0)), maker.Arg(0), call.Node)
 		}
 	}
 	return d.lookupMethod(r, name, call)
 }
 
 // lookupMethod reads owner.get(key) as owner[key], and owner.__getattribute__(key) as getattr.
-func (d pythonDialect) lookupMethod(r *resolver, name string, call Call) []value {
+func (d dialect) lookupMethod(r *syntax.Resolver, name string, call syntax.Call) []syntax.Value {
 	dot := strings.LastIndexByte(name, '.')
 	owner := name[:max(dot, 0)]
 	switch name[dot+1:] {
 	case "get", "__getitem__":
-		if key, ok := r.constant(call.Arg(0)); ok {
-			return d.indexed(r, owner, key, call.Node)
+		if key, ok := r.Constant(call.Arg(0)); ok {
+			return d.Indexed(r, owner, key, call.Node)
 		}
 	case "__getattribute__":
-		return r.computedMember([]value{nameValue(cmp.Or(owner, "builtins"))}, call.Arg(0))
+		return r.ComputedMember([]syntax.Value{syntax.NameValue(cmp.Or(owner, "builtins"))}, call.Arg(0))
 	}
 	return nil
 }
 
-func (d pythonDialect) indexed(r *resolver, owner, key string, at Node) []value {
+func (d dialect) Indexed(r *syntax.Resolver, owner, key string, at syntax.Node) []syntax.Value {
 	switch owner {
+	case "subprocess.Popen": // Popen[bytes] is Popen
+		return []syntax.Value{syntax.NameValue(owner)}
 	case "sys.modules":
-		return []value{nameValue(key)}
+		return []syntax.Value{syntax.NameValue(key)}
 	case "builtins":
-		return []value{nameValue(d.member(owner, key))}
+		return []syntax.Value{syntax.NameValue(d.Member(owner, key))}
 	case "globals()":
-		return r.lookup(r.file.module, key, at)
+		return r.Lookup(at.File().Module(), key, at)
 	case "locals()", "vars()":
-		return r.lookup(at.Scope(), key, at)
+		return r.Lookup(at.Scope(), key, at)
 	}
 	if object, ok := strings.CutSuffix(owner, namespaceSuffix); ok {
-		return []value{nameValue(d.member(object, key))}
+		return []syntax.Value{syntax.NameValue(d.Member(object, key))}
 	}
 	return nil
+}
+
+// Exports knows the names that standard modules share with a dangerous callable,
+// where it matters which of two star imports came last.
+func (dialect) Exports(module, name string) bool {
+	var names string
+	switch module {
+	case "os":
+		names = "system popen execl execle execlp execlpe execv execve execvp execvpe spawnl spawnle spawnv spawnve"
+	case "subprocess":
+		names = "run call check_call check_output Popen getoutput getstatusoutput"
+	case "platform":
+		names = "system"
+	case "asyncio", "cProfile", "profile", "pdb":
+		names = "run"
+	case "unittest.mock":
+		names = "call"
+	case "itertools", "numpy":
+		names = "repeat"
+	case "threading":
+		names = "Timer"
+	case "timeit":
+		names = "timeit repeat Timer"
+	case "pty":
+		names = "spawn"
+	case "builtins":
+		names = "eval exec"
+	}
+	return slices.Contains(strings.Fields(names), name)
 }

@@ -1,4 +1,4 @@
-package syntax
+package shell
 
 import (
 	"regexp"
@@ -10,11 +10,11 @@ var hereDocumentStart = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)<<+-?[\s\v]*(?:['"](?:\\.|[^\n])*|(?:\\.|\S)*)`)
 })
 
-// prepareShell rewrites, in place, the two inputs on which the grammar's scanner
+// prepare rewrites, in place, the two inputs on which the grammar's scanner
 // reads or writes out of bounds: characters past ASCII, and here-document
 // delimiters that fill its buffer. The tree's shape may suffer; the statements
 // that are judged come from another parser.
-func prepareShell(text []byte) {
+func prepare(text []byte) {
 	const scannerBuffer, perDelimiter = 1000, 8
 	for i, c := range text {
 		if c >= utf8.RuneSelf {

@@ -1,17 +1,18 @@
-package syntax
+package python
 
 import (
 	"bytes"
 	"slices"
 
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/words"
 )
 
-// splitPython returns the bounds of the pieces of prepared text, whose lines are
+// split returns the bounds of the pieces of prepared text, whose lines are
 // whole statements or headers. It cuts between top-level statements. A large file
 // is then parsed on every core, and tree-sitter's own tree, a hundred times the
 // size of its text, stays small.
-func splitPython(text []byte) []int {
+func split(text []byte) []int {
 	const pieceBytes = 16 << 10
 	if len(text) < 2*pieceBytes {
 		return []int{0, len(text)}
@@ -40,16 +41,22 @@ func continuesStatement(line []byte) bool {
 // run of blanks and level of indentation. That gives the same tree from a quarter of
 // the text, most of which tree-sitter reads several times.
 type abridger struct {
-	piece
+	syntax.Piece
 	source  []byte
 	at      int
 	indents []int // the widths of the open blocks
 }
 
+func newAbridger(source []byte, room int) abridger {
+	piece := syntax.Piece{Text: make([]byte, 0, room), Origins: make([]uint32, 0, room+1)}
+	return abridger{Piece: piece, source: source}
+}
+
 // abridge keeps every byte of invalid code, where the parser has to guess from them.
-func abridge(source []byte, from int, valid bool) piece {
+func abridge(source []byte, from int, valid bool) syntax.Piece {
 	room := (len(source)-from)/3 + 16
-	a := abridger{piece: piece{make([]byte, 0, room), make([]uint32, 0, room)}, source: source, at: from}
+	a := newAbridger(source, room)
+	a.at = from
 	if !valid {
 		a.keep(len(source))
 	}
@@ -65,13 +72,13 @@ func abridge(source []byte, from int, valid bool) piece {
 			a.put(c, a.at+1)
 		}
 	}
-	a.origins = append(a.origins, uint32(len(source)))
-	return a.piece
+	a.Origins = append(a.Origins, uint32(len(source)))
+	return a.Piece
 }
 
 // put writes one byte in place of the source up to end.
 func (a *abridger) put(c byte, end int) {
-	a.text, a.origins, a.at = append(a.text, c), append(a.origins, uint32(a.at)), end
+	a.Text, a.Origins, a.at = append(a.Text, c), append(a.Origins, uint32(a.at)), end
 }
 
 func (a *abridger) keep(end int) {
@@ -81,7 +88,7 @@ func (a *abridger) keep(end int) {
 }
 
 func (a *abridger) blanks() {
-	end, width, newLine := a.at, 0, len(a.text) == 0
+	end, width, newLine := a.at, 0, len(a.Text) == 0
 	for ; end < len(a.source) && a.source[end] <= ' '; end++ {
 		switch a.source[end] {
 		case '\n':
@@ -149,8 +156,9 @@ func (a *abridger) word() {
 func isGrammarKeyword(word []byte) bool {
 	switch string(word) {
 	case "False", "None", "True", "_", "__future__", "and", "as", "assert", "async", "await", "break", "case", "class",
-		"continue", "def", "del", "elif", "else", "except", "exec", "finally", "for", "from", "global", "if", "import", "in",
-		"is", "lambda", "match", "nonlocal", "not", "or", "pass", "print", "raise", "return", "try", "type", "while", "with", "yield":
+		"continue", "def", "del", "elif", "else", "except", "exec", "finally", "for", "from", "global", "if", "import",
+		"in", "is", "lambda", "match", "nonlocal", "not", "or", "pass", "print", "raise", "return", "try", "type",
+		"while", "with", "yield":
 		return true
 	}
 	return false

@@ -1,0 +1,67 @@
+package python
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	pythongrammar "github.com/smacker/go-tree-sitter/python"
+
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language/python/pylex"
+	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/treesitter"
+)
+
+var grammar = &treesitter.Grammar{Load: pythongrammar.GetLanguage}
+
+type dialect struct{ syntax.PlainNames }
+
+func (dialect) Traits() syntax.Traits {
+	return syntax.Traits{Language: audit.Python, Grammar: grammar, NormalizesNames: true}
+}
+
+// Judge has nothing left to do: the lexical pass found the errors before the tree was built.
+func (dialect) Judge(*syntax.Builder) error { return nil }
+
+func (dialect) Build(b *syntax.Builder) error {
+	prepared := pylex.Prepare(b.Source)
+	for _, fault := range prepared.Errors {
+		b.Errors = append(b.Errors, syntax.Error(fault))
+	}
+	if prepared.TooDeep {
+		return b.TooDeep(b.Errors[0])
+	}
+	b.Comments = slices.Grow(b.Comments, len(prepared.Comments))
+	for _, comment := range prepared.Comments {
+		b.AddComment(comment.Start, comment.End)
+	}
+	cuts, valid, parse := split(prepared.Text), len(b.Errors) == 0, grammar.Parse
+	if valid {
+		parse = phrases.parse
+	}
+	pieceAt := func(i int) syntax.Piece { return abridge(prepared.Text[:cuts[i+1]], cuts[i], valid) }
+	err := b.ParsePieces(len(cuts)-1, pieceAt, parse)
+	if err != nil && !valid {
+		return fmt.Errorf("%w, and mend line %d: %s", err, b.LineAt(b.Errors[0].Offset), b.Errors[0].Message)
+	}
+	restoreKinds(b)
+	return err
+}
+
+// restoreKinds undoes the two respellings of pylex that change a node's kind.
+func restoreKinds(b *syntax.Builder) {
+	for i := range b.NodeCount() {
+		switch n := b.NodeAt(i); n.Kind() {
+		case kind.Integer: // a name in an annotation that the grammar would misread
+			if n.Start() < len(b.Source) && b.Source[n.Start()] > '9' {
+				b.Relabel(n, kind.Identifier)
+			}
+		case kind.UnaryOperator: // a star that it would misread
+			if strings.HasPrefix(b.Source[n.Start():], "*") {
+				b.Relabel(n, kind.ListSplat)
+			}
+		}
+	}
+}
