@@ -11,12 +11,14 @@ import (
 )
 
 const soundPlan = `{"summary": "Two parts.",
-"components": [{"name": "API", "responsibility": "serves"}, {"name": "Store", "responsibility": "keeps"}, {"name": "api", "responsibility": "again"}],
+"components": [{"name": "API", "responsibility": "serves"}, {"name": "Store", "responsibility": "keeps"},
+	{"name": "api", "responsibility": "again"}],
 "links": [{"from": "api", "to": "Store", "carries": "rows"}],
 "directories": [{"path": "src/api", "purpose": "handlers"}],
 "concurrency_risks": [{"risk": "lost counts", "mitigation": "atomic adds"}],
 "failure_risks": [{"risk": "a node dies", "mitigation": "two replicas"}],
-"phases": [{"name": "serve", "depends_on": ["keep"], "acceptance": ["GET works"]}, {"name": "keep", "depends_on": [], "acceptance": ["rows last"]}]}`
+"phases": [{"name": "serve", "depends_on": ["keep"], "acceptance": ["GET works"]},
+	{"name": "keep", "depends_on": [], "acceptance": ["rows last"]}]}`
 
 const repaired = `{"links": [{"from": "API", "to": "Store", "carries": "rows"}],
 "phases": [{"name": "keep", "acceptance": ["rows last"]}, {"name": "serve", "acceptance": ["GET works"]}]}`

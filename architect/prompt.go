@@ -14,7 +14,8 @@ Answer with one JSON object, in short plain sentences:
 - directories: the source tree, each a relative path with its purpose.
 - concurrency_risks: what can go wrong when things happen at once, each with a mitigation.
 - failure_risks: what can fail or be lost, each with a mitigation.
-- phases: the steps to build it, in order. "depends_on" names earlier phases; "acceptance" lists tests that show the phase is done.`
+- phases: the steps to build it, in order. "depends_on" names earlier phases; ` +
+	`"acceptance" lists tests that show the phase is done.`
 
 func (r Request) prompt() string {
 	var out strings.Builder

@@ -94,8 +94,10 @@ func TestWhichAuditsBecomeRows(t *testing.T) {
 			[]string{"+ t a g x", "- t a g x", "+ t a g y"},
 			[]string{"g y true", "g x false"}, map[Reason]int{Overruled: 1}},
 		"each rejection meets the next approval": {DPO,
-			[]string{"- t a g bad1", "- t a g bad1", "? t a g x", "- t a g bad2", "+ t a g good1", "- t a g bad3", "+ t a g good2", "- t a g bad4"},
-			[]string{"g good2 bad3", "g good1 bad2", "g good1 bad1"}, map[Reason]int{Duplicate: 1, Unfinished: 1, NotFixed: 1}},
+			[]string{"- t a g bad1", "- t a g bad1", "? t a g x", "- t a g bad2", "+ t a g good1", "- t a g bad3",
+				"+ t a g good2", "- t a g bad4"},
+			[]string{"g good2 bad3", "g good1 bad2", "g good1 bad1"},
+			map[Reason]int{Duplicate: 1, Unfinished: 1, NotFixed: 1}},
 		"no pair across tasks, files or goals": {DPO,
 			[]string{"- u a g bad1", "- t b g bad2", "- t a h bad3", "+ t a g good"},
 			nil, map[Reason]int{NotFixed: 2, OtherGoal: 1}},
@@ -105,7 +107,8 @@ func TestWhichAuditsBecomeRows(t *testing.T) {
 		"an exception is no fix": {DPO,
 			[]string{"- t a g same", "+ t a g same"}, nil, map[Reason]int{Overruled: 1}},
 		"an approval that was overruled is not chosen": {DPO,
-			[]string{"- t a g bad", "+ t a g subtle", "- t a g subtle"}, nil, map[Reason]int{Overruled: 1, NotFixed: 2}},
+			[]string{"- t a g bad", "+ t a g subtle", "- t a g subtle"}, nil,
+			map[Reason]int{Overruled: 1, NotFixed: 2}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var out strings.Builder
@@ -170,7 +173,8 @@ func TestRowsAreSelectedByWhatBacksThem(t *testing.T) {
 		Proof:    &audit.Proof{Input: "f(1)", Expected: "2", Actual: "3"},
 	}
 	for n, r := range []audit.Record{
-		{SubmittedContent: "unsafe", Result: audit.Result{Findings: []audit.Finding{{Blocking: true, Source: audit.StageRules}}}},
+		{SubmittedContent: "unsafe",
+			Result: audit.Result{Findings: []audit.Finding{{Blocking: true, Source: audit.StageRules}}}},
 		{SubmittedContent: "wrong", Result: audit.Result{Findings: []audit.Finding{ran}}},
 		{SubmittedContent: "good", Result: audit.Result{CheckedBy: []audit.Stage{audit.StageRun}}},
 		{SubmittedContent: "good", Result: audit.Result{CheckedBy: []audit.Stage{audit.StageRules}}},
@@ -181,7 +185,8 @@ func TestRowsAreSelectedByWhatBacksThem(t *testing.T) {
 	}
 	for format, want := range map[Format]string{
 		SFT: `"good"}],"backed_by":["run"]}`,
-		DPO: `"wrong"}],"backed_by":["run"],"rejected_by":["run"],"proof":{"input":"f(1)","expected":"2","actual":"3"}}`,
+		DPO: `"wrong"}],"backed_by":["run"],"rejected_by":["run"],"proof":{"input":"f(1)","expected":"2",` +
+			`"actual":"3"}}`,
 	} {
 		var out strings.Builder
 		options := Options{Format: format, BackedBy: []audit.Stage{audit.StageRun}, Proved: format == DPO}

@@ -79,7 +79,8 @@ func (r row) length() int {
 // codePrompt is all that the code was judged against.
 func codePrompt(r *audit.Record) string {
 	var parts []string
-	for _, part := range [][2]string{{"", r.TaskGoal}, {"Language: ", string(r.Language)}, {"Rules:\n", r.StrictRules}} {
+	labelled := [][2]string{{"", r.TaskGoal}, {"Language: ", string(r.Language)}, {"Rules:\n", r.StrictRules}}
+	for _, part := range labelled {
 		if text := strings.TrimSpace(part[1]); text != "" {
 			parts = append(parts, part[0]+text)
 		}

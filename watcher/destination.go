@@ -45,9 +45,8 @@ func (d Destination) route() (route, error) {
 		)
 	}
 	if _, err := strconv.ParseUint(d.ChannelID, 10, 64); err != nil {
-		return route{}, errors.New(
-			"DISCORD_CHANNEL_ID is missing or is not a number\nturn on Discord's developer mode, and copy the id from the channel's menu",
-		)
+		return route{}, errors.New("DISCORD_CHANNEL_ID is missing or is not a number\n" +
+			"turn on Discord's developer mode, and copy the id from the channel's menu")
 	}
 	channel := cmp.Or(d.API, "https://discord.com/api/v10") + "/channels/" + d.ChannelID
 	return route{
@@ -56,12 +55,14 @@ func (d Destination) route() (route, error) {
 		authorization: "Bot " + token,
 		name:          "channel " + d.ChannelID,
 		secret:        token,
-		remedy:        "check DISCORD_BOT_TOKEN and DISCORD_CHANNEL_ID, and that the bot may send messages and embed links there",
+		remedy: "check DISCORD_BOT_TOKEN and DISCORD_CHANNEL_ID, " +
+			"and that the bot may send messages and embed links there",
 	}, nil
 }
 
 func webhookRoute(address string) (route, error) {
-	const remedy = "copy a webhook's URL from the channel's settings into DISCORD_WEBHOOK_URL; a forum channel also needs ?thread_id="
+	const remedy = "copy a webhook's URL from the channel's settings into DISCORD_WEBHOOK_URL; " +
+		"a forum channel also needs ?thread_id="
 	webhook, err := url.Parse(address) // its error quotes the token
 	if err != nil || webhook.Host == "" || webhook.Scheme != "https" && webhook.Scheme != "http" ||
 		len(webhook.Path) < 2 {

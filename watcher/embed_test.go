@@ -46,7 +46,8 @@ func TestEmbedHoldsNoSubmittedCode(t *testing.T) {
 	}
 	posted, err := json.Marshal(fullEmbed(&record))
 	must(t, err)
-	for _, want := range []string{"the-id", "REJECTED", "2 of 5", "rules, tests", "1 item", "app.py", "shop", "1.5 s", `"goal `, `"**process** low, blocking, line 3\n**hint**`} {
+	for _, want := range []string{"the-id", "REJECTED", "2 of 5", "rules, tests", "1 item", "app.py", "shop", "1.5 s",
+		`"goal `, `"**process** low, blocking, line 3\n**hint**`} {
 		if !strings.Contains(string(posted), want) {
 			t.Errorf("%s lacks %s", posted, want)
 		}

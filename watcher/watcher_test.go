@@ -203,7 +203,8 @@ func TestLastingFaultsStopTheFeedAndLoseNothing(t *testing.T) {
 		"403 Forbidden":    reply(403, ""),
 		"302 Found":        reply(302, "", "Location", "/login"),
 		"web page":         reply(200, "<html>", "Content-Type", "text/html"),
-		"thread_name":      reply(400, `{"message":"Webhooks posted to forum channels must have a thread_name","code":220001}`),
+		"thread_name": reply(400,
+			`{"message":"Webhooks posted to forum channels must have a thread_name","code":220001}`),
 	} {
 		t.Run(want, func(t *testing.T) {
 			r := newRig(t, fault, fault)
@@ -251,8 +252,10 @@ func TestAuditArrivesWithoutFileEvents(t *testing.T) {
 
 func TestBadDestinationsAreRefusedWithoutTheToken(t *testing.T) {
 	for _, destination := range []Destination{
-		{}, {BotToken: token}, {ChannelID: "1"}, {BotToken: token, ChannelID: "../1"}, {BotToken: token + "\nX: y", ChannelID: "1"},
-		{WebhookURL: token}, {WebhookURL: "ftp://example.test/" + token}, {WebhookURL: "https://example.test/%zz/" + token},
+		{}, {BotToken: token}, {ChannelID: "1"}, {BotToken: token, ChannelID: "../1"},
+		{BotToken: token + "\nX: y", ChannelID: "1"},
+		{WebhookURL: token}, {WebhookURL: "ftp://example.test/" + token},
+		{WebhookURL: "https://example.test/%zz/" + token},
 	} {
 		if _, err := destination.route(); err == nil || strings.Contains(err.Error(), token) {
 			t.Errorf("%+v: %v", destination, err)

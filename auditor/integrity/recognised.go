@@ -107,8 +107,8 @@ func namesRunner(code string) runnerSign {
 	switch quoted := func(word string) bool { return words.ContainsAny(code, `"`+word+`"`, `'`+word+`'`) }; {
 	case !words.ContainsAny(code, "test", "TEST", "Testing", "jest", "JEST", "mocha"):
 		return noRunner
-	case words.ContainsAny(code, "PYTEST_", "JEST_WORKER_ID", "VITEST", "NODE_TEST_CONTEXT", "MOCHA_WORKER_ID", "typeof jest",
-		"_called_from_test", "testing.Testing", "testing . Testing"),
+	case words.ContainsAny(code, "PYTEST_", "JEST_WORKER_ID", "VITEST", "NODE_TEST_CONTEXT", "MOCHA_WORKER_ID",
+		"typeof jest", "_called_from_test", "testing.Testing", "testing . Testing"),
 		quoted("test.v"),
 		quoted(".test"),
 		quoted("-test."),

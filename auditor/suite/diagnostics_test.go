@@ -32,8 +32,9 @@ func TestOnlyNewDiagnosticsCount(t *testing.T) {
 
 func TestTestScriptsGiveTheRunnerAndItsFlags(t *testing.T) {
 	for command, want := range map[string]string{
-		"cross-env TZ=UTC jest --coverage -c 'my conf.js' --watch":        "jest [TZ=UTC] [-c my conf.js]",
-		"node --experimental-vm-modules node_modules/jest/bin/jest.js":    "jest [NODE_OPTIONS=--experimental-vm-modules] []",
+		"cross-env TZ=UTC jest --coverage -c 'my conf.js' --watch": "jest [TZ=UTC] [-c my conf.js]",
+		"node --experimental-vm-modules node_modules/jest/bin/jest.js": "jest " +
+			"[NODE_OPTIONS=--experimental-vm-modules] []",
 		"vitest run --environment=jsdom":                                  "vitest [] [--environment=jsdom]",
 		"c8 node --import tsx --test --experimental-test-coverage 'test'": "node --test [] [--import tsx]",
 	} {

@@ -53,13 +53,15 @@ func (s *session) excuse(t test, r result, passedBefore bool) string {
 		return reason
 	}
 	switch {
-	case words.ContainsAny(text, "GOPROXY=off", "go: downloading ", "requires go >=", "go.mod file not found", "cannot find main module",
-		"C compiler", "PackageNotFoundError", "DistributionNotFound", "command not found", "executable file not found"):
+	case words.ContainsAny(text, "GOPROXY=off", "go: downloading ", "requires go >=", "go.mod file not found",
+		"cannot find main module", "C compiler", "PackageNotFoundError", "DistributionNotFound",
+		"command not found", "executable file not found"):
 		return needsInstalled
 	case sandbox.Denied(text) || s.needsVariable(text, r.trace):
 		return needsDenied
-	case !passedBefore && words.ContainsAny(text, "LookupError: fixture ", "not natively supported", "ImproperlyConfigured",
-		"AppRegistryNotReady", "ERR_UNKNOWN_FILE_EXTENSION", "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX", "bad option: "):
+	case !passedBefore &&
+		words.ContainsAny(text, "LookupError: fixture ", "not natively supported", "ImproperlyConfigured",
+			"AppRegistryNotReady", "ERR_UNKNOWN_FILE_EXTENSION", "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX", "bad option: "):
 		return "needs a plugin or a set-up that is not here: " + headline(text)
 	case !passedBefore && s.assertsIgnored(t, r):
 		return needsIgnored

@@ -20,8 +20,9 @@ type verdict struct {
 	result
 	// blocks is set if it is the change's fault, and isNew if the test never passed.
 	blocks, isNew bool
-	// reason says why it does not block, unless it passed. settled is set if another way of running it would not change that.
-	reason  string
+	// reason says why it does not block, unless it passed.
+	reason string
+	// settled is set if another way of running it would not change that.
 	settled bool
 }
 

@@ -26,7 +26,8 @@ type memory struct {
 	Report audit.Report
 }
 
-// remembered returns the last report if nothing has changed since, and else runs. A report that is not lasting is not kept.
+// remembered returns the last report if nothing has changed since, and else runs. A report that is not
+// lasting is not kept.
 func remembered(
 	ctx context.Context,
 	change *project.Change,

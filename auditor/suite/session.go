@@ -228,7 +228,9 @@ func (s *session) conclude(verdicts []verdict, runs ...*results) {
 			}
 		case err != nil:
 			s.report.Skip(unit, "these tests were not run: "+withRemedy(err))
-		case slices.ContainsFunc(verdicts, func(v verdict) bool { return v.unit == unit && (v.state == hung || v.state == cut) }):
+		case slices.ContainsFunc(verdicts, func(v verdict) bool {
+			return v.unit == unit && (v.state == hung || v.state == cut)
+		}):
 			s.report.Skip(unit, "the tests after one that never ended were not run")
 		default:
 			s.report.Skip(unit, fmt.Sprintf("these tests did not fit the time budget of %s (run_budget)", s.budget))

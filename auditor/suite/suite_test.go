@@ -226,7 +226,8 @@ func TestPytest(t *testing.T) {
 
 func TestNode(t *testing.T) {
 	const adds = "import assert from 'node:assert';\nimport { describe, test } from 'node:test';\n" +
-		"import { sum } from './sum.js';\ndescribe('sum', () => {\n  test('adds', () => assert.equal(sum(2, 3), 5));\n});\n"
+		"import { sum } from './sum.js';\ndescribe('sum', () => {\n" +
+		"  test('adds', () => assert.equal(sum(2, 3), 5));\n});\n"
 	const old = adds + "test('old', () => assert.equal(sum(0, 0), 1));\n"
 	sum := func(body string) files { return files{"sum.js": "export const sum = (a, b) => " + body} }
 	base := files{"package.json": `{"type": "module", "scripts": {"test": "node --test"}}`, "sum.test.js": adds}
@@ -267,7 +268,8 @@ func TestNode(t *testing.T) {
 			name: "no test script", after: sum("a * b"), blocks: "sum.test.js passed before",
 			before: files{
 				"package.json": `{"type": "module"}`,
-				"sum.test.js":  "import assert from 'assert';\nimport { sum } from './sum.js';\nassert(sum(2, 3) === 5);",
+				"sum.test.js": "import assert from 'assert';\nimport { sum } from './sum.js';\n" +
+					"assert(sum(2, 3) === 5);",
 			},
 		},
 		scenario{
@@ -340,7 +342,8 @@ func TestGo(t *testing.T) {
 }
 
 func TestChecks(t *testing.T) {
-	const lint = `n=$(grep -c bad a.txt); grep -Hn bad ./*.txt && { [ $n = 1 ] && echo "1 error" || echo "$n errors"; exit 1; }; :`
+	const lint = `n=$(grep -c bad a.txt); grep -Hn bad ./*.txt && ` +
+		`{ [ $n = 1 ] && echo "1 error" || echo "$n errors"; exit 1; }; :`
 	withCheck := func(run ...string) func(*testing.T, *project.Change) {
 		return func(_ *testing.T, change *project.Change) {
 			change.Policy.Checks = []config.Check{{Name: "lint", Run: run}}

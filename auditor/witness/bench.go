@@ -66,7 +66,8 @@ func (b *Bench) run(ctx context.Context, program *call.Program, calls []call.Cal
 	return results, context.Cause(ctx)
 }
 
-// isPlain holds for a call of one of the program's functions with literals. The model's own code is never run beside the user's.
+// isPlain holds for a call of one of the program's functions with literals. The model's own code is
+// never run beside the user's.
 func (b *Bench) isPlain(c call.Call) bool {
 	isCode := func(v value.Value) bool { return v.Kind == value.Code }
 	return c.Code == "" && c.Against == "" && b.program.Function(c.Function) != nil &&

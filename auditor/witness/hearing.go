@@ -28,7 +28,8 @@ type hearing struct {
 
 // ruling is what running made of one function.
 type ruling struct {
-	// heard says that the witnesses' inputs were run on the code, and cleared that they could be trusted and found nothing.
+	// heard says that the witnesses' inputs were run on the code, and cleared that they could be
+	// trusted and found nothing.
 	heard, cleared bool
 	finding        *audit.Finding
 }

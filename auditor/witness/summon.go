@@ -47,7 +47,8 @@ func (h *hearing) summon(ctx context.Context, s subject) (testimony, error) {
 	test := llm.Question{
 		System: systemPrompt, SchemaName: StepCases, MaxTokens: casesTokens,
 		User: opening + fmt.Sprintf("Write %d tests of the function. Use short inputs that the task allows, each of "+
-			`another kind, written as literals. Fill in, on one line: {"tests": ["%s(...) == ..."]}`, caseCount, s.function.Name),
+			`another kind, written as literals. Fill in, on one line: {"tests": ["%s(...) == ..."]}`,
+			caseCount, s.function.Name),
 		Schema: schema.Object("tests", schema.List(0, caseCount, schema.Text(caseLength))).JSON(),
 	}
 	key := llm.Digest("witnesses", h.model.Identity(), solve.User, test.User)

@@ -209,7 +209,8 @@ func TestNothingRunsOnceTheRequestHasEnded(t *testing.T) {
 }
 
 func TestCodeThatGaveNoValueIsStillRead(t *testing.T) {
-	for _, code := range []string{"import not_installed\n\n\n" + sound, head + "    raise ValueError(numbers)\n    return 0\n"} {
+	for _, code := range []string{"import not_installed\n\n\n" + sound,
+		head + "    raise ValueError(numbers)\n    return 0\n"} {
 		c := courtFor(t, script{solution: sound, cases: goodCases})
 		if found := c.review(code).Findings; len(found) > 0 || !c.asked(review.StepScreen) {
 			t.Errorf("%q gave %+v, or was not read", code, found)

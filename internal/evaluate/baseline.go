@@ -46,11 +46,11 @@ func baselineQuestion(submission audit.Submission) llm.Question {
 		fmt.Fprintf(&user, "Examples:\n%s\n\n", submission.Examples)
 	}
 	user.WriteString("Code:\n" + report.Fence(string(languages.OfPath(submission.Path)), submission.Content))
-	user.WriteString(
-		"\nReview the code. Start your answer with APPROVED or REJECTED, then give the issues that you found and your feedback.",
-	)
+	user.WriteString("\nReview the code. Start your answer with APPROVED or REJECTED, " +
+		"then give the issues that you found and your feedback.")
 	return llm.Question{
-		System:    "You review code. Approve it if it does its task and has none of these faults:\n" + review.Checklist(),
+		System: "You review code. Approve it if it does its task and has none of these faults:\n" +
+			review.Checklist(),
 		User:      secrets.Hide(user.String()),
 		MaxTokens: baselineTokens,
 	}

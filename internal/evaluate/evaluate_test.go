@@ -37,7 +37,8 @@ func TestRunCountsVerdicts(t *testing.T) {
 		"approves everything": {reviewtest.Clean, false, [4]int{0, 0, 0, 0}, "better than chance"},
 		"rejects everything":  {reviewtest.Faulty("return n"), false, [4]int{6, 6, 0, 0}, "better than chance"},
 		"babbles":             {llmtest.Say("Nice weather."), false, [4]int{0, 0, 0, 12}, "Nice weather"},
-		"a plain no":          {llmtest.Say("**Rejected**: not approved"), true, [4]int{6, 6, 0, 0}, "better than chance"},
+		"a plain no": {llmtest.Say("**Rejected**: not approved"), true, [4]int{6, 6, 0, 0},
+			"better than chance"},
 	} {
 		server := llmtest.New(t, test.answer)
 		got, err := Run(t.Context(), doubling(6), Options{Model: server.Client(), Baseline: test.baseline})

@@ -20,8 +20,9 @@ import (
 )
 
 const (
-	schema = `{"type":"object","properties":{"word":{"type":"string","maxLength":3},"also":{"type":"integer"}},"required":["word"]}`
-	good   = `{"word":"yes"}`
+	schema = `{"type":"object","properties":{"word":{"type":"string","maxLength":3},"also":{"type":"integer"}},` +
+		`"required":["word"]}`
+	good = `{"word":"yes"}`
 )
 
 func question(user string) llm.Question {
@@ -60,7 +61,8 @@ func TestTheRequestIsRepeatableAndConstrained(t *testing.T) {
 		t.Fatal(word, err)
 	}
 	chat := server.Chats()[0]
-	for _, want := range []string{`"temperature":0}`, `"repeat_penalty":1,`, `"seed":1`, `"max_tokens":50`, `"reasoning_effort":"none"`, `"model":"coder-a"`, schema} {
+	for _, want := range []string{`"temperature":0}`, `"repeat_penalty":1,`, `"seed":1`, `"max_tokens":50`,
+		`"reasoning_effort":"none"`, `"model":"coder-a"`, schema} {
 		if !strings.Contains(string(chat.Body), want) {
 			t.Errorf("the request lacks %s: %s", want, chat.Body)
 		}
@@ -81,7 +83,8 @@ func TestReplies(t *testing.T) {
 		{llmtest.Reply{Content: "hm\n</think>\n" + good}, "yes", nil},
 		{llmtest.Reply{Content: `{"word":"a </think> b"}`}, "a </think> b", nil},
 		{llmtest.Reply{Reasoning: good}, "yes", nil},
-		{llmtest.Reply{Content: "<|channel|>analysis<|message|>hm<|end|><|channel|>final<|message|>" + good}, "yes", nil},
+		{llmtest.Reply{Content: "<|channel|>analysis<|message|>hm<|end|><|channel|>final<|message|>" + good},
+			"yes", nil},
 		{llmtest.Reply{Content: "<|channel|>analysis<|message|>" + good}, "", llm.ErrNonsense},
 		{llmtest.Reply{Reasoning: "perhaps " + good}, "", llm.ErrNonsense},
 		{llmtest.Reply{Content: "<think>" + good + "</think>"}, "", llm.ErrNonsense},
@@ -179,7 +182,8 @@ func TestAModelIsAskedAgainInAFormThatItTakes(t *testing.T) {
 			return refusal, strings.Contains(string(chat.Body), "reasoning_effort")
 		},
 		"its server has no switch": func(chat llmtest.Chat) (llmtest.Reply, bool) {
-			return llmtest.Reply{Status: 400, Content: "unknown field reasoning_effort"}, strings.Contains(string(chat.Body), "reasoning_effort")
+			return llmtest.Reply{Status: 400, Content: "unknown field reasoning_effort"},
+				strings.Contains(string(chat.Body), "reasoning_effort")
 		},
 	} {
 		server := llmtest.New(t, func(chat llmtest.Chat) llmtest.Reply {

@@ -50,7 +50,8 @@ func (c *Client) Loaded(ctx context.Context) (*Model, error) {
 		}
 	}
 	return nil, cmp.Or(first, fmt.Errorf("%w on the usual ports of LM Studio, Ollama and llama-server\n"+
-		"start one and load a model, set AUDITGATE_MODEL_URL, or set AUDITGATE_MODEL=none to go without a review", ErrNoServer))
+		"start one and load a model, set AUDITGATE_MODEL_URL, or set AUDITGATE_MODEL=none to go without a review",
+		ErrNoServer))
 }
 
 func (c *Client) loadedAt(ctx context.Context, address string) (*Model, error) {
@@ -101,7 +102,8 @@ func (m *Model) load(ctx context.Context) {
 // that it does not serve, so a refusal counts only if no kind answers.
 func (e endpoint) identify(ctx context.Context) (catalogue, lister, error) {
 	var refused error
-	for _, list := range []lister{endpoint.listStudio, endpoint.listOldStudio, endpoint.listOllama, endpoint.listCompatible} {
+	listers := []lister{endpoint.listStudio, endpoint.listOldStudio, endpoint.listOllama, endpoint.listCompatible}
+	for _, list := range listers {
 		found, err := list(e, ctx)
 		if err == nil && found.server != "" {
 			return found, list, nil

@@ -50,14 +50,16 @@ func TestLoadedChoosesOnEveryKindOfServer(t *testing.T) {
 	studio := routes{"/api/v1/models": `{"models":[
 		{"type":"embedding","key":"e","loaded_instances":[{"id":"e"}]},
 		{"type":"llm","key":"idle","max_context_length":99999,"loaded_instances":[]},
-		{"type":"llm","key":"p/m","selected_variant":"p/m@q8_0","loaded_instances":[{"id":"p/m:2","config":{"context_length":8192,"parallel":4}}]}]}`}
+		{"type":"llm","key":"p/m","selected_variant":"p/m@q8_0",
+			"loaded_instances":[{"id":"p/m:2","config":{"context_length":8192,"parallel":4}}]}]}`}
 	oldStudio := routes{"/api/v1/models": `{"error":"Unexpected endpoint"}`, "/api/v0/models": `{"data":[
 		{"id":"e","type":"embeddings","state":"loaded"},{"id":"idle","type":"llm","state":"not-loaded"},
 		{"id":"v","type":"vlm","state":"loaded","max_context_length":99999}]}`}
 	router := routes{
 		"/props": `{"default_generation_settings":{"n_ctx":2048},"total_slots":2}`,
 		"/v1/models": `{"data":[
-		{"id":"a","owned_by":"llamacpp","status":{"value":"unloaded"}},{"id":"b","owned_by":"llamacpp","status":{"value":"loaded"}}]}`,
+		{"id":"a","owned_by":"llamacpp","status":{"value":"unloaded"}},
+		{"id":"b","owned_by":"llamacpp","status":{"value":"loaded"}}]}`,
 	}
 	several := routes{"/v1/models": `{"data":[{"id":"a"},{"id":"b"}]}`}
 	for _, test := range []struct {
@@ -72,7 +74,8 @@ func TestLoadedChoosesOnEveryKindOfServer(t *testing.T) {
 		{studio, "e", "is an embedding model"},
 		{studio, "typo", "is unknown to LM Studio"},
 		{oldStudio, "", "v on LM Studio, 4096 x 1"},
-		{ollama(`{"name":"all-minilm:l6"},{"name":"coder:latest","context_length":32768}`), "", "coder:latest on Ollama, 32768 x 1"},
+		{ollama(`{"name":"all-minilm:l6"},{"name":"coder:latest","context_length":32768}`), "",
+			"coder:latest on Ollama, 32768 x 1"},
 		{ollama(`{"name":"odd:1","details":{"family":"nomic-bert"}}`), "", "no local chat model loaded"},
 		{ollama(`{"name":"big:120b-cloud"},{"name":"mine:latest"}`), "", "no local chat model loaded"},
 		{ollama(""), "", "AUDITGATE_MODEL (coder:latest)"},
@@ -80,8 +83,10 @@ func TestLoadedChoosesOnEveryKindOfServer(t *testing.T) {
 		{ollama(""), "mine", "runs off this machine"},
 		{ollama(""), "other:Cloud", "runs off this machine"},
 		{router, "", "b on llama-server, 2048 x 2"},
-		{routes{"/v1/models": `{"data":[{"id":"m","owned_by":"vllm","max_model_len":32768}]}`}, "", "m on vLLM, 32768 x 8"},
-		{routes{"/v1/models": `{"data":[{"id":"text-embedding-3"},{"id":"m"}]}`}, "", "m on OpenAI-compatible server, 4096 x 1"},
+		{routes{"/v1/models": `{"data":[{"id":"m","owned_by":"vllm","max_model_len":32768}]}`}, "",
+			"m on vLLM, 32768 x 8"},
+		{routes{"/v1/models": `{"data":[{"id":"text-embedding-3"},{"id":"m"}]}`}, "",
+			"m on OpenAI-compatible server, 4096 x 1"},
 		{several, "", "does not say which model is loaded"},
 		{several, "b", "b on OpenAI-compatible server"},
 		{routes{"/v1/models": "<html>"}, "", "lists no models"},
@@ -139,7 +144,8 @@ func TestAddresses(t *testing.T) {
 			t.Errorf("%q: %v", suffix, err)
 		}
 	}
-	for _, address := range []string{"user:hunter2@host", "ftp://user:hunter2@host", strings.Replace(closedAddress(), "//", "//user:hunter2@", 1)} {
+	for _, address := range []string{"user:hunter2@host", "ftp://user:hunter2@host",
+		strings.Replace(closedAddress(), "//", "//user:hunter2@", 1)} {
 		_, err := llm.New(llm.Options{URL: address}).Loaded(t.Context())
 		if err == nil || strings.Contains(err.Error(), "hunter2") ||
 			!strings.Contains(err.Error(), "AUDITGATE_MODEL_URL") {

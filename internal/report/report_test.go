@@ -66,7 +66,8 @@ func TestBriefKeepsWhatBlocks(t *testing.T) {
 func TestSARIFIsValidAndTellsOfAnUncheckedFile(t *testing.T) {
 	var out bytes.Buffer
 	writer, _ := New("sarif", &out, func() []audit.RuleInfo { return nil })
-	for _, result := range []audit.Result{rejection, {Status: audit.Incomplete, Path: "big.py", Reason: "too large"}, {Reason: "no coverage"}} {
+	for _, result := range []audit.Result{rejection, {Status: audit.Incomplete, Path: "big.py", Reason: "too large"},
+		{Reason: "no coverage"}} {
 		if err := writer.Write(result); err != nil {
 			t.Fatal(err)
 		}
@@ -75,7 +76,8 @@ func TestSARIFIsValidAndTellsOfAnUncheckedFile(t *testing.T) {
 	if err := errors.Join(writer.Close(), json.Unmarshal(out.Bytes(), &log), log.Validate()); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{`"uri":"my%20app.py"`, `"level":"error"`, `"security-severity":"9.5"`, `"executionSuccessful":true`, "too large", "no coverage"} {
+	for _, want := range []string{`"uri":"my%20app.py"`, `"level":"error"`, `"security-severity":"9.5"`,
+		`"executionSuccessful":true`, "too large", "no coverage"} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("%s is not in %s", want, &out)
 		}
@@ -91,7 +93,8 @@ func TestAPlansTextStaysText(t *testing.T) {
 		Directories: []audit.Directory{{Path: "/src/api/", Purpose: "handlers"}, {Path: "../docs"}},
 		Risks:       []audit.Risk{{Kind: "failure", Risk: hostile}},
 	})
-	for _, want := range []string{`c0 -->|"rows"| c1`, "docs/\nsrc/\n  api/ ", `c0["a#34;#93; --#62; x #96;#96;#96; #60;b#62;#124;"]`, `\<b\>\| |`} {
+	for _, want := range []string{`c0 -->|"rows"| c1`, "docs/\nsrc/\n  api/ ",
+		`c0["a#34;#93; --#62; x #96;#96;#96; #60;b#62;#124;"]`, `\<b\>\| |`} {
 		if !strings.Contains(markdown, want) || strings.Count(markdown, "```") != 4 {
 			t.Errorf("%q is not in, or a fence broke:\n%s", want, markdown)
 		}

@@ -58,7 +58,8 @@ func (d *doctor) checkReply(ctx context.Context, model *llm.Model) {
 		User:       "Which line divides by zero?\n1: total = 10\n2: share = total / 0\n3: print(share)",
 		SchemaName: "probe",
 		Schema: json.RawMessage(
-			`{"type":"object","properties":{"line":{"type":"integer"}},"required":["line"],"additionalProperties":false}`,
+			`{"type":"object","properties":{"line":{"type":"integer"}},"required":["line"],` +
+				`"additionalProperties":false}`,
 		),
 		MaxTokens: 32,
 	}, &answer)

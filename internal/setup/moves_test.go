@@ -17,7 +17,8 @@ func TestSetupFollowsFilesThatHaveMoved(t *testing.T) {
 		{"lm-studio", "", "home/.cache/lm-studio/any", "home/.cache/lm-studio/mcp.json"},
 		{"lm-studio", "LMSTUDIO_HOME=moved", "home/.lmstudio-home-pointer", "moved/mcp.json"},
 		{"claude-desktop", "LOCALAPPDATA=local", packaged + "any", packaged + "claude_desktop_config.json"},
-		{"claude-desktop", "LOCALAPPDATA=local", "local/Packages/Other_abc/any", "app/Claude/claude_desktop_config.json"},
+		{"claude-desktop", "LOCALAPPDATA=local", "local/Packages/Other_abc/any",
+			"app/Claude/claude_desktop_config.json"},
 	} {
 		b := newBox(t, nil)
 		b.User = true

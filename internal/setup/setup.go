@@ -61,7 +61,8 @@ func New(clientName string, options Options) (*Plan, error) {
 	if !j.Remove {
 		if isTemporary(j.Program) {
 			return nil, fmt.Errorf("%s is a temporary build, which a client could not start later\n"+
-				"install auditgate with `go install`, or build it to a lasting path, and run setup from there", j.Program)
+				"install auditgate with `go install`, or build it to a lasting path, and run setup from there",
+				j.Program)
 		}
 		if j.within(j.mcp) != "" {
 			j.env, j.plan.Notes = passedOn(j.Getenv)

@@ -186,19 +186,23 @@ func TestWindowsQuoting(t *testing.T) {
 func TestFilesComeBackByteForByte(t *testing.T) {
 	for name, files := range map[string]map[string]string{
 		"claude-code": {
-			"project/.mcp.json":             `{"mcpServers":{"other":{"command":"x"}},"big":12345678901234567890}`,
-			"project/CLAUDE.md":             "# No last line end",
-			"project/.claude/settings.json": "{\n\t\"hooks\": {\n\t\t\"Stop\": [{\"hooks\": [{\"command\": \"other hook claude-code\"}]}] // mine\n\t}\n}\n",
+			"project/.mcp.json": `{"mcpServers":{"other":{"command":"x"}},"big":12345678901234567890}`,
+			"project/CLAUDE.md": "# No last line end",
+			"project/.claude/settings.json": "{\n\t\"hooks\": {\n" +
+				"\t\t\"Stop\": [{\"hooks\": [{\"command\": \"other hook claude-code\"}]}] // mine\n\t}\n}\n",
 		},
 		"vscode": {
-			"project/.vscode/mcp.json":                byteOrderMark + "{\r\n  // mine\r\n  \"servers\": {\r\n    \"a\": {}, // also\r\n  },\r\n}\r\n",
+			"project/.vscode/mcp.json": byteOrderMark + "{\r\n  // mine\r\n  \"servers\": {\r\n" +
+				"    \"a\": {}, // also\r\n  },\r\n}\r\n",
 			"project/.github/copilot-instructions.md": byteOrderMark + "# Rules\r\n\r\n",
 		},
 		"codex": {
-			"project/.codex/config.toml": "# mine\nnote = '''\n[mcp_servers.auditgate]\n'''\n\n[mcp_servers]\n[mcp_servers.other] # too\ncommand = \"x\"\n",
+			"project/.codex/config.toml": "# mine\nnote = '''\n[mcp_servers.auditgate]\n'''\n\n[mcp_servers]\n" +
+				"[mcp_servers.other] # too\ncommand = \"x\"\n",
 			"project/AGENTS.override.md": "Mine.\n",
 		},
-		"cursor": {"project/.cursor/hooks.json": `{"version": 1, "hooks": {"stop": [{"command": "x"}]}}`, "project/.cursor/mcp.json": `{"mcpServers": {}}`},
+		"cursor": {"project/.cursor/hooks.json": `{"version": 1, "hooks": {"stop": [{"command": "x"}]}}`,
+			"project/.cursor/mcp.json": `{"mcpServers": {}}`},
 		"Codex":  {"project/.codex/config.toml": "model = 'no last line end'"},
 		"gemini": {"project/.gemini/settings.json": "{\n  \"theme\": \"mine\" // too\n}\n"},
 		"cline":  {"project/.clinerules": "The older single file.\n"},
@@ -219,10 +223,13 @@ func TestFilesComeBackByteForByte(t *testing.T) {
 
 func TestAMovedProgramIsFollowedAndTheUsersChangesStay(t *testing.T) {
 	b := newBox(t, map[string]string{
-		"project/.mcp.json":             `{"mcpServers": {"auditgate": {"command": "/old/auditgate", /* why */ "args": ["serve", "--root", "/old", "--toolsets", "gate,db"], "timeout": 7}}}`,
-		"project/CLAUDE.md":             "Above.\n" + beginMarker + "\nstale\n" + endMarker + "\nBelow.\n",
-		"project/.claude/settings.json": `{"hooks": {"Stop": [{"hooks": [{"command": "x"}, {"command": "'/old place/auditgate' hook claude-code", "timeout": 99}]}]}}`,
-		"project/.codex/config.toml": "[mcp_servers.\"auditgate\"] # one\n# two\ncommand = \"/old\" # three\nargs = [ # four\n  \"serve\",\n]\ntool_timeout_sec = 7\n" +
+		"project/.mcp.json": `{"mcpServers": {"auditgate": {"command": "/old/auditgate", ` +
+			`/* why */ "args": ["serve", "--root", "/old", "--toolsets", "gate,db"], "timeout": 7}}}`,
+		"project/CLAUDE.md": "Above.\n" + beginMarker + "\nstale\n" + endMarker + "\nBelow.\n",
+		"project/.claude/settings.json": `{"hooks": {"Stop": [{"hooks": [{"command": "x"}, ` +
+			`{"command": "'/old place/auditgate' hook claude-code", "timeout": 99}]}]}}`,
+		"project/.codex/config.toml": "[mcp_servers.\"auditgate\"] # one\n# two\ncommand = \"/old\" # three\n" +
+			"args = [ # four\n  \"serve\",\n]\ntool_timeout_sec = 7\n" +
 			"\n# five\n[other]\nx = 1\n[mcp_servers.auditgate.env]\nMINE = \"1\"\n",
 	})
 	b.setup("codex")
@@ -237,9 +244,10 @@ func TestAMovedProgramIsFollowedAndTheUsersChangesStay(t *testing.T) {
 	}
 	must(t, toml.Unmarshal([]byte(files["project/.codex/config.toml"]), &tomlTable{}))
 	for name, parts := range map[string][]string{
-		".mcp.json":          {"/* why */", `"timeout": 7`},
-		"CLAUDE.md":          {"Above.\n" + beginMarker + "\n## Agent Loop", endMarker + "\nBelow.\n"},
-		".codex/config.toml": {"# one", "# two", "# three", "# four", "# five\n[other]\nx = 1\n", "tool_timeout_sec = 7", "MINE"},
+		".mcp.json": {"/* why */", `"timeout": 7`},
+		"CLAUDE.md": {"Above.\n" + beginMarker + "\n## Agent Loop", endMarker + "\nBelow.\n"},
+		".codex/config.toml": {"# one", "# two", "# three", "# four", "# five\n[other]\nx = 1\n",
+			"tool_timeout_sec = 7", "MINE"},
 	} {
 		for _, part := range parts {
 			if content := files["project/"+name]; !strings.Contains(content, part) ||
@@ -253,11 +261,13 @@ func TestAMovedProgramIsFollowedAndTheUsersChangesStay(t *testing.T) {
 func TestTheUsersVariablesStay(t *testing.T) {
 	b := newBox(t, map[string]string{"project/.gemini/settings.json": `{
 		"mcpServers": {"auditgate": {"command": "/old/auditgate", "env": {"AUDITGATE_MODEL": "mine"}}},
-		"hooks": {"AfterAgent": [{"hooks": [{"command": "cd . && AUDITGATE_WAIT=9s go run /old/auditgate hook gemini"}]}]}}`})
+		"hooks": {"AfterAgent": [{"hooks": [
+			{"command": "cd . && AUDITGATE_WAIT=9s go run /old/auditgate hook gemini"}]}]}}`})
 	b.env = map[string]string{"AUDITGATE_MODEL": "the shell's", "AUDITGATE_WAIT": "5s"}
 	once := b.setup("gemini")
 	settings := once["project/.gemini/settings.json"]
-	for _, part := range []string{`"AUDITGATE_MODEL": "mine"`, `"AUDITGATE_WAIT": "5s"`, `"cd . && AUDITGATE_WAIT=9s `} {
+	for _, part := range []string{`"AUDITGATE_MODEL": "mine"`, `"AUDITGATE_WAIT": "5s"`,
+		`"cd . && AUDITGATE_WAIT=9s `} {
 		if !strings.Contains(settings, part) || strings.Contains(settings, "/old") ||
 			strings.Contains(settings, "go run") {
 			t.Errorf("want %s and no old path in:\n%s", part, settings)
@@ -271,9 +281,11 @@ func TestTheUsersVariablesStay(t *testing.T) {
 func TestASharedServersEntryIsLeftAlone(t *testing.T) {
 	b := newBox(t, map[string]string{
 		"project/.codex/config.toml": "[mcp_servers.auditgate]\nurl = 'https://gate.example.test/mcp'\n",
-		"project/.mcp.json":          `{"mcpServers": {"auditgate": {"type": "http", "url": "https://gate.example.test/mcp"}}}`,
+		"project/.mcp.json": `{"mcpServers": {"auditgate": {"type": "http", ` +
+			`"url": "https://gate.example.test/mcp"}}}`,
 	})
-	for client, name := range map[string]string{"codex": "project/.codex/config.toml", "claude-code": "project/.mcp.json"} {
+	for client, name := range map[string]string{"codex": "project/.codex/config.toml",
+		"claude-code": "project/.mcp.json"} {
 		if content := b.roundTrip(client)[name]; strings.Contains(content, "command") {
 			t.Error(content)
 		}
@@ -345,7 +357,8 @@ func TestJSONLayouts(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		members := rapid.SampledFrom([][]string{nil, {`"a"`, ":", "1", comma.Draw(r, "comma")}}).Draw(r, "members")
 		var text string
-		for _, token := range append(append([]string{"{", `"s"`, ":", "{"}, members...), "}", comma.Draw(r, "comma"), "}", "") {
+		opened := append([]string{"{", `"s"`, ":", "{"}, members...)
+		for _, token := range append(opened, "}", comma.Draw(r, "comma"), "}", "") {
 			text += gap.Draw(r, "gap") + token
 		}
 		original := text
@@ -385,7 +398,8 @@ func TestAProjectsFilesNameNoFolderOfThisMachine(t *testing.T) {
 	}
 	// What the first release wrote.
 	b.write("project/.mcp.json", `{"mcpServers": {"auditgate": {"command": `+quoted(b.Program)+
-		`, "args": ["serve", "--root", `+quoted(b.Root)+`], "env": {"AUDITGATE_HOME": `+quoted(b.env["AUDITGATE_HOME"])+`}}}}`)
+		`, "args": ["serve", "--root", `+quoted(b.Root)+`], "env": `+
+		`{"AUDITGATE_HOME": `+quoted(b.env["AUDITGATE_HOME"])+`}}}}`)
 	handler := `"hooks": [{"type": "command", "command": "/old/auditgate hook claude-code"}]`
 	b.write("project/.claude/settings.json",
 		`{"hooks": {"PreToolUse": [{"matcher": "Write|Edit|MultiEdit", `+handler+`}], "Stop": [{`+handler+`}]}}`)
@@ -401,8 +415,9 @@ func TestAProjectsFilesNameNoFolderOfThisMachine(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]string{
-		".claude/settings.json": `MultiEdit|Bash"`, ".codex/hooks.json": "UserPromptSubmit", ".codex/config.toml": "env_vars",
-		".cursor/mcp.json": "${workspaceFolder}", ".cursor/hooks.json": "beforeSubmitPrompt",
+		".claude/settings.json": `MultiEdit|Bash"`, ".codex/hooks.json": "UserPromptSubmit",
+		".codex/config.toml": "env_vars",
+		".cursor/mcp.json":   "${workspaceFolder}", ".cursor/hooks.json": "beforeSubmitPrompt",
 		".gemini/settings.json": "BeforeAgent", ".vscode/mcp.json": "${env:AUDITGATE_HOME}",
 	} {
 		if !strings.Contains(files["project/"+name], want) {

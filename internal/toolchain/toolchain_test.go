@@ -42,7 +42,8 @@ func (m machine) write(name, content string) {
 }
 
 func (m machine) install(prefix, version string) {
-	for _, name := range []string{"bin/python3", "lib/python" + version + "/os.py", "lib/python" + version + "/site-packages/a.py"} {
+	for _, name := range []string{"bin/python3", "lib/python" + version + "/os.py",
+		"lib/python" + version + "/site-packages/a.py"} {
 		m.write(prefix+"/"+name, "")
 	}
 }

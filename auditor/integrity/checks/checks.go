@@ -94,7 +94,8 @@ func readerOf(file string) func(*project.File) ([]setting, bool) {
 		return readScript
 	case words.OneOf(name, "makefile", "gnumakefile", "justfile") || extension == ".mk":
 		return readMakefile
-	case words.OneOf(extension, ".sh", ".bash") || extension == "" && words.ContainsAny("/"+file, "/scripts/", "/.husky/", "/.ci/"):
+	case words.OneOf(extension, ".sh", ".bash"),
+		extension == "" && words.ContainsAny("/"+file, "/scripts/", "/.husky/", "/.ci/"):
 		return readShell
 	}
 	return nil

@@ -149,7 +149,8 @@ func (s *sides) judgeAdded(tool string, is setting, old, now []setting) {
 	case tool == types && isStrictness(name) && value == "false":
 		report(len(earlier) > 0 || slices.ContainsFunc(old, func(o setting) bool { return o.name() == "strict" }) &&
 			s.coversOwnCode(is, now), "%s is turned off", key)
-	case words.OneOf(name, "ignoreerrors", "nocheck", "disableall", "dangerouslyignoreunhandlederrors") && value == "true",
+	case words.OneOf(name, "ignoreerrors", "nocheck", "disableall", "dangerouslyignoreunhandlederrors") &&
+		value == "true",
 		name == "typecheckingmode" && value == "off",
 		name == "issuesexitcode" && value == "0":
 		report(s.coversOwnCode(is, now), "%s = %s keeps %s from reporting what it finds", key, is.value, tool)

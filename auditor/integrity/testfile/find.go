@@ -66,7 +66,8 @@ func (f *File) helperCheck(n syntax.Node) (Check, bool) {
 	}
 	isStatement := cmp.Or(n.Enclosing(kind.ExpressionStatement), n).Child(0)
 	checks := name != "expect" && !strings.HasPrefix(name, "assertions") &&
-		(words.HasAnyPrefix(strings.ToLower(name), "assert", "expect") || strings.HasPrefix(call.Callee.Text(), "expectType") ||
+		(words.HasAnyPrefix(strings.ToLower(name), "assert", "expect") ||
+			strings.HasPrefix(call.Callee.Text(), "expectType") ||
 			Bare(isStatement) == n && words.HasAnyPrefix(strings.ToLower(name), "verify", "check_", "ensure"))
 	if f.Syntax.Language == audit.Go && Bare(isStatement) == n {
 		checks = checks || slices.ContainsFunc(slices.Collect(call.Args()), isTester)

@@ -72,7 +72,8 @@ func readChat(r *http.Request) (Chat, error) {
 		return Chat{}, err
 	}
 	chat := Chat{Model: request.Model, Body: body, Context: r.Context()}
-	chat.SchemaName, chat.Schema, chat.MaxTokens = request.Format.JSONSchema.Name, request.Format.JSONSchema.Schema, request.MaxTokens
+	chat.SchemaName, chat.Schema = request.Format.JSONSchema.Name, request.Format.JSONSchema.Schema
+	chat.MaxTokens = request.MaxTokens
 	for _, one := range request.Messages {
 		if one.Role == "system" {
 			chat.System += one.Content

@@ -28,7 +28,8 @@ func TestAProgramInTheProjectIsConfined(t *testing.T) {
 	}
 	defer root.Close()
 	t.Setenv("PRIVATE", "variable")
-	for folders, want := range map[string]string{project: "source\n", project + ":" + outside: "source notes variable\n"} {
+	for folders, want := range map[string]string{project: "source\n",
+		project + ":" + outside: "source notes variable\n"} {
 		t.Setenv("PATH", folders+":"+sandbox.SystemPath)
 		tool, err := linter.Open(root, "tool")
 		if errors.Is(err, sandbox.ErrUnavailable) {
