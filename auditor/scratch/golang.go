@@ -67,7 +67,7 @@ func (c *Copy) addGo(spec *sandbox.Spec, tool *toolchain.Go, dir, cache string) 
 			c.redirected[mode], err = true, errors.Join(err, c.WriteFile(mode, strings.NewReader("off"), 0o600))
 		}
 	}
-	for _, folder := range upward(dir) {
+	for _, folder := range toolchain.FoldersToRoot(dir) {
 		err = errors.Join(err, c.redirect(path.Join(folder, "go.mod")), c.redirect(path.Join(folder, "go.work")))
 	}
 	return err

@@ -27,7 +27,7 @@ func (c *Copy) Node(dir string, args ...string) (sandbox.Spec, error) {
 func (c *Copy) addNode(spec *sandbox.Spec, node *toolchain.Node, dir string) {
 	spec.Read = append(spec.Read, node.Folders...)
 	addToPath(spec, filepath.Dir(node.Program))
-	for _, folder := range slices.Backward(upward(dir)) {
+	for _, folder := range slices.Backward(toolchain.FoldersToRoot(dir)) {
 		addToPath(spec, filepath.Join(c.Path(folder), nodeModules, ".bin"))
 	}
 	c.mu.Lock()

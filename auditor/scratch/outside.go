@@ -51,7 +51,8 @@ func withOutside(folder string, use func(*outside) error) error {
 // ruledFrom returns the highest folder whose ignore rules apply to this one.
 func ruledFrom(folder string) string {
 	top := folder
-	for at := folder; at != filepath.Dir(at); at = filepath.Dir(at) {
+	above := toolchain.FoldersUp(folder)
+	for _, at := range above[:len(above)-1] { // never the file system's top
 		if has(at, ".git") {
 			return at
 		}

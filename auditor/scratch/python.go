@@ -47,7 +47,7 @@ func (c *Copy) addPython(spec *sandbox.Spec, python *toolchain.Python, dir strin
 	spec.Read = append(spec.Read, python.Folders...)
 	addToPath(spec, filepath.Dir(python.Program))
 	var searched []string
-	for _, folder := range upward(dir) {
+	for _, folder := range toolchain.FoldersToRoot(dir) {
 		// An installed release of the project must not stand in for the code under test.
 		if c.holds(folder, "src") && !c.holds(folder, "src", "__init__.py") &&
 			(c.holds(folder, "pyproject.toml") || c.holds(folder, "setup.py") || c.holds(folder, "setup.cfg")) {

@@ -113,7 +113,7 @@ func (c *Copy) Fill(tree *project.Tree, keep func(path string) bool) error {
 
 func (c *Copy) note(name string) {
 	delete(c.redirected, name)
-	for folder := path.Dir(name); ; folder = path.Dir(folder) {
+	for folder := range project.FoldersAbove(name) {
 		if _, known := c.folders[folder]; known {
 			return
 		}
@@ -227,13 +227,4 @@ func (c *Copy) holds(name ...string) bool {
 	files, inBox := c.Files(c.Path(path.Join(name...)))
 	_, err := files.Lstat(inBox)
 	return err == nil
-}
-
-// upward lists the root-relative folders from dir to the root, nearest first.
-func upward(dir string) []string {
-	var folders []string
-	for at := path.Clean(dir); at != "." && filepath.IsLocal(at); at = path.Dir(at) {
-		folders = append(folders, at)
-	}
-	return append(folders, ".")
 }

@@ -42,9 +42,7 @@ func behindShim(manager, name string, folders []string) string {
 // chosenBy lists the installations that a version manager would use, in its order.
 func chosenBy(manager string, folders []string) []string {
 	if len(folders) > 0 {
-		for at := folders[len(folders)-1]; at != filepath.Dir(at); at = filepath.Dir(at) {
-			folders = append(folders, filepath.Dir(at))
-		}
+		folders = append(folders, FoldersUp(folders[len(folders)-1])[1:]...)
 	}
 	if isDir(manager, "installs") {
 		return toolVersions(filepath.Join(manager, "installs"), folders)

@@ -23,15 +23,14 @@ import (
 var ErrNotFound = errors.New("not installed")
 
 // upward lists the absolute folders from dir to the root, nearest first.
-func upward(root, dir string) []string {
+func upward(root, dir string) (folders []string) {
 	if root == "" {
 		return nil
 	}
-	var folders []string
-	for at := filepath.Clean(filepath.FromSlash(dir)); at != "." && filepath.IsLocal(at); at = filepath.Dir(at) {
-		folders = append(folders, filepath.Join(root, at))
+	for _, folder := range FoldersToRoot(dir) {
+		folders = append(folders, filepath.Join(root, folder))
 	}
-	return append(folders, root)
+	return folders
 }
 
 // readSmall returns the start of a regular file with LF line ends, or "".

@@ -97,8 +97,8 @@ func (g *graph) addReaders(name string) {
 	default:
 		readers(func(_, text string) bool { return countWord(text, base) > 0 })
 		// Data may also be found by listing a folder, and then belongs to the nearest code above it.
-		for at := path.Dir(name); at != "."; at = path.Dir(at) {
-			if readers(func(file, text string) bool {
+		for at := range project.FoldersAbove(name) {
+			if at == "." || readers(func(file, text string) bool {
 				return path.Dir(file) == at || path.Dir(file) == path.Dir(at) && strings.Contains(text, path.Base(at))
 			}) {
 				break
