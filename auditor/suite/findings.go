@@ -156,8 +156,12 @@ func (s *session) explain(verdicts []verdict) {
 
 // gist puts the few lines that matter on one, since some runners give the values only below the first.
 func gist(message string) string {
-	return report.Shorten(strings.Join(strings.Fields(cmp.Or(excerpt(message), headline(message))), " "), 2*lineLength)
+	lines := pytestBullet().ReplaceAllString(cmp.Or(excerpt(message), headline(message)), ", $1")
+	return report.Shorten(strings.Join(strings.Fields(lines), " "), 2*lineLength)
 }
+
+// pytestBullet matches the mark before each step of pytest's explanation. On one line it would read as a sum.
+var pytestBullet = pattern(`\n\s*\+\s+(where |and )`)
 
 // condensed counts the files that share a reason, where a list of them would drown it.
 func condensed(gaps []audit.Gap) (short []audit.Gap) {
