@@ -12,6 +12,7 @@ import (
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/sandbox"
+	"github.com/auditgate/auditgate/internal/toolchain"
 )
 
 // notFoundStatus is a shell's status for a command that is not there.
@@ -23,6 +24,9 @@ func runChecks(ctx context.Context, change *project.Change) (report audit.Report
 	for i, check := range checks {
 		progress(change, i, len(checks))
 		found, err := runCheck(ctx, change, check)
+		if errors.Is(err, toolchain.ErrNotFound) {
+			err = fmt.Errorf("%w; install it, or take the check out of %s", err, config.PolicyFile)
+		}
 		if report.Add(found); err != nil {
 			report.Miss("", fmt.Sprintf("the check %q could not be run: %s", check.Name, withRemedy(err)))
 		} else {

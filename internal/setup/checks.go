@@ -9,6 +9,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/catalog"
 	"github.com/auditgate/auditgate/internal/config"
+	"github.com/auditgate/auditgate/internal/toolchain"
 )
 
 // A knownCheck is a tool, and the signs that a project uses it: a file's name, and after a colon some text in it.
@@ -46,6 +47,7 @@ func (j *job) suggestChecks() {
 }
 
 // checksOf returns a [[check]] for each tool that the project shows signs of, each after an empty line.
+// One whose program is missing is commented out, since it would make every review INCOMPLETE.
 func checksOf(root string) string {
 	shows := func(sign string) bool {
 		name, text, _ := strings.Cut(sign, ":")
@@ -57,9 +59,26 @@ func checksOf(root string) string {
 	}
 	var entries strings.Builder
 	for _, check := range knownChecks() {
-		if slices.ContainsFunc(check.signs, shows) {
-			fmt.Fprintf(&entries, "\n\n[[check]]\nname = %q\nrun = %s", check.name, tomlList(strings.Fields(check.run)))
+		if !slices.ContainsFunc(check.signs, shows) {
+			continue
 		}
+		command := strings.Fields(check.run)
+		entry := fmt.Sprintf("\n[[check]]\nname = %q\nrun = %s", check.name, tomlList(command))
+		if !isInstalled(root, command[0]) {
+			entry = fmt.Sprintf("\n# %s is not installed. Install it before you turn this on.", command[0]) +
+				strings.ReplaceAll(entry, "\n", "\n# ")
+		}
+		entries.WriteString("\n" + entry)
 	}
 	return entries.String()
+}
+
+// isInstalled looks where a check's program is sought: in the project's environments, and on PATH.
+func isInstalled(root, program string) bool {
+	if python, err := toolchain.FindPython(root, ""); err == nil && python.Program != "" &&
+		isFile(filepath.Join(filepath.Dir(python.Program), program)) {
+		return true
+	}
+	_, err := toolchain.FindProgram(root, "", program)
+	return err == nil || isFile(filepath.Join(root, "node_modules", ".bin", program))
 }
