@@ -51,6 +51,8 @@ type Options struct {
 
 func (o Options) check() error {
 	switch {
+	case o.Format == "":
+		return errors.New("export needs to know the kind of row\nuse --format sft, review, dpo or kto")
 	case o.Format != SFT && o.Format != Review && o.Format != DPO && o.Format != KTO:
 		return fmt.Errorf("there is no export format %q\nuse --format sft, review, dpo or kto", o.Format)
 	case o.Messages && o.Format != SFT && o.Format != Review:

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -39,9 +38,11 @@ func (t *textWriter) Write(result audit.Result) error {
 	if result.Plan != nil {
 		out.WriteString(PlanMarkdown(result.Plan) + "\n")
 	}
-	name := cmp.Or(OneLine(result.Path), "submission")
-	if reason := shownReason(result); reason != "" {
-		fmt.Fprintf(&out, "%s: %s\n  %s\n\n", name, result.Status, indented(reason))
+	switch reason := indented(shownReason(result)); {
+	case reason != "" && result.Path == "": // a whole change, or standard input
+		fmt.Fprintf(&out, "reason: %s\n\n", reason)
+	case reason != "":
+		fmt.Fprintf(&out, "%s: %s\n  %s\n\n", OneLine(result.Path), result.Status, reason)
 	}
 	for _, sentence := range Unchecked(result) {
 		// Over a folder, many files can have the same thing to say.

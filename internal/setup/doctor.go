@@ -154,8 +154,8 @@ func (d *doctor) checkPolicy(ctx context.Context) {
 	case !isFile(path):
 		d.say("policy", OK, "", "there is no %s, so the standard profile applies", config.PolicyFile)
 	default:
-		d.say("policy", OK, "", "%s: %s profile, %s, %s", path, cmp.Or(policy.Profile, "standard"),
-			report.Count(len(policy.Rules), "rule"),
+		d.say("policy", OK, "", "%s: %s profile, %s of your own, %s, %s", path, cmp.Or(policy.Profile, "standard"),
+			report.Count(len(policy.Rules), "rule"), report.Count(len(policy.Checks), "check"),
 			report.Count(len(policy.Allow)+len(policy.Overrides)+len(policy.Exclude), "exception"))
 	}
 }

@@ -20,7 +20,7 @@ const (
 func (d *doctor) checkModel(ctx context.Context) {
 	client := gate.ModelFor(d.settings)
 	if client == nil {
-		d.say("model", Skipped, "", "the model is set to none, so the sentinel and rules alone give verdicts")
+		d.say("model", Skipped, "", "the model is set to none, so verdicts rest on the other checks")
 		return
 	}
 	model, err := client.Loaded(ctx)
