@@ -105,7 +105,9 @@ func roleOfName(file string) Role {
 		return Test
 	case isCode:
 		return Source
-	case words.OneOf(extension, ".md", ".mdx", ".rst", ".txt", ".adoc") || PathHasWord(name, "readme", "license", "changelog"):
+	case words.OneOf(extension, ".md", ".mdx", ".rst", ".txt", ".adoc") || PathHasWord(name, "readme", "license", "changelog"),
+		strings.HasSuffix(path.Dir(file), "man"+strings.TrimPrefix(extension, ".")) && len(extension) == 2,
+		words.OneOf(name, "pkg-info") || strings.HasSuffix(file, ".dist-info/metadata"):
 		return Documentation
 	case strings.HasPrefix(name, "."),
 		words.OneOf(extension, ".toml", ".yaml", ".yml", ".json", ".ini", ".cfg", ".conf", ".xml", ".env", ".properties"):
