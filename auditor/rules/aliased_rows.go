@@ -5,12 +5,13 @@ import (
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var aliasedRows = &Rule{
-	Name: "aliased-rows", Category: audit.Logic, Severity: audit.Medium, Blocking: true, Languages: python,
+	Name: "aliased-rows", Category: audit.Logic, Severity: audit.Medium, Blocking: true, Languages: python | script,
 	Doc: audit.Doc{
-		What:    "Finds [row] * n and dict.fromkeys(keys, []) where the rows are then changed.",
+		What:    "Finds [row] * n, dict.fromkeys(keys, []) and Array(n).fill([]) where the rows are then changed.",
 		Why:     "Every slot holds the same object, so a change to one shows in all.",
 		Example: "grid = [[0] * 3] * 3\ngrid[0][0] = 1",
 		Instead: "grid = [[0] * 3 for _ in range(3)]\ngrid[0][0] = 1",
@@ -24,6 +25,8 @@ var aliasedRows = &Rule{
 	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name == "dict.fromkeys" {
 			reportAliasedRows(p, call.Node, call.Arg(1))
+		} else if p.family == script && call.Method == "fill" && isFreshObject(call.Arg(0)) {
+			reportFilledRows(p, call)
 		}
 	},
 }
@@ -49,5 +52,25 @@ func reportAliasedRows(p *Pass, table, row Node) {
 			table,
 			Note{Message: "every slot holds the same object", Fix: "make each with a comprehension", Advice: !changed},
 		)
+	}
+}
+
+func isFreshObject(n Node) bool {
+	call := shape.CallAt(n)
+	return n.Is(kind.Array, kind.Object) || call.Method == "fill" || words.OneOf(call.Name, "Array", "Map", "Set")
+}
+
+func reportFilledRows(p *Pass, fill *shape.Call) {
+	changed, replaced := false, false
+	for _, use := range flow.UsesOf(flow.AssignedName(fill.Node).Symbol()) {
+		if row := use.Parent(); row.Is(kind.SubscriptExpression) && row.Child(0) == use {
+			replaced = replaced || shape.IsStoredTo(row)
+			changed = changed || words.OneOf(shape.MethodCalledOn(row).Method, "push", "add", "set") ||
+				shape.IsDereferenced(row) &&
+					(shape.IsStoredTo(row.Parent()) || row.Parent().Parent().Is(kind.UpdateExpression))
+		}
+	}
+	if changed && !replaced {
+		p.Report(fill.Node, Note{Message: "every slot holds the same object", Fix: "make each with Array.from"})
 	}
 }

@@ -16,7 +16,7 @@ var awaitUnderLock = &Rule{
 	},
 	On: []kind.Kind{kind.WithItem},
 	Run: func(p *Pass, item Node) {
-		if !item.Child(0).Refers("threading.Lock()") {
+		if !item.Child(0).Refers("threading.Lock()", "threading.RLock()") {
 			return
 		}
 		type firstAwait Node

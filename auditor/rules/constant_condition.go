@@ -1,10 +1,15 @@
 package rules
 
 import (
+	"cmp"
+	"math"
+
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var constantCondition = &Rule{
@@ -13,15 +18,19 @@ var constantCondition = &Rule{
 	Severity:  audit.Medium,
 	Blocking:  true,
 	CWE:       571,
-	Languages: python | script,
+	Languages: everyLanguage,
 	Doc: audit.Doc{
-		What:    "Finds conditions that read well and cannot vary, such as x == 1 or 2.",
+		What:    "Finds conditions that read well and cannot vary, such as x == 1 or 2, items === [] and n < 0 and n > 9.",
 		Why:     "One branch always runs.",
 		Example: `known = kind == "a" or "b"`,
 		Instead: `known = kind in ("a", "b")`,
 	},
-	On: []kind.Kind{kind.BooleanOperator, kind.ComparisonOperator, kind.BinaryExpression},
+	On: []kind.Kind{kind.BooleanOperator, kind.ComparisonOperator, kind.BinaryExpression, kind.AssignmentExpression},
 	Run: func(p *Pass, n Node) {
+		if n.Is(kind.AssignmentExpression) {
+			reportAssignedCondition(p, n)
+			return
+		}
 		left, operator, right := shape.Operation(n)
 		switch {
 		case operator == "||" && (comparesThenLiteral(left, right) || shape.IsTruthyLiteral(left) && isComparison(right)):
@@ -33,8 +42,41 @@ var constantCondition = &Rule{
 			p.Report(n, Note{Message: "this is always true: no value equals both", Fix: "join the two tests with and"})
 		case operator == "&&" && comparesTwice(left, right, "=="):
 			p.Report(n, Note{Message: "this is never true: no value equals both", Fix: "join the two tests with or"})
-		case operator == "<" && p.family == python && shape.Measured(left).Exists() && shape.IsNumber(right, 0):
-			p.Report(n, Note{Message: "this is never true: a length is not negative", Fix: "compare with == 0"})
+		case operator == "&&" && excludeEachOther(left, right):
+			p.Report(
+				n,
+				Note{Message: "this is never true: no number is in both ranges", Fix: "join the two tests with or"},
+			)
+		case operator == "&&" && p.family == python && shape.IsTruthyLiteral(left) && shape.IsScalar(right.Child(0)) && isComparison(right):
+			p.Report(
+				n,
+				Note{Message: "only the last of these values is tested", Fix: "write a whole test for each value"},
+			)
+		case operator == "||" && n.Kind() == kind.BooleanOperator && isCaughtClass(n):
+			p.Report(n, Note{Message: "only the first of these classes is caught", Fix: "list them in a tuple"})
+		case operator == "<" && shape.Measured(left).Exists() && shape.IsNumber(right, 0):
+			// A JavaScript object may keep any number under that name.
+			p.Report(
+				n,
+				Note{
+					Message: "this is never true: a length is not negative",
+					Fix:     "compare with == 0",
+					Advice:  p.family == script,
+				},
+			)
+		case p.family == script && shape.IsEquality(operator) && (right.Is(kind.Array, kind.Object) && len(n.Child(0).NextPart().Text()) == len("===")):
+			p.Report(
+				n,
+				Note{Message: "a new array or object equals nothing else", Fix: "test its length or its content"},
+			)
+		case p.family == script && shape.IsEquality(operator) && left.HasToken("typeof") && isNoTypeName(right):
+			p.Report(
+				n,
+				Note{
+					Message: "typeof never gives " + shape.Brief(right),
+					Fix:     `compare with a name such as "undefined", or use Array.isArray`,
+				},
+			)
 		case shape.IsEquality(operator) || operator == "in":
 			first, inner, second := shape.Operation(right)
 			if inner == "||" && shape.IsTruthyLiteral(first) &&
@@ -68,4 +110,63 @@ func comparesTwice(first, second Node, operator string) bool {
 	again, secondOperator, b := shape.Operation(second)
 	return firstOperator == operator && secondOperator == operator && shape.SamePath(subject, again) &&
 		shape.IsScalar(a) && a.Kind() == b.Kind() && shape.IsScalar(b) && keyIdentity(a) != keyIdentity(b)
+}
+
+func reportAssignedCondition(p *Pass, assignment Node) {
+	test, value := assignment.Parent(), assignment.Field(field.Right)
+	if test.Role() == field.Condition && test.Parent().Is(kind.IfStatement) &&
+		(shape.IsScalar(value) || value.Is(kind.True, kind.False, kind.Null)) {
+		p.Report(assignment, Note{Message: "this assigns a value where a test is meant", Fix: "compare with ==="})
+	}
+}
+
+func isCaughtClass(n Node) bool {
+	holder := shape.Consumer(n)
+	return holder.Is(kind.ExceptClause) || holder.Is(kind.AsPattern) && holder.Parent().Is(kind.ExceptClause)
+}
+
+func isNoTypeName(n Node) bool {
+	name, isText := shape.StringLiteral(n)
+	// Internet Explorer gave "unknown" and "date".
+	return n.Is(kind.Undefined, kind.Null) || isText && !words.OneOf(name,
+		"undefined", "object", "boolean", "number", "bigint", "string", "symbol", "function", "unknown", "date")
+}
+
+// interval is the numbers that pass a test such as x >= 3.
+type interval struct {
+	subject   Node
+	low, high float64
+}
+
+// intervalOf reads a name compared with a number. Its subject is absent for any other test.
+func intervalOf(test Node) interval {
+	subject, operator, limit := shape.Operation(test.Unwrap())
+	if !shape.IsOrdering(operator) {
+		return interval{}
+	}
+	bound, isNumber := shape.NumberLiteral(limit)
+	if !isNumber || !shape.PathRoot(cmp.Or(shape.Measured(subject), subject)).Exists() {
+		return interval{}
+	}
+	passing := interval{subject, math.Inf(-1), math.Inf(1)}
+	switch operator {
+	case "<":
+		passing.high = math.Nextafter(bound, passing.low)
+	case "<=":
+		passing.high = bound
+	case ">":
+		passing.low = math.Nextafter(bound, passing.high)
+	case ">=":
+		passing.low = bound
+	}
+	return passing
+}
+
+func (a interval) sharesSubject(b interval) bool {
+	return a.subject.Exists() && a.subject.Text() == b.subject.Text()
+}
+
+func excludeEachOther(first, second Node) bool {
+	a, b := intervalOf(first), intervalOf(second)
+	return a.sharesSubject(b) && max(a.low, b.low) > min(a.high, b.high)
 }

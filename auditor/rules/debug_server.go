@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
@@ -20,7 +21,9 @@ var debugServer = &Rule{
 		Instead: "app = flask.Flask(__name__)\napp.run()",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if call.Name == "flask.Flask().run" && call.Keyword("debug").Is(kind.True) {
+		// An application is as often made by a factory, or imported.
+		if call.Method == "run" && flow.Origin(call.Keyword("debug")).Is(kind.True) &&
+			(call.Name == "flask.Flask().run" || call.Keyword("host").Exists() || call.Receiver.Text() == "app") {
 			p.Report(call.Node, Note{
 				Message: "the debugger is open to every client",
 				Fix:     "take the setting from the environment, off by default",

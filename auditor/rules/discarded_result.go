@@ -16,7 +16,7 @@ var discardedResult = &Rule{
 	Severity:  audit.Medium,
 	Blocking:  true,
 	CWE:       1164,
-	Languages: python,
+	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a statement that only computes a value: text.strip(), a == b, or an exception with no raise.",
@@ -27,6 +27,10 @@ var discardedResult = &Rule{
 	On: []kind.Kind{kind.ExpressionStatement},
 	Run: func(p *Pass, statement Node) {
 		n := statement.Child(0)
+		if p.family != python {
+			reportIdleStatement(p, n)
+			return
+		}
 		// A notebook shows the value of a line at the top level.
 		if !n.Is(kind.Call, kind.ComparisonOperator) || statement.Parent().Is(kind.Module) {
 			return
@@ -36,19 +40,59 @@ var discardedResult = &Rule{
 		switch {
 		case call.Name == "Exception" || call.Name == "NotImplementedError" || exceptionBase(call.Name) != "":
 			p.Report(n, Note{Message: "this exception is made and never raised", Fix: "put raise before it"})
+		case isPureMethod(p, &call) && !statement.Parent().Parent().Is(kind.TryStatement, kind.WithStatement):
+			p.Report(n, discardedNote.doubted())
 		case operator == "==", words.OneOf(call.Name, "sorted", "reversed", "round", "abs"),
 			flow.IsTextTransform(call.Method) && p.TypeOf(call.Receiver) == flow.TextType:
 			// Under try or with, the point may be to see whether it raises. A formatted docstring does no harm.
 			if (statement.Prev().Exists() || !strings.HasPrefix(call.Receiver.Text(), `"""`)) &&
 				!statement.Parent().Parent().Is(kind.TryStatement, kind.WithStatement) {
-				p.Report(
-					n,
-					Note{
-						Message: "the result is discarded, and nothing is changed",
-						Fix:     "assign or return the result",
-					},
-				)
+				p.Report(n, discardedNote)
 			}
 		}
 	},
+}
+
+var discardedNote = Note{Message: "the result is discarded, and nothing is changed", Fix: "assign or return the result"}
+
+// isPureMethod goes by a method's name and arguments, where its owner's type is not known.
+func isPureMethod(p *Pass, call *shape.Call) bool {
+	if !call.Receiver.Exists() || p.TypeOf(call.Receiver) == flow.TextType || shape.LastName(call.Receiver) == "self" {
+		return false
+	}
+	switch call.Method {
+	case "strip", "upper", "casefold", "removeprefix", "removesuffix", "quantize", "astimezone",
+		"with_suffix":
+		return true
+	case "replace":
+		return call.Name != "os.replace" && shape.IsString(call.Arg(0)) && shape.IsString(call.Arg(1)) && !call.Keyword("inplace").Exists() ||
+			call.Keyword("tzinfo").Exists() ||
+			call.Keyword("hour").Exists()
+	}
+	return words.OneOf(call.Name, "re.sub", "dataclasses.replace") && !call.Arg(1).IsFunction() &&
+		(call.Name != "re.sub" || shape.IsString(call.Arg(1)))
+}
+
+// reportIdleStatement is for JavaScript and Go.
+func reportIdleStatement(p *Pass, n Node) {
+	call := shape.CallAt(n)
+	_, operator, _ := shape.Operation(n)
+	switch {
+	case p.family == golang:
+		if words.HasAnyPrefix(call.Name, "strings.Trim", "strings.To", "strings.Replace", "fmt.Sprint", "fmt.Errorf", "errors.New") &&
+			!strings.Contains(call.Name, "(") &&
+			!strings.HasPrefix(call.Name, "strings.Replacer") {
+			p.Report(n, discardedNote)
+		}
+	case n.Is(kind.NewExpression) && words.OneOf(call.Name, "Error", "TypeError", "RangeError"):
+		p.Report(n, Note{Message: "this error is made and never thrown", Fix: "put throw before it"})
+	case n.Parent().Parent().Parent().Is(kind.TryStatement): // the point may be to see whether it throws
+	case operator == "==" && shape.PathRoot(n.Child(0)).Exists():
+		p.Report(n, discardedNote)
+	case call.Receiver.Exists() && (words.OneOf(call.Method, "trim", "toUpperCase", "toLowerCase") && !call.Arg(0).Exists() && shape.PathRoot(call.Receiver).Exists() ||
+		words.OneOf(call.Method, "toSorted", "toReversed", "padStart", "padEnd", "toFixed") ||
+		words.OneOf(call.Method, "replace", "replaceAll") && (call.Arg(0).Is(kind.Regex) || shape.IsString(call.Arg(0))) && shape.IsString(call.Arg(1)) && call.Receiver.Is(kind.Identifier) ||
+		words.OneOf(call.Method, "concat", "filter", "slice") && builtinKindOf(call.Receiver) == "Array"):
+		p.Report(n, discardedNote.doubted())
+	}
 }

@@ -16,49 +16,101 @@ var duplicateBranch = &Rule{
 	Severity:  audit.Medium,
 	Blocking:  true,
 	CWE:       561,
-	Languages: python | script,
+	Languages: everyLanguage,
 	Doc: audit.Doc{
-		What:    "Finds an elif that repeats an earlier condition, and an except that an earlier one covers.",
+		What:    "Finds a branch, case or except that an earlier one covers, as score >= 60 covers score >= 90.",
 		Why:     "That branch never runs.",
 		Example: "try:\n    run()\nexcept Exception:\n    fail()\nexcept ValueError:\n    retry()",
 		Instead: "try:\n    run()\nexcept ValueError:\n    retry()\nexcept Exception:\n    fail()",
 	},
-	On: []kind.Kind{kind.IfStatement, kind.TryStatement},
+	On: []kind.Kind{kind.IfStatement, kind.TryStatement, kind.SwitchBody},
 	Run: func(p *Pass, n Node) {
 		if n.Is(kind.TryStatement) {
 			reportCoveredHandlers(p, n)
-		} else if !n.Parent().Is(kind.ElseClause) && n.Field(field.Alternative).Exists() {
+		} else if n.Is(kind.SwitchBody) {
+			reportRepeatedCases(p, n)
+		} else if n.Role() != field.Alternative && !n.Parent().Is(kind.ElseClause) && !isEarlyExit(n.Prev()) {
 			reportRepeatedConditions(p, n)
 		}
 	},
 }
 
-func reportRepeatedConditions(p *Pass, chain Node) {
+// isEarlyExit is true of an if that only leaves, so that the next statement is as good as its else.
+func isEarlyExit(n Node) bool {
+	return n.Is(kind.IfStatement) && n.Next().Is(kind.IfStatement) && !n.Field(field.Alternative).Exists() &&
+		flow.AlwaysJumps(n.Field(field.Consequence))
+}
+
+// conditionsOf returns the tests that are tried in turn from an if on, each only when those before it have failed.
+func conditionsOf(chain Node) (conditions []Node) {
+	for ; isEarlyExit(chain); chain = chain.Next() {
+		conditions = append(conditions, chain.Field(field.Condition))
+	}
+	if conditions == nil && !chain.Field(field.Alternative).Exists() {
+		return nil
+	}
 	blocks, _ := flow.Arms(chain)
-	seen := map[string]bool{}
 	for _, block := range blocks {
-		if block.Role() != field.Consequence {
-			break
+		if block.Role() == field.Consequence {
+			conditions = append(conditions, block.Prev())
 		}
-		condition := block.Prev()
-		// A call or an assignment may change the answer to what was asked before.
-		if shape.Holds(condition, func(n Node) bool {
-			return shape.IsCall(n) && !shape.Calls(n, "len", "isinstance") ||
-				n.Is(
-					kind.NamedExpression, kind.AssignmentExpression, kind.AugmentedAssignmentExpression,
-					kind.UpdateExpression,
-				)
-		}) {
+	}
+	return conditions
+}
+
+func reportRepeatedConditions(p *Pass, chain Node) {
+	conditions := conditionsOf(chain)
+	if conditions == nil {
+		return
+	}
+	seen := map[string]bool{}
+	var last interval
+	for _, condition := range conditions {
+		if condition.Parent().Field(field.Initializer).Exists() || shape.Holds(condition, mayChangeAnswers) {
 			clear(seen)
+			last = interval{}
 			continue
 		}
-		if seen[condition.Text()] {
-			p.Report(condition, Note{
-				Message: "an earlier branch has the same condition, so this one never runs",
-				Fix:     "correct the condition, or remove the branch",
-			})
+		passing := intervalOf(condition)
+		note := Note{Fix: "correct the condition, or remove the branch"}
+		if isEarlyExit(condition.Parent().Prev()) && seen[condition.Text()] { // a guard that is merely said twice
+			note = note.doubted()
 		}
-		seen[condition.Text()] = true
+		if seen[condition.Text()] {
+			note.Message = "an earlier branch has the same condition, so this one never runs"
+			p.Report(condition, note)
+		} else if last.sharesSubject(passing) && last.low <= passing.low && passing.high <= last.high {
+			note.Message, note.Fix = "the branch before takes all of these values, so this one never runs", "test the narrower range first"
+			p.Report(condition, note)
+		}
+		seen[condition.Text()], last = true, passing
+	}
+}
+
+// mayChangeAnswers is true of what can make a question that was asked before come out otherwise.
+func mayChangeAnswers(n Node) bool {
+	return shape.IsCall(n) && !shape.Calls(n, "len", "isinstance") || n.Is(kind.UnaryExpression) && n.HasToken("<-") ||
+		n.Is(kind.NamedExpression, kind.AssignmentExpression, kind.AugmentedAssignmentExpression, kind.UpdateExpression,
+			kind.Await, kind.AwaitExpression)
+}
+
+func reportRepeatedCases(p *Pass, cases Node) {
+	seen := map[string]bool{}
+	for each := range cases.Children() {
+		value := each.Field(field.Value)
+		identity := keyIdentity(value)
+		if identity != "" && seen[identity] {
+			note := Note{
+				Message: "an earlier case has the same value, so this one is never chosen",
+				Fix:     "correct the value, or remove the case",
+			}
+			if !value.Next().Exists() ||
+				each.Prev().Exists() && each.Prev().ChildCount() == 1 { // one label among several
+				note = note.doubted()
+			}
+			p.Report(value, note)
+		}
+		seen[identity] = true
 	}
 }
 

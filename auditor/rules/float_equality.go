@@ -3,6 +3,7 @@ package rules
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
@@ -17,7 +18,7 @@ var floatEquality = &Rule{
 	Category:  audit.Precision,
 	Severity:  audit.Low,
 	CWE:       1077,
-	Languages: python | script,
+	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds == or != on the result of float arithmetic, or with a fraction that a float cannot hold.",
@@ -48,7 +49,7 @@ func dependsOnRounding(p *Pass, side, other Node) bool {
 		return false
 	case shape.IsNumber(other, 0): // which is tested exactly before a division
 		return side.Is(shape.BinaryKinds...) && shape.Glance(side, isInexactFraction).Exists()
-	case other.Is(kind.Float) && shape.Calls(flow.Origin(side), "sum"):
+	case other.Is(kind.Float, kind.FloatLiteral) && shape.Calls(flow.Origin(side), "sum"):
 		return true
 	}
 	return isInexactFraction(other) || isComputedFloat(p, side)
@@ -66,7 +67,8 @@ func isRounded(n Node) bool {
 func isInexactFraction(n Node) bool {
 	const finestExactStep = 1 << 10
 	value, ok := shape.NumberLiteral(n)
-	return ok && value*finestExactStep != math.Trunc(value*finestExactStep)
+	return ok && !strings.HasPrefix(strings.TrimPrefix(n.Text(), "-"), "0x") &&
+		value*finestExactStep != math.Trunc(value*finestExactStep)
 }
 
 func isComputedFloat(p *Pass, n Node) bool {

@@ -12,21 +12,26 @@ import (
 )
 
 var floatMoney = &Rule{
-	Name: "float-money", Category: audit.Precision, Severity: audit.Low, CWE: 1339, Languages: python, SkipTests: true,
+	Name:      "float-money",
+	Category:  audit.Precision,
+	Severity:  audit.Low,
+	CWE:       1339,
+	Languages: python | golang,
+	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds arithmetic on a price, balance or fee that is held in a float.",
 		Why:     "Cents have no exact binary form, so totals drift and int(19.99 * 100) is 1998.",
 		Example: "def total(price: float, count: int):\n    return price * count",
 		Instead: "def total(price: Decimal, count: int):\n    return price * count",
 	},
-	On: []kind.Kind{kind.BinaryOperator, kind.AugmentedAssignment},
+	On: []kind.Kind{kind.BinaryOperator, kind.AugmentedAssignment, kind.BinaryExpression},
 	Run: func(p *Pass, n Node) {
 		if !words.OneOf(n.Field(field.Operator).Text(), "+", "-", "*", "+=", "-=", "*=") ||
 			shape.CallTaking(n).Name == "round" && shape.IsNumber(n.Child(1), 100) {
 			return
 		}
 		for operand := range n.Children() {
-			if namesMoney(shape.LastName(operand)) && p.TypeOf(operand) == flow.FloatType {
+			if holdsMoney(operand) && p.TypeOf(operand) == flow.FloatType {
 				reportFloatMoney(p, n, operand)
 			}
 		}
@@ -87,4 +92,33 @@ func reportFloatMoney(p *Pass, at, amount Node) {
 			},
 		)
 	}
+}
+
+// holdsMoney takes an amount, a cost or a total for money in a function that is named for paying.
+func holdsMoney(operand Node) bool {
+	name := shape.LastName(operand)
+	if name == "" || namesMoney(name) {
+		return name != ""
+	}
+	if !words.OneOf(name, "amount", "cost", "total", "principal") {
+		return false
+	}
+	function := shape.FunctionOf(operand)
+	return function != nil && words.Has(
+		function.Name+" "+function.Class,
+		"tax",
+		"vat",
+		"invoice",
+		"bill",
+		"deposit",
+		"withdraw",
+		"charge",
+		"tip",
+		"interest",
+		"payment",
+		"wallet",
+		"account",
+		"cart",
+		"price",
+	)
 }

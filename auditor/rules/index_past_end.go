@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
@@ -29,17 +30,23 @@ var indexPastEnd = &Rule{
 	On: shape.IndexKinds,
 	Run: func(p *Pass, n Node) {
 		sequence, index := shape.Indexing(n)
-		if !shape.SamePath(sequence, shape.Measured(index)) && !reachesLength(p, n) {
+		if !shape.SamePath(sequence, shape.Measured(index)) && !reachesLength(p, n) &&
+			!holdsLength(p, sequence, index) {
 			return
 		}
 		// A dict may have any key, and JavaScript grows an array that is written past its end.
 		known := p.TypeOf(sequence)
+		// Behind a test, the read may count on what the data holds, as one of the value after a flag does.
+		conditional := !shape.SamePath(sequence, shape.Measured(index)) && isBehindTest(n)
+		if conditional && isEnumerated(index.Child(0)) {
+			return
+		}
 		if known != flow.DictType &&
 			(!shape.IsStoredTo(n) || known == flow.ListType && p.family == python) {
 			p.Report(n, Note{
 				Message: "this index is past the end of " + shape.Brief(sequence), Fix: "stop at the length less one",
 				// JavaScript reads undefined there, which some loops count on.
-				Advice: p.family == script || p.family == golang && isMap(sequence),
+				Advice: conditional || p.family == script || p.family == golang && isMap(sequence),
 			})
 		}
 	},
@@ -72,7 +79,7 @@ func reachesLength(p *Pass, n Node) bool {
 	}
 	body := loop.Field(field.Body)
 	type stopsEarly Node
-	if flow.BoundIn(counter, body) || flow.BoundIn(sequence, body) ||
+	if flow.BoundIn(counter, body) && !onlyStepsLast(counter, loop) || flow.BoundIn(sequence, body) ||
 		memo(p, stopsEarly(loop), func() bool { return shape.Holds(body, shape.OfKind(kind.BreakStatement)) }) {
 		return false
 	}
@@ -87,7 +94,15 @@ func reachesLength(p *Pass, n Node) bool {
 
 // loopBound returns the sequence whose length ends a counting loop, and whether the counter gets to that length.
 func loopBound(loop, counter Node) (sequence Node, inclusive bool) {
-	if span := shape.CallAt(flow.Iterated(loop)); span.Name == "range" && !span.Arg(2).Exists() {
+	span := shape.CallAt(flow.Iterated(loop))
+	if span.Name == "range" && shape.IsNumber(span.Arg(2), -1) {
+		return shape.Measured(span.Arg(0)), true
+	}
+	if span.Name == "enumerate" && !span.Argument(1, "start").Exists() &&
+		loop.Field(field.Left).Child(0).Text() == counter.Text() {
+		return span.Arg(0), false
+	}
+	if span.Name == "range" && !span.Arg(2).Exists() {
 		stop := cmp.Or(span.Arg(1), span.Arg(0))
 		if length, operator, one := shape.Operation(stop); operator == "+" && shape.IsNumber(one, 1) {
 			return shape.Measured(flow.Origin(length)), true
@@ -100,9 +115,57 @@ func loopBound(loop, counter Node) (sequence Node, inclusive bool) {
 		condition = condition.Child(0)
 	}
 	left, operator, right := shape.Operation(condition)
-	if step.HasToken("++") && shape.SamePath(left, counter) &&
-		words.OneOf(operator, "<", "<=") {
+	if !shape.SamePath(left, counter) {
+		return Node{}, false
+	}
+	if (step.HasToken("++") || onlyStepsLast(counter, loop)) && words.OneOf(operator, "<", "<=") {
 		return shape.Measured(right), operator == "<="
 	}
+	if step.HasToken("--") {
+		start := header.Field(field.Initializer)
+		_, first := shape.NamedValue(cmp.Or(start.ChildOfKind(kind.VariableDeclarator), start))
+		return shape.Measured(first), true
+	}
 	return Node{}, false
+}
+
+// onlyStepsLast reports whether a while loop changes its counter in one way: by adding one as each round ends.
+func onlyStepsLast(counter, loop Node) bool {
+	last := loop.Field(field.Body).LastChild()
+	return loop.Is(kind.WhileStatement) &&
+		words.OneOf(strings.TrimSuffix(last.Text(), ";"), counter.Text()+" += 1", counter.Text()+"++") &&
+		!slices.ContainsFunc(flow.BindingsOf(counter), func(b syntax.Binding) bool { return loop.Contains(b.Name) && !last.Contains(b.Name) })
+}
+
+// holdsLength reports whether an index is a variable that was given the sequence's length in the statement before.
+func holdsLength(p *Pass, sequence, index Node) bool {
+	bindings := flow.BindingsOf(index)
+	return len(bindings) == 1 && bindings[0].Kind == syntax.BindAssignment && shape.SamePath(sequence, shape.Measured(bindings[0].Value)) &&
+		shape.StatementOf(bindings[0].Name).Next() == shape.StatementOf(index) &&
+		p.TypeOf(sequence) == flow.ListType
+}
+
+// isBehindTest reports whether some rounds of the loop around a node may pass it by.
+func isBehindTest(n Node) bool {
+	for at := n; !shape.IsLoop(at) && !shape.IsComprehension(at) && at.Parent().Exists(); at = at.Parent() {
+		_, operator, right := shape.Operation(at.Parent())
+		if at.Role() == field.Consequence || at.Role() == field.Alternative || at.Is(kind.CaseClause) ||
+			at.Parent().Is(kind.ConditionalExpression) || words.OneOf(operator, "&&", "||") && right.Contains(n) ||
+			at.Parent().ChildOfKind(kind.IfClause).Exists() && !at.Is(kind.IfClause) {
+			return true
+		}
+		for before, seen := at.Prev(), 0; shape.IsBlock(at.Parent()) && before.Exists() && seen < shape.MostBindings; before, seen = before.Prev(), seen+1 {
+			if shape.Glance(before, flow.IsJump).Exists() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isEnumerated(counter Node) bool {
+	return slices.ContainsFunc(
+		flow.BindingsOf(counter),
+		func(b syntax.Binding) bool { return shape.Calls(b.Value, "enumerate") },
+	)
 }

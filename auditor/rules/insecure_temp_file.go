@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
 )
@@ -33,6 +34,10 @@ var insecureTempFile = &Rule{
 				note = note.doubted()
 			}
 			p.Report(call.Node, note)
+		case "pathlib.Path().write_text", "pathlib.Path().write_bytes":
+			if path, _ := shape.CallAt(flow.Origin(call.Receiver)).Arg(0).Constant(); strings.HasPrefix(path, "/tmp/") {
+				p.Report(call.Node, note.doubted())
+			}
 		case "open":
 			mode, _ := call.Argument(1, "mode").Constant()
 			if strings.ContainsAny(mode, "wa") && strings.Contains(p.File.Source, "/tmp") &&

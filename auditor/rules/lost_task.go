@@ -8,6 +8,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -19,13 +20,28 @@ var lostTask = &Rule{
 	Severity:  audit.Medium,
 	Blocking:  true,
 	CWE:       252,
-	Languages: python,
+	Languages: python | golang,
 	SkipTests: true,
 	Doc: audit.Doc{
-		What:    "Finds an asyncio task that nothing keeps or awaits.",
+		What:    "Finds an asyncio task that nothing keeps or awaits, and a goroutine that joins its WaitGroup too late.",
 		Why:     "The loop holds it weakly, so it may vanish half done, and its error reaches no one.",
 		Example: "async def sign_up(user):\n    asyncio.create_task(notify(user))",
 		Instead: "async def sign_up(user):\n    await notify(user)",
+	},
+	On: []kind.Kind{kind.GoStatement},
+	Run: func(p *Pass, start Node) {
+		first := shape.CallAt(shape.CallAt(start.Child(0)).Callee.Field(field.Body).Child(0).Child(0))
+		if first.Method == "Add" && shape.IsNumber(first.Arg(0), 1) &&
+			first.Parent().Next().Text() == "defer "+first.Receiver.Text()+".Done()" {
+			p.Report(
+				first.Node,
+				Note{
+					Message: "Wait can return before this goroutine has counted itself",
+					Fix:     "call Add before the go statement",
+					Advice:  true,
+				},
+			)
+		}
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		onLoop := call.Method == "create_task" && (words.Has(shape.LastName(call.Receiver), "loop") ||

@@ -91,6 +91,13 @@ func makesAwaitable(file *flow.Facts, call *shape.Call, hasAsync bool) bool {
 		"aiohttp.ClientSession().get().text":
 		return true
 	}
+	if words.HasAnyPrefix(call.Name, "fs/promises.", "fs.promises.") && !strings.Contains(call.Name, "(") {
+		return !words.OneOf(call.Method, "watch", "glob")
+	}
+	if words.OneOf(call.Name, "bcrypt.compare", "bcryptjs.compare", "bcrypt.hash", "bcryptjs.hash") &&
+		file.File.Language != audit.Python {
+		return !call.Arg(2).Exists() // with a callback there is no promise
+	}
 	bindings := flow.BindingsOf(call.Receiver)
 	if len(bindings) == 1 && strings.HasPrefix(bindings[0].Type.Text(), "asyncio.Queue") {
 		return words.OneOf(call.Method, "put", "get", "join")

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -25,12 +26,13 @@ var missingTimeout = &Rule{
 		Instead: "requests.get(url, timeout=10)",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
-		const message = "this can wait for ever"
-		if words.OneOf(call.Name, "net/http.Get", "net/http.Post", "net/http.Head", "net/http.PostForm") {
+
+		if words.OneOf(call.Name, "net/http.Get", "net/http.Post", "net/http.Head", "net/http.PostForm") ||
+			p.family == golang && usesUnlimitedClient(call) {
 			p.Report(
 				call.Node,
 				Note{
-					Message: message,
+					Message: shape.Brief(call.Callee) + " has no time limit, and can wait for ever",
 					Fix:     "use an http.Client with a Timeout, or a request with a context",
 					Advice:  true,
 				},
@@ -46,7 +48,10 @@ var missingTimeout = &Rule{
 		if timeout.Is(kind.NoneLiteral) ||
 			!timeout.Exists() && !strings.HasPrefix(call.Name, "httpx.") && !setsTimeoutElsewhere(p) {
 			p.Report(call.Node, Note{
-				Message: message, Fix: "pass timeout= with a number of seconds",
+				Message: shape.Brief(
+					call.Callee,
+				) + " has no time limit, and can wait for ever",
+				Fix: "pass timeout= with a number of seconds",
 				// A session's adapter or the socket module's default may be set in another file.
 				Advice: timeout.Exists() || !flow.WaitsOnRequests(call) || strings.Contains(call.Name, "()"),
 			})
@@ -83,4 +88,23 @@ func setsTimeoutElsewhere(p *Pass) bool {
 		}
 		return false
 	})
+}
+
+// usesUnlimitedClient reports whether a Go call sends a request with no context through an http.Client with no settings.
+func usesUnlimitedClient(call *shape.Call) bool {
+	if !words.OneOf(call.Method, "Get", "Post", "Head", "PostForm", "Do") ||
+		call.Method == "Do" && !madeWithoutContext(call.Arg(0)) {
+		return false
+	}
+	client := flow.Origin(call.Receiver).Text()
+	return client == "http.DefaultClient" || strings.TrimPrefix(client, "&") == "http.Client{}" &&
+		!slices.ContainsFunc(
+			flow.UsesOf(call.Receiver.Symbol()),
+			func(use Node) bool { return shape.IsStoredTo(use.Parent()) },
+		)
+}
+
+func madeWithoutContext(request Node) bool {
+	b := flow.SoleBinding(request)
+	return b != nil && strings.Contains(b.Declaration.Quote(), "http.NewRequest(")
 }

@@ -14,7 +14,7 @@ var nanComparison = &Rule{
 	Severity:  audit.Medium,
 	Blocking:  true,
 	CWE:       1025,
-	Languages: python | script,
+	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds == or != with NaN.",
@@ -36,7 +36,7 @@ var nanComparison = &Rule{
 func isNaN(n Node) bool {
 	if call, ok := n.AsCall(); ok {
 		text, _ := shape.StringLiteral(call.Arg(0))
-		return call.Callee.Text() == "float" && strings.EqualFold(text, "nan")
+		return call.Callee.Text() == "math.NaN" || call.Callee.Text() == "float" && strings.EqualFold(text, "nan")
 	}
 	return words.OneOf(n.Name(), "math.nan", "numpy.nan", "NaN", "Number.NaN")
 }

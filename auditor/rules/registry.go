@@ -9,17 +9,17 @@ func allRules() []*Rule {
 		duplicateDefinition, duplicateKey, exhaustedIterator, identityWithLiteral, indexPastEnd, jumpInFinally,
 		lateBindingClosure, missingReturn, mutableDefault, mutationWhileIterating, nanComparison, noneResult,
 		possibleNone, selfComparison, sharedClassState, staleDefault, stripAsSuffix, unreachableCode,
-		missingTupleComma,
+		missingTupleComma, mismatchedOperands, singleRound, sortedAsText, unfilledPlaceholder,
 		// resources
 		missingTimeout, quadraticWork, unclosedResource,
 		// security
-		debugServer, hardcodedPassword, insecureCookie, insecureTempFile, predictableSecret,
+		debugServer, hardcodedPassword, insecureCookie, insecureTempFile, openCORS, predictableSecret,
 		timingComparison, tlsVerifyOff, unsafeExtraction, unverifiedToken,
 		weakCipher, weakHash, weakPasswordHash, worldWritable,
 		// maintainability
 		missingTypeHints,
 		// precision
-		decimalFromFloat, floatEquality, floatMoney, naiveDatetime, partialSeconds,
+		decimalFromFloat, earlyTruncation, floatEquality, floatMoney, mixedUnits, naiveDatetime, partialSeconds,
 		// stubs
 		elidedCode, fakedWork, stubBody, todoStub,
 		// concurrency

@@ -14,7 +14,7 @@ var selfComparison = &Rule{
 	Severity:  audit.Medium,
 	Blocking:  true,
 	CWE:       1025,
-	Languages: python | script,
+	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a value compared with itself.",

@@ -24,7 +24,7 @@ var staleDefault = &Rule{
 			call.Name,
 			"time.time", "time.monotonic", "datetime.datetime.now", "datetime.datetime.utcnow",
 			"datetime.datetime.today", "datetime.date.today", "uuid.uuid4", "uuid.uuid1", "secrets.token_hex",
-			"secrets.token_urlsafe",
+			"secrets.token_urlsafe", "random.random", "random.randint", "django.utils.timezone.now",
 		) {
 			return
 		}
@@ -33,7 +33,7 @@ var staleDefault = &Rule{
 			shape.OfKind(kind.DefaultParameter, kind.TypedDefaultParameter, kind.Assignment),
 		)
 		if holder.Exists() && !holder.Parent().Is(kind.LambdaParameters) &&
-			(!holder.Is(kind.Assignment) || isDataclassField(holder)) {
+			(!holder.Is(kind.Assignment) || isDataclassField(holder) || isColumnDefault(call.Node)) {
 			p.Report(call.Node, Note{
 				Message: "this default is evaluated once, when the definition runs",
 				Fix:     "default to None and compute it in the body, or give a field a default_factory",
@@ -50,4 +50,10 @@ func isDataclassField(assignment Node) bool {
 	}
 	return strings.Contains(scope.Node.Prev().Quote(), "dataclass") ||
 		strings.Contains(scope.Node.Field(field.Superclasses).Text(), "BaseModel")
+}
+
+// isColumnDefault reports whether a value is the default= of a field in a model's class body.
+func isColumnDefault(value Node) bool {
+	keyword := shape.Nearest(value, shape.OfKind(kind.KeywordArgument))
+	return words.OneOf(keyword.Child(0).Text(), "default", "onupdate") && value.Scope().Kind == syntax.ClassScope
 }

@@ -17,7 +17,7 @@ var swallowedError = &Rule{
 	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
-		What:    "Finds a handler that catches every error and does nothing with it.",
+		What:    "Finds a handler that catches every error and does nothing with it, and a Go call whose error is ignored.",
 		Why:     "A failure, or a plain bug, then looks like success.",
 		Example: "try:\n    save(order)\nexcept Exception:\n    pass",
 		Instead: "try:\n    save(order)\nexcept OSError:\n    logger.exception(\"not saved\")",
@@ -34,6 +34,12 @@ var swallowedError = &Rule{
 		}
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
+		if p.family == golang && ignoresGoError(p, call) {
+			p.Report(
+				call.Node,
+				Note{Message: "the error of " + shape.Brief(call.Callee) + " is ignored", Fix: "check it"},
+			)
+		}
 		suppressesAll := call.Name == "contextlib.suppress" &&
 			words.OneOf(call.Arg(0).Text(), "Exception", "BaseException")
 		if suppressesAll ||
@@ -119,4 +125,16 @@ func dropsGoError(p *Pass, check Node) bool {
 	return block.Child(0).Text() == "return nil" && function != nil && function.Result.Text() == "error" &&
 		function.Name != "" &&
 		len(shape.CommentsIn(p.File, block.Start(), block.End())) == 0
+}
+
+// ignoresGoError is for the calls whose failure leaves data unread or unsaved. Writing _ = before one says that it is meant.
+func ignoresGoError(p *Pass, call *shape.Call) bool {
+	switch call.Name {
+	case "encoding/json.Unmarshal", "encoding/json.NewDecoder().Decode", "os.WriteFile", "os.Rename", "os.MkdirAll":
+		return shape.IsDiscarded(call.Node)
+	case "os.ReadFile", "os.Open", "os.Create", "net/http.Get", "net/http.Post", "database/sql.Open":
+		return shape.Consumer(call.Node).Field(field.Left).LastChild().Text() == "_" &&
+			len(shape.CommentsIn(p.File, call.End(), p.File.LineStart(call.EndLine()+1))) == 0
+	}
+	return false
 }

@@ -2,8 +2,10 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var timingComparison = &Rule{
@@ -11,27 +13,48 @@ var timingComparison = &Rule{
 	Category:  audit.Security,
 	Severity:  audit.Medium,
 	CWE:       208,
-	Languages: python,
+	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
-		What:    "Finds an HMAC compared with == or !=.",
+		What:    "Finds an HMAC compared with == or != and not in constant time.",
 		Why:     "The comparison stops at the first wrong byte, which lets a forger find the right ones.",
 		Example: `valid = hmac.new(key, body, "sha256").hexdigest() == signature`,
 		Instead: `valid = hmac.compare_digest(hmac.new(key, body, "sha256").hexdigest(), signature)`,
 	},
-	On: []kind.Kind{kind.ComparisonOperator},
+	On: shape.ComparisonKinds,
 	Run: func(p *Pass, n Node) {
-		isMAC := func(side Node) bool {
-			return side.Refers("hmac.new().hexdigest()", "hmac.new().digest()", "hmac.digest()")
+		type mentionsMAC struct{}
+		left, operator, right := shape.Operation(n)
+		if !shape.IsEquality(operator) ||
+			!memo(p, mentionsMAC{}, func() bool { return words.ContainsAny(p.File.Source, "hmac", "Hmac") }) {
+			return
 		}
-		if left, operator, right := shape.Operation(n); shape.IsEquality(operator) && (isMAC(left) || isMAC(right)) {
-			p.Report(
-				n,
-				Note{
-					Message: "the time that this takes shows how much of the signature is right",
-					Fix:     "use hmac.compare_digest",
-				},
-			)
+		if !shape.IsScalar(right) && !right.Is(kind.Nil, kind.Null, kind.NoneLiteral) && (isMAC(left) || isMAC(right)) {
+			p.Report(n, Note{
+				Message: "the time that this takes shows how much of the signature is right",
+				Fix:     "use hmac.compare_digest in Python, crypto.timingSafeEqual in JavaScript, or hmac.Equal in Go",
+			})
 		}
 	},
+}
+
+// isMAC reports whether a value is an HMAC, as it is or encoded and given a prefix.
+func isMAC(side Node) bool {
+	value := flow.Origin(side)
+	if shape.Measured(value).Exists() || shape.IsCall(value) && !words.Has(shape.CallAt(value).Method,
+		"digest", "hexdigest", "encode", "decode", "hex", "string", "sprintf") {
+		return false
+	}
+	return shape.Glance(value, func(part Node) bool {
+		name := shape.QualifiedName(part)
+		return words.HasAnyPrefix(
+			name,
+			"hmac.new()",
+			"hmac.HMAC()",
+			"hmac.digest()",
+			"crypto.createHmac()",
+			"crypto/hmac.New()",
+		) &&
+			words.HasAnySuffix(name, "digest()", "Sum()")
+	}).Exists()
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -12,7 +13,7 @@ var unverifiedToken = &Rule{
 	Category:  audit.Security,
 	Severity:  audit.Low,
 	CWE:       347,
-	Languages: python,
+	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds a JWT decoded with its signature check off, or with the algorithm none.",
@@ -21,7 +22,25 @@ var unverifiedToken = &Rule{
 		Instead: `claims = jwt.decode(token, key, algorithms=["HS256"])`,
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if !words.OneOf(call.Name, "jwt.decode", "jose.jwt.decode") {
+		note := Note{
+			Message: "the token's signature is not checked",
+			Fix:     "verify it with the key and a fixed list of algorithms",
+		}
+		if words.OneOf(call.Name, "jsonwebtoken.decode", "jose.jwt.get_unverified_claims") ||
+			call.Method == "ParseUnverified" {
+			// A token's header or issuer is read first to choose the key that then verifies it.
+			type verifies Node
+			frame := shape.FrameOf(call.Node)
+			if !memo(
+				p,
+				verifies(frame),
+				func() bool { return words.Has(frame.Field(field.Body).Text(), "verify", "kid", "jwks") },
+			) {
+				p.Report(call.Node, note)
+			}
+			return
+		}
+		if !words.OneOf(call.Name, "jwt.decode", "jose.jwt.decode", "jsonwebtoken.verify") {
 			return
 		}
 		off := shape.Glance(call.Node, func(n Node) bool {
@@ -30,10 +49,7 @@ var unverifiedToken = &Rule{
 				shape.LastName(name) == "algorithms" && words.Has(value.Text(), "none")
 		})
 		if off.Exists() {
-			p.Report(call.Node, Note{
-				Message: "the token's signature is not checked",
-				Fix:     "decode it with the key and a fixed list of algorithms",
-			})
+			p.Report(call.Node, note)
 		}
 	},
 }

@@ -45,6 +45,8 @@ func isBrokenCipher(call *shape.Call) bool {
 			shape.LastName(call.Argument(0, "protocol")),
 			"PROTOCOL_SSLv2", "PROTOCOL_SSLv3", "PROTOCOL_TLSv1", "PROTOCOL_TLSv1_1",
 		)
+	case name == "crypto.createCipher": // it derives the key with one round of MD5, and never varies the IV
+		return true
 	case name == "crypto.createCipheriv":
 		algorithm, _ := call.Arg(0).Constant()
 		return words.Has(algorithm, "des", "rc", "ecb", "bf")

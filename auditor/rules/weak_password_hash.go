@@ -87,8 +87,24 @@ func fastHashInput(call *shape.Call) Node {
 	switch name := call.Name; {
 	case name == "hashlib.new":
 		return call.Argument(1, "data")
-	case words.HasAnyPrefix(name, "hashlib.md5", "hashlib.sha", "hashlib.blake", "hashlib.new().update", "crypto.createHash().update",
-		"crypto/md5.Sum", "crypto/sha1.Sum", "crypto/sha256.Sum", "crypto/sha512.Sum"):
+	case words.HasAnyPrefix(
+		name,
+		"hashlib.md5",
+		"hashlib.sha",
+		"hashlib.blake",
+		"hashlib.new().update",
+		"crypto.createHash().update",
+		"crypto/md5.Sum",
+		"crypto/sha1.Sum",
+		"crypto/sha256.Sum",
+		"crypto/sha512.Sum",
+		"crypto/md5.New().Write",
+		"crypto/sha1.New().Write",
+		"crypto/sha256.New().Write",
+		"crypto/sha512.New().Write",
+		"crypto-js.MD5",
+		"crypto-js.SHA",
+	):
 		return call.Arg(0)
 	}
 	return Node{}

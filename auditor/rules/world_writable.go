@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"cmp"
+
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/syntax/field"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
 )
@@ -12,7 +14,7 @@ var worldWritable = &Rule{
 	Category:  audit.Security,
 	Severity:  audit.Low,
 	CWE:       732,
-	Languages: python | golang,
+	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds chmod with a mode that lets every user write.",
@@ -21,13 +23,15 @@ var worldWritable = &Rule{
 		Instead: "os.chmod(path, 0o755)",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if !words.OneOf(call.Method, "chmod", "Chmod") {
+		if !words.OneOf(call.Method, "chmod", "Chmod", "chmodSync", "fchmod") {
 			return
 		}
 		const othersWrite, sticky = 0o002, 0o1000
-		mode, known := shape.NumberLiteral(call.Field(field.Arguments).LastChild())
-		if known &&
-			int(mode)&(othersWrite|sticky) == othersWrite {
+		given := flow.Origin(cmp.Or(call.Argument(1, "mode"), call.Arg(0)))
+		mode, _ := shape.NumberLiteral(given)
+		flags := given.Text()
+		if int(mode)&(othersWrite|sticky) == othersWrite ||
+			words.ContainsAny(flags, "S_IWOTH", "S_IRWXO") && !words.ContainsAny(flags, "&", "S_ISVTX") {
 			p.Report(
 				call.Node,
 				Note{Message: "every user may write to this", Fix: "give write access to the owner alone"},

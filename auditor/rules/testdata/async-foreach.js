@@ -4,3 +4,6 @@ async function saveAll(items) {
   await Promise.all(items.map(async (item) => save(item)));
   items.forEach((item) => show(item));
 }
+
+const users = await ids.map(async (id) => load(id)); // want "nothing waits"
+const loaded = await Promise.all(ids.map(async (id) => load(id)));

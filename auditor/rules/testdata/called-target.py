@@ -12,3 +12,14 @@ def make_worker():
 threading.Thread(target=work())  # want "at once"
 threading.Thread(target=work)
 threading.Thread(target=make_worker())
+
+def size(url) -> int:
+    return len(url)
+
+
+def sizer(url) -> Callable:
+    return lambda: len(url)
+
+
+asyncio.to_thread(size(url))  # want "runs at once"
+asyncio.to_thread(sizer(url))

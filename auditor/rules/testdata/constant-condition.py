@@ -16,3 +16,11 @@ name = given or "anonymous"
 word = count == 1 and "item" or "items"
 if kind == "a" or kind == "b" or kind != "c" or other != "d":
     run()
+
+outside = age < 0 and age > 120  # want "never true"
+inside = age > 0 and age < 120
+both = "a" and "b" in text  # want "only the last"
+try:
+    run()
+except KeyError or IndexError:  # want "only the first of these classes"
+    stop()

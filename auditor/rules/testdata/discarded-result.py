@@ -4,7 +4,7 @@ def forgot(name: str, items: list[int], other):
     other.total == 0  # want "discarded"
     if not name:
         ValueError("no name")  # want "never raised"
-    other.strip()
+    other.strip()  # want advice "discarded"
     items.sort()
     try:
         sorted(items)
@@ -16,3 +16,10 @@ def forgot(name: str, items: list[int], other):
 
 def documented():
     """Takes {}.""".format("nothing")
+
+def untyped(title, when, frame, sets):
+    title.replace(" ", "-")  # want advice "discarded"
+    when.replace(tzinfo=None)  # want advice "discarded"
+    frame.replace("a", "b", inplace=True)
+    os.replace("a", "b")
+    sets.union(1, 2)

@@ -1,6 +1,6 @@
 if size > 1:
     small()
-elif size > 2:
+elif size > 0:
     large()
 elif size > 1:  # want "earlier"
     huge()
@@ -27,3 +27,23 @@ except Exception:
     general()
 except KeyboardInterrupt:
     stop()
+
+def grade(score):
+    if score >= 60:
+        return "pass"
+    if score >= 90:  # want "takes all of these values"
+        return "top"
+    if score >= 30:
+        return "low"
+    elif score > 30:  # want "takes all of these values"
+        return "middling"
+    return "none"
+
+
+def sign(n):
+    if n > 0:
+        show(n)
+    if n > 10:
+        return 1
+    if n >= 10:
+        return 0

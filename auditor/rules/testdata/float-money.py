@@ -20,3 +20,10 @@ def parse(row):
 
 def exact(price: Decimal, price_cents: int, tax_rate: float, total: float):
     return price * 2, price_cents * 2, tax_rate * 2, total * 2
+
+def add_tax(amount: float):
+    return amount * 1.2  # want "money"
+
+
+def brighten(amount: float):
+    return amount * 1.2

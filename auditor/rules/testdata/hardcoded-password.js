@@ -1,2 +1,5 @@
 const options = { user: "app", password: "plum-Kettle7" }; // want "password"
 const dbPassword = process.env.DB_PASSWORD;
+
+require("jsonwebtoken").sign(claims, "k3yb0ard-Cat-77"); // want "written in the code"
+require("jsonwebtoken").sign(claims, key);

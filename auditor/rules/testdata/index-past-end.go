@@ -6,3 +6,12 @@ func past(items []int) {
 		show(items[:i])
 	}
 }
+
+func backwards(items []int) {
+	for i := len(items); i >= 0; i-- {
+		show(items[i]) // want "past the end"
+	}
+	for i := len(items); i > 0; i-- {
+		show(items[i-1])
+	}
+}

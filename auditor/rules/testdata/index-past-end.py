@@ -15,3 +15,21 @@ def quiet(items, table):
             print(items[index])
     for index in range(len(items) - 1):
         print(items[index + 1])
+
+def more(xs: list):
+    i = 0
+    while i <= len(xs):
+        show(xs[i])  # want "past the end"
+        i += 1
+    for j in range(len(xs), -1, -1):
+        show(xs[j])  # want "past the end"
+    for k, x in enumerate(xs):
+        show(xs[k + 1] - x)  # want "past the end"
+    for m, x in enumerate(xs):
+        if x == "--name":
+            show(xs[m + 1])
+    for n in range(len(xs)):
+        if xs[n] == "--name":
+            show(xs[n + 1])  # want advice "past the end"
+    size = len(xs)
+    return xs[size]  # want "past the end"

@@ -13,3 +13,7 @@ async function handle() {
 }
 
 handle();
+
+import bcrypt from "bcrypt";
+if (bcrypt.compare(password, hash)) enter(); // want "not awaited"
+bcrypt.compare(password, hash, done);

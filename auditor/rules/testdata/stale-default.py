@@ -24,3 +24,7 @@ class Process:
 
 def quiet(clock=time.time, make=lambda: time.time()):
     return clock(), make()
+
+class Note(Base):
+    made = Column(DateTime, default=datetime.now())  # want "evaluated once"
+    changed = Column(DateTime, default=datetime.now)

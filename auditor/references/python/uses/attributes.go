@@ -54,6 +54,8 @@ func (c *checker) describeMissingStandard(fault *Fault, presence pymodules.Prese
 	fault.Fix = spelling.Suggest(likely, "use what "+owner.String()+" really offers, or write the code yourself")
 	fault.Certainty = certainIf(presence == pymodules.Absent && !MayBeOwnModule(c.facts, owner.Package()), Likely)
 	switch class, _ := owner.Member("datetime"); {
+	case way != "" && owner.Kind == pymodules.Module:
+		fault.Fix = "use " + owner.String() + "." + way
 	case way != "":
 		fault.Fix = "use " + way
 	case owner.String() == "datetime" && slices.Contains(slices.Collect(class.Names()), name):

@@ -32,6 +32,8 @@ func pythonWayFor(owner stdlib.Object, name string) string {
 		{"getOrDefault get_or_default", "get"},
 		{"shift", "popleft pop"},
 		{"merge putAll", "update"},
+		{"hours minutes milliseconds total_hours total_minutes", "total_seconds"},
+		{"ceiling", "ceil"},
 	} {
 		if !slices.Contains(strings.Fields(row.wrong), name) {
 			continue

@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax/field"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
+)
+
+var singleRound = &Rule{
+	Name: "single-round", Category: audit.Logic, Severity: audit.Medium, CWE: 670, Languages: everyLanguage,
+	Doc: audit.Doc{
+		What:    "Finds a loop that ends in its first round whatever its test finds.",
+		Why:     "Only the first item is ever looked at.",
+		Example: "def has(items, wanted):\n    for item in items:\n        if item == wanted:\n            return True\n        else:\n            return False",
+		Instead: "def has(items, wanted):\n    for item in items:\n        if item == wanted:\n            return True\n    return False",
+	},
+	On: []kind.Kind{kind.ForStatement, kind.ForInStatement},
+	Run: func(p *Pass, loop Node) {
+		body := loop.Field(field.Body)
+		// A loop that only returns is a way to take the first item.
+		if flow.IsEndless(loop) ||
+			!alwaysReturns(body.Child(0).Field(field.Consequence)) && !gathers(body.LastChild().Prev()) ||
+			!alwaysReturns(body) ||
+			body.Child(2).Exists() && !gathers(body.LastChild().Prev()) ||
+			p.family == golang && !loop.ChildOfKind(kind.RangeClause, kind.ForClause).Exists() ||
+			shape.Holds(body, shape.OfKind(kind.ContinueStatement, kind.GotoStatement)) {
+			return
+		}
+		p.Report(loop, Note{
+			Message: "every path through this loop returns, so it never gets to a second item",
+			Fix:     "move the last return after the loop",
+		})
+	},
+}
+
+func alwaysReturns(block Node) bool {
+	last := block.LastChild()
+	if !last.Is(kind.IfStatement) {
+		return block.Is(kind.ReturnStatement) || last.Is(kind.ReturnStatement)
+	}
+	arms, complete := flow.Arms(last)
+	return complete && !slices.ContainsFunc(arms, func(arm Node) bool { return !alwaysReturns(arm) })
+}
+
+// gathers reports whether a statement adds to a total or a list.
+func gathers(statement Node) bool {
+	return statement.Child(0).Is(kind.AugmentedAssignment, kind.AugmentedAssignmentExpression) ||
+		words.OneOf(shape.CallAt(statement.Child(0)).Method, "append", "push")
+}

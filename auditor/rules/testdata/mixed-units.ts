@@ -1,0 +1,1 @@
+setInterval(run as () => void, options.everyMinutes); // want "named in minutes"

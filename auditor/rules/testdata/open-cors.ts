@@ -1,0 +1,1 @@
+(app as App).enableCors({ origin: true, credentials: true }); // want "every site"

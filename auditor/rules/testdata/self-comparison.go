@@ -1,0 +1,6 @@
+package fixture
+
+func same(a, b Point, ratio float64) bool {
+	show(ratio != ratio, a.X == b.X)
+	return a.Y == a.Y // want "itself"
+}

@@ -1,0 +1,6 @@
+package fixture
+
+func user(parser *jwt.Parser, token string) {
+	parser.ParseUnverified(token, claims) // want "not checked"
+	parser.Parse(token, key)
+}

@@ -1,0 +1,1 @@
+await chmod(path as string, 0o666); // want "every user"
