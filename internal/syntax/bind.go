@@ -2,32 +2,41 @@ package syntax
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/treesitter"
 )
 
 // maxScopeDepth bounds the cost of a lookup. Deeper scopes share their parent's.
 const maxScopeDepth = 2 * MaxBrackets
 
-// mark is what binding learns about one node.
+// mark is what binding learns about one node. It holds no pointer, so the collector passes over a file's marks.
 type mark struct {
-	symbol  *Symbol
-	scope   uint32 // an index into File.scopes
-	placed  bool   // scope is set, and not to be taken from the parent
-	claimed bool   // the identifier is no use of a name
-	use     bool
+	symbol uint32 // an index into File.symbols
+	scope  uint32 // an index into File.scopes
 }
+
+// Binding keeps these among a node's flags.
+const (
+	placed  = treesitter.FirstFreeFlag << iota // its scope is set, and not to be taken from the parent
+	claimed                                    // the identifier is no use of a name
+	used
+)
+
+func (n Node) has(flag uint8) bool { return n.raw().Flags&flag != 0 }
 
 // Binder finds a file's scopes and bindings in one pass, then ties each use to its symbol.
 type Binder struct {
 	*File
-	visiting Node
-	uses     []Node
+	visiting uint32
+	uses     []uint32 // nodes
 	mentions []mention
 	outward  []Binding // assignments to a name that another scope may own
 	stores   []store
+	spare    []boundOnce
 }
 
 type mention struct {
@@ -42,15 +51,16 @@ func (f *File) bind() {
 	f.marks = make([]mark, len(f.nodes))
 	f.module = &Scope{Node: f.Root()}
 	f.module.frame = f.module
-	f.scopes = []*Scope{f.module}
-	b := &Binder{File: f, uses: make([]Node, 0, len(f.nodes)/6)}
+	f.scopes, f.symbols = []*Scope{f.module}, make([]*Symbol, 1, len(f.nodes)/24+1)
+	b := &Binder{File: f, uses: make([]uint32, 0, len(f.nodes)/6)}
 	for i := range f.nodes {
-		if !f.marks[i].placed {
-			f.marks[i].scope = f.marks[f.nodes[i].Parent].scope
+		node := &f.nodes[i]
+		if node.Flags&placed == 0 {
+			f.marks[i].scope = f.marks[node.Parent].scope
 		}
-		if n := f.NodeAt(i); n.Kind() != kind.Token {
-			b.visiting = n
-			f.dialect.Bind(b, n)
+		if node.Kind != kind.Token {
+			b.visiting = uint32(i)
+			f.dialect.Bind(b, f.NodeAt(i))
 		}
 	}
 	b.settleOutward()
@@ -84,7 +94,8 @@ func (b *Binder) Enclose(k ScopeKind, n Node) *Scope {
 // Place has n, which has not been visited yet, evaluated in another scope than its parent.
 func (b *Binder) Place(n Node, scope *Scope) {
 	if n.Exists() {
-		b.marks[n.index].scope, b.marks[n.index].placed = scope.number, true
+		b.marks[n.index].scope = scope.number
+		n.raw().Flags |= placed
 	}
 }
 
@@ -104,20 +115,20 @@ func (b *Binder) Field(class Node, name string, value Node) {
 // Claim notes that no identifier in n is a use.
 func (b *Binder) Claim(n Node) {
 	for i := n.index; i < n.raw().After; i++ {
-		b.marks[i].claimed = true
+		b.nodes[i].Flags |= claimed
 	}
 }
 
 // Use notes that an identifier reads a name, unless it was claimed or declared.
 func (b *Binder) Use(n Node) {
-	if !b.marks[n.index].claimed && !n.IsMissing() {
-		b.uses = append(b.uses, n)
+	if !n.has(claimed | treesitter.Missing) {
+		b.uses = append(b.uses, n.index)
 	}
 }
 
 // Mention counts as a use if the name is bound, and is no mistake if it is not.
 func (b *Binder) Mention(name string, n Node) {
-	if !b.marks[n.index].claimed {
+	if !n.has(claimed) {
 		b.mentions = append(b.mentions, mention{name, n})
 	}
 }
@@ -234,8 +245,11 @@ func (b *Binder) declareProperties(scope *Scope, pattern Node, binding Binding) 
 }
 
 func (b *Binder) add(scope *Scope, name string, binding Binding) {
-	at := &b.marks[binding.Name.index]
-	at.claimed = binding.Kind != BindAugmented && binding.Kind != BindDelete
+	if node := binding.Name.raw(); binding.Kind == BindAugmented || binding.Kind == BindDelete {
+		node.Flags &^= claimed
+	} else {
+		node.Flags |= claimed
+	}
 	if scope == nil || scope.external[name] == ReachNonlocal {
 		b.outward = append(b.outward, binding)
 		return
@@ -243,8 +257,37 @@ func (b *Binder) add(scope *Scope, name string, binding Binding) {
 	if scope.external[name] == ReachGlobal {
 		scope = b.module
 	}
-	at.symbol = scope.symbol(name)
-	at.symbol.add(binding)
+	b.give(b.symbol(scope, name), &binding)
+}
+
+func (b *Binder) give(symbol *Symbol, binding *Binding) {
+	symbol.Bindings = append(symbol.Bindings, *binding)
+	if binding.Kind != BindDeclaration {
+		symbol.firstValue = min(symbol.firstValue, binding.from)
+	}
+	b.marks[binding.Name.index].symbol = symbol.number
+}
+
+// boundOnce is a symbol with room for the one binding that most have.
+type boundOnce struct {
+	Symbol
+	binding [1]Binding
+}
+
+// symbol returns the scope's own symbol of that name, which it makes if need be.
+func (b *Binder) symbol(scope *Scope, name string) *Symbol {
+	if symbol := scope.Own(name); symbol != nil {
+		return symbol
+	}
+	if len(b.spare) == 0 { // they live as long as the file, so they are made many at a time
+		b.spare = make([]boundOnce, min(4+len(b.symbols)/4, 64))
+	}
+	made := &b.spare[0]
+	made.Name, made.Scope, made.Bindings = name, scope, made.binding[:0]
+	made.number, made.firstValue = uint32(len(b.symbols)), math.MaxUint32
+	b.spare, b.symbols = b.spare[1:], append(b.symbols, &made.Symbol)
+	scope.add(&made.Symbol)
+	return &made.Symbol
 }
 
 func (b *Binder) settleOutward() {
@@ -252,37 +295,51 @@ func (b *Binder) settleOutward() {
 		name := binding.Name.Identifier()
 		symbol := binding.Name.Scope().lookupAt(name, uint32(binding.Name.Start()))
 		if symbol == nil {
-			symbol = b.module.symbol(name)
+			symbol = b.symbol(b.module, name)
 		}
-		symbol.add(binding)
-		b.marks[binding.Name.index].symbol = symbol
+		b.give(symbol, &binding)
 	}
-	for _, scope := range b.scopes {
-		for _, symbol := range scope.Symbols {
-			if len(symbol.Bindings) > 1 {
-				slices.SortStableFunc(symbol.Bindings, func(x, y Binding) int { return cmp.Compare(x.from, y.from) })
-			}
+	for _, symbol := range b.symbols[1:] {
+		if len(symbol.Bindings) > 1 {
+			slices.SortStableFunc(symbol.Bindings, func(x, y Binding) int { return cmp.Compare(x.from, y.from) })
 		}
 	}
 }
 
 func (b *Binder) settleUses() {
-	b.unbound = b.uses[:0] // which is not read again
-	for _, n := range b.uses {
-		symbol := n.Scope().lookupAt(n.Identifier(), uint32(n.Start()))
-		b.marks[n.index].symbol, b.marks[n.index].use = symbol, true
-		if symbol == nil {
-			b.unbound = append(b.unbound, n)
-		} else {
-			symbol.Uses = append(symbol.Uses, n)
+	counts := make([]uint32, len(b.symbols)) // the first is of the names that are not bound
+	for _, index := range b.uses {
+		n, number := Node{b.File, index}, uint32(0)
+		if symbol := n.Scope().lookupAt(n.Identifier(), uint32(n.Start())); symbol != nil {
+			number = symbol.number
 		}
+		b.marks[index].symbol = number
+		n.raw().Flags |= used
+		counts[number]++
+	}
+	all := make([]Node, len(b.uses)) // each symbol's uses are a stretch of it
+	for number, count := range counts {
+		if count > 0 {
+			*b.usesOf(uint32(number)), all = all[:0:count], all[count:]
+		}
+	}
+	for _, index := range b.uses {
+		uses := b.usesOf(b.marks[index].symbol)
+		*uses = append(*uses, Node{b.File, index})
 	}
 	for _, m := range b.mentions {
 		if symbol := m.node.Scope().Lookup(m.name); symbol != nil {
 			symbol.Uses = append(symbol.Uses, m.node)
-			b.marks[m.node.index].symbol = symbol
+			b.marks[m.node.index].symbol = symbol.number
 		}
 	}
+}
+
+func (b *Binder) usesOf(symbol uint32) *[]Node {
+	if symbol == 0 {
+		return &b.unbound
+	}
+	return &b.symbols[symbol].Uses
 }
 
 func (b *Binder) settleStores() {

@@ -43,6 +43,7 @@ type File struct {
 	marks      []mark // by node
 	module     *Scope
 	scopes     []*Scope
+	symbols    []*Symbol // the first is nil
 	unbound    []Node
 	imports    []*Import
 	attributes map[attribute][]Node

@@ -22,7 +22,7 @@ func (f *File) Imports() []*Import { return f.imports }
 // Import notes an import, and binds its Local at name, if that is not absent.
 func (b *Binder) Import(imported Import, name Node) {
 	b.imports = append(b.imports, &imported)
-	scope := b.visiting.Scope()
+	scope := Node{b.File, b.visiting}.Scope()
 	if imported.Member == "*" {
 		scope.StarImports = append(scope.StarImports, imported.Module)
 		scope.stars = append(scope.stars, &imported)

@@ -55,6 +55,7 @@ type Symbol struct {
 	// type's name, or a Python string that names it in an annotation or in __all__.
 	Uses []Node
 
+	number     uint32  // its place in File.symbols
 	firstValue uint32  // the offset from which it first has a Value
 	everything []Value // the values of all bindings, once computed
 }
@@ -161,28 +162,19 @@ func (s *Symbol) visibleAt(offset uint32) bool {
 	return s.firstValue <= offset
 }
 
-func (s *Scope) symbol(name string) *Symbol {
-	const longList = 8
-	if symbol := s.Own(name); symbol != nil {
-		return symbol
+func (s *Scope) add(symbol *Symbol) {
+	const usual, longList = 4, 16
+	if s.Symbols == nil {
+		s.Symbols = make([]*Symbol, 0, usual)
 	}
-	symbol := &Symbol{Name: name, Scope: s, firstValue: math.MaxUint32}
 	s.Symbols = append(s.Symbols, symbol)
 	if s.index != nil {
-		s.index[name] = symbol
+		s.index[symbol.Name] = symbol
 	} else if len(s.Symbols) > longList {
 		s.index = make(map[string]*Symbol, 2*longList)
 		for _, each := range s.Symbols {
 			s.index[each.Name] = each
 		}
-	}
-	return symbol
-}
-
-func (s *Symbol) add(binding Binding) {
-	s.Bindings = append(s.Bindings, binding)
-	if binding.Kind != BindDeclaration {
-		s.firstValue = min(s.firstValue, binding.from)
 	}
 }
 
@@ -210,9 +202,9 @@ func (n Node) Symbol() *Symbol {
 	if n.file == nil {
 		return nil
 	}
-	return n.file.marks[n.index].symbol
+	return n.file.symbols[n.file.marks[n.index].symbol]
 }
 
 // IsUse reports whether the node is an identifier that reads a name, as opposed
 // to one that binds it or that names an attribute, a keyword or a module.
-func (n Node) IsUse() bool { return n.file != nil && n.file.marks[n.index].use }
+func (n Node) IsUse() bool { return n.has(used) }

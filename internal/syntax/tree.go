@@ -84,7 +84,9 @@ func joinTrees(trees [][]treesitter.Node) []treesitter.Node {
 	for _, tree := range trees {
 		shift := uint32(len(joined) - 1)
 		for _, node := range tree[1:] {
-			node.After += shift
+			if node.After += shift; node.Parent != 0 {
+				node.Parent += shift
+			}
 			joined = append(joined, node)
 		}
 		joined[0].Flags |= tree[0].Flags
@@ -93,9 +95,23 @@ func joinTrees(trees [][]treesitter.Node) []treesitter.Node {
 	return joined
 }
 
-// adopt gives the nodes their parents and moves the comments out of them, in place.
+// adopt makes the nodes the file's, and moves the comments out of them in place.
 func (b *Builder) adopt(nodes []treesitter.Node) {
-	size := uint32(len(b.Source))
+	size, extras := uint32(len(b.Source)), false
+	for i := range nodes {
+		node := &nodes[i]
+		if node.End > size {
+			node.Start, node.End = min(node.Start, size), size
+		}
+		extras = extras || node.Kind == kind.Comment || node.Kind == kind.LineContinuation
+	}
+	if b.nodes = nodes; extras {
+		b.dropExtras()
+	}
+}
+
+func (b *Builder) dropExtras() {
+	nodes := b.nodes
 	kept, open := uint32(0), uint32(0) // open: the last kept node whose After is not yet translated
 	closeUpTo := func(index uint32) {
 		for open != 0 && nodes[open].After <= index {
@@ -105,15 +121,14 @@ func (b *Builder) adopt(nodes []treesitter.Node) {
 	}
 	for i := uint32(0); int(i) < len(nodes); i++ {
 		closeUpTo(i)
-		node := nodes[i]
-		node.Start, node.End, node.Parent = min(node.Start, size), min(node.End, size), open
-		switch node.Kind {
+		switch node := &nodes[i]; node.Kind {
 		case kind.Comment:
 			b.AddComment(int(node.Start), int(node.End))
 			i = node.After - 1
 		case kind.LineContinuation:
 		default:
-			nodes[kept], open = node, kept
+			nodes[kept] = *node
+			nodes[kept].Parent, open = open, kept
 			kept++
 		}
 	}

@@ -37,17 +37,23 @@ func (dialect) Build(b *syntax.Builder) error {
 	for _, comment := range prepared.Comments {
 		b.AddComment(comment.Start, comment.End)
 	}
-	cuts, valid, parse := split(prepared.Text), len(b.Errors) == 0, grammar.Parse
-	if valid {
-		parse = phrases.parse
-	}
-	pieceAt := func(i int) syntax.Piece { return abridge(prepared.Text[:cuts[i+1]], cuts[i], valid) }
-	err := b.ParsePieces(len(cuts)-1, pieceAt, parse)
-	if err != nil && !valid {
+	err := parse(b, prepared.Text)
+	if err != nil && len(b.Errors) > 0 {
 		return fmt.Errorf("%w, and mend line %d: %s", err, b.LineAt(b.Errors[0].Offset), b.Errors[0].Message)
 	}
 	restoreKinds(b)
 	return err
+}
+
+// parse goes by lines where it can: in valid code of which the grammar knows every form.
+func parse(b *syntax.Builder, text []byte) error {
+	valid := len(b.Errors) == 0
+	if valid && b.ParsePieces(1, func(int) syntax.Piece { return syntax.Piece{Text: text} }, phrases.parse) == nil {
+		return nil
+	}
+	cuts := split(text)
+	pieceAt := func(i int) syntax.Piece { return pieceOf(text[:cuts[i+1]], cuts[i], valid) }
+	return b.ParsePieces(len(cuts)-1, pieceAt, grammar.Parse)
 }
 
 // restoreKinds undoes the two respellings of pylex that change a node's kind.

@@ -8,12 +8,14 @@ import (
 	"github.com/auditgate/auditgate/internal/words"
 )
 
+// pieceBytes is about how much text tree-sitter is given at once.
+const pieceBytes = 16 << 10
+
 // split returns the bounds of the pieces of prepared text, whose lines are
 // whole statements or headers. It cuts between top-level statements. A large file
 // is then parsed on every core, and tree-sitter's own tree, a hundred times the
 // size of its text, stays small.
 func split(text []byte) []int {
-	const pieceBytes = 16 << 10
 	if len(text) < 2*pieceBytes {
 		return []int{0, len(text)}
 	}
@@ -47,20 +49,24 @@ type abridger struct {
 	indents []int // the widths of the open blocks
 }
 
-func newAbridger(source []byte, room int) abridger {
-	piece := syntax.Piece{Text: make([]byte, 0, room), Origins: make([]uint32, 0, room+1)}
-	return abridger{Piece: piece, source: source}
+// pieceOf returns prepared text from an offset on. It keeps every byte of invalid code,
+// where the parser has to guess from them.
+func pieceOf(source []byte, from int, valid bool) syntax.Piece {
+	a := abridger{source: source, at: from}
+	if valid {
+		a.abridge(source, from)
+	} else {
+		a.keep(len(source))
+		a.Origins = append(a.Origins, uint32(len(source)))
+	}
+	return a.Piece
 }
 
-// abridge keeps every byte of invalid code, where the parser has to guess from them.
-func abridge(source []byte, from int, valid bool) syntax.Piece {
+// abridge replaces the piece with valid source from an offset on.
+func (a *abridger) abridge(source []byte, from int) {
 	room := (len(source)-from)/3 + 16
-	a := newAbridger(source, room)
-	a.at = from
-	if !valid {
-		a.keep(len(source))
-	}
-	for a.at < len(source) {
+	a.Text, a.Origins = slices.Grow(a.Text[:0], room), slices.Grow(a.Origins[:0], room)
+	for a.source, a.at, a.indents = source, from, a.indents[:0]; a.at < len(source); {
 		switch c := source[a.at]; {
 		case c <= ' ':
 			a.blanks()
@@ -73,7 +79,6 @@ func abridge(source []byte, from int, valid bool) syntax.Piece {
 		}
 	}
 	a.Origins = append(a.Origins, uint32(len(source)))
-	return a.Piece
 }
 
 // put writes one byte in place of the source up to end.
@@ -120,16 +125,14 @@ func (a *abridger) quoted() {
 	if bytes.HasPrefix(a.source[a.at:], []byte{quote, quote, quote}) {
 		marks = 3
 	}
-	a.keep(a.at + marks)
-	end := a.at
-	for end < len(a.source) && a.source[end] != quote && a.source[end] != '\n' {
-		end++
+	for range marks {
+		a.put('"', a.at+1)
 	}
-	if end > a.at {
-		a.put('_', end)
+	if length := bytes.IndexByte(a.source[a.at:], quote); length > 0 {
+		a.put('_', a.at+length)
 	}
-	for ; marks > 0 && a.at < len(a.source) && a.source[a.at] == quote; marks-- {
-		a.put(quote, a.at+1)
+	for ; marks > 0 && a.at < len(a.source); marks-- {
+		a.put('"', a.at+1)
 	}
 }
 
@@ -144,13 +147,20 @@ func (a *abridger) word() {
 	case beforeQuote && bytes.ContainsAny(word, "fF"): // its fields may hold more strings
 		line, _, _ := bytes.Cut(a.source[a.at:], []byte("\n"))
 		a.keep(a.at + len(bytes.TrimRight(line, " ")))
-	case !beforeQuote && number && word[0] != '0' && len(bytes.TrimLeft(word, "0123456789")) == 0:
+	case !beforeQuote && number && isPlainInteger(word):
 		a.put('0', end)
 	case beforeQuote || number || isGrammarKeyword(word):
 		a.keep(end)
 	default:
 		a.put('x', end)
 	}
+}
+
+func isPlainInteger(word []byte) bool {
+	if digits, ok := bytes.CutPrefix(word, []byte("0x")); ok {
+		return len(bytes.TrimLeft(digits, "0123456789abcdefABCDEF")) == 0
+	}
+	return word[0] != '0' && len(bytes.TrimLeft(word, "0123456789")) == 0
 }
 
 func isGrammarKeyword(word []byte) bool {

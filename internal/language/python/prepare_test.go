@@ -23,7 +23,7 @@ func TestAbridgedPythonGivesTheSameTree(t *testing.T) {
 			t.Fatal(prepared.Errors)
 		}
 		var trees [2][]treesitter.Node
-		for i, p := range []syntax.Piece{{Text: prepared.Text}, abridge(prepared.Text, 0, true)} {
+		for i, p := range []syntax.Piece{{Text: prepared.Text}, pieceOf(prepared.Text, 0, true)} {
 			tree, err := grammar.Parse(p.Text, ample)
 			if err != nil {
 				t.Fatal(err)

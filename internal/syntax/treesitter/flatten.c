@@ -60,7 +60,7 @@ uint32_t flat_copy(Arena *arena, Parsed parsed, FlatNode *nodes) {
       for (;; ts_tree_cursor_goto_parent(&cursor), depth--) {
         uint32_t closed = open;
         open = nodes[closed].parent;
-        nodes[closed].after = count, nodes[closed].parent = 0;
+        nodes[closed].after = count;
         if (closed == 0) {
           ts_tree_cursor_delete(&cursor);
           return deepest > 0 ? deepest - 1 : 0;

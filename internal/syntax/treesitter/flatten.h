@@ -31,7 +31,7 @@ typedef struct {
 // flat_parse leaves the tree in the arena.
 Parsed flat_parse(Arena *arena, const void *language, const char *text, uint32_t length, Limits limits);
 
-// flat_copy writes the tree in preorder, less the parents, and returns its depth.
+// flat_copy writes the tree in preorder, and returns its depth.
 uint32_t flat_copy(Arena *arena, Parsed parsed, FlatNode *nodes);
 
 #endif

@@ -21,7 +21,7 @@ import (
 // Node is a node of a tree that is laid out in preorder.
 type Node struct {
 	Start, End uint32 // byte offsets
-	Parent     uint32 // left for the caller to fill
+	Parent     uint32 // the root is its own
 	After      uint32 // the index that follows the last descendant
 	Kind       kind.Kind
 	Field      field.ID
@@ -32,6 +32,8 @@ type Node struct {
 const (
 	Missing  = C.FLAT_MISSING
 	HasError = C.FLAT_HAS_ERROR
+	// FirstFreeFlag and those above it are left for the caller.
+	FirstFreeFlag = HasError << 1
 )
 
 // ErrLimit means that the parser passed one of its Limits.

@@ -1,0 +1,164 @@
+package python
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/treesitter"
+	"github.com/auditgate/auditgate/internal/words"
+)
+
+const (
+	// A longer line seldom comes again.
+	longestPhrase = 48
+	// mostPhraseNodes bounds the phrasebook, at 20 bytes each. A full one starts again.
+	mostPhraseNodes = 250_000
+)
+
+// errNotByLines means that the text must be parsed as a whole.
+var errNotByLines = errors.New("the text cannot be parsed line by line")
+
+// phrasebook keeps the nodes that tree-sitter gave for lines of abridged Python.
+// With its names gone, nine lines in ten have been seen before.
+type phrasebook struct {
+	mu     sync.RWMutex
+	byLine map[string]*phrase
+	nodes  int
+}
+
+var phrases phrasebook
+
+// phrase is the nodes of one line, down to the block that it opens. It never changes once it is in the book.
+type phrase struct {
+	nodes []treesitter.Node
+	// index and offset are where the line stood in the sample that its nodes count from.
+	index, offset uint32
+}
+
+// lookUp gives each line its phrase, and returns the first of each kind of line whose phrase is still empty.
+func (b *phrasebook) lookUp(lines []line) (fresh []line) {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	here := map[string]*phrase{}
+	for i := range lines {
+		l := &lines[i]
+		if l.phrase = b.byLine[string(l.key)]; l.phrase != nil {
+			continue
+		}
+		if l.phrase = here[string(l.key)]; l.phrase == nil {
+			l.phrase = new(phrase)
+			here[string(l.key)], fresh = l.phrase, append(fresh, *l)
+		}
+	}
+	return fresh
+}
+
+// learn has tree-sitter parse the lines, a sample of them at a time, and returns the work that it took.
+func (b *phrasebook) learn(fresh []line, limits treesitter.Limits) (work int, err error) {
+	for len(fresh) > 0 {
+		sample, count := make([]byte, 0, min(64*len(fresh), 2*pieceBytes)), 0
+		for ; count < len(fresh) && len(sample) < pieceBytes; count++ {
+			sample = fresh[count].appendWhole(sample)
+		}
+		tree, err := grammar.Parse(sample, limits)
+		// Half of the depth is left for the blocks around a line.
+		if err != nil || tree.Nodes[0].Flags&treesitter.HasError != 0 || tree.Depth > syntax.MaxTreeDepth/2 {
+			return 0, errNotByLines
+		}
+		if !cutPhrases(fresh[:count], tree.Nodes) {
+			return 0, errNotByLines
+		}
+		b.keep(fresh[:count])
+		fresh, work = fresh[count:], work+tree.Work
+		limits.Work, limits.Nodes = max(limits.Work-tree.Work, 0), limits.Nodes-len(tree.Nodes)
+	}
+	return work, nil
+}
+
+// appendWhole writes the line with the least around it that makes a whole statement.
+func (l line) appendWhole(sample []byte) []byte {
+	before, body, after := "", "\n pass", ""
+	switch keyword := keywordOf(l.key); {
+	case l.isCase():
+		before, body = "match x:\n", "\n  pass"
+	case l.key[0] == '@':
+		after = "\nclass x:pass"
+	case keyword == "match":
+		body = "\n case x:pass"
+	case keyword == "elif", keyword == "else":
+		before = "if x:pass\n"
+	case keyword == "except", keyword == "finally":
+		before = "try:pass\n"
+	case keyword == "try":
+		after = "\nfinally:pass"
+	}
+	sample = append(sample, before...)
+	l.phrase.offset = uint32(len(sample))
+	if sample = append(sample, l.key...); l.opensBlock() {
+		sample = append(sample, body...)
+	}
+	return append(append(sample, after...), '\n')
+}
+
+func keywordOf(text []byte) string {
+	end := 0
+	for end < len(text) && words.IsWordByte(text[end]) {
+		end++
+	}
+	return string(text[:end])
+}
+
+// cutPhrases gives each line its part of the sample's nodes, and reports whether each had one.
+func cutPhrases(lines []line, nodes []treesitter.Node) bool {
+	i := 1
+	for _, l := range lines {
+		end := l.phrase.offset + uint32(len(l.key))
+		start := end - uint32(len(bytes.TrimLeft(l.key, " ")))
+		for i < len(nodes) && (nodes[i].Start < start || nodes[i].Kind == kind.Block) {
+			i++
+		}
+		first := i
+		for i < len(nodes) && nodes[i].Start < end {
+			i++
+		}
+		if i == first || nodes[first].Start != start {
+			return false
+		}
+		if l.opensBlock() {
+			if i == len(nodes) || nodes[i].Kind != kind.Block {
+				return false
+			}
+			i++
+		}
+		l.phrase.nodes, l.phrase.index = nodes[first:i], uint32(first)
+	}
+	return true
+}
+
+// keep copies the short lines' phrases, so that the rest of their sample can be freed.
+func (b *phrasebook) keep(lines []line) {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return len(l.key) > longestPhrase })
+	count := 0
+	var keys strings.Builder
+	for _, l := range lines {
+		count += len(l.phrase.nodes)
+		keys.Write(l.key)
+	}
+	kept, nodes, text := make([]phrase, len(lines)), make([]treesitter.Node, 0, count), keys.String()
+
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.nodes += count; b.byLine == nil || b.nodes > mostPhraseNodes {
+		b.byLine, b.nodes = map[string]*phrase{}, count
+	}
+	for i, l := range lines {
+		nodes = append(nodes[len(nodes):], l.phrase.nodes...)
+		kept[i] = phrase{nodes, l.phrase.index, l.phrase.offset}
+		b.byLine[text[:len(l.key)]], text = &kept[i], text[len(l.key):]
+	}
+}
