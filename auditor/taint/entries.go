@@ -143,7 +143,7 @@ func (s *site) importsRequestReader(files *loader) bool {
 				tree = tree.Base()
 			}
 			if project.Shared(tree, readsRequest(file), func() bool {
-				text := files.source(file)
+				text, _ := tree.File(file).Raw()
 				return strings.Contains(text, "request") && words.ContainsAny(text, "flask", "quart", "bottle")
 			}) {
 				return true

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/mod/modfile"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/jsmodules"
 	"github.com/auditgate/auditgate/internal/project/pymodules"
+	"github.com/auditgate/auditgate/internal/syntax"
 )
 
 // loader finds and parses the files that one file's imports lead to.
@@ -32,12 +34,12 @@ func (l *loader) Has(from *flow.Unit, module string) bool { return len(l.resolve
 func (l *loader) Load(from *flow.Unit, module, name string) (units []*flow.Unit) {
 	for _, file := range l.resolve(from, module) {
 		// A Go package has many files, of which few are worth parsing.
-		if from.File.Language == audit.Go && !strings.Contains(l.source(file), name) {
+		if from.File.Language == audit.Go && file != from.Path && !goNames(l.tree, file)[name] {
 			continue
 		}
 		unit, known := l.units[file]
 		if !known {
-			if parsed := l.tree.File(file).Syntax(); parsed != nil {
+			if parsed := parseImported(l.tree, file); parsed != nil {
 				unit = &flow.Unit{Path: file, File: parsed}
 			}
 			l.units[file] = unit
@@ -49,12 +51,29 @@ func (l *loader) Load(from *flow.Unit, module, name string) (units []*flow.Unit)
 	return units
 }
 
-func (l *loader) source(file string) string {
-	if unit := l.units[file]; unit != nil {
-		return unit.File.Source
+// imports keeps alive the files that were imported last, since the next file's handlers mostly lead to the same ones.
+type imports struct {
+	sync.Mutex
+	contents []*project.Content
+	bytes    int
+}
+
+func parseImported(tree *project.Tree, name string) *syntax.File {
+	const mostBytes = 3 << 19 // of source, whose trees take some twenty times as much
+	type key struct{}
+	file := tree.File(name)
+	content, kept := file.Content(), project.Shared(tree.Base(), key{}, func() *imports { return new(imports) })
+	kept.Lock()
+	if i := slices.Index(kept.contents, content); i >= 0 {
+		kept.contents, kept.bytes = slices.Delete(kept.contents, i, i+1), kept.bytes-len(content.Raw)
 	}
-	raw, _ := l.tree.File(file).Raw()
-	return raw
+	kept.contents, kept.bytes = append(kept.contents, content), kept.bytes+len(content.Raw)
+	for kept.bytes > mostBytes && len(kept.contents) > 1 {
+		kept.bytes -= len(kept.contents[0].Raw)
+		kept.contents = slices.Delete(kept.contents, 0, 1)
+	}
+	kept.Unlock()
+	return file.Syntax()
 }
 
 func (l *loader) resolve(from *flow.Unit, module string) []string {

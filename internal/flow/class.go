@@ -137,7 +137,7 @@ func (m *Machine) goMethod(class Node, name string) *syntax.Function {
 func (m *Machine) methodsNamed(home *Unit, name string) (found []*syntax.Function) {
 	units := []*Unit{home}
 	if m.isGo() && m.isOwnModule(home, "") {
-		units = append(units, m.loader.Load(home, "", ") "+name+"(")...)
+		units = append(units, m.loader.Load(home, "", "."+name)...)
 	}
 	for _, unit := range units {
 		m.enter(unit)

@@ -19,7 +19,8 @@ type Unit struct {
 type Loader interface {
 	// Has reports whether a module, as a unit imports it, is the project's own.
 	Has(from *Unit, module string) bool
-	// Load returns the files of such a module that may define a name. In Go, "" is the unit's own package.
+	// Load returns the files of such a module that may define a name, or with a dot before it a method.
+	// In Go, "" is the unit's own package.
 	Load(from *Unit, module, name string) []*Unit
 }
 
