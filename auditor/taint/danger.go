@@ -27,20 +27,6 @@ func (w *watcher) danger(u use, mark flow.Mark) level {
 		found = w.pathDanger(mark)
 	case library.Host, library.Redirect:
 		found = addressDanger(u, mark)
-		if u.hazard == library.Host && words.ContainsAny(
-			u.at.File().Source,
-			"is_private",
-			"IsPrivate",
-			"isPrivate",
-			"is_global",
-			"IsLoopback",
-			"NonPublic",
-			"SafeTransport",
-			"ssrf",
-			"SSRF",
-		) { // the addresses are checked once they are looked up
-			found = min(found, doubtful)
-		}
 	case library.Command:
 		namesProgram := mark.Before == "" && strings.HasPrefix(u.value.Text(), flow.Hole) ||
 			strings.HasSuffix(mark.Before, "/") && !strings.Contains(mark.Before, " ")
@@ -51,9 +37,6 @@ func (w *watcher) danger(u use, mark flow.Mark) level {
 		if staysInPlace(u.hazard, mark) {
 			return harmless
 		}
-		if strings.Contains(u.at.File().Source, "Sandboxed") { // the users are meant to write templates
-			found = doubtful
-		}
 	case library.Trust:
 		if mark.Safety().Has(library.Doubted) {
 			return harmless
@@ -63,8 +46,8 @@ func (w *watcher) danger(u use, mark flow.Mark) level {
 			return harmless
 		}
 	}
-	if mark.Safety().Has(library.Doubted) || w.entry.isValidatedFirst(mark) {
-		return min(found, doubtful)
+	if found == certain && (w.isUnsure(u, mark) || w.isIntended(u, mark)) {
+		return doubtful
 	}
 	return found
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/pymodules/stdlib"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -36,6 +37,7 @@ type site struct {
 	library *library.Library
 	// frameworks are the modules of web frameworks that it imports.
 	frameworks []string
+	hasSQL     bool
 }
 
 func siteOf(unit *flow.Unit) *site {
@@ -61,16 +63,16 @@ func (s *site) isPython() bool { return s.File.Language == audit.Python }
 func entriesOf(unit *flow.Unit, files *loader, alsoPlain bool) (entries []entry) {
 	s := siteOf(unit)
 	readsInput := map[*syntax.Function]bool{}
-	sinks := s.sinkCalls()
 	if alsoPlain {
-		for _, function := range s.unsafeWithoutInput(sinks) {
+		for _, function := range s.unsafeWithoutInput() {
 			readsInput[function] = false
 		}
 	}
-	// In Python the request may be a global, so any function may reach it through another.
-	everyFunction := s.isPython() && (len(s.frameworks) > 0 || len(sinks.calls) > 0 && s.importsRequestReader(files))
+	// Where the request is a global, any function may reach it through another.
+	everyFunction := s.isPython() &&
+		(s.uses("flask", "quart", "bottle", "werkzeug", "cgi") || s.importsRequestReader(files) && s.callsSink())
 	for _, function := range unit.File.Functions() {
-		if everyFunction && function.Name != "" || s.takesInput(function) {
+		if everyFunction && function.Name != "" || s.takesInput(function) || s.holdsRequest(function) {
 			readsInput[function] = true
 		}
 	}
@@ -107,6 +109,13 @@ func (s *site) takesInput(function *syntax.Function) bool {
 	}
 	return s.handlerKind(function) != noHandler ||
 		s.uses("next/headers") && function.Parent == nil
+}
+
+// holdsRequest reports whether a function of a Python framework's file may get the request from its instance.
+func (s *site) holdsRequest(function *syntax.Function) bool {
+	return s.isPython() && len(s.frameworks) > 0 && function.Name != "" &&
+		(strings.Contains(function.Node.Text(), "request") ||
+			words.Has(function.ClassNode.Field(field.Superclasses).Text(), "view", "handler", "resource", "mixin", "base"))
 }
 
 // isRequest wants more than the name in Python, where clients and queues have requests too.
@@ -153,49 +162,50 @@ func (s *site) importsRequestReader(files *loader) bool {
 	return false
 }
 
-// sinkCalls is what one pass over a file finds.
-type sinkCalls struct {
-	// calls have the last name of some sink.
-	calls []shape.Call
-	// statements are the strings that start as SQL does.
-	statements []Node
-}
-
-func (s *site) sinkCalls() (found sinkCalls) {
+// callsSink reports whether some call has the last name of a sink.
+func (s *site) callsSink() bool {
 	for n := range s.File.Nodes() {
-		switch n.Kind() {
-		case kind.Call, kind.CallExpression:
-			if s.library.Hazards(shape.LastName(n.Child(0))) != 0 {
-				found.calls = append(found.calls, shape.CallAt(n))
-			}
-		case kind.String, kind.TemplateString, kind.InterpretedStringLiteral, kind.RawStringLiteral:
-			if text := n.Text(); len(text) > len(`"DROP x"`) && opensSQL(text[strings.IndexAny(text, "\"'`")+1:]) {
-				found.statements = append(found.statements, n)
-			}
+		if n.Is(kind.Call) && s.library.Hazards(shape.LastName(n.Child(0))) != 0 {
+			return true
 		}
 	}
-	return found
+	return false
 }
 
 // unsafeWithoutInput returns the functions that may build SQL or a path from a parameter, or load any object.
-func (s *site) unsafeWithoutInput(found sinkCalls) (functions []*syntax.Function) {
-	for _, statement := range found.statements {
-		if strings.Contains(statement.Text(), "'") && shape.StatementOf(statement).Is(kind.ReturnStatement) {
-			functions = append(functions, shape.FunctionOf(statement))
+func (s *site) unsafeWithoutInput() (functions []*syntax.Function) {
+	var wanted library.Safety
+	for n := range s.File.Nodes() {
+		switch n.Kind() {
+		case kind.String, kind.TemplateString, kind.InterpretedStringLiteral, kind.RawStringLiteral:
+			if text := n.Text(); len(text) > len(`"DROP x"`) && opensSQL(text[strings.IndexAny(text, "\"'`")+1:]) {
+				s.hasSQL, wanted = true, library.SQL
+				if strings.Contains(text, "'") && shape.StatementOf(n).Is(kind.ReturnStatement) {
+					functions = append(functions, shape.FunctionOf(n))
+				}
+			}
 		}
 	}
-	for _, call := range found.calls {
+	if slices.ContainsFunc(s.File.Functions(), takesText) {
+		wanted |= library.Path
+	}
+	for _, imported := range s.File.Imports() {
+		wanted |= s.library.HazardsIn(imported.Module) & library.Deserialization
+	}
+	if wanted == 0 {
+		return functions
+	}
+	for n := range s.File.Nodes() {
+		if !n.Is(kind.Call, kind.CallExpression) || s.library.Hazards(shape.LastName(n.Child(0)))&wanted == 0 {
+			continue
+		}
+		call, function := shape.CallAt(n), shape.FunctionOf(n)
 		sinks := s.library.Named(call.Name).Sinks
 		if len(sinks) == 0 {
 			sinks = s.library.Method(call.Method).Sinks
 		}
-		if len(sinks) == 0 {
-			continue
-		}
-		function := shape.FunctionOf(call.Node)
-		switch sink := sinks[0]; {
-		case sink.Hazard == library.SQL && len(found.statements) > 0, sink.Hazard == library.Deserialization,
-			sink.Hazard == library.Path && sink.When == "" && takesText(function):
+		if len(sinks) > 0 && sinks[0].Hazard&wanted != 0 &&
+			(sinks[0].Hazard != library.Path || sinks[0].When == "" && takesText(function)) {
 			functions = append(functions, function)
 		}
 	}

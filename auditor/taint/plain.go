@@ -8,6 +8,7 @@ import (
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -58,7 +59,7 @@ func (w *watcher) judgeSQL(u use, statement *flow.Value) {
 		case !takesSQLValue(mark.Before):
 			// A name cannot be bound, and is mostly the program's own.
 			n.fix, n.severity = "check it against a fixed list of names first", audit.Low
-		case mark.From == flow.Parameter:
+		case mark.From == flow.Parameter && !getsOnlyLiterals(w.entry.function):
 			n.severity, n.blocks = audit.High, true
 		}
 		if worst.message == "" || n.severity.Rank() < worst.severity.Rank() {
@@ -68,6 +69,18 @@ func (w *watcher) judgeSQL(u use, statement *flow.Value) {
 	if worst.message != "" {
 		w.reportPlain(u, worst)
 	}
+}
+
+// getsOnlyLiterals reports whether an inner function, all of whose callers are in sight, is given nothing else.
+func getsOnlyLiterals(function *syntax.Function) bool {
+	if function == nil || function.Parent == nil {
+		return false
+	}
+	uses := flow.UsesOf(function.Node.Field(field.Name).Symbol())
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use Node) bool {
+		return use.Role() != field.Function ||
+			shape.AnyChild(use.Parent().Field(field.Arguments), func(given Node) bool { return !shape.IsScalar(given) })
+	})
 }
 
 func injectionNote(mark flow.Mark) note {

@@ -51,6 +51,7 @@ func (w *watcher) newFault(u use, at Node, message, fix string) fault {
 
 // keep adds a fault, unless one as grave has been found there.
 func (w *watcher) keep(key faultKey, found fault) {
+	w.Heed()
 	if w.reported == nil {
 		w.reported = map[faultKey]int{}
 	}
@@ -169,7 +170,9 @@ func distinct(faults []fault) (findings []audit.Finding) {
 			f.Milder = alone.Identity
 		}
 		reached[end], told[f.Path+f.input] = true, true
-		findings = append(findings, f.Finding)
+		if !slices.ContainsFunc(findings, f.isRepeatOf) {
+			findings = append(findings, f.Finding)
+		}
 	}
 	for _, f := range faults {
 		if f.Steps == nil && !reached[ending{f.Rule, f.sink}] {
@@ -178,6 +181,11 @@ func distinct(faults []fault) (findings []audit.Finding) {
 	}
 	audit.SortFindings(findings)
 	return findings
+}
+
+func (f *fault) isRepeatOf(other audit.Finding) bool {
+	return f.Span == other.Span && f.Path == other.Path && f.Identity == other.Identity && f.Rule == other.Rule &&
+		f.Blocking == other.Blocking && f.Steps[0] == other.Steps[0]
 }
 
 // Fold gives the steps of an injection to the sentinel's finding on the same call, which the policy has not allowed.
@@ -201,7 +209,7 @@ func Fold(findings []audit.Finding) []audit.Finding {
 	}
 	for _, f := range findings {
 		if i, ok := repeats(f); ok {
-			findings[i].Steps = f.Steps
+			findings[i].Steps, findings[i].CWE = f.Steps, f.CWE
 		}
 	}
 	return slices.DeleteFunc(findings, func(f audit.Finding) bool {

@@ -86,8 +86,13 @@ func examine(change *project.Change, file *project.File, piece route.Piece, isCa
 	if len(entries) == 0 {
 		return found
 	}
+	// Only input and statements are worth following into other files.
+	var others flow.Loader
+	if slices.ContainsFunc(entries, func(e entry) bool { return e.readsInput || e.hasSQL }) {
+		others = files
+	}
 	w := &watcher{
-		Machine:         flow.NewMachine(unit, files),
+		Machine:         flow.NewMachine(unit, others),
 		tree:            change.After,
 		piece:           piece,
 		expandsEntities: map[Node]bool{},

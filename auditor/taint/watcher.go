@@ -106,6 +106,9 @@ func (w *watcher) Return(at Node, value *flow.Value) {
 	if !w.entry.isPython() || w.entry.function == nil {
 		return
 	}
+	if items, _ := w.Items(value); len(items) > 1 && items[len(items)-1].IsObject() { // a reply's headers come last
+		w.judge(use{hazard: library.Redirect, at: at, value: w.Under(items[len(items)-1], "Location"), certain: true})
+	}
 	value = w.bodyOf(value, at.Child(0))
 	u := use{hazard: library.HTML, at: at, value: value, certain: true}
 	called := w.entry.handlerKind(w.entry.function)
@@ -139,6 +142,9 @@ func (w *watcher) judge(u use) {
 	for _, mark := range flat.Marks() {
 		if mark.From != flow.Outside {
 			continue
+		}
+		if mark.IsChecked() { // which the next caller's may not be
+			w.Heed()
 		}
 		if its := w.danger(u, mark); its > level {
 			worst, level = mark, its

@@ -158,6 +158,14 @@ func (m *Machine) member(owner *Value, name string, at Node) *Value {
 			return v
 		}
 	}
+	if name == "length" && m.isScript() {
+		if items, certain := m.Items(owner); certain && len(items) > 0 {
+			return numberOf(float64(len(items)))
+		}
+		if length := m.length(owner); length.name != "" {
+			return length
+		}
+	}
 	var found *Value
 	for _, r := range owner.refs {
 		switch o := m.read(r.object).object; {
@@ -231,7 +239,7 @@ func (m *Machine) field(owner *Value, o *object, name string) *Value {
 		return o.items[i]
 	}
 	declared, _, _ := m.lookUp(o.class, name, 0)
-	rest := cmp.Or(o.rest, unknown).part(name)
+	rest := cmp.Or(o.rest, unknown).item(name)
 	maker := shape.CallAt(declared.value).Method
 	switch {
 	case rest.IsOutside() && strings.HasSuffix(maker, "Field") && maker != "Field": // of a Django form
@@ -286,6 +294,9 @@ func (m *Machine) static(owner *Value, class Node, name string) *Value {
 // foreignMember returns a member of a value that is not the project's own.
 func (m *Machine) foreignMember(owner *Value, name string, at Node) *Value {
 	v := owner.part(name)
+	if at.Role() != field.Function {
+		v = owner.item(name)
+	}
 	if owner.name != "" && len(owner.name) < longestName {
 		v.name = m.canonical(strings.TrimSuffix(owner.name, ".") + "." + name)
 		if strings.Trim(owner.name, ".") == "" {
@@ -374,6 +385,21 @@ func (m *Machine) construct(class Node, call *Invocation) *Value {
 	}
 	if made.rest = call.spread; len(made.keys) == 0 && call.Arg(0) != nil || call.Keyword("data") != nil {
 		made.rest = derived(unknown, m.Flatten(call.Argument(0, "data"))).Escaped(library.Doubted)
+	}
+	return m.allocate(made)
+}
+
+// record makes an instance of a named tuple, whose fields are given as a list or in one string.
+func (m *Machine) record(fields *Value, call *Invocation) *Value {
+	names := strings.Fields(strings.ReplaceAll(m.joined(cmp.Or(fields, own), textOf(" "), Node{}).Text(), ",", " "))
+	if text, exact := fields.Constant(); exact {
+		names = strings.Fields(strings.ReplaceAll(text, ",", " "))
+	}
+	made := &object{rest: call.spread}
+	for i, name := range names {
+		v := cmp.Or(call.Argument(i, name), unknown)
+		made.put(textOf(name), v)
+		made.put(numberOf(float64(i)), v)
 	}
 	return m.allocate(made)
 }

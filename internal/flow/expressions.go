@@ -20,6 +20,9 @@ func (m *Machine) eval(n Node) *Value {
 		return unknown
 	}
 	v := cmp.Or(m.evaluate(n), unknown).under(m.known)
+	if m.frame.condition != nil {
+		m.frame.condition.note(v)
+	}
 	if m.seen != nil && m.frame == m.entry {
 		m.seen[n] = join(m.seen[n], v)
 	}
@@ -61,9 +64,9 @@ func (m *Machine) evaluate(n Node) *Value {
 	case kind.NotOperator, kind.UnaryOperator, kind.UnaryExpression:
 		return m.unary(n)
 	case kind.ConditionalExpression:
-		return m.fork(m.eval(n.Child(1)), m.later(n.Child(0)), m.later(n.Child(2)))
+		return m.fork(m.tested(n.Child(1)), m.later(n.Child(0)), m.later(n.Child(2)))
 	case kind.TernaryExpression:
-		return m.fork(m.eval(n.Child(0)), m.later(n.Child(1)), m.later(n.Child(2)))
+		return m.fork(m.tested(n.Child(0)), m.later(n.Child(1)), m.later(n.Child(2)))
 	case kind.Assignment, kind.AssignmentExpression, kind.NamedExpression, kind.AugmentedAssignment,
 		kind.AugmentedAssignmentExpression, kind.UpdateExpression:
 		return m.assignment(n)
@@ -176,10 +179,11 @@ func (m *Machine) assignment(n Node) *Value {
 }
 
 func (m *Machine) unary(n Node) *Value {
-	operand := m.eval(n.Child(0))
-	switch operator := n.Child(0).PrevPart().Text(); {
-	case operator == "not" || operator == "!":
-		return negated(operand)
+	operator := n.Child(0).PrevPart().Text()
+	if operator == "not" || operator == "!" {
+		return negated(m.tested(n.Child(0)))
+	}
+	switch operand := m.eval(n.Child(0)); {
 	case operator == "&" || operator == "*":
 		return operand
 	case operator == "<-":
@@ -195,29 +199,38 @@ func (m *Machine) unary(n Node) *Value {
 func (m *Machine) binary(n Node) *Value {
 	first := n.Child(0)
 	second := first.Next()
-	left := m.eval(first)
 	switch operator := first.NextPart().Text(); {
 	case operator == "and" || operator == "&&":
-		return m.both(left, m.later(second))
+		return m.both(m.tested(first), func() *Value { return m.tested(second) })
 	case operator == "or" || operator == "||":
+		left := m.tested(first)
 		return m.fork(
 			left,
 			func() *Value { return m.narrowed(left, true) },
-			func() *Value { return m.outcome(m.eval(second)) },
+			func() *Value { return m.outcome(m.tested(second)) },
 		)
 	case operator == "??":
+		left := m.eval(first)
 		if left.sort == NothingSort {
 			return m.eval(second)
 		}
 		return m.fork(anyTruth, func() *Value { return left }, m.later(second))
-	case second.Next().Exists(): // a chain of comparisons
-		m.evalAll(n)
-		return anyTruth
 	case n.Is(kind.ComparisonOperator) || isComparing(operator):
-		return m.compare(strings.Join(strings.Fields(operator), " "), left, m.eval(second))
+		compared, _ := m.noting(n, func(Node) *Value { return m.comparison(m.eval(first), first) })
+		return compared
 	default:
-		return m.arithmetic(operator, left, m.eval(second), first, second)
+		return m.arithmetic(operator, m.eval(first), m.eval(second), first, second)
 	}
+}
+
+// comparison evaluates what follows an operand whose value is given, which in Python may be a chain.
+func (m *Machine) comparison(left *Value, operand Node) *Value {
+	right := m.eval(operand.Next())
+	holds := m.compare(strings.Join(strings.Fields(operand.NextPart().Text()), " "), left, right)
+	if !operand.Next().Next().Exists() {
+		return holds
+	}
+	return m.both(holds, func() *Value { return m.comparison(right, operand.Next()) })
 }
 
 func (m *Machine) both(left *Value, right func() *Value) *Value {
@@ -278,6 +291,14 @@ func (m *Machine) calculate(operator string, a, b float64) *Value {
 		return numberOf(a - b)
 	case operator == "*":
 		return numberOf(a * b)
+	case operator == "&":
+		return numberOf(float64(int64(a) & int64(b)))
+	case operator == "|":
+		return numberOf(float64(int64(a) | int64(b)))
+	case operator == "^":
+		return numberOf(float64(int64(a) ^ int64(b)))
+	case operator == "<<" && 0 <= b && b < 16 && math.Abs(a) < 1<<15:
+		return numberOf(float64(int64(a) << int64(b)))
 	case b == 0:
 	case operator == "/" && m.isGo():
 		if a == math.Trunc(a) && math.Mod(a, b) == 0 { // otherwise the types decide

@@ -27,13 +27,65 @@ func (m *Machine) foreignCall(function *Value, call *Invocation) *Value {
 	}
 	m.runCallbacks(call, unknown)
 	if call.Receiver.IsOutside() && len(call.Sinks) == 0 {
-		return m.readInput(function, call)
+		if isReading(call.Method) {
+			return m.readInput(function, call)
+		}
+		if IsValidator(call.Method) {
+			m.known = m.known.and(proving(call.Receiver, library.Doubted))
+		}
+		return derived(call.Receiver).unread()
 	}
 	result = unknown
 	if len(call.Sinks) == 0 || call.Method != "" && call.Sinks[0].When != "" && !isLookup(call.Method) {
 		result = m.unseen(cmp.Or(call.Method, call.Name, shape.LastName(call.Node.Child(0))), call)
 	}
 	return m.madeBy(call, result)
+}
+
+// isReading reports whether a method of outside input is known to give that input, or a part of it.
+func isReading(method string) bool {
+	return words.Has(
+		method,
+		"get",
+		"getlist",
+		"getall",
+		"getone",
+		"getfirst",
+		"getvalue",
+		"read",
+		"readline",
+		"readlines",
+		"to",
+		"json",
+		"text",
+		"dict",
+		"dump",
+		"copy",
+		"clone",
+		"pop",
+		"shift",
+		"group",
+		"groups",
+		"groupdict",
+		"query",
+		"hostname",
+		"geturl",
+		"path",
+		"uri",
+		"open",
+		"buffer",
+		"value",
+		"values",
+		"next",
+		"filter",
+		"flat",
+		"concat",
+		"reverse",
+		"sort",
+		"call",
+		"args",
+		"arguments",
+	)
 }
 
 // madeBy names a result after the library's function that gave it.
@@ -79,7 +131,7 @@ func (m *Machine) readInput(function *Value, call *Invocation) *Value {
 		if call.Receiver.IsOutside() { // args.get("a") is args["a"]
 			input = call.Receiver
 		}
-		return input.part(key)
+		return input.item(key)
 	}
 	return input
 }
@@ -157,6 +209,11 @@ func (m *Machine) converted(verb library.Verb, call *Invocation, first *Value) *
 		}
 		return m.someOf(m.iterate(first))
 	case library.Decode:
+		if maker := first.made; maker != nil && first.name != "" &&
+			m.library.Named(maker.Name).Safety.Has(library.Serialized) &&
+			maker.Arg(0).IsObject() { // there and back
+			return maker.Arg(0)
+		}
 		return decoded(m.Flatten(first)).indirect()
 	case library.Own:
 		return own
@@ -221,16 +278,23 @@ func (m *Machine) counted(call *Invocation, first *Value) *Value {
 	text, exact := first.Constant()
 	switch {
 	case call.Name == "range":
+		if count, exact := first.position(); exact && len(call.Args) == 1 && count <= 1 {
+			return m.buffer(rangeName, slices.Repeat([]*Value{numberOf(0)}, max(count, 0))...)
+		}
 		return m.someOf(anyNumber)
 	case call.Name == "len" && certain && len(items) > 0:
 		return numberOf(float64(len(items)))
 	case call.Name == "len" && exact:
 		return numberOf(float64(len(text)))
+	case call.Name == "len":
+		return m.length(first)
 	case call.Name == "Number": // unlike parseInt, it reads the whole text
 		return &Value{sort: NumberSort, ifTrue: proving(first, library.Harmless)}
 	}
 	return anyNumber
 }
+
+const rangeName = "<range>"
 
 func (m *Machine) newContainer(call *Invocation, isList bool) *Value {
 	made := &object{isList: isList}
@@ -273,7 +337,7 @@ func (m *Machine) fill(call *Invocation, position string) *Value {
 	if i > 0 {
 		source = call.Arg(0)
 	}
-	if strings.HasPrefix(source.Name(), "<") && !source.IsOutside() {
+	if words.OneOf(source.Name(), library.Request, library.Context, "<tool>") {
 		source = m.Input("request.body", call.Node)
 	}
 	if target := call.Arg(i); target != nil {
@@ -314,15 +378,29 @@ func (m *Machine) unseen(name string, call *Invocation) *Value {
 		m.known = m.known.and(doubt)
 	}
 	result := &Value{marks: unknown.marks, ifTrue: doubt}
-	if words.Has(name, "invalid", "bad", "forbidden", "unsafe", "blocked", "denied", "private", "dangerous") ||
-		m.isGo() && words.Has(name, "validate", "check", "verify") {
+	if words.Has(
+		name,
+		"is",
+		"has",
+		"invalid",
+		"bad",
+		"forbidden",
+		"unsafe",
+		"blocked",
+		"denied",
+		"private",
+		"dangerous",
+		"validate",
+		"check",
+		"verify",
+	) {
 		result.ifFalse = doubt
 	}
 	if isLookup(name) || !given.IsOutside() {
 		return result
 	}
 	given.marks = slices.DeleteFunc(slices.Clone(given.marks), func(mark Mark) bool { return mark.From != Outside })
-	result.marks = given.Escaped(library.Doubted).passing(call.Node, "goes through "+name+", which was not read").marks
+	result.marks = given.unread().passing(call.Node, "goes through "+name+", which was not read").marks
 	return result
 }
 

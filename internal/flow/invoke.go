@@ -86,6 +86,10 @@ func (m *Machine) call(n Node) *Value {
 	if made := m.builtIn(n, callee); made != nil {
 		return made
 	}
+	if isLogging(n, callee) {
+		m.arguments(call, n.Field(field.Arguments))
+		return nothing
+	}
 	var function *Value
 	switch owner, name := callee.Member(); {
 	case callee.Is(kind.Super):
@@ -106,6 +110,14 @@ func (m *Machine) call(n Node) *Value {
 		return unknown
 	}
 	return m.apply(function, call)
+}
+
+// isLogging reports whether a statement only writes to a log, through however much of the project's own code.
+func isLogging(call, callee Node) bool {
+	owner, name := callee.Member()
+	level := strings.TrimSuffix(strings.ToLower(name.Text()), "f")
+	return words.OneOf(level, "trace", "debug", "info", "warn", "warning", "error", "exception") &&
+		words.Has(shape.Brief(owner), "log", "logger", "logging", "slog") && shape.IsDiscarded(call)
 }
 
 // builtIn evaluates the calls whose arguments are not values, and returns nil for any other.
@@ -159,6 +171,23 @@ func (m *Machine) arguments(call *Invocation, list Node) {
 func (m *Machine) apply(function *Value, call *Invocation) *Value {
 	if function.isModule && m.isScript() {
 		function = cmp.Or(m.exported(function.home, function.name, "default"), function)
+	}
+	switch maker := function.made; function.name {
+	case "<partial>":
+		whole := *call
+		whole.Receiver, whole.Method, whole.Args = nil, "", slices.Concat(maker.Args, call.Args)
+		whole.keywords, whole.values = slices.Concat(
+			call.keywords,
+			maker.keywords,
+		), slices.Concat(
+			call.values,
+			maker.values,
+		)
+		if m.fuel--; m.fuel > 0 && maker.Receiver.name != function.name {
+			return m.apply(maker.Receiver, &whole)
+		}
+	case "<record>":
+		return m.record(maker.Arg(0), call)
 	}
 	targets := function.refs
 	if len(targets) == 0 {
@@ -241,12 +270,6 @@ func (m *Machine) isRunning(function *syntax.Function) bool {
 	return false
 }
 
-// summaryKey is a call whose result depends on nothing but its function and its constant arguments.
-type summaryKey struct {
-	function  *syntax.Function
-	arguments string
-}
-
 // invoke runs a function of the project.
 func (m *Machine) invoke(r ref, call *Invocation) *Value {
 	function := r.function
@@ -259,48 +282,33 @@ func (m *Machine) invoke(r ref, call *Invocation) *Value {
 	if !matters {
 		callee.aside++
 	}
-	key, isPlain := summaryOf(r, call)
-	if known := m.summaries[key]; isPlain && known != nil {
-		return known
-	}
 	if m.frame == m.entry {
 		clear(m.entered)
 	}
-	m.entered[function]++
-	isPastLimit := callee.depth > deepestCalls || m.entered[function] > mostEntries
-	if isPastLimit || m.isRunning(function) || callee.aside > m.Reach && m.lazy == 0 ||
+	skip := func() *Value { return m.declared(soleResult(function), m.unseen(function.Name, call)) }
+	if m.isRunning(function) || callee.aside > m.Reach && m.lazy == 0 ||
 		!matters && !isWorthRunning(function) || isAbstract(function) {
-		m.gaveUp = m.gaveUp || callee.depth > deepestCalls && m.flattenAll(call.all()).IsOutside()
-		return m.declared(soleResult(function), m.unseen(function.Name, call))
+		return skip()
 	}
-	var doubt proofs
-	if isInvolvedCheck(function) {
-		doubt = proving(m.flattenAll(call.all()), library.Doubted)
-	}
-	m.known = m.known.and(doubt)
-	result := m.enterFrame(callee, call)
-	// The check has been made, whatever the paths through it have kept of that.
-	m.known = m.known.and(doubt)
-	if isCleaner(function.Name) && !result.IsOutside() { // only for outside input is its work in question
-		result = result.Escaped(library.Harmless)
-	}
-	if isPlain && m.live && len(result.refs) == 0 && !result.IsOutside() &&
-		len(result.ifTrue)+len(result.ifFalse) == 0 {
-		m.summaries[key] = result.eachMark(func(mark *Mark) { mark.ID = "" })
-	}
-	return result
-}
-
-func summaryOf(r ref, call *Invocation) (key summaryKey, isPlain bool) {
-	key.function = r.function
-	for _, v := range slices.Concat(call.Args, call.values) {
-		if !v.exact {
-			return key, false
+	return m.summarised(callee, call, func() *Value {
+		if m.entered[function]++; callee.depth > deepestCalls || m.entered[function] > mostEntries {
+			m.gaveUp = m.gaveUp || callee.depth > deepestCalls && m.flattenAll(call.all()).IsOutside()
+			m.Heed()
+			return skip()
 		}
-		key.arguments += string(rune(v.sort)) + v.Text() + Hole
-	}
-	key.arguments += strings.Join(call.keywords, Hole)
-	return key, r.self == nil && (r.closure == nil || r.closure.function == nil) && call.spread == nil
+		var doubt proofs
+		if isInvolvedCheck(function) {
+			doubt = proving(m.flattenAll(call.all()), library.Doubted)
+		}
+		m.known = m.known.and(doubt)
+		result := m.enterFrame(callee, call)
+		// The check has been made, whatever the paths through it have kept of that.
+		m.known = m.known.and(doubt)
+		if isCleaner(function.Name) && !result.IsOutside() { // only for outside input is its work in question
+			result = result.Escaped(library.Harmless)
+		}
+		return result
+	})
 }
 
 // isWorthRunning reports whether a function that gets no outside input is short, or may read some itself.
@@ -411,7 +419,7 @@ func (m *Machine) bindArguments(function *syntax.Function, call *Invocation) {
 				v = m.declared(parameter.Type, v)
 			}
 		case call.spread != nil:
-			v = passed(call.spread.part(parameter.Target.Text()))
+			v = passed(call.spread.item(parameter.Target.Text()))
 		case parameter.Default.Exists():
 			v = m.eval(parameter.Default)
 		default:

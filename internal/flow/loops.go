@@ -122,6 +122,9 @@ func (m *Machine) each(header Node, round func()) {
 		}
 		round()
 	}
+	if items, certain := m.Items(container); container.name == rangeName && certain && len(items) == 0 {
+		return
+	}
 	if items := m.fewItems(container); items != nil && m.frame.loops <= deepestUnrolled {
 		for i, item := range items {
 			if m.live {
@@ -168,7 +171,7 @@ func (m *Machine) comprehension(n Node) *Value {
 			m.each(clause, func() { from(clause.Next()) })
 		case clause.Is(kind.IfClause):
 			m.fork(
-				m.eval(clause.Child(0)),
+				m.tested(clause.Child(0)),
 				func() *Value { from(clause.Next()); return nil },
 				func() *Value { return nil },
 			)

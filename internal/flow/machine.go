@@ -57,6 +57,8 @@ type Machine struct {
 	fuel, reserve int
 	// gaveUp is set if outside input went where the run did not follow it.
 	gaveUp bool
+	// heeded and globalsSet count what a summary of a call would leave out.
+	heeded, globalsSet int
 	// seen, if set, gets the value of each expression in the function that the run began with.
 	seen map[Node]*Value
 
@@ -90,6 +92,8 @@ type frame struct {
 	returned, raised state
 	targets          []*target
 	loops, tries     int
+	// condition is the one that is being evaluated, if any.
+	condition *condition
 }
 
 // The budget, in expressions and statements. What a file adds keeps the whole in proportion to the code.

@@ -32,6 +32,8 @@ type Mark struct {
 	Trail *Step
 
 	escaped, proved library.Safety
+	// judged is the ID that it had when code which was not read was given it.
+	judged string
 	// born is the number of the latest call at the time that it was read.
 	born int
 }
@@ -46,6 +48,9 @@ type Step struct {
 
 // Safety returns all that is known of the part.
 func (m Mark) Safety() library.Safety { return m.escaped | m.proved }
+
+// IsChecked reports whether some test on the way has shown anything of the part.
+func (m Mark) IsChecked() bool { return m.proved != 0 }
 
 // Input returns outside input that is read at a node.
 func (m *Machine) Input(id string, at Node) *Value {
@@ -102,6 +107,17 @@ func (v *Value) part(key string) *Value {
 		}
 		mark.Before = ""
 	})
+}
+
+// item is part, for what a container has under a key. Once its contents are mixed, that is a guess.
+func (v *Value) item(key string) *Value {
+	found := v.part(key)
+	for i := range found.marks {
+		if mark := &found.marks[i]; mark.escaped.Has(library.Mixed) {
+			mark.escaped |= library.Doubted
+		}
+	}
+	return found
 }
 
 // indirect returns the value as one that is only computed from a parameter.

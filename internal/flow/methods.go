@@ -108,7 +108,10 @@ func (m *Machine) testMethod(call *Invocation) *Value {
 		return anyNumber
 	}
 	if v.IsOutside() && words.HasAnyPrefix(call.Method, "is", "Is") {
-		return anyTruth
+		if words.OneOf(call.Method, "isascii", "isspace", "islower", "isupper", "isprintable", "is_file", "is_dir") {
+			return anyTruth
+		}
+		return test(proving(v, library.Doubted), proving(v, library.Doubted))
 	}
 	return nil
 }
@@ -328,7 +331,7 @@ func (m *Machine) pour(into *object, from *Value) {
 			from = m.Flatten(from)
 			into.rest = join(into.rest, from)
 			for i, key := range into.keys { // which it may replace
-				into.items[i] = join(into.items[i], from.part(key).indirect())
+				into.items[i] = join(into.items[i], from.item(key).indirect())
 			}
 		}
 		return
@@ -476,6 +479,36 @@ func (m *Machine) function(call *Invocation) *Value {
 		return m.newList(v.part("0"), v.part("1").Escaped(library.Without("/")))
 	case "relativePath":
 		return derived(v, first).Escaped(library.Resolved)
+	case "least", "most":
+		all := slices.Concat([]*Value{v}, call.Args)
+		if slices.ContainsFunc(all, func(v *Value) bool { return !v.exact || v.sort != NumberSort }) {
+			return m.flattenAll(all)
+		}
+		if slices.SortFunc(
+			all,
+			func(a, b *Value) int { return cmp.Compare(a.number, b.number) },
+		); call.Method == "most" {
+			slices.Reverse(all)
+		}
+		return all[0]
+	case "zip":
+		left, right := m.fewItems(v), m.fewItems(first)
+		if left == nil || right == nil || len(call.Args) > 1 {
+			row := []*Value{m.iterate(v)}
+			for _, other := range call.Args {
+				row = append(row, m.iterate(other))
+			}
+			return m.someOf(m.newList(row...))
+		}
+		pairs := make([]*Value, min(len(left), len(right)))
+		for i := range pairs {
+			pairs[i] = m.newList(left[i], right[i])
+		}
+		return m.newList(pairs...)
+	case "fold":
+		return m.callBack(v, call.Node, join(call.Arg(1), m.iterate(first)), m.iterate(first))
+	case "partial", "record": // apply reads their arguments when the result is called
+		return &Value{name: "<" + call.Method + ">", made: call, marks: unknown.marks}
 	case "second":
 		return first
 	case "next":

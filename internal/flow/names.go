@@ -42,6 +42,9 @@ func (m *Machine) setVariable(name Node, v *Value) {
 	if symbol == nil {
 		return
 	}
+	if symbol.Scope.Parent == nil {
+		m.globalsSet++
+	}
 	at, ok := m.cellOf(symbol)
 	if !ok {
 		owner := m.entry // which also keeps the globals that the run sets
@@ -224,7 +227,7 @@ func (m *Machine) assign(target Node, v *Value) {
 		for part := range target.Children() {
 			switch part.Kind() {
 			case kind.RestPattern:
-				m.assign(part, m.Flatten(v))
+				m.assign(part, v)
 			case kind.PairPattern:
 				m.assign(part.LastChild(), m.member(v, m.propertyKey(part.Child(0)).Text(), part))
 			default:

@@ -30,6 +30,9 @@ type object struct {
 	isList bool
 	// loose is set if it may have other items, or have them elsewhere.
 	loose bool
+	// mayBeEmpty is set if only some paths have put anything in it, and ifEmpty is what is known on the others.
+	mayBeEmpty bool
+	ifEmpty    proofs
 	// rest is what any other key may give, and restKeys what those keys are.
 	rest, restKeys *Value
 	// class is that of an instance, and elementType is what a Go slice is declared to hold.
@@ -94,6 +97,7 @@ func (o *object) clone() *object {
 }
 
 func (o *object) push(v *Value) {
+	o.mayBeEmpty = false
 	switch {
 	case !o.isList:
 		o.rest, o.loose = join(o.rest, v), true
@@ -119,6 +123,7 @@ func (o *object) find(key *Value) (int, bool) {
 }
 
 func (o *object) put(key, v *Value) {
+	o.mayBeEmpty = false
 	text, exact := key.key()
 	switch i, found := o.find(key); {
 	case found:
@@ -142,7 +147,7 @@ func (o *object) get(key *Value) *Value {
 	case !exact || o.isList:
 		return o.anyItem()
 	case o.rest != nil && o.restKeys == nil && !o.rest.IsObject():
-		return o.rest.part(text)
+		return o.rest.item(text)
 	}
 	return o.rest
 }
@@ -234,7 +239,7 @@ func (m *Machine) index(container, key *Value) *Value {
 	}
 	switch {
 	case !container.IsObject() || container.IsOutside():
-		found = join(found, container.part(text).indirect())
+		found = join(found, container.item(text).indirect())
 	case found == nil: // code that was not followed may have put it there
 		found = unknown
 	}
@@ -245,6 +250,9 @@ func (m *Machine) index(container, key *Value) *Value {
 	}
 	return found.under(m.known)
 }
+
+// Under returns what a container has under a key.
+func (m *Machine) Under(container *Value, key string) *Value { return m.index(container, textOf(key)) }
 
 // elements returns what any of a container's elements or values may be.
 func (m *Machine) elements(container *Value) (all *Value) {
@@ -294,8 +302,8 @@ func (m *Machine) Flatten(v *Value) *Value {
 		return v.under(m.known)
 	}
 	all, seen := derived(v), 0
-	var add func(v *Value, depth int)
-	add = func(v *Value, depth int) {
+	var add func(v *Value, depth int, known library.Safety)
+	add = func(v *Value, depth int, known library.Safety) {
 		for _, o := range m.objectsOf(v) {
 			for i, item := range slices.Concat(o.items, []*Value{o.rest, o.restKeys}) {
 				if seen++; seen > 4*mostItems {
@@ -304,13 +312,23 @@ func (m *Machine) Flatten(v *Value) *Value {
 				if v.name == "net/url.URL()" && i < len(o.keys) && !words.OneOf(o.keys[i], "Host", "Opaque") {
 					item = item.Escaped(library.Host | library.Redirect)
 				}
+				inner := known
+				switch {
+				case o.class.Exists(): // its own methods say what it reads as
+					inner |= library.Doubted
+				case len(o.items) > 1 && v.name == "" || !o.isList:
+					inner |= library.Mixed
+				}
+				if item.IsOutside() {
+					item = item.Escaped(inner)
+				}
 				if all.marks = joinMarks(all.marks, item.Marks()); depth > 0 {
-					add(item, depth-1)
+					add(item, depth-1, inner)
 				}
 			}
 		}
 	}
-	add(v, deepest)
+	add(v, deepest, 0)
 	m.fuel -= seen / 8
 	return all.under(m.known)
 }
@@ -322,7 +340,10 @@ func (m *Machine) NewMap(keys []string, items []*Value, rest *Value) *Value {
 	return m.allocate(&object{keys: keys, items: items, rest: rest})
 }
 
+// madeUpID starts the ID of a part that has no name of its own, as outside input always has.
+const madeUpID = "#"
+
 func (m *Machine) freshID() string {
 	m.ids++
-	return "#" + strconv.Itoa(m.ids)
+	return madeUpID + strconv.Itoa(m.ids)
 }

@@ -21,7 +21,8 @@ const mostProofs = 48
 
 func (p proofs) of(id string) (known library.Safety) {
 	for _, each := range p {
-		if rest, ok := strings.CutPrefix(id, each.id); ok && (rest == "" || rest[0] == '.') {
+		n := len(each.id)
+		if n <= len(id) && (n == len(id) || id[n] == '.') && id[n-1] == each.id[n-1] && id[:n] == each.id {
 			known |= each.safety
 		}
 	}
@@ -111,7 +112,7 @@ func proving(v *Value, safety library.Safety) (all proofs) {
 		all = all.and(proofs{{mark.ID, safety}})
 		dot := strings.LastIndexByte(mark.ID, '.')
 		switch key := strings.ToLower(mark.ID[dot+1:]); {
-		case dot < 0:
+		case dot <= 0:
 		case key == sliceKey && !safety.Has(library.Harmless):
 			all = all.and(proofs{{mark.ID[:dot], safety}})
 		case namesHost(key) && safety&(library.Host|library.Doubted) != 0:

@@ -1,6 +1,9 @@
 package flow
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // state is what holds at one point of a run. A copy is free, so each branch takes its own.
 type state struct {
@@ -106,8 +109,18 @@ func (m *Machine) meet(a, b state) state {
 			before := m.lasting.get(at)
 			left, right := cmp.Or(x.content, before), cmp.Or(y.content, before)
 			// What one path proved of a value goes with it, though the other path did not prove it.
-			met.value = join(left.value.under(a.known), right.value.under(b.known))
+			if left.value != nil && right.value != nil {
+				met.value = join(left.value.flagging(a.known), right.value.flagging(b.known))
+			} else {
+				met.value = join(left.value.under(a.known), right.value.under(b.known))
+			}
 			met.object = joinObjects(left.object.under(a.known), right.object.under(b.known))
+			if left.object != nil && right.object != nil && left.object != right.object {
+				ifLeft, mayBeLeft := left.object.emptiness(a.known)
+				ifRight, mayBeRight := right.object.emptiness(b.known)
+				met.object.ifEmpty = either(ifLeft, ifRight, mayBeLeft, mayBeRight)
+				met.object.mayBeEmpty = mayBeLeft || mayBeRight
+			}
 		}
 		for digit := range met.below {
 			met.below[digit] = both(x.below[digit], y.below[digit], at|cell(digit)<<shift, shift+cellBits)
@@ -120,20 +133,38 @@ func (m *Machine) meet(a, b state) state {
 // fork runs one function where a value is true and another where it is false, and joins what they give.
 func (m *Machine) fork(condition *Value, ifTrue, ifFalse func() *Value) *Value {
 	before := m.state
+	// Where both arms only go on, the test has shown nothing, whatever it looked at.
+	showsNothing := true
 	arm := func(outcome bool, run func() *Value) (v *Value, after state) {
 		m.state = before
-		if m.assume(condition, outcome); m.live {
+		m.assume(condition, outcome)
+		entered := m.known
+		if m.live {
 			v = run()
 		}
-		if !m.live {
+		if showsNothing = showsNothing && m.live && slices.Equal(m.known, entered); !m.live {
 			return nil, state{}
 		}
 		return v, m.state
 	}
 	first, afterFirst := arm(true, ifTrue)
 	second, afterSecond := arm(false, ifFalse)
-	m.state = m.meet(afterFirst, afterSecond)
-	return join(first, second)
+	if m.state = m.meet(afterFirst, afterSecond); showsNothing {
+		m.known = before.known
+	}
+	result := join(first, second)
+	if !condition.isSetting {
+		return result
+	}
+	// A check that a setting turns on has been made, for all that the code shows.
+	m.known = m.known.and(doubtsSince(before.known, afterFirst.known, afterSecond.known))
+	if first == nil || second == nil {
+		return result
+	}
+	return result.with(func(v *Value) {
+		v.ifTrue = v.ifTrue.and(doubtsSince(before.known, first.ifTrue, second.ifTrue))
+		v.ifFalse = v.ifFalse.and(doubtsSince(before.known, first.ifFalse, second.ifFalse))
+	})
 }
 
 // outcome returns the value with all that has been proved on the way to it, for whoever tests it later.

@@ -59,7 +59,7 @@ func (m *Machine) run(n Node) {
 		m.raise()
 	case kind.AssertStatement:
 		// A function that only asserts False is still to be written.
-		if condition := m.eval(n.Child(0)); condition.canBe(true) {
+		if condition := m.tested(n.Child(0)); condition.canBe(true) {
 			m.assume(condition, true)
 		}
 	case kind.BreakStatement, kind.ContinueStatement:
@@ -92,7 +92,7 @@ func (m *Machine) run(n Node) {
 
 // choose runs an if or an elif, and then the clauses that follow it.
 func (m *Machine) choose(clause Node, others []Node) {
-	m.fork(m.eval(clause.Field(field.Condition)), func() *Value {
+	m.fork(m.tested(clause.Field(field.Condition)), func() *Value {
 		m.run(clause.Field(field.Consequence))
 		return nil
 	}, func() *Value {

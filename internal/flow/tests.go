@@ -32,6 +32,14 @@ func (m *Machine) compare(operator string, left, right *Value) *Value {
 		}
 		return anyTruth
 	}
+	if left.name == lengthName && right.exact {
+		switch strings.TrimSuffix(operator, "==") + right.Text() {
+		case "!0", "!=0", ">0", ">=1":
+			return test(nil, left.ifFalse)
+		case "0", "=0", "<1":
+			return test(left.ifFalse, nil)
+		}
+	}
 	switch operator {
 	case "==", "===", "is":
 		return m.equal(left, right)

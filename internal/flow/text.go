@@ -16,6 +16,21 @@ func (m *Machine) asText(v *Value) *Value {
 	if items, _ := m.Items(v); v.name != "" && items != nil { // a buffer
 		return m.joined(v, textOf(""), Node{})
 	}
+	if all := m.objectsOf(v); len(all) == 1 && all[0].class.Exists() && m.isOutside(v) {
+		for _, name := range []string{"__str__", "toString", "String"} {
+			if declared, _, _ := m.lookUp(
+				all[0].class,
+				name,
+				0,
+			); declared.method != nil &&
+				!m.isRunning(declared.method) {
+				v = derivedText(
+					m.invoke(ref{function: declared.method, self: v}, &Invocation{Node: declared.method.Node}),
+				)
+				break
+			}
+		}
+	}
 	if v = m.Flatten(v); v.sort == TextSort && v.name == "" {
 		return v
 	}
@@ -304,5 +319,7 @@ func (m *Machine) replaced(text, old, replacement *Value, each bool) *Value {
 }
 
 func decoded(v *Value) *Value {
-	return derived(v).eachMark(func(mark *Mark) { mark.escaped, mark.Before = mark.escaped&library.Doubted, "" })
+	return derived(
+		v,
+	).eachMark(func(mark *Mark) { mark.escaped, mark.Before = mark.escaped&(library.Doubted|library.Mixed), "" })
 }

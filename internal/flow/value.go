@@ -41,6 +41,8 @@ type Value struct {
 	refs []ref
 	// present is set if it cannot be false.
 	present bool
+	// isSetting is set for a condition that goes by how the program is set up.
+	isSetting bool
 	// ifTrue and ifFalse are what a test of the value proves.
 	ifTrue, ifFalse proofs
 }
@@ -207,6 +209,7 @@ func concat(left, right *Value) *Value {
 	start := left.Text()
 	both := textOf(start + right.Text())
 	both.exact = both.exact && left.exact && right.exact && left.sort <= NumberSort && right.sort <= NumberSort
+	both.present = !left.canBe(false) || !right.canBe(false)
 	both.marks = joinMarks(left.marks, right.eachMark(func(mark *Mark) {
 		if len(mark.Before) < longestText {
 			mark.Before = start + mark.Before

@@ -80,7 +80,7 @@ type Sink struct {
 type Library struct {
 	entries    map[string]Entry
 	frameworks []string
-	roots      map[string]bool
+	roots      map[string]Safety
 	sinkNames  map[string]Safety
 }
 
@@ -111,7 +111,13 @@ func (l *Library) Named(name string) Entry { return l.entries[name] }
 func (l *Library) Method(name string) Entry { return l.entries["*."+name] }
 
 // Knows reports whether the tables speak of a top-level module.
-func (l *Library) Knows(module string) bool { return l.roots[rootOf(module)] }
+func (l *Library) Knows(module string) bool {
+	_, known := l.roots[rootOf(module)]
+	return known
+}
+
+// HazardsIn returns those of the sinks of a top-level module.
+func (l *Library) HazardsIn(module string) Safety { return l.roots[rootOf(module)] }
 
 // Hazards returns those of the sinks whose last name this is.
 func (l *Library) Hazards(lastName string) Safety { return l.sinkNames[lastName] }
@@ -132,7 +138,7 @@ func rootOf(name string) string {
 }
 
 func load(language string) *Library {
-	l := &Library{entries: map[string]Entry{}, roots: map[string]bool{}, sinkNames: map[string]Safety{}}
+	l := &Library{entries: map[string]Entry{}, roots: map[string]Safety{}, sinkNames: map[string]Safety{}}
 	paths, _ := fs.Glob(tables, "tables/"+language+"/*.txt")
 	for _, path := range paths {
 		text, _ := tables.ReadFile(path)
@@ -177,14 +183,16 @@ func (l *Library) add(verb string, words []string) (err error) {
 
 func (l *Library) put(name string, entry Entry) {
 	known := l.entries[name]
+	var hazard Safety
 	if entry.Verb == "" {
-		known.Sinks = append(known.Sinks, entry.Sinks...)
-		l.sinkNames[name[strings.LastIndexByte(name, '.')+1:]] |= entry.Sinks[0].Hazard
+		known.Sinks, hazard = append(known.Sinks, entry.Sinks...), entry.Sinks[0].Hazard
+		l.sinkNames[name[strings.LastIndexByte(name, '.')+1:]] |= hazard
 	} else {
 		entry.Sinks = known.Sinks
 		known = entry
 	}
-	l.entries[name], l.roots[rootOf(name)] = known, true
+	l.entries[name] = known
+	l.roots[rootOf(name)] |= hazard
 }
 
 // expand reads a.{b,c} as a.b and a.c.

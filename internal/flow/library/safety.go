@@ -27,6 +27,8 @@ const (
 	Serialized
 	// Doubted text has been through code that could not be read.
 	Doubted
+	// Mixed text is one of several things that a container held, and it is no longer known which.
+	Mixed
 	// Segment text is one part of a route, so a slash gets into it only where a backslash counts as one.
 	Segment
 	// Routed text is a variable of a route, which holds a slash only if a pattern elsewhere lets it.
@@ -75,7 +77,7 @@ func safetyNamed(name string) (Safety, bool) {
 		"sql": SQL, "xpath": XPath, "ldap": LDAP, "path": Path, "host": Host, "redirect": Redirect, "html": HTML,
 		"template": Template, "deserialization": Deserialization, "xml": XML, "command": Command, "code": Code,
 		"trust": Trust, "all": Harmless, "resolved": Resolved, "serialized": Serialized, "doubted": Doubted,
-		"relative": NotRooted, "routed": Routed, "none": 0,
+		"relative": NotRooted, "routed": Routed, "segment": Segment, "none": 0,
 	}[name]
 	return named, ok
 }
