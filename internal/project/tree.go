@@ -85,10 +85,7 @@ func (t *Tree) onDisk(name string) *File {
 	if info, err := root.Lstat(name); err != nil || info.IsDir() {
 		return nil
 	}
-	return t.Project.NewFile(name, func() (string, error) {
-		content, err := root.ReadFile(name, workspace.MaxTextBytes)
-		return string(content), err
-	})
+	return t.Project.NewFile(name, func() (string, error) { return root.ReadString(name, workspace.MaxTextBytes) })
 }
 
 // HasFolder reports whether Paths lists a file below the folder.

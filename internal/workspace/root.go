@@ -16,6 +16,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"unsafe"
 )
 
 // Why a path was refused.
@@ -142,6 +143,12 @@ func (r *Root) ReadFile(path string, limit int64) ([]byte, error) {
 		return nil, tooLarge(path, limit)
 	}
 	return content.Bytes(), nil
+}
+
+// ReadString is ReadFile for a caller that wants a string, and spares it the copy.
+func (r *Root) ReadString(path string, limit int64) (string, error) {
+	content, err := r.ReadFile(path, limit)
+	return unsafe.String(unsafe.SliceData(content), len(content)), err //nolint:gosec // nothing else has the bytes
 }
 
 // OpenFile opens a regular file, for a caller that streams it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -198,14 +199,10 @@ func below(marked func(dir string) bool) func(name string) bool {
 	return isBelow
 }
 
-// readDir avoids fs.ReadDir, which refuses names that are not UTF-8.
+// readDir goes around os.Root, whose folders stat every entry that they list. The walk enters no link,
+// and what it lists is still read through the root.
 func (r *Root) readDir(dir string) ([]fs.DirEntry, error) {
-	folder, err := r.files.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close()
-	return folder.ReadDir(-1)
+	return os.ReadDir(filepath.Join(r.dir, dir))
 }
 
 func holds(entries []fs.DirEntry, name string) bool {

@@ -33,11 +33,8 @@ func (in *inspection) checkPackages(ctx context.Context) {
 		certainty := uses.Guarded(in.facts, imported.Node, "ImportError", uses.Certain)
 		if certainty != uses.Excused {
 			seen[found.Missing] = true
-			in.checkPackage(
-				ctx,
-				imported,
-				uses.Fault{At: imported.Statement, Name: found.Missing, Certainty: certainty},
-			)
+			fault := uses.Fault{At: imported.Statement, Name: found.Missing, Certainty: certainty}
+			in.checkPackage(ctx, imported, fault)
 		}
 	}
 }
@@ -86,7 +83,7 @@ func (in *inspection) checkUnknownPackage(ctx context.Context, fault uses.Fault,
 	case in.mayBeSupplied(ctx, name):
 		return
 	case !isNew, optional, declared.unsure, declared.lacksRuntime(environment) && likely == "",
-		len(in.review.before().Importing(name)) > 0:
+		slices.ContainsFunc(in.review.before().Importing(name), func(file string) bool { return file != in.Path }):
 		fault.Certainty = uses.Doubtful
 	}
 	fault.Message = name + " is not a module of the project, and is neither declared nor installed"

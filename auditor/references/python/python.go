@@ -39,7 +39,13 @@ func Check(ctx context.Context, change *project.Change) audit.Report {
 	}
 	r := &review{
 		change: change, after: pymodules.Of(change.After),
-		before: sync.OnceValue(func() *pymodules.Modules { return pymodules.Of(change.Before) }),
+		before: sync.OnceValue(func() *pymodules.Modules {
+			// Files that only stand there took nothing away, and a sweep must not index the project anew for each.
+			if change.Standing && !slices.ContainsFunc(deltas, func(d *project.Delta) bool { return d.Old() != nil }) {
+				return pymodules.Of(change.After)
+			}
+			return pymodules.Of(change.Before)
+		}),
 	}
 	r.report.Examine(audit.StageProject)
 	var group parallel.Group

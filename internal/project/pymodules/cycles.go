@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project"
 )
 
 // Cycle is a circle of imports that asks a module for a name before it is defined.
@@ -30,10 +31,11 @@ func (m *Modules) CycleThrough(file string) *Cycle {
 		return nil
 	}
 	for _, entry := range entries {
-		cycle := view.tryImporting(entry)
-		if cycle == nil || !slices.ContainsFunc(cycle.Imports, func(at audit.Place) bool { return at.Path == file }) {
+		found := view.tryImporting(entry)
+		if found == nil || !slices.ContainsFunc(found.Imports, func(at audit.Place) bool { return at.Path == file }) {
 			continue
 		}
+		cycle := new(*found)
 		cycle.Always = !slices.ContainsFunc(cycle.Imports, func(at audit.Place) bool {
 			return view.tryImporting(m.nodeAt(at.Path)) == nil
 		})
@@ -51,10 +53,13 @@ type importRun struct {
 	failure *Cycle
 }
 
+// tryImporting returns the cycle that fails if a module is imported first. Callers share it.
 func (v *View) tryImporting(entry *node) *Cycle {
-	run := importRun{View: v, knot: entry.knot, started: map[*node]bool{}}
-	run.enter(entry)
-	return run.failure
+	return project.Shared(v.Modules.tree, entry, func() *Cycle {
+		run := importRun{View: v, knot: entry.knot, started: map[*node]bool{}}
+		run.enter(entry)
+		return run.failure
+	})
 }
 
 func (r *importRun) enter(n *node) {

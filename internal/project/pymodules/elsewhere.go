@@ -10,10 +10,9 @@ import (
 
 // The questions here search other files, so they are asked only once a fault is suspected.
 
-// searched lists the modules that may add to an object and whose text passes a test: the
+// searched lists the modules that may add to an object and whose text answers a question: the
 // file itself, the project's, and those of the installed package that defines the object.
-// The question and the word that it is about, if any, name the test.
-func (v *View) searched(o Object, question, word string, passes func(text string) bool) []*module {
+func (v *View) searched(o Object, q question) []*module {
 	type key struct{ among, question, word string }
 	var found []*module
 	if v.own != nil {
@@ -33,8 +32,8 @@ func (v *View) searched(o Object, question, word string, passes func(text string
 		if len(files) == 0 {
 			continue
 		}
-		matches := project.Shared(v.Modules.tree, key{files[0], question, word}, func() []string {
-			return v.Modules.matching(files, word, passes)
+		matches := project.Shared(v.Modules.tree, key{files[0], q.name, q.word}, func() []string {
+			return v.Modules.matching(files, q)
 		})
 		for _, file := range matches {
 			if each := v.moduleIn(file); file != v.Path && !slices.Contains(found, each) {
@@ -61,8 +60,7 @@ func (v *View) homesOf(o Object) (homes []*module) {
 
 // IsPatched reports whether code outside its definition may set this attribute of a module, class or instance.
 func (v *View) IsPatched(owner Object, name string) bool {
-	sets := func(text string) bool { return hasWord(text, name, mayBeSet) }
-	return slices.ContainsFunc(v.searched(owner, "sets", name, sets), func(in *module) bool {
+	return slices.ContainsFunc(v.searched(owner, asksFor(setUse, name)), func(in *module) bool {
 		// What a test puts in place is gone when the program runs.
 		if project.RoleOf(in.file) == project.Test && !isInstalled(in.file) && project.RoleOf(v.Path) != project.Test {
 			return false
@@ -72,15 +70,6 @@ func (v *View) IsPatched(owner Object, name string) bool {
 			return v.related(target, owner) || target.Kind == Unknown && owner.Kind != Module
 		})
 	})
-}
-
-func mayBeSet(before, after string) bool {
-	if strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'") {
-		return strings.Contains(before[max(0, len(before)-120):], "setattr")
-	}
-	line, _, _ := strings.Cut(after[:min(len(after), 200)], "\n")
-	return strings.HasSuffix(before, ".") && !strings.HasSuffix(before, " self.") &&
-		words.HasAnyPrefix(strings.TrimLeft(line, " \t"), "=", ":", ",") && strings.Contains(line, "=")
 }
 
 func (v *View) related(a, b Object) bool {
@@ -101,12 +90,14 @@ func (v *View) IsFilled(owner Object, far bool) bool {
 	}
 	homes := v.homesOf(owner)
 	fills := func(text string) bool { return words.ContainsAny(text, "setattr", "__dict__", "vars(") }
-	question, name, passes := "fills", "", fills
+	q := question{name: "fills", passes: fills}
 	if !far {
-		question, name = "fills one", owner.String()
-		passes = func(text string) bool { return fills(text) && hasWord(text, name, anywhere) }
+		name := owner.String()
+		q = question{name: "fills one", word: name, passes: func(text string) bool {
+			return fills(text) && hasWord(text, name, anywhere)
+		}}
 	}
-	return slices.ContainsFunc(slices.Concat(homes, v.searched(owner, question, name, passes)), func(in *module) bool {
+	return slices.ContainsFunc(slices.Concat(homes, v.searched(owner, q)), func(in *module) bool {
 		return slices.ContainsFunc(v.read(in).Stores[""], func(at ref) bool {
 			target := v.evaluate(in, at)
 			return v.related(target, owner) ||
@@ -119,7 +110,8 @@ func (v *View) IsFilled(owner Object, far bool) bool {
 func (v *View) usesFiller(owner Object) bool {
 	fills := func(text string) bool { return words.ContainsAny(text, "setattr(sys.modules[", "f_globals.update(") }
 	text, _ := v.Modules.text(owner.home.file)
-	return slices.ContainsFunc(v.searched(owner, "fills callers", "", fills), func(in *module) bool {
+	fillers := v.searched(owner, question{name: "fills callers", passes: fills})
+	return slices.ContainsFunc(fillers, func(in *module) bool {
 		return in != v.own && in.file != owner.home.file && mayImport(owner.home.file, text, in.file)
 	})
 }
@@ -147,7 +139,7 @@ func (v *View) IsBuilt(o Object) bool {
 			return strings.HasPrefix(after, "(") && !strings.HasSuffix(before, "class ")
 		})
 	}
-	return calls(v.File.Source) || len(v.searched(o, "calls", o.class.Name, calls)) > 1
+	return calls(v.File.Source) || len(v.searched(o, question{name: "calls", word: o.class.Name, passes: calls})) > 1
 }
 
 // Quotes reports whether a file that defines the object holds a name as a string, from which code could make it.
@@ -162,9 +154,10 @@ func (v *View) Quotes(owner Object, name string) bool {
 func (m *Modules) AddsToStandard(top, name string) bool {
 	v := m.outside()
 	sets := func(text string) bool {
-		return hasWord(text, top, anywhere) && (strings.Contains(text, "setattr") || hasWord(text, name, mayBeSet))
+		return hasWord(text, top, anywhere) && (strings.Contains(text, "setattr") || setUse.isIn(text, name))
 	}
-	return slices.ContainsFunc(v.searched(Object{home: &module{}}, "adds "+name, top, sets), func(in *module) bool {
+	adders := v.searched(Object{home: &module{}}, question{name: "adds " + name, word: top, passes: sets})
+	return slices.ContainsFunc(adders, func(in *module) bool {
 		return project.RoleOf(in.file) != project.Test &&
 			slices.ContainsFunc(slices.Concat(in.outline.Stores[name], in.outline.Stores[""]), func(at ref) bool {
 				target := v.evaluate(in, at)

@@ -33,7 +33,7 @@ func (m *Modules) loadsOf(file string) (loads []load) {
 					names = text[len(line)-len(names)+1:]
 					names, _, _ = strings.Cut(names[:min(len(names), longest)], ")")
 				}
-				loads = append(loads, load{number, strings.TrimSpace(module), importedNames(names)})
+				loads = append(loads, load{number, strings.Clone(strings.TrimSpace(module)), importedNames(names)})
 			}
 		}
 		text = rest
@@ -47,7 +47,7 @@ func importedNames(list string) (names []string) {
 		line, _, _ = strings.Cut(line, "#")
 		for item := range strings.SplitSeq(line, ",") {
 			if name, _, _ := strings.Cut(strings.TrimSpace(item), " "); name != "" {
-				names = append(names, name)
+				names = append(names, strings.Clone(name)) // the graph outlives the text
 			}
 		}
 	}

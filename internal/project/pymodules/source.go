@@ -5,14 +5,11 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/auditgate/auditgate/internal/audit"
-	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
-	"github.com/auditgate/auditgate/internal/words"
 )
 
 // keptBytes is how much source one request keeps in memory, to search it again.
@@ -67,10 +64,8 @@ func parse(text string, atHand *syntax.File) *syntax.File {
 	if err != nil {
 		return nil
 	}
-	if decoded = audit.LineFeeds(
-		decoded,
-	); atHand != nil && atHand.Language == audit.Python &&
-		atHand.Source == decoded {
+	decoded = audit.LineFeeds(decoded)
+	if atHand != nil && atHand.Language == audit.Python && atHand.Source == decoded {
 		return atHand
 	}
 	parsed, _ := syntax.Parse(audit.Python, decoded) // past a limit, nothing is known of it
@@ -128,76 +123,5 @@ func (m *Modules) packageFiles(file string) []string {
 		}
 		slices.Sort(files)
 		return files
-	})
-}
-
-// matching returns the files whose text passes a test. word, unless it is "", is one that every such text has.
-func (m *Modules) matching(files []string, word string, passes func(text string) bool) []string {
-	files = m.mayHaveWord(files, word)
-	found := make([]string, len(files))
-	parallel.Each(files, func(i int, file string) {
-		if text, _ := m.text(file); passes(text) {
-			found[i] = file
-		}
-	})
-	return slices.DeleteFunc(found, func(file string) bool { return file == "" })
-}
-
-// hasWord reports whether a whole word stands somewhere that fits, given the text before and after it.
-func hasWord(text, word string, fits func(before, after string) bool) bool {
-	for from := 0; word != ""; {
-		at := strings.Index(text[from:], word)
-		if at < 0 {
-			break
-		}
-		before, after := text[:from+at], text[from+at+len(word):]
-		if (before == "" || !isNameByte(before[len(before)-1])) && (after == "" || !isNameByte(after[0])) &&
-			fits(before, after) {
-			return true
-		}
-		from += at + len(word)
-	}
-	return false
-}
-
-func anywhere(_, _ string) bool { return true }
-
-func isNameByte(c byte) bool {
-	// A bit for each such byte spares the branches, which are a guess in running text.
-	const digits, letters = (1<<10 - 1) << '0', (1<<26-1)<<('A'-64) | (1<<26-1)<<('a'-64) | 1<<('_'-64)
-	return (uint64(digits)>>c|uint64(letters)>>(c-64))&1 != 0
-}
-
-// Registers reports whether a file of the project may put a module of this name in sys.modules.
-func (m *Modules) Registers(name string) bool {
-	type key struct{}
-	const table, reach, longestName = "sys.modules", 80, 256
-	passages := project.Shared(m.tree, key{}, func() (passages []string) {
-		for _, file := range m.matching(m.ownFiles(), "", func(text string) bool { return strings.Contains(text, table) }) {
-			rest, _ := m.text(file)
-			for at := strings.Index(rest, table); at >= 0; at = strings.Index(rest, table) {
-				passages = append(passages, strings.Clone(rest[at:min(at+reach+longestName, len(rest))]))
-				rest = rest[at+len(table):]
-			}
-		}
-		return passages
-	})
-	return slices.ContainsFunc(passages, func(passage string) bool {
-		return hasWord(passage, name, func(before, after string) bool {
-			return words.HasAnyPrefix(after, `"`, "'") && len(table) <= len(before) && len(before) <= reach
-		})
-	})
-}
-
-// Importing lists the project's files whose text imports a top-level module.
-func (m *Modules) Importing(module string) []string {
-	return m.matching(m.ownFiles(), module, func(text string) bool { return Imports(text, module) })
-}
-
-// Imports reports whether a text seems to import a top-level module.
-func Imports(text, module string) bool {
-	return hasWord(text, module, func(before, _ string) bool {
-		line := strings.TrimLeft(before[strings.LastIndexByte(before, '\n')+1:], "\ufeff \t")
-		return line == "from " || strings.HasPrefix(line, "import ") && !strings.HasSuffix(line, ".")
 	})
 }

@@ -3,7 +3,6 @@ package pymodules
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 )
@@ -51,8 +50,7 @@ func (v *View) heirsOf(c ownClass) []ownClass {
 func (v *View) indexHeirsOf(c ownClass) {
 	for names, i := []string{c.Name}, 0; i < len(names); i++ {
 		name := names[i]
-		inherits := func(text string) bool { return hasWord(text, name, mayBeBase) }
-		for _, home := range v.searched(Object{class: c}, "base", name, inherits) {
+		for _, home := range v.searched(Object{class: c}, asksFor(baseUse, name)) {
 			for _, alias := range home.outline.aliasesOf(name) {
 				if !slices.Contains(names, alias) {
 					names = append(names, alias)
@@ -81,15 +79,6 @@ func (v *View) descends(heir, from ownClass, depth int) bool {
 	l := v.lineageOf(heir)
 	return l.includes(from) || !l.whole && depth < mostGenerations &&
 		slices.ContainsFunc(l.bases, func(base ownClass) bool { return v.descends(base, from, depth+1) })
-}
-
-// mayBeBase is true of a name in a class's header, and of one that is given another name.
-func mayBeBase(before, after string) bool {
-	const longestHeader = 400
-	before = before[max(0, len(before)-longestHeader):]
-	header := strings.LastIndex(before, "class ")
-	return strings.HasPrefix(after, " as ") || strings.HasSuffix(before, "= ") && !strings.HasPrefix(after, "(") ||
-		header >= 0 && strings.Count(before[header:], "(") > strings.Count(before[header:], ")")
 }
 
 // aliasesOf lists the other names under which the module offers something called name.

@@ -12,12 +12,15 @@ import (
 // vocabulary is a Bloom filter of a text's words. It may hold a word that the text lacks, but never lacks one.
 type vocabulary []uint64
 
-func vocabularyOf(text string) vocabulary {
+// vocabularyOf holds the words that a text uses in one way.
+func vocabularyOf(text string, u use) vocabulary {
 	const textBytesPerSlot = 128
 	v := make(vocabulary, len(text)/textBytesPerSlot+1)
-	for hash := range wordHashes(text) {
-		slot, bits := v.place(hash)
-		*slot |= bits
+	for passage := range u.passages(text) {
+		for hash := range wordHashes(passage) {
+			slot, bits := v.place(hash)
+			*slot |= bits
+		}
 	}
 	return v
 }
@@ -47,17 +50,16 @@ func wordHashes(text string) iter.Seq[uint64] {
 	}
 }
 
-// mayHaveWord leaves out files that lack a word, so that many questions do not each read the whole project.
-func (m *Modules) mayHaveWord(files []string, word string) []string {
-	type key struct{}
+// mayAnswer leaves out files that lack a question's word, so that many questions do not each read the whole project.
+func (m *Modules) mayAnswer(files []string, q question) []string {
 	const worthIndexing = 4
-	asked := project.Shared(m.tree.Base(), key{}, func() *atomic.Int64 { return new(atomic.Int64) })
-	if word == "" || len(files) == 0 || asked.Add(1) < worthIndexing {
+	asked := project.Shared(m.tree.Base(), q.use, func() *atomic.Int64 { return new(atomic.Int64) })
+	if q.word == "" || len(files) == 0 || asked.Add(1) < worthIndexing {
 		return files
 	}
-	hashes := slices.Collect(wordHashes(word))
+	hashes := slices.Collect(wordHashes(q.word))
 	var kept []string
-	for i, v := range m.vocabularies(files) {
+	for i, v := range m.vocabularies(files, q.use) {
 		if !slices.ContainsFunc(hashes, v.lacks) {
 			kept = append(kept, files[i])
 		}
@@ -66,15 +68,21 @@ func (m *Modules) mayHaveWord(files []string, word string) []string {
 }
 
 // vocabularies takes all of the project's files or of a package's. Such a list is known by its first file.
-func (m *Modules) vocabularies(files []string) []vocabulary {
-	type listKey struct{ first string }
-	type fileKey struct{ source }
-	return project.Shared(m.tree, listKey{files[0]}, func() []vocabulary {
+func (m *Modules) vocabularies(files []string, u use) []vocabulary {
+	type listKey struct {
+		first string
+		use
+	}
+	type fileKey struct {
+		source
+		use
+	}
+	return project.Shared(m.tree, listKey{files[0], u}, func() []vocabulary {
 		all := make([]vocabulary, len(files))
 		parallel.Each(files, func(i int, file string) {
-			all[i] = project.Shared(m.tree.Base(), fileKey{m.sourceAt(file)}, func() vocabulary {
+			all[i] = project.Shared(m.tree.Base(), fileKey{m.sourceAt(file), u}, func() vocabulary {
 				text, _ := m.text(file)
-				return vocabularyOf(text)
+				return vocabularyOf(text, u)
 			})
 		})
 		return all

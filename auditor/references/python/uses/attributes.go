@@ -17,7 +17,11 @@ import (
 
 func (c *checker) checkAttribute(n syntax.Node) {
 	object, member := n.Member()
-	owner, name := c.Value(object), member.Identifier()
+	owner := c.Value(object)
+	if owner.Kind == pymodules.Unknown || owner.IsStandard() && !c.isAlone() {
+		return
+	}
+	name := member.Identifier()
 	_, presence := c.Member(owner, name)
 	if presence < pymodules.Unlikely || c.Tricks().Probed[name] || pymodules.IsStoreTarget(n) {
 		return
@@ -25,7 +29,7 @@ func (c *checker) checkAttribute(n syntax.Node) {
 	fault := Fault{Kind: MissingAttribute, At: member, Owner: owner, Name: name}
 	switch {
 	case owner.IsStandard():
-		if c.isAlone() && !c.Tricks().Touches(name) && !c.isReplacedHere(object) {
+		if !c.Tricks().Touches(name) && !c.isReplacedHere(object) {
 			c.describeMissingStandard(&fault, presence)
 		}
 	case !c.isMocked(object, name):

@@ -1,0 +1,147 @@
+package pymodules
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/words"
+)
+
+// use is a way in which a text seems to use a word. Telling takes no parser, so it errs towards yes.
+type use string
+
+const (
+	anyUse use = ""
+	// baseUse is in a class's header, or where the word is given another name.
+	baseUse use = "base"
+	// setUse is as an attribute that is set on something other than self.
+	setUse use = "set"
+)
+
+func (u use) isIn(text, word string) bool {
+	if hasWord(text, word, anywhere) {
+		for passage := range u.passages(text) {
+			if hasWord(passage, word, anywhere) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// passages yields the parts of a text whose words are used in this way.
+func (u use) passages(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, mark := range marks[u] {
+			for from := 0; ; {
+				at := strings.Index(text[from:], mark.text)
+				if at < 0 {
+					break
+				}
+				before := text[:from+at]
+				if from += at + len(mark.text); !yield(mark.passage(before, text[from:])) {
+					return
+				}
+			}
+		}
+		if u == anyUse {
+			yield(text)
+		}
+	}
+}
+
+// marks say where to look for each use. passage picks the words from the text on either side.
+var marks = map[use][]struct {
+	text    string
+	passage func(before, after string) string
+}{
+	baseUse: {
+		{"class ", func(_, after string) string { return basesOf(after) }},
+		{" as ", func(before, _ string) string { return lastWord(before) }},
+		{"= ", func(_, after string) string { return renamed(after) }},
+	},
+	setUse: {
+		{"=", func(before, _ string) string { return targetsOf(before) }},
+		{"setattr", func(_, after string) string { return after[:min(len(after), longestPassage/2)] }},
+	},
+}
+
+const longestPassage = 400
+
+// basesOf returns what stands in the brackets of a class's header, given the text from its name on.
+func basesOf(header string) string {
+	header = header[:min(len(header), longestPassage)]
+	open := strings.IndexAny(header, "(\n")
+	if open < 0 || header[open] != '(' {
+		return ""
+	}
+	for end, depth := open, 0; end < len(header); end++ {
+		if header[end] == '(' {
+			depth++
+		} else if header[end] == ')' {
+			if depth--; depth == 0 {
+				return header[open:end]
+			}
+		}
+	}
+	return header[open:]
+}
+
+// renamed returns the last part of the dotted name that a value starts with, unless that is called.
+func renamed(value string) string {
+	end := 0
+	for end < min(len(value), longestPassage) && (isNameByte(value[end]) || value[end] == '.') {
+		end++
+	}
+	if strings.HasPrefix(value[end:], "(") {
+		return ""
+	}
+	return lastWord(value[:end])
+}
+
+func lastWord(text string) string {
+	start := len(text)
+	for start > max(0, len(text)-longestPassage) && isNameByte(text[start-1]) {
+		start--
+	}
+	return text[start:]
+}
+
+// targetsOf returns the attributes that a line sets, given the text up to an equals sign.
+func targetsOf(before string) string {
+	before = before[max(0, len(before)-longestPassage/2):]
+	line := strings.TrimRight(before[strings.LastIndexByte(before, '\n')+1:], " \t")
+	if dot := strings.IndexByte(line, '.'); dot >= 0 && words.ContainsAny(line[dot:], ",", ":") {
+		return line[dot:]
+	}
+	name := lastWord(line)
+	if owner := line[:len(line)-len(name)]; strings.HasSuffix(owner, ".") && !strings.HasSuffix(owner, " self.") {
+		return name
+	}
+	return ""
+}
+
+// hasWord reports whether a whole word stands somewhere that fits, given the text before and after it.
+func hasWord(text, word string, fits func(before, after string) bool) bool {
+	for from := 0; word != ""; {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			break
+		}
+		before, after := text[:from+at], text[from+at+len(word):]
+		if (before == "" || !isNameByte(before[len(before)-1])) && (after == "" || !isNameByte(after[0])) &&
+			fits(before, after) {
+			return true
+		}
+		from += at + len(word)
+	}
+	return false
+}
+
+func anywhere(_, _ string) bool { return true }
+
+func isNameByte(c byte) bool {
+	// A bit for each such byte spares the branches, which are a guess in running text.
+	const digits, letters = (1<<10 - 1) << '0', (1<<26-1)<<('A'-64) | (1<<26-1)<<('a'-64) | 1<<('_'-64)
+	return (uint64(digits)>>c|uint64(letters)>>(c-64))&1 != 0 || c >= 0x80
+}
