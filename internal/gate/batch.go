@@ -42,49 +42,51 @@ func (g *Gate) AuditAll(ctx context.Context, terms Request, inputs []Input, emit
 	if g.model != nil {
 		workers = max(workers, modelWorkers)
 	}
-	type turn struct {
-		input  Input
-		judged chan *audit.Record
+	judged, paths := make([]chan *audit.Record, len(inputs)), make([]string, len(inputs))
+	for i, input := range inputs {
+		judged[i], paths[i] = make(chan *audit.Record, 1), input.Path
 	}
-	work, inOrder := make(chan turn, lookAhead), make(chan turn, lookAhead)
-	group.Go(func() error {
-		defer close(work)
-		defer close(inOrder)
-		for _, input := range inputs {
-			next := turn{input, make(chan *audit.Record, 1)}
-			for _, to := range []chan turn{inOrder, work} {
-				select {
-				case to <- next:
-				case <-ctx.Done():
-					return ctx.Err()
-				}
-			}
-		}
-		return nil
-	})
+	visit := func(place int, judge func(int)) { judge(place) }
+	if terms.Disk != nil && g.model == nil { // with a model, the user waits for each verdict in turn
+		visit = terms.Disk.Project.NewSweep(paths).Visit
+	}
+	work := make(chan int, len(inputs))
+	for place := range min(lookAhead, len(inputs)) {
+		work <- place
+	}
 	for range workers {
-		group.Go(func() error {
-			for next := range work {
-				record, err := g.judgeInput(ctx, terms, next.input)
+		group.Go(func() (err error) {
+			judge := func(place int) {
+				var record *audit.Record
 				if err != nil {
-					return err
+					return
+				} else if record, err = g.judgeInput(ctx, terms, inputs[place]); err == nil {
+					judged[place] <- record
 				}
-				next.judged <- record
 			}
-			return nil
+			for place := range work {
+				if visit(place, judge); err != nil {
+					break
+				}
+			}
+			return err
 		})
 	}
 	group.Go(func() error {
+		defer close(work)
 		var batch []audit.Record
-		for next := range inOrder {
+		for place := range inputs {
 			select {
-			case record := <-next.judged:
+			case record := <-judged[place]:
 				if record != nil {
 					record.Branch = branch
 					batch = append(batch, *record)
 				}
 			case <-ctx.Done():
 				return ctx.Err()
+			}
+			if place+lookAhead < len(inputs) {
+				work <- place + lookAhead
 			}
 			if terms.Task.Name == "" && (len(batch) == recordBatch || g.model != nil) {
 				if err := g.publish(ctx, batch, emit); err != nil {
@@ -126,11 +128,7 @@ func (g *Gate) judgeInput(ctx context.Context, request Request, input Input) (*a
 // shareDisk lets the inputs that are just as the disk has them share what is learnt of the project.
 func shareDisk(change *project.Change) {
 	disk, file := change.After.Base(), change.Submitted()
-	if _, listed := slices.BinarySearch(disk.Paths(), file.Path); !listed || file.Label != "" {
-		return
-	}
-	saved, err := disk.File(file.Path).Raw()
-	if submitted, _ := file.Raw(); err == nil && saved == submitted {
+	if _, listed := slices.BinarySearch(disk.Paths(), file.Path); listed && file.Mirror(disk.File(file.Path)) {
 		change.After = project.NewChange(disk, change.Terms, project.Added(disk.File(file.Path))).After
 	}
 }

@@ -30,8 +30,9 @@ type Content struct {
 	// Secrets has a finding, with no Path, for each secret that was hidden.
 	Secrets []audit.Finding
 
-	route  func() (route.Route, error)
-	routed atomic.Bool
+	isDecoded bool
+	route     func() (route.Route, error)
+	routed    atomic.Bool
 }
 
 // Route parses the text, once. A file that is not source code has no pieces.
@@ -58,7 +59,7 @@ func load(f *File) *Content {
 	case undecodable != nil: // a stray byte is no reason to leave a file unsearched
 		decoded = strings.ToValidUTF8(raw, "\ufffd")
 	}
-	c := &Content{Raw: raw, Unmasked: decoded}
+	c := &Content{Raw: raw, Unmasked: decoded, isDecoded: undecodable == nil}
 	c.Masked, c.Secrets = secrets.MaskFile(f.Path, decoded)
 	if f.Beside != "" {
 		secrets.HideCopies(f.Beside, &c.Masked)
@@ -80,6 +81,7 @@ func load(f *File) *Content {
 		case len(raw) > audit.MaxSubmissionBytes:
 			return route.Route{}, ErrTooLarge
 		}
+		f.project.sweep.Load().offer(f.Path, c)
 		return route.Find(in)
 	})
 	return c

@@ -4,6 +4,7 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"weak"
 
@@ -23,6 +24,8 @@ type File struct {
 	read    func() (string, error)
 	mu      sync.Mutex
 	content weak.Pointer[Content]
+	// twin, if set, is a file that reads just as this one does.
+	twin *File
 }
 
 // Form is what the sender said of a text. The zero Form is a whole file that holds what its name says.
@@ -56,6 +59,8 @@ func (p *Project) FileOf(path, content string) *File {
 func (f *File) Content() *Content {
 	if f == nil {
 		return &Content{}
+	} else if f.twin != nil {
+		return f.twin.Content()
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -66,6 +71,20 @@ func (f *File) Content() *Content {
 		f.project.recent.keep(content)
 	}
 	return content
+}
+
+// Mirror reports whether a submitted file has the bytes of one on disk. If how it was sent cannot change
+// how it is read, the two then share one tree. Call it before the file is used.
+func (f *File) Mirror(saved *File) bool {
+	content := saved.Content()
+	if raw, _ := f.Raw(); f.Label != "" || content.Err != nil || content.Raw != raw {
+		return false
+	}
+	if !f.Pasted && f.Mode != audit.ModeSpec && strings.TrimSpace(f.Beside) == "" && content.isDecoded &&
+		languages.Parsed(languages.OfPath(f.Path)) && len(content.Raw) <= audit.MaxSubmissionBytes {
+		f.twin = saved
+	}
+	return true
 }
 
 // Raw returns the bytes as they were saved, secrets included. They are for

@@ -6,6 +6,8 @@
 package project
 
 import (
+	"sync/atomic"
+
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
@@ -21,6 +23,7 @@ type Project struct {
 	Cache *Cache
 
 	recent recent
+	sweep  atomic.Pointer[Sweep]
 }
 
 // Dir returns the root's absolute path, or "" if there is no root.

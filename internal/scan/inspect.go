@@ -33,12 +33,15 @@ func (s *scanner) inspectFiles(ctx context.Context) {
 	index := deadcode.NewIndex()
 	var done atomic.Int64
 	gaps := make([][]audit.Gap, len(s.files))
-	parallel.Each(s.largestFirst(), func(i int, file string) {
+	files := s.largestFirst()
+	sweep := s.disk.Project.NewSweep(files)
+	inspect := func(i int) {
 		if ctx.Err() == nil {
-			gaps[i] = s.inspectFile(ctx, file, index)
+			gaps[i] = s.inspectFile(ctx, files[i], index)
 			s.progress("files", int(done.Add(1)), len(s.files))
 		}
-	})
+	}
+	parallel.Each(files, func(i int, _ string) { sweep.Visit(i, inspect) })
 	s.claim(index.Findings()...)
 	left := audit.Coverage{
 		Gaps: slices.DeleteFunc(slices.Concat(gaps...), func(gap audit.Gap) bool { return gap.Routine }),

@@ -87,9 +87,19 @@ func (m *Modules) outlineAt(file string) *outline {
 			keep = project.Stored[*outline]
 		}
 		return keep(m.tree.Project, "python outline", text, func() *outline {
+			if m.tree.Project.IsSwept() { // the sweep will want this file's tree too
+				return outlineOf(parse(text, from.own.Syntax()))
+			}
 			return outlineOf(parse(text, from.own.SyntaxAtHand()))
 		})
 	})
+}
+
+// Remember reads what a file offers while its tree is at hand, if a sweep is likely to come to one that imports it.
+func (m *Modules) Remember(file string) {
+	if m.tree.Project.IsSwept() && project.RoleOf(file) == project.Source && m.packageAt(path.Dir(file)).file != "" {
+		m.outlineAt(file)
+	}
 }
 
 // ownFiles lists the project's Python files.

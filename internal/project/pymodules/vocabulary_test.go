@@ -7,7 +7,7 @@ import (
 
 func TestAVocabularyLacksNoWordOfItsText(t *testing.T) {
 	const text = "first = größe.a_b(x1, 'é')\nclass Last"
-	v := vocabularyOf(text)
+	v := vocabularyOf(text, anyUse)
 	lacks := func(word string) bool { return slices.ContainsFunc(slices.Collect(wordHashes(word)), v.lacks) }
 	for start := range len(text) {
 		for end := start + 1; end <= len(text); end++ {
