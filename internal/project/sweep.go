@@ -64,7 +64,9 @@ func (s *Sweep) next() (file waitingFile, ok bool) {
 	if len(s.waiting) == 0 {
 		return file, false
 	}
-	file, s.waiting[0], s.waiting = s.waiting[0], waitingFile{}, s.waiting[1:]
+	// The latest lies deepest among the imports, and so brings the fewest others.
+	last := len(s.waiting) - 1
+	file, s.waiting[last], s.waiting = s.waiting[last], waitingFile{}, s.waiting[:last]
 	s.bytes -= len(file.content.Raw)
 	return file, true
 }

@@ -82,6 +82,10 @@ func (c *checker) describeMissing(fault *Fault, presence pymodules.Presence) {
 	if presence != pymodules.Absent && !fault.Removed {
 		return
 	}
+	// What takes a search of other files comes after what does not.
+	if !c.isAlone() && !fault.Removed && c.isLeftToHeirs(fault) || c.IsPatched(owner, name) {
+		return
+	}
 	switch {
 	case owner.Kind == pymodules.Module:
 		fault.Certainty = certainIf(fault.Removed || !c.IsFilled(owner, false), Excused)
@@ -93,8 +97,7 @@ func (c *checker) describeMissing(fault *Fault, presence pymodules.Presence) {
 	default:
 		fault.Certainty = c.weighMember(fault)
 	}
-	// These come last, since they read every file that sets something of the name.
-	if fault.Certainty == Excused || c.IsPatched(owner, name) || c.MayBeReplaced(owner) {
+	if fault.Certainty == Excused || c.MayBeReplaced(owner) {
 		fault.Certainty = Excused
 		return
 	}
@@ -134,6 +137,17 @@ func isOnSelf(member syntax.Node) bool {
 	return words.OneOf(member.Prev().Text(), "self", "cls", "super()")
 }
 
+// isLeftToHeirs is true of a member of a protocol, a library's base or a mixin: classes that are not here may supply it.
+func (c *checker) isLeftToHeirs(fault *Fault) bool {
+	owner := fault.Owner
+	if owner.Kind == pymodules.Module {
+		return false
+	}
+	traits := c.Traits(owner)
+	return owner.Declared && (traits.Protocol || traits.Abstract && owner.IsInstalled()) ||
+		isOnSelf(fault.At) && (traits.Extensible || !traits.Initialized)
+}
+
 func (c *checker) weighMember(fault *Fault) Certainty {
 	owner, traits := fault.Owner, c.Traits(fault.Owner)
 	if owner.Declared || owner.Kind == pymodules.Super {
@@ -147,10 +161,7 @@ func (c *checker) weighMember(fault *Fault) Certainty {
 	switch {
 	case fault.Removed:
 		return Certain
-	case c.IsFilled(owner, false), owner.Declared && traits.Protocol,
-		// A library's base or mixin leaves members to classes that are not here.
-		traits.Extensible && isOnSelf(fault.At), traits.Abstract && owner.Declared && owner.IsInstalled(),
-		isOnSelf(fault.At) && !traits.Initialized:
+	case c.IsFilled(owner, false):
 		return Excused
 	case isOnSelf(fault.At) && (!isCalled(fault.At) || !traits.Derived) && !c.IsBuilt(owner):
 		return Likely // code may be combining it with other classes as it runs
