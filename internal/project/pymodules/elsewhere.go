@@ -37,7 +37,6 @@ func (v *View) searched(o Object, q question) []*module {
 		})
 		for _, file := range matches {
 			if each := v.moduleIn(file); file != v.Path && !slices.Contains(found, each) {
-				v.read(each)
 				found = append(found, each)
 			}
 		}
@@ -65,7 +64,7 @@ func (v *View) IsPatched(owner Object, name string) bool {
 		if project.RoleOf(in.file) == project.Test && !isInstalled(in.file) && project.RoleOf(v.Path) != project.Test {
 			return false
 		}
-		return slices.ContainsFunc(in.outline.Stores[name], func(at ref) bool {
+		return slices.ContainsFunc(v.read(in).Stores[name], func(at ref) bool {
 			target := v.evaluate(in, at)
 			return v.related(target, owner) || target.Kind == Unknown && owner.Kind != Module
 		})
@@ -159,7 +158,7 @@ func (m *Modules) AddsToStandard(top, name string) bool {
 	adders := v.searched(Object{home: &module{}}, question{name: "adds " + name, word: top, passes: sets})
 	return slices.ContainsFunc(adders, func(in *module) bool {
 		return project.RoleOf(in.file) != project.Test &&
-			slices.ContainsFunc(slices.Concat(in.outline.Stores[name], in.outline.Stores[""]), func(at ref) bool {
+			slices.ContainsFunc(slices.Concat(v.read(in).Stores[name], v.read(in).Stores[""]), func(at ref) bool {
 				target := v.evaluate(in, at)
 				return target.IsStandard() && target.Kind != Instance && target.Standard.Package() == top
 			})

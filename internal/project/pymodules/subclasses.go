@@ -51,7 +51,7 @@ func (v *View) indexHeirsOf(c ownClass) {
 	for names, i := []string{c.Name}, 0; i < len(names); i++ {
 		name := names[i]
 		for _, home := range v.searched(Object{class: c}, asksFor(baseUse, name)) {
-			for _, alias := range home.outline.aliasesOf(name) {
+			for _, alias := range v.read(home).aliasesOf(name) {
 				if !slices.Contains(names, alias) {
 					names = append(names, alias)
 				}

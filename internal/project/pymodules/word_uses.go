@@ -61,8 +61,8 @@ var marks = map[use][]struct {
 		{"= ", func(_, after string) string { return renamed(after) }},
 	},
 	setUse: {
-		{"=", func(before, _ string) string { return targetsOf(before) }},
-		{"setattr", func(_, after string) string { return after[:min(len(after), longestPassage/2)] }},
+		{".", setAttribute},
+		{"setattr", func(_, after string) string { return fromFirstQuote(after) }},
 	},
 }
 
@@ -107,18 +107,32 @@ func lastWord(text string) string {
 	return text[start:]
 }
 
-// targetsOf returns the attributes that a line sets, given the text up to an equals sign.
-func targetsOf(before string) string {
-	before = before[max(0, len(before)-longestPassage/2):]
-	line := strings.TrimRight(before[strings.LastIndexByte(before, '\n')+1:], " \t")
-	if dot := strings.IndexByte(line, '.'); dot >= 0 && words.ContainsAny(line[dot:], ",", ":") {
-		return line[dot:]
+// setAttribute returns the name after a dot if it is a target of an assignment, and not one of self's.
+func setAttribute(before, after string) string {
+	end := 0
+	for end < min(len(after), longestPassage) && isNameByte(after[end]) {
+		end++
 	}
-	name := lastWord(line)
-	if owner := line[:len(line)-len(name)]; strings.HasSuffix(owner, ".") && !strings.HasSuffix(owner, " self.") {
-		return name
+	name, rest := after[:end], strings.TrimLeft(after[end:min(len(after), end+longestPassage)], " \t")
+	if !words.HasAnyPrefix(rest, "=", ":", ",") || strings.HasPrefix(rest, "==") || strings.HasSuffix(before, " self") {
+		return ""
 	}
-	return ""
+	if line, _, _ := strings.Cut(rest, "\n"); !strings.Contains(line, "=") || rest[0] == ',' && isAnArgument(line) {
+		return ""
+	}
+	return name
+}
+
+// isAnArgument reports whether the rest of a line ends a call after its first equals sign, which is then a keyword's.
+func isAnArgument(rest string) bool {
+	_, value, _ := strings.Cut(rest, "=")
+	return strings.Count(value, ")") > strings.Count(value, "(")
+}
+
+func fromFirstQuote(text string) string {
+	const reach = 200
+	text = text[:min(len(text), reach)]
+	return text[max(strings.IndexAny(text, `"'`), 0):]
 }
 
 // hasWord reports whether a whole word stands somewhere that fits, given the text before and after it.
