@@ -71,7 +71,10 @@ const longestPassage = 400
 // basesOf returns what stands in the brackets of a class's header, given the text from its name on.
 func basesOf(header string) string {
 	header = header[:min(len(header), longestPassage)]
-	open := strings.IndexAny(header, "(\n")
+	open := strings.IndexAny(header, "([\n")
+	if open >= 0 && header[open] == '[' { // type parameters
+		open = strings.Index(header, "](") + 1
+	}
 	if open < 0 || header[open] != '(' {
 		return ""
 	}
