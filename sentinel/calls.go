@@ -16,17 +16,13 @@ type search struct {
 	// file is as it was written. The tree that is searched may be its lowered form.
 	file     *syntax.File
 	findings []audit.Finding
-	reported map[int]bool // lines
 
 	lists    map[*syntax.Symbol]heldList
 	wordings map[syntax.Node]string
 }
 
 func callFindings(in language.Parsed, file *syntax.File) []audit.Finding {
-	s := search{
-		language: in, file: file,
-		reported: map[int]bool{}, lists: map[*syntax.Symbol]heldList{}, wordings: map[syntax.Node]string{},
-	}
+	s := search{language: in, file: file, lists: map[*syntax.Symbol]heldList{}, wordings: map[syntax.Node]string{}}
 	if lowered := file.Lowered(); lowered != nil {
 		file = lowered.File
 	}
@@ -131,15 +127,23 @@ func (s *search) reexports(file *syntax.File) {
 
 // looseCalls keeps a region that did not parse from hiding a call.
 func (s *search) looseCalls(file *syntax.File) {
+	if !file.Root().HasError() {
+		return
+	}
+	reported := map[int]bool{} // lines
+	for i := range s.findings {
+		reported[s.findings[i].Line] = true
+	}
 	for start, names := range file.LooseCalls() {
 		for _, name := range names {
 			found, ok := dangerOf(s.language, name)
-			if !ok || found.When != nil && found.name != "Function" || s.reported[s.lineOf(start)] {
+			if !ok || found.When != nil && found.name != "Function" || reported[s.lineOf(start)] {
 				continue
 			}
 			finding := found.called()
 			finding.Identity = unspaced(s.file.QuoteLine(s.lineOf(start)))
 			s.report(start, finding)
+			reported[s.lineOf(start)] = true
 		}
 	}
 }
@@ -157,10 +161,11 @@ func (s *search) report(at syntax.Node, finding audit.Finding) {
 	} else {
 		finding.Evidence = s.file.QuoteLine(finding.Line)
 	}
-	// append grows a long list in small steps, which leave four times its size behind.
-	if len(s.findings) == cap(s.findings) {
-		s.findings = slices.Grow(s.findings, len(s.findings)+1)
+	// Each copy of a long list is left behind, so it is given the room that the rest of the file seems to need.
+	const long, mostGrowth = 1000, 16
+	if found := len(s.findings); found == cap(s.findings) && found > long {
+		expected := found * (at.File().NodeCount() - at.Index()) / (at.Index() + 1)
+		s.findings = slices.Grow(s.findings, min(max(expected, found/4)+long, mostGrowth*found))
 	}
 	s.findings = append(s.findings, finding)
-	s.reported[finding.Line] = true
 }

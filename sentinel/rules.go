@@ -1,7 +1,10 @@
 package sentinel
 
 import (
+	"slices"
+
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language"
 	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
@@ -16,13 +19,12 @@ var syntaxRule = audit.RuleInfo{
 }
 
 var dynamicCodeRule = audit.RuleInfo{
-	Name:      audit.RuleDynamicCode,
-	Stage:     audit.StageSentinel,
-	Category:  audit.Security,
-	Severity:  audit.Critical,
-	Blocking:  true,
-	Languages: []audit.Language{audit.Python, audit.JavaScript, audit.TypeScript, audit.TSX, audit.Shell},
-	CWE:       95,
+	Name:     audit.RuleDynamicCode,
+	Stage:    audit.StageSentinel,
+	Category: audit.Security,
+	Severity: audit.Critical,
+	Blocking: true,
+	CWE:      95,
 	Doc: audit.Doc{
 		What: "Finds text that is run as code: eval, exec and their relatives under any alias, " +
 			"and downloads fed to an interpreter.",
@@ -33,13 +35,12 @@ var dynamicCodeRule = audit.RuleInfo{
 }
 
 var processRule = audit.RuleInfo{
-	Name:      audit.RuleProcess,
-	Stage:     audit.StageSentinel,
-	Category:  audit.Security,
-	Severity:  audit.Critical,
-	Blocking:  true,
-	Languages: []audit.Language{audit.Python, audit.JavaScript, audit.TypeScript, audit.TSX, audit.Go},
-	CWE:       78,
+	Name:     audit.RuleProcess,
+	Stage:    audit.StageSentinel,
+	Category: audit.Security,
+	Severity: audit.Critical,
+	Blocking: true,
+	CWE:      78,
 	Doc: audit.Doc{
 		What: "Finds code that starts another program, with or without a shell, under any alias.",
 		Why: "The program acts with the user's rights and outside every check. " +
@@ -51,9 +52,12 @@ var processRule = audit.RuleInfo{
 
 // Rules describes the rules that Check applies.
 func Rules() []audit.RuleInfo {
-	malformed := syntaxRule
-	for _, parsed := range languages.WithParser() {
-		malformed.Languages = append(malformed.Languages, parsed.Name())
-	}
-	return []audit.RuleInfo{malformed, dynamicCodeRule, processRule}
+	malformed, dynamic, process := syntaxRule, dynamicCodeRule, processRule
+	malformed.Languages = languages.Those(func(language.Parsed) bool { return true })
+	dynamic.Languages, process.Languages = knowing(language.RunsText), knowing(language.StartsProcess)
+	return []audit.RuleInfo{malformed, dynamic, process}
+}
+
+func knowing(threat language.Threat) []audit.Language {
+	return languages.Those(func(one language.Parsed) bool { return slices.Contains(one.Threats(), threat) })
 }

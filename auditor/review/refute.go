@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
@@ -172,7 +171,7 @@ func namesItsException(at site, _ string) bool {
 }
 
 func hasPlainDefaults(at site, _ string) bool {
-	return at.file.Language == audit.Python && at.all(ofKind(kind.Parameters), func(list syntax.Node) bool {
+	return at.all(ofKind(kind.Parameters), func(list syntax.Node) bool {
 		for parameter := range list.Children() {
 			value := parameter.Field(field.Value)
 			if value.Exists() &&

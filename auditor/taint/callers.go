@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/jsmodules"
@@ -28,7 +29,7 @@ func callersOf(change *project.Change, report *audit.Report) (callers []*project
 	var edited []*project.File
 	for _, delta := range change.Files {
 		seen[delta.Path] = true
-		if delta.New.Syntax() != nil && delta.New.Language() != audit.Shell && isFollowed(delta.New) &&
+		if delta.New.Syntax() != nil && library.Of(delta.New.Language()) != nil && isFollowed(delta.New) &&
 			delta.Old() != nil {
 			edited = append(edited, delta.New)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/route"
@@ -40,7 +41,7 @@ func Check(ctx context.Context, change *project.Change) (report audit.Report) {
 	results := make([]result, len(files))
 	parallel.Each(files, func(i int, file *project.File) {
 		for _, piece := range file.Pieces() {
-			if ctx.Err() == nil && piece.File != nil && piece.Language != audit.Shell {
+			if ctx.Err() == nil && piece.File != nil && library.Of(piece.Language) != nil {
 				results[i].add(examine(change, file, piece, i >= changed))
 			}
 		}

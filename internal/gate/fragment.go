@@ -15,7 +15,7 @@ import (
 type fragment struct {
 	*project.Delta
 	added func() audit.LineSet
-	// code is its Python with the strings and comments blanked.
+	// code is its text with the strings and comments blanked, if its language has docstrings.
 	code func() []string
 }
 
@@ -28,10 +28,11 @@ func fragmentsOf(change *project.Change) map[string]fragment {
 			continue
 		}
 		fragments[delta.Path] = fragment{delta, sync.OnceValue(delta.AddedLines), sync.OnceValue(func() []string {
-			if delta.New.Language() != audit.Python {
+			marks := languages.Of(delta.New.Language()).Marks()
+			if !marks.HasDocStrings() {
 				return nil
 			}
-			code, _ := languages.Of(audit.Python).Marks().Separate(delta.New.Text())
+			code, _ := marks.Separate(delta.New.Text())
 			return workspace.SplitLines(code)
 		})}
 	}

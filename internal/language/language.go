@@ -21,6 +21,8 @@ type Language interface {
 	Signs() Signs
 	// DebugCalls are statements that debugging leaves behind. One that ends in "(" is a prefix.
 	DebugCalls() []string
+	// Habits are what a scan may expect of a project in it.
+	Habits() Habits
 }
 
 // Parsed is a language that the sentinel and the rules can read.
@@ -31,6 +33,8 @@ type Parsed interface {
 	// Faults returns the errors that its compiler raises in code that parses.
 	// cells says that the code is a notebook's.
 	Faults(file *syntax.File, cells bool) []syntax.Error
+	// Threats are the kinds of danger that Danger and Sightings can find.
+	Threats() []Threat
 	// Danger returns what the callable of a qualified name does, or the zero Danger.
 	Danger(name string) Danger
 	// Sightings returns the dangers in a file that are no call of a name.
@@ -73,6 +77,30 @@ type Signs struct {
 	Quoted bool
 	// Sample is set if a block of it among prose is mostly part of a specification.
 	Sample bool
+	// Likely is set if code with no sign of any language is to be tried as this one.
+	Likely bool
+	// Prompts start the typed lines of a session in its console. The first starts the session.
+	Prompts []string
+	// Placeholders is set if its examples write <file name> for what the reader is to fill in.
+	Placeholders bool
+}
+
+// Habits are how projects in a language are kept.
+type Habits struct {
+	// Manifest is set if they declare their dependencies in a file.
+	Manifest bool
+	// Frameworks are those that a test's text shows, in the order in which they are tried.
+	// Some come with the language, so no manifest names them.
+	Frameworks []Framework
+}
+
+// Framework is a test framework.
+type Framework struct {
+	Name string
+	// Signs are texts that show its use. A line end at the start of one matches the start of the file too.
+	Signs []string
+	// InSource is set if its tests stand in the files that they test.
+	InSource bool
 }
 
 // The languages whose files are markup with scripts inside.

@@ -2,6 +2,7 @@ package language
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -157,4 +158,9 @@ func blank(text []byte) {
 			text[i] = ' '
 		}
 	}
+}
+
+// HasDocStrings reports whether a string that stands alone can document the code.
+func (m Marks) HasDocStrings() bool {
+	return slices.ContainsFunc(m, func(mark Mark) bool { return mark.Doc })
 }

@@ -28,16 +28,15 @@ var (
 // typed is what was typed in a transcript, without the prompts and the output.
 // Any other excerpt comes back as it is.
 func (e *excerpt) typed() (typed, printed excerpt, name audit.Language) {
-	var prompts []string
-	switch text := strings.TrimSpace(e.text()); {
-	case strings.HasPrefix(text, ">>> "):
-		name, prompts = audit.Python, []string{">>> ", "... "}
-	case strings.HasPrefix(text, "$ "):
-		name, prompts = audit.Shell, []string{"$ "}
-	default:
+	text := strings.TrimSpace(e.text())
+	consoles := languages.Those(func(one language.Parsed) bool {
+		prompts := one.Signs().Prompts
+		return len(prompts) > 0 && strings.HasPrefix(text, prompts[0])
+	})
+	if len(consoles) == 0 {
 		return *e, printed, ""
 	}
-	continued := false
+	prompts, continued := languages.Of(consoles[0]).Signs().Prompts, false
 	for i, line := range e.lines {
 		for _, prompt := range prompts {
 			if command, ok := strings.CutPrefix(strings.TrimLeft(line, " "), prompt); ok {
@@ -52,7 +51,7 @@ func (e *excerpt) typed() (typed, printed excerpt, name audit.Language) {
 			printed.add(line, e.numbers[i])
 		}
 	}
-	return typed, printed, name
+	return typed, printed, consoles[0]
 }
 
 // placeholder is the <file name> of a usage line, which a shell cannot parse.
@@ -160,7 +159,7 @@ func (g *gathering) addFences(fences []fence, amongProse bool) bool {
 			printed = body
 		case name == "" || languages.Of(name).Signs().Sample && !isPage(body.text()):
 			samples = append(samples, fence{cmp.Or(string(name), f.label), body})
-		case name == audit.Shell:
+		case languages.Of(name).Signs().Placeholders:
 			g.add(name, withoutPlaceholders(body))
 		default:
 			g.add(name, body)

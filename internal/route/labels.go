@@ -29,7 +29,7 @@ func Declared(name string, said audit.Language) audit.Language {
 // Decode turns a file's bytes into the text that its interpreter would read. That
 // may be less than the file holds, so it is no text to edit and save.
 func Decode(raw, name string, said audit.Language) (string, error) {
-	declared := cmp.Or(Declared(name, said), languages.OfShebang(raw), audit.Python)
+	declared := cmp.Or(Declared(name, said), languages.OfShebang(raw), likely()[0])
 	text, err := syntax.Decode(raw, declared)
 	if !errors.Is(err, syntax.ErrBinary) {
 		return text, err

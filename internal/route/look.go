@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -39,6 +40,17 @@ func asides() language.Marks {
 	}
 }
 
+var (
+	// likely are the languages that code with no sign of its own is tried as.
+	likely = sync.OnceValue(func() []audit.Language {
+		return languages.Those(func(one language.Parsed) bool { return one.Signs().Likely })
+	})
+	// documentedByStrings is the language that a string on lines of its own is a sign of.
+	documentedByStrings = sync.OnceValue(func() audit.Language {
+		return languages.Those(func(one language.Parsed) bool { return one.Marks().HasDocStrings() })[0]
+	})
+)
+
 func lookAt(text string) look {
 	l, done := look{votes: map[audit.Language]int{}}, 0
 	for aside := range asides().Literals(text) {
@@ -48,7 +60,7 @@ func lookAt(text string) look {
 			if startsLine := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]) == ""; !startsLine {
 				before += aside.Open
 			} else if !aside.Comment {
-				l.votes[audit.Python]++
+				l.votes[documentedByStrings()]++
 			}
 			l.read(before)
 		}
@@ -136,7 +148,7 @@ func (l look) validCode(text string) (Piece, bool) {
 	if l.weight() == 0 && !strings.Contains(text, "(") {
 		return Piece{}, false
 	}
-	for _, name := range append(l.candidates(text), audit.Python) {
+	for _, name := range append(l.candidates(text), likely()[0]) {
 		if isOftenQuoted(name) { // nearly any prose is valid shell
 			continue
 		}
@@ -191,12 +203,11 @@ func (l look) candidates(text string) []audit.Language {
 		return 2 * l.votes[name]
 	}
 	slices.SortStableFunc(names, func(a, b audit.Language) int { return cmp.Compare(weight(b), weight(a)) })
-	switch {
-	case names != nil:
-	case strings.Contains(text, "```"): // JavaScript would take a fence for a string
-		names = []audit.Language{audit.Python}
-	default:
-		names = []audit.Language{audit.Python, audit.JavaScript}
+	if names == nil {
+		names = slices.Clone(likely())
+		if strings.Contains(text, "```") { // which some would take for a string
+			names = slices.DeleteFunc(names, hasTemplates)
+		}
 	}
 	for _, name := range slices.Clone(names) {
 		names = append(names, languages.Of(name).Signs().Wider...)

@@ -75,7 +75,7 @@ func Outline(name string, tree *syntax.File) *File {
 		f.findPythonTests()
 	case audit.Go:
 		f.findGoTests()
-	default:
+	case audit.JavaScript, audit.TypeScript, audit.TSX:
 		f.findScriptTests()
 	}
 	f.IsSupport = !f.HasTests()

@@ -93,15 +93,17 @@ var (
 	golang = sync.OnceValue(func() *Library { return load("go") })
 )
 
-// Of returns the tables of Python or Go, or else those of JavaScript.
+// Of returns the tables of a language, or nil if it has none: values cannot be followed there.
 func Of(language audit.Language) *Library {
 	switch language {
 	case audit.Python:
 		return python()
 	case audit.Go:
 		return golang()
+	case audit.JavaScript, audit.TypeScript, audit.TSX:
+		return script()
 	}
-	return script()
+	return nil
 }
 
 // Named returns the entry of a qualified name.

@@ -45,9 +45,13 @@ func (golang) DebugCalls() []string {
 	return []string{"fmt.Println(", "fmt.Printf(", "fmt.Print(", "println(", "print(", "spew.Dump("}
 }
 
+func (golang) Habits() language.Habits { return language.Habits{Manifest: true} }
+
 func (golang) Dialect() syntax.Dialect { return dialect{} }
 
 func (golang) Faults(*syntax.File, bool) []syntax.Error { return nil }
+
+func (golang) Threats() []language.Threat { return []language.Threat{language.StartsProcess} }
 
 func (golang) OwnProgram() (string, []string) { return "", nil }
 

@@ -37,6 +37,7 @@ func (javaScript) Signs() language.Signs {
 			`(?:console|module|window|document|globalThis)\.\w+ ?[(=]`,
 			`(?:require|setTimeout|setInterval|new Function)\(`,
 		},
+		Likely:  true,
 		Openers: []string{"/*", "= `"},
 		Wider:   []audit.Language{audit.TypeScript, audit.TSX},
 	}
@@ -59,7 +60,16 @@ func (family) DebugCalls() []string {
 	return []string{"console.log(", "console.debug(", "console.dir(", "console.trace(", "debugger"}
 }
 
+func (family) Habits() language.Habits {
+	builtIn := language.Framework{Name: "node:test", Signs: []string{"node:test"}}
+	return language.Habits{Manifest: true, Frameworks: []language.Framework{builtIn}}
+}
+
 func (family) Faults(*syntax.File, bool) []syntax.Error { return nil }
+
+func (family) Threats() []language.Threat {
+	return []language.Threat{language.RunsText, language.StartsProcess}
+}
 
 func (family) Sightings(*syntax.File) []language.Sighting { return nil }
 

@@ -76,3 +76,13 @@ func SameProgram(named, started string) bool {
 		return own == started && slices.Contains(programs, named)
 	})
 }
+
+// Those returns the languages with a parser of which something holds, in their order.
+func Those(holds func(language.Parsed) bool) (names []audit.Language) {
+	for _, parsed := range WithParser() {
+		if holds(parsed) {
+			names = append(names, parsed.Name())
+		}
+	}
+	return names
+}

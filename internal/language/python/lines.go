@@ -2,6 +2,7 @@ package python
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/syntax/field"
@@ -55,6 +56,7 @@ func (b *phrasebook) parse(text []byte, limits treesitter.Limits) (treesitter.Tr
 }
 
 func appendLines(lines []line, text []byte) []line {
+	lines = slices.Grow(lines, bytes.Count(text, []byte("\n"))+1)
 	var matches []int // the levels of the open match statements
 	for at := 0; at < len(text); {
 		whole, _, _ := bytes.Cut(text[at:], []byte("\n"))

@@ -37,7 +37,8 @@ func (python) Marks() language.Marks {
 }
 
 func (python) Signs() language.Signs {
-	return language.Signs{Openers: []string{`"""`, `'''`}, Lines: []string{
+	prompts := []string{">>> ", "... "}
+	return language.Signs{Likely: true, Prompts: prompts, Openers: []string{`"""`, `'''`}, Lines: []string{
 		`(?:async )?def \w+`,
 		`class \w+(?:\(.*\):?|: ?\S*(?: *#.*)?)$`,
 		`class [A-Z]\w*$`,
@@ -55,6 +56,13 @@ func (python) DebugCalls() []string {
 	return []string{"print(", "pprint(", "pprint.pprint(", "breakpoint(", "pdb.set_trace(", "ipdb.set_trace("}
 }
 
+func (python) Habits() language.Habits {
+	return language.Habits{Manifest: true, Frameworks: []language.Framework{
+		{Name: "unittest", Signs: []string{"TestCase"}},
+		{Name: "pytest", Signs: []string{"import pytest", "\ndef test_"}},
+	}}
+}
+
 func (python) Dialect() syntax.Dialect { return dialect{} }
 
 func (python) Faults(file *syntax.File, cells bool) []syntax.Error {
@@ -62,6 +70,10 @@ func (python) Faults(file *syntax.File, cells bool) []syntax.Error {
 		return pyvalid.CheckCells(file)
 	}
 	return pyvalid.Check(file)
+}
+
+func (python) Threats() []language.Threat {
+	return []language.Threat{language.RunsText, language.StartsProcess}
 }
 
 func (python) Sightings(*syntax.File) []language.Sighting { return nil }

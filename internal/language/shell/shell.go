@@ -35,7 +35,8 @@ func (bash) Marks() language.Marks {
 }
 
 func (bash) Signs() language.Signs {
-	return language.Signs{Quoted: true, Openers: []string{"<<", `="`, "='"}, Lines: []string{
+	openers := []string{"<<", `="`, "='"}
+	return language.Signs{Quoted: true, Placeholders: true, Prompts: []string{"$ "}, Openers: openers, Lines: []string{
 		`set -[a-z]+`,
 		`(?:fi|esac)$`,
 		`(?:if|while) \[`,
@@ -53,9 +54,13 @@ func (bash) Signs() language.Signs {
 
 func (bash) DebugCalls() []string { return nil }
 
+func (bash) Habits() language.Habits { return language.Habits{} }
+
 func (bash) Dialect() syntax.Dialect { return dialect{} }
 
 func (bash) Faults(*syntax.File, bool) []syntax.Error { return nil }
+
+func (bash) Threats() []language.Threat { return []language.Threat{language.RunsText} }
 
 // Danger knows no name: running programs is what a script is for.
 func (bash) Danger(string) language.Danger { return language.Danger{} }

@@ -7,13 +7,11 @@ func compiled() []row {
 	return []row{
 		plain("swift", names{Extensions: "swift"}, slashes()).
 			toldBy(`import (?:Foundation|SwiftUI|UIKit)$`, `func \w+\(\w+(?: \w+)?: [A-Z\[]`, `guard let `),
-		plain(
-			"rust",
-			names{Extensions: "rs", Interpreters: "rust-script cargo"},
-			slashes(language.RawQuote(`r#"`, `"#`)),
-		).
+		plain("rust", names{Extensions: "rs", Interpreters: "rust-script cargo"},
+			slashes(language.RawQuote(`r#"`, `"#`))).
 			toldBy(`(?:pub )?(?:async )?fn \w+[(<]`, `use \w+::`, `let mut `, `impl\b.*\{$`, `\w+!\(`).
-			debuggedWith("dbg!(", "println!("),
+			debuggedWith("dbg!(", "println!(").
+			testedInSource("cargo test", "#[test]", "#[cfg(test)]"),
 		plain("c", names{Extensions: "c h"}, slashes()).
 			toldBy(`#include ?[<"]`, `(?:static )?(?:int|void|char|double|bool|float) \*?\w+\(.*\) ?(?:\{.*|;)?$`),
 		plain(

@@ -15,18 +15,20 @@ type (
 
 // row is one language.
 type row struct {
-	name  audit.Language
-	names names
-	marks language.Marks
-	signs signs
-	debug []string
+	name   audit.Language
+	names  names
+	marks  language.Marks
+	signs  signs
+	debug  []string
+	habits language.Habits
 }
 
-func (r row) Name() audit.Language  { return r.name }
-func (r row) Names() language.Names { return r.names }
-func (r row) Marks() language.Marks { return r.marks }
-func (r row) Signs() language.Signs { return r.signs }
-func (r row) DebugCalls() []string  { return r.debug }
+func (r row) Name() audit.Language    { return r.name }
+func (r row) Names() language.Names   { return r.names }
+func (r row) Marks() language.Marks   { return r.marks }
+func (r row) Signs() language.Signs   { return r.signs }
+func (r row) DebugCalls() []string    { return r.debug }
+func (r row) Habits() language.Habits { return r.habits }
 
 func plain(name audit.Language, known names, marks language.Marks) row {
 	return row{name: name, names: known, marks: marks}
@@ -46,6 +48,13 @@ func (r row) sample() row {
 
 func (r row) debuggedWith(calls ...string) row {
 	r.debug = calls
+	return r
+}
+
+// testedInSource marks a language with a manifest, whose tests stand in the files that they test.
+func (r row) testedInSource(framework string, signs ...string) row {
+	r.habits.Manifest = true
+	r.habits.Frameworks = []language.Framework{{Name: framework, Signs: signs, InSource: true}}
 	return r
 }
 

@@ -64,19 +64,14 @@ func frameworkOfFile(file string) string {
 }
 
 // FrameworkOfSource returns the test framework that a file's text shows, or "".
-// Some come with the language, so no manifest names them.
 func FrameworkOfSource(file string, language audit.Language, text string) string {
-	switch {
-	case language == "rust" && (strings.Contains(text, "#[test]") || strings.Contains(text, "#[cfg(test)]")):
-		return "cargo test"
-	case RoleOf(file) != Test:
-		return ""
-	case language == audit.Python && strings.Contains(text, "TestCase"):
-		return "unittest"
-	case language == audit.Python && (strings.Contains(text, "import pytest") || strings.Contains("\n"+text, "\ndef test_")):
-		return "pytest"
-	case languages.Parsed(language) && strings.Contains(text, "node:test"):
-		return "node:test"
+	shows := func(sign string) bool {
+		return strings.Contains(text, sign) || strings.HasPrefix(text, strings.TrimPrefix(sign, "\n"))
+	}
+	for _, framework := range languages.Of(language).Habits().Frameworks {
+		if (framework.InSource || RoleOf(file) == Test) && slices.ContainsFunc(framework.Signs, shows) {
+			return framework.Name
+		}
 	}
 	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/language"
 	"github.com/auditgate/auditgate/internal/language/languages"
 )
 
@@ -55,13 +56,19 @@ func (s *Survey) Missing() []audit.Finding {
 		findings = append(findings, missingManifest.Finding(0, "", "the project has no dependency manifest",
 			"declare its dependencies in pyproject.toml, package.json, go.mod or Cargo.toml"))
 	}
-	// Rust keeps unit tests in the files that they test.
-	if s.TestFiles == 0 && len(s.Languages) > 0 && !slices.Contains(s.TestFrameworks, "cargo test") {
+	if s.TestFiles == 0 && len(s.Languages) > 0 && !slices.ContainsFunc(s.Languages, s.testsInSource) {
 		findings = append(findings, missingTests.Finding(0, "", "the project has no tests", "add a test suite"))
 	}
 	return findings
 }
 
-func usesManifest(language Language) bool {
-	return language.Name == "rust" || languages.Parsed(language.Name) && language.Name != audit.Shell
+func usesManifest(in Language) bool {
+	return languages.Of(in.Name).Habits().Manifest
+}
+
+// testsInSource holds for a language whose tests were found in the files that they test.
+func (s *Survey) testsInSource(in Language) bool {
+	return slices.ContainsFunc(languages.Of(in.Name).Habits().Frameworks, func(framework language.Framework) bool {
+		return framework.InSource && slices.Contains(s.TestFrameworks, framework.Name)
+	})
 }
