@@ -30,13 +30,20 @@ type workbench struct {
 
 var workbenches = sync.Pool{New: func() any { return new(workbench) }}
 
+func (w *workbench) release() {
+	const largestKept = 128 << 10
+	if clear(w.lines); len(w.Text) <= largestKept {
+		w.source = nil
+		workbenches.Put(w)
+	}
+}
+
 // parse gives the tree that the grammar gives for valid, prepared text. Tree-sitter parses
 // each kind of line once, and the lines' nodes are then nested as they are indented.
 func (b *phrasebook) parse(text []byte, limits treesitter.Limits) (treesitter.Tree, error) {
 	w := workbenches.Get().(*workbench)
-	defer workbenches.Put(w)
+	defer w.release()
 	w.abridge(text, 0)
-	defer func() { w.source = nil; clear(w.lines) }()
 	if w.lines = appendLines(w.lines[:0], w.Text); len(w.lines) == 0 {
 		return treesitter.Tree{}, errNotByLines
 	}
