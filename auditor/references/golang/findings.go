@@ -33,6 +33,7 @@ func (c *check) collect(u unit, o *outcome, report *audit.Report) {
 		switch place := (errorPlace{f.at.Filename, f.at.Line, f.message}); {
 		case c.reported[place], !touched && !caused && !inPart && f.code != otherPackageName &&
 			(c.altered.isEmpty() || u.on != host):
+		case c.needsOtherTags(u, f): // the package is built with both
 		case c.mayBeGenerated(f):
 			unread = append(unread, f.subject)
 		default:
@@ -62,7 +63,9 @@ func (c *check) finding(u unit, o *outcome, f fault) audit.Finding {
 	if u.on != host {
 		finding.Message += " (on " + u.on.String() + ")"
 	}
-	finding.Blocking = !c.buildsElsewhere(u, o, f)
+	if c.buildsElsewhere(u, o, f) {
+		finding.Blocking, finding.Severity = false, audit.Low
+	}
 	elsewhere := slices.ContainsFunc(f.related, func(place audit.Place) bool { return place.Path != f.at.Filename })
 	if c.change.Partial && (f.mendable || elsewhere || f.code == importCycle || f.code == invalidIfaceAssign) {
 		broken.Pending(&finding)
@@ -111,6 +114,15 @@ func (c *check) buildsElsewhere(u unit, o *outcome, f fault) bool {
 		return there.checked && !slices.Contains(there.left, f.at.Filename) &&
 			!slices.ContainsFunc(there.faults, func(other fault) bool { return other.at == f.at })
 	})
+}
+
+// needsOtherTags reports whether code that takes build tags uses a name that a further tag supplies.
+func (c *check) needsOtherTags(u unit, f fault) bool {
+	return u.on.tags != "" && f.folder != "" && isOwn(f.folder) &&
+		slices.ContainsFunc(c.world.list(f.folder), func(file string) bool {
+			text := c.world.read(file)
+			return len(customTags(text)) > 0 && !u.on.builds(file, text, "") && mayDeclare(file, text, f.subject)
+		})
 }
 
 func mayDeclare(file, text, name string) bool {
