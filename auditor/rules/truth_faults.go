@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -37,7 +38,7 @@ func (p *Pass) reportStandardFaults(kind uses.Kind) {
 
 func (p *Pass) reportOwnFaults(kind uses.Kind) {
 	for _, fault := range p.faults() {
-		if fault.Kind == kind && !fault.Standard && !p.mayBeBoundUnread(fault.Name) {
+		if fault.Kind == kind && !fault.Standard && !p.mayBeBoundUnread(fault.Name) && !p.subclassSupplies(fault) {
 			p.reportWith(fault.Certainty, fault.At, Note{Message: fault.Message, Fix: fault.Fix})
 		}
 	}
@@ -63,6 +64,20 @@ func (p *Pass) reportWith(certainty uses.Certainty, at Node, note Note) {
 // projectAdds reports whether another file gives a standard package a name that it lacks.
 func (p *Pass) projectAdds(top, name string) bool {
 	return p.Project != nil && top != "" && name != "" && p.worthSearching() && p.Project().AddsToStandard(top, name)
+}
+
+// subclassSupplies reports whether a class in another file extends the one that lacks a member, and has it.
+func (p *Pass) subclassSupplies(fault uses.Fault) bool {
+	if p.Project == nil || fault.Kind != uses.MissingAttribute || fault.Certainty != uses.Likely ||
+		!p.worthSearching() {
+		return false
+	}
+	type among struct{}
+	view := memo(p, among{}, func() *pymodules.View { return p.Project().View(p.Path, p.File) })
+	return slices.ContainsFunc(view.Subclasses(view.Value(fault.At.Prev())), func(subclass pymodules.Object) bool {
+		_, presence := view.Member(subclass, fault.Name)
+		return presence <= pymodules.Present
+	})
 }
 
 // projectShadows reports whether the file's import of a standard name leads to the project's own module.

@@ -180,3 +180,28 @@ func TestANameThatAnotherFileAddsIsNotInvented(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestASecretIsListedOnceAndAnExampleIsMild(t *testing.T) {
+	key := strings.Join([]string{"q7Zk2LmW9x", "Rt4Bv8NcY3", "hJ6pD1sF5g"}, "")
+	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
+		"calls.yaml": "- api_key: " + key + "\n- api_key: " + key + "\n",
+		"client.go":  "// Package client is used so:\n//\n//\tclient.New(api_key=\"" + key + "\")\npackage client\n",
+	})})
+	want := []string{"calls.yaml:1 critical source exact", "client.go:3 low source exact"}
+	if diff := cmp.Diff(want, outline(r, audit.RuleSecret)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestASubclassInAnotherFileMaySupplyAMethod(t *testing.T) {
+	const job = "class Job:\n    def __init__(self):\n        self.runs = 0\n\n    def start(self):\n        self.work()\n"
+	for subclass, want := range map[string]int{"work": 0, "rest": 1} {
+		r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
+			"job.py":  job,
+			"mail.py": "from job import Job\n\n\nclass Mail(Job):\n    def " + subclass + "(self):\n        print(1)\n",
+		})})
+		if got := outline(r, "undefined-member"); len(got) != want {
+			t.Errorf("with a subclass that has %s: %v", subclass, got)
+		}
+	}
+}

@@ -56,7 +56,7 @@ func (s *scanner) verify(masked string, claims []health.Finding) {
 		return
 	}
 	lines := slices.Collect(strings.Lines(masked))
-	claims = s.withoutFlood(slices.DeleteFunc(claims, isNoise))
+	claims = s.withoutFlood(withoutRepeatedSecrets(slices.DeleteFunc(claims, isNoise)))
 	for i := range claims {
 		if claim := &claims[i]; claim.Line != 0 || claim.Source == audit.StageReview {
 			locate(claim, masked, lines)

@@ -1,13 +1,16 @@
 package scan
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/scan/bandit"
 	"github.com/auditgate/auditgate/internal/scan/health"
 	"github.com/auditgate/auditgate/internal/scan/survey"
 	"github.com/auditgate/auditgate/internal/secrets"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 func classify(finding audit.Finding) health.Finding {
@@ -30,11 +33,37 @@ func isNoise(finding health.Finding) bool {
 
 // discounted returns the finding as the report shows it.
 func discounted(finding health.Finding) health.Finding {
-	if !finding.Ships() && isHarmlessAside(&finding) && finding.Severity.Rank() < audit.Low.Rank() {
+	if (!finding.Ships() && isHarmlessAside(&finding) || isDocumentedExample(&finding)) &&
+		finding.Severity.Rank() < audit.Low.Rank() {
 		finding.Severity = audit.Low
 	}
 	finding.Blocking = finding.Blocking && finding.Severity.Rank() <= audit.Medium.Rank()
 	return finding
+}
+
+// isDocumentedExample is true of a secret that anyone could have made up, in a comment that shows how code is used.
+func isDocumentedExample(finding *health.Finding) bool {
+	line := strings.TrimLeft(finding.Evidence, " \t")
+	return secrets.CouldBeMadeUp(finding.Finding) && (words.HasAnyPrefix(line, "* ", "//\t", ">>> ", "/// ") ||
+		words.HasAnyPrefix(line, "#", "//") && words.ContainsAny(line, "xample:", "e.g."))
+}
+
+// withoutRepeatedSecrets lists each of a file's secrets once, at the first line that holds it.
+func withoutRepeatedSecrets(claims []health.Finding) []health.Finding {
+	lines := map[string]int{}
+	claims = slices.DeleteFunc(claims, func(claim health.Finding) bool {
+		if claim.Rule != audit.RuleSecret || claim.Identity == "" {
+			return false
+		}
+		lines[claim.Identity]++
+		return lines[claim.Identity] > 1
+	})
+	for i := range claims {
+		if times := lines[claims[i].Identity]; times > 1 {
+			claims[i].Message += fmt.Sprintf(", %d times in this file", times)
+		}
+	}
+	return claims
 }
 
 // isHarmlessAside reports whether a finding is ordinary outside production code.
