@@ -224,6 +224,5 @@ func readWorkTree(root *workspace.Root, path string) (string, error) {
 	if info, err := root.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return "", workspace.ErrNotRegular
 	}
-	content, err := root.ReadFile(path, workspace.MaxTextBytes)
-	return string(content), err
+	return root.ReadString(path, workspace.MaxTextBytes)
 }

@@ -145,7 +145,7 @@ func (c *changes) findRepositories(git *repository, ix index) {
 			c.repositories = append(c.repositories, name)
 		}
 	}
-	for dir := range git.worktrees() {
+	for _, dir := range git.worktreeFolders() {
 		if !slices.Contains(c.Worktrees, dir) {
 			c.addedWorktrees = append(c.addedWorktrees, dir)
 		}
@@ -205,7 +205,6 @@ func (c *changes) delta(p *project.Project, prefix, name string) *project.Delta 
 		if !info.Mode().IsRegular() {
 			return "", workspace.ErrNotRegular
 		}
-		content, err := c.root.ReadFile(name, workspace.MaxTextBytes)
-		return string(content), err
+		return c.root.ReadString(name, workspace.MaxTextBytes)
 	}))
 }

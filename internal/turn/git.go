@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -52,9 +55,6 @@ func split(text string, separator rune) []string {
 
 // head returns "" before the first commit.
 func (r *repository) head() string {
-	if commit, _ := r.root.Head(); commit != "" {
-		return commit
-	}
 	commit, err := r.root.Commit(r.ctx, "HEAD")
 	if r.err == nil && !errors.Is(err, workspace.ErrUnknownRevision) {
 		r.err = err
@@ -97,6 +97,22 @@ func (r *repository) refs() (commits map[string]string, branch string) {
 }
 
 const stashRef = "refs/stash"
+
+// merging returns the commit that is being merged, or "".
+func (r *repository) merging() string {
+	if _, err := os.Lstat(filepath.Join(workspace.GitDirOf(r.root.Dir()), "MERGE_HEAD")); err != nil {
+		return ""
+	}
+	return r.try("rev-parse", "--quiet", "--verify", "MERGE_HEAD")
+}
+
+// worktreeFolders is the keys of worktrees, and starts no git for a repository that has only its own.
+func (r *repository) worktreeFolders() []string {
+	if _, err := os.Lstat(filepath.Join(workspace.CommonDirOf(r.root.Dir()), "worktrees")); err != nil {
+		return []string{workspace.Resolve(r.root.Dir())}
+	}
+	return slices.Collect(maps.Keys(r.worktrees()))
+}
 
 // worktrees returns the folder of each work tree of the repository, with the branch that it has checked out.
 func (r *repository) worktrees() map[string]string {

@@ -24,7 +24,7 @@ type history struct {
 // movesSince returns, oldest first, what others' commits have changed since a snapshot. A step back along the same
 // branch, by a reset or an amended commit, is not among them: to undo a commit is the agent's own change.
 func movesSince(git *repository, shot *snapshot, head, branch string) []move {
-	merging := git.try("rev-parse", "--quiet", "--verify", "MERGE_HEAD")
+	merging := git.merging()
 	if head == "" || head == shot.Commit && merging == "" {
 		return nil
 	}
@@ -172,11 +172,9 @@ func setAside(git *repository, shot *snapshot, refs map[string]string, head stri
 				checkedOut = slices.Collect(maps.Values(git.worktrees()))
 			}
 			// The log of this work tree's HEAD leaves out what other agents commit in theirs.
+			log := []string{"log", "--walk-reflogs", "--max-count=200", "--format=%H %gs"}
 			if !slices.Contains(checkedOut, ref) && git.try("merge-base", commit, head) != commit &&
-				strings.Contains(
-					git.try("log", "--walk-reflogs", "--max-count=200", "--format=%H %gs"),
-					commit+" commit",
-				) &&
+				strings.Contains(git.try(log...), commit+" commit") &&
 				readHistory(git, shot, commit).isOwn(commit) {
 				places = append(places, "the branch "+name)
 			}

@@ -69,7 +69,7 @@ func (r *review) judgeAll(ctx context.Context) {
 		}
 		c.repositories = slices.DeleteFunc(c.repositories, func(name string) bool {
 			dir := filepath.Join(c.Top, name)
-			return isWatched(dir) || commonDirOf(dir) == commonDirOf(c.Top)
+			return isWatched(dir) || workspace.CommonDirOf(dir) == workspace.CommonDirOf(c.Top)
 		})
 		r.judgeTree(ctx, c)
 		c.close()

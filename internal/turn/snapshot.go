@@ -62,7 +62,7 @@ func takeSnapshot(ctx context.Context, top string, lastWhile time.Duration) (sna
 				return lastWhile > 0 && time.Since(s.At) < lastWhile
 			})
 		}
-		shot.Worktrees = slices.Collect(maps.Keys(git.worktrees()))
+		shot.Worktrees = git.worktreeFolders()
 		committed = git.differing(shot.Commit)
 	})
 	isRecent := func(name string) bool {

@@ -85,7 +85,9 @@ func (s *Session) BeforeCommand(ctx context.Context, command Command) error {
 	words := strings.FieldsFunc(command.Text, isBreak)
 	for _, word := range words[:min(len(words), mostWords)] {
 		top := topOf(s.locate(word))
-		isRelated := func(mine string) bool { return isWithin(mine, top) || commonDirOf(mine) == commonDirOf(top) }
+		isRelated := func(mine string) bool {
+			return isWithin(mine, top) || workspace.CommonDirOf(mine) == workspace.CommonDirOf(top)
+		}
 		if top != "" && !slices.Contains(tops, top) && slices.ContainsFunc(own, isRelated) {
 			tops = append(tops, top)
 		}
@@ -120,7 +122,11 @@ func (s *Session) watchEach(ctx context.Context, tops []string) (nested []string
 	parallel.Each(tops, func(i int, top string) {
 		shot, err := takeSnapshot(ctx, top, lastWhile)
 		for _, name := range shot.Nested {
-			if dir := filepath.Join(top, name); topOf(dir) == dir && commonDirOf(dir) != commonDirOf(top) {
+			if dir := filepath.Join(
+				top,
+				name,
+			); topOf(dir) == dir &&
+				workspace.CommonDirOf(dir) != workspace.CommonDirOf(top) {
 				inside[i] = append(inside[i], dir)
 			}
 		}
@@ -161,15 +167,6 @@ func topOf(path string) string {
 			return ""
 		}
 	}
-}
-
-// commonDirOf returns the git folder that a work tree shares with its siblings.
-func commonDirOf(top string) string {
-	dir := workspace.GitDirOf(top)
-	if dir != filepath.Join(top, ".git") && filepath.Base(filepath.Dir(dir)) == "worktrees" {
-		return filepath.Dir(filepath.Dir(dir))
-	}
-	return dir
 }
 
 func isWithin(dir, path string) bool {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/process"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // ErrNoRepository says that the root is not inside a git work tree.
@@ -46,19 +47,19 @@ func leavesFiltersAlone(args []string) bool {
 	switch args[0] {
 	case "worktree":
 		return slices.Equal(args[1:], []string{"list", "--porcelain"})
-	case "rev-parse",
-		"cat-file",
-		"ls-tree",
-		"merge-base",
-		"log",
-		"init",
-		"for-each-ref",
-		"diff-tree",
-		"rev-list",
+	case "ls-files":
+		return !slices.ContainsFunc(args[1:], comparesContent)
+	case "rev-parse", "cat-file", "ls-tree", "merge-base", "log", "init", "for-each-ref", "diff-tree", "rev-list",
 		"config":
 		return true
 	}
 	return false
+}
+
+// comparesContent is false of the options of ls-files that only list names, and of their values.
+func comparesContent(argument string) bool {
+	return strings.HasPrefix(argument, "-") &&
+		!words.OneOf(argument, "-z", "-v", "-x", "--stage", "--others", "--exclude-standard", "--exclude-from")
 }
 
 // blankFilters returns the settings that turn off each configured filter. Git
@@ -96,11 +97,8 @@ func (r *Root) command(ctx context.Context, extra []setting, args ...string) *pr
 	}, extra...)
 	cmd.Env = append(cmd.Env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", len(settings)))
 	for i, s := range settings {
-		cmd.Env = append(
-			cmd.Env,
-			fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, s.key),
-			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, s.value),
-		)
+		cmd.Env = append(cmd.Env,
+			fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, s.value))
 	}
 	return cmd
 }

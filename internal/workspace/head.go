@@ -22,11 +22,19 @@ func (r *Root) Head() (id string, inRepository bool) {
 	return id, true
 }
 
-func tipOf(gitDir, reference string) string {
+// CommonDirOf returns the git folder that a work tree shares with its siblings.
+func CommonDirOf(top string) string { return commonDir(GitDirOf(top)) }
+
+func commonDir(gitDir string) string {
 	common := shortText(filepath.Join(gitDir, "commondir"))
-	if !filepath.IsAbs(common) {
-		common = filepath.Join(gitDir, common)
+	if filepath.IsAbs(common) {
+		return Resolve(common)
 	}
+	return filepath.Join(gitDir, common)
+}
+
+func tipOf(gitDir, reference string) string {
+	common := commonDir(gitDir)
 	if loose := shortText(filepath.Join(common, reference)); loose != "" {
 		return loose
 	}

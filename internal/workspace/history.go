@@ -18,6 +18,11 @@ func (r *Root) Commit(ctx context.Context, rev string) (string, error) {
 	if err := checkRevision(rev); err != nil {
 		return "", err
 	}
+	if rev == "HEAD" {
+		if id, _ := r.Head(); id != "" {
+			return id, nil
+		}
+	}
 	id, err := r.Git(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev+"^{commit}")
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return "", fmt.Errorf("%w %q: name a commit, branch or tag that has been fetched", ErrUnknownRevision, rev)

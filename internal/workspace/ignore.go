@@ -39,15 +39,12 @@ func (r *Root) Ignores(ctx context.Context, file string) bool {
 // IgnoreRules returns the user's rules, the repository's and those of the named .gitignore files as one text, which
 // git takes with --exclude-from. The root must be the top of a work tree.
 func (r *Root) IgnoreRules(ctx context.Context, files []string) string {
-	ask := func(args ...string) string {
-		out, _ := r.Git(ctx, args...) // git fails for a setting that is not there
-		return strings.TrimSpace(string(out))
-	}
+	setting, _ := r.Git(ctx, "config", "--path", "core.excludesFile") // git fails for one that is not there
 	home, _ := os.UserHomeDir()
 	usual := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
 	var rules strings.Builder
 	for _, file := range []string{
-		cmp.Or(ask("config", "--path", "core.excludesFile"), usual), ask("rev-parse", "--git-path", "info/exclude"),
+		cmp.Or(strings.TrimSpace(string(setting)), usual), filepath.Join(CommonDirOf(r.dir), "info", "exclude"),
 	} {
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(r.dir, file)

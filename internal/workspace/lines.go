@@ -52,16 +52,14 @@ func Edits(before, after string) []Edit {
 	var edits []Edit
 	var from match
 	for _, to := range append(anchors(a, b), match{len(a), len(b)}) {
-		if to.a > from.a || to.b > from.b {
-			for _, d := range lcs.DiffLines(a[from.a:to.a], b[from.b:to.b]) {
-				edits = append(
-					edits,
-					Edit{
-						Line:    skipped + from.b + d.ReplStart + 1,
-						Added:   d.ReplEnd - d.ReplStart,
-						Removed: d.End - d.Start,
-					},
-				)
+		removed, added, line := a[from.a:to.a], b[from.b:to.b], skipped+from.b+1
+		switch {
+		case len(removed)+len(added) == 0:
+		case min(len(removed), len(added)) == 0, len(removed)+len(added) == 2 && removed[0] != added[0]:
+			edits = append(edits, Edit{Line: line, Added: len(added), Removed: len(removed)})
+		default:
+			for _, d := range lcs.DiffLines(removed, added) {
+				edits = append(edits, Edit{line + d.ReplStart, d.ReplEnd - d.ReplStart, d.End - d.Start})
 			}
 		}
 		from = match{to.a + 1, to.b + 1}
