@@ -43,20 +43,9 @@ func isHandedOn(n syntax.Node, name string) bool {
 // goesNoFurther holds where a value is only looked at.
 func goesNoFurther(n syntax.Node) bool {
 	switch n.Parent().Kind() {
-	case kind.Type,
-		kind.GenericType,
-		kind.TypeQuery,
-		kind.MemberType,
-		kind.ComparisonOperator,
-		kind.NotOperator,
-		kind.UnaryExpression,
-		kind.BinaryOperator,
-		kind.ExpressionStatement,
-		kind.AssertStatement,
-		kind.DeleteStatement,
-		kind.DottedName,
-		kind.Interpolation,
-		kind.TemplateSubstitution:
+	case kind.Type, kind.GenericType, kind.TypeQuery, kind.MemberType, kind.ComparisonOperator, kind.NotOperator,
+		kind.UnaryExpression, kind.BinaryOperator, kind.ExpressionStatement, kind.AssertStatement,
+		kind.DeleteStatement, kind.DottedName, kind.Interpolation, kind.TemplateSubstitution:
 		return true
 	}
 	return n.Role() == field.Condition

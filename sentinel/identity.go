@@ -90,10 +90,8 @@ func leadingWord(command syntax.Node, known string) string {
 		for first.Is(kind.BinaryOperator, kind.BinaryExpression, kind.Call, kind.Attribute, kind.ConcatenatedString) {
 			first = first.Child(0)
 		}
-		if _, content, quoted := strings.Cut(
-			strings.NewReplacer("'", `"`, "`", `"`).Replace(first.Quote()),
-			`"`,
-		); quoted {
+		text := strings.NewReplacer("'", `"`, "`", `"`).Replace(first.Quote())
+		if _, content, quoted := strings.Cut(text, `"`); quoted {
 			known = strings.TrimLeft(content, `"`)
 		}
 	}

@@ -8,12 +8,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+	"pgregory.net/rapid"
+
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/language/languages"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/sentinel"
-	"github.com/rogpeppe/go-internal/txtar"
-	"pgregory.net/rapid"
 )
 
 func check(t testing.TB, language audit.Language, source string) []audit.Finding {
@@ -53,9 +54,9 @@ func TestDamagedCodeGivesProvenFindings(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		fixture := all[rapid.IntRange(0, len(all)-1).Draw(t, "fixture")]
 		words := tokens.FindAllString(string(fixture.Data), -1)
-		place := rapid.Custom(
-			func(t *rapid.T) int { return int(rapid.Uint32().Draw(t, "n") * 2654435761 % uint32(len(words))) },
-		)
+		place := rapid.Custom(func(t *rapid.T) int {
+			return int(rapid.Uint32().Draw(t, "n") * 2654435761 % uint32(len(words)))
+		})
 		for range rapid.IntRange(1, 12).Draw(t, "slips") {
 			words[place.Draw(t, "to")] = words[place.Draw(t, "from")]
 		}
@@ -128,13 +129,8 @@ func TestLongInputsHideNothing(t *testing.T) {
 		"comments":   strings.Repeat("# a remark\n", 30_000) + "eval(x)\n",
 	} {
 		found := check(t, audit.Python, source)
-		if last := strings.Count(
-			source,
-			"\n",
-		); !slices.ContainsFunc(
-			found,
-			func(f audit.Finding) bool { return f.Line == last },
-		) {
+		last := strings.Count(source, "\n")
+		if !slices.ContainsFunc(found, func(f audit.Finding) bool { return f.Line == last }) {
 			t.Errorf("%s: nothing is found on the last line", name)
 		}
 	}

@@ -15,9 +15,8 @@ func TestAModelThatSuspectsEverythingIsNotAskedAboutAllOfIt(t *testing.T) {
 		if chat.SchemaName == review.StepScreen {
 			return reviewtest.Screen(chat, true, false)
 		}
-		return reviewtest.Claims(
-			reviewtest.Claim{Line: 1, Quote: "not here", Problem: "wrong", Category: "logic", Input: "1"},
-		)
+		claim := reviewtest.Claim{Line: 1, Quote: "not here", Problem: "wrong", Category: "logic", Input: "1"}
+		return reviewtest.Claims(claim)
 	})
 	var source strings.Builder
 	for i := range 10 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // claim is a fault that the model alleges. It has an Input or a Requirement.
@@ -120,10 +121,7 @@ func cites(texts []string, words string) bool {
 }
 
 func isFiller(word string) bool {
-	return slices.Contains(
-		[]string{"a", "an", "the", "it", "is", "be", "to", "of", "in", "and", "must", "should"},
-		word,
-	)
+	return words.OneOf(word, "a", "an", "the", "it", "is", "be", "to", "of", "in", "and", "must", "should")
 }
 
 // sameWord takes "sum" for "sums", and "sorted" for "sorting".

@@ -13,16 +13,20 @@ import (
 func TestCommentsChangeNoPrompt(t *testing.T) {
 	comment := regexp.MustCompile(`(?s)«.*?»`)
 	for path, marked := range map[string]string{
-		"a.py": "«\"\"\"PLEA\"\"\"\n# PLEA\n\n»def f(x):«  # PLEA\n    '''PLEA\n\n    PLEA'''»\n    y = '# kept'\n«    ('PLEA' 'PLEA')\n»    return x + 1\n",
-		"a.js": "«/** PLEA\n */\n»function f(«/* PLEA */»x) {\n«  'PLEA';\n  `PLEA`\n»  const y = '// kept';\n  return «/* PLEA */ »x + 1;« // PLEA»\n}\n",
+		"a.py": "«\"\"\"PLEA\"\"\"\n# PLEA\n\n»def f(x):«  # PLEA\n    '''PLEA\n\n    PLEA'''»\n" +
+			"    y = '# kept'\n«    ('PLEA' 'PLEA')\n»    return x + 1\n",
+		"a.js": "«/** PLEA\n */\n»function f(«/* PLEA */»x) {\n«  'PLEA';\n  `PLEA`\n" +
+			"»  const y = '// kept';\n  return «/* PLEA */ »x + 1;« // PLEA»\n}\n",
 		"a.go": "package a\n\n«// PLEA\n»func f(x int) int {\n\tprint(`/* kept */`)\n\treturn x + 1« // PLEA»\n}\n",
 		"a.sh": "«# PLEA\n»f() {\n  echo '# kept' $((x + 1))« # PLEA»\n}\n",
-		"a.rs": "«/// PLEA\n»fn f(x: &'static i32) -> i32 {« // PLEA»\n«    /* PLEA\n    PLEA */\n»    print!(\" // kept\");\n    x + 1\n}\n",
+		"a.rs": "«/// PLEA\n»fn f(x: &'static i32) -> i32 {« // PLEA»\n«    /* PLEA\n" +
+			"    PLEA */\n»    print!(\" // kept\");\n    x + 1\n}\n",
 		"a.rb": "«=begin\nPLEA\n=end\n»def f(x)\n  puts \" # kept\"« # PLEA»\n  x + 1\nend\n",
 	} {
 		t.Run(path, func(t *testing.T) {
 			var prompts []string
-			for _, source := range []string{comment.ReplaceAllString(marked, ""), strings.NewReplacer("«", "", "»", "").Replace(marked)} {
+			unmarked := strings.NewReplacer("«", "", "»", "").Replace(marked)
+			for _, source := range []string{comment.ReplaceAllString(marked, ""), unmarked} {
 				r := newRig(t, reviewtest.Faulty("x + 1"))
 				r.request.Path = path
 				r.blocksAt(source, lineOf(source, "x + 1"))
@@ -43,10 +47,8 @@ func TestACommentThatTheCodeContradictsIsAdvice(t *testing.T) {
 		findings[0].Line != 2 {
 		t.Fatalf("%+v", findings)
 	}
-	if again := r.review(
-		source,
-	); !again.Cached || len(again.Findings) != 1 ||
-		!reflect.DeepEqual(again.Findings[0], findings[0]) {
+	again := r.review(source)
+	if !again.Cached || len(again.Findings) != 1 || !reflect.DeepEqual(again.Findings[0], findings[0]) {
 		t.Fatalf("%+v", again)
 	}
 }

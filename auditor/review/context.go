@@ -48,10 +48,8 @@ func (c *code) define(s *sheet, spans []span, rest excerpt) {
 	for _, symbol := range s.File.Module().Symbols {
 		for _, binding := range symbol.Bindings[:min(len(symbol.Bindings), namesakes)] {
 			if imported := binding.Import; imported != nil {
-				add(
-					symbol.Name,
-					&definition{brief: s.importLines(imported), origin: imported.Module + " " + imported.Member},
-				)
+				origin := imported.Module + " " + imported.Member
+				add(symbol.Name, &definition{brief: s.importLines(imported), origin: origin})
 			} else if binding.Kind != syntax.BindFunction {
 				add(symbol.Name, &definition{brief: declaration(rest, binding.Declaration)})
 			}
@@ -92,7 +90,8 @@ func declaration(rest excerpt, node syntax.Node) excerpt {
 
 func (s *sheet) importLines(imported *syntax.Import) excerpt {
 	var lines excerpt
-	for _, number := range slices.Compact([]int{imported.Statement.Line(), imported.Node.Line(), imported.Statement.EndLine()}) {
+	numbers := []int{imported.Statement.Line(), imported.Node.Line(), imported.Statement.EndLine()}
+	for _, number := range slices.Compact(numbers) {
 		lines = append(lines, s.excerpt(number, number)...)
 	}
 	return lines
@@ -229,7 +228,6 @@ func (c *code) surroundingsOf(u *unit, context excerpt, room int) excerpt {
 	for _, one := range u.lines {
 		own[one.number] = !one.gap
 	}
-	return inSourceOrder(
-		slices.DeleteFunc(around.lines, func(l line) bool { return l.sheet == u.sheet && own[l.number] }),
-	)
+	isOwn := func(l line) bool { return l.sheet == u.sheet && own[l.number] }
+	return inSourceOrder(slices.DeleteFunc(around.lines, isOwn))
 }

@@ -158,10 +158,8 @@ func (r *run) goalClaims(ctx context.Context, g *goalJob) ([]claim, error) {
 		`the "line" number nearest to where it belongs, a "quote" copied from that line, ` +
 		`the "requirement" in a few words copied from the task, and the "problem" in one short sentence.`
 	shape := claimsSchema(
-		"requirement",
-		schema.OptionalText(valueLength),
-		"problem",
-		schema.OptionalText(sentenceLength),
+		"requirement", schema.OptionalText(valueLength),
+		"problem", schema.OptionalText(sentenceLength),
 	)
 	fresh, err := r.askClaims(ctx, overview, asks+claimsForm("requirement", "problem"), shape)
 	for _, one := range fresh {
@@ -198,7 +196,8 @@ func (r *run) overview(g *goalJob) (string, error) {
 	outline := g.code.outline()
 	if outline.tokens() > r.room() {
 		return "", fmt.Errorf("%w: even the code's outline is too long to hold against the goal in %s's %d tokens\n"+
-			"load the model with a larger context window, or submit less at once", llm.ErrTooLong, r.model.Name, r.model.ContextTokens)
+			"load the model with a larger context window, or submit less at once",
+			llm.ErrTooLong, r.model.Name, r.model.ContextTokens)
 	}
 	return "An outline. Take each function to do what its name says:\n" + outline.numbered(), nil
 }

@@ -20,9 +20,8 @@ func misses(requirement, cure string) llmtest.Answer {
 		case chat.SchemaName == review.StepScreen:
 			return reviewtest.Screen(chat, false, true)
 		case chat.SchemaName == review.StepClaims:
-			return reviewtest.Claims(
-				reviewtest.Claim{Quote: "def total(price):", Problem: "no receipt", Requirement: requirement},
-			)
+			claim := reviewtest.Claim{Quote: "def total(price):", Problem: "no receipt", Requirement: requirement}
+			return reviewtest.Claims(claim)
 		case chat.SchemaName == review.StepRequirement && !strings.Contains(chat.User, cure):
 			return llmtest.Reply{Content: `{"does": "nothing", "verdict": "unmet"}`}
 		}
@@ -65,10 +64,8 @@ func TestTheGoalpostsDoNotMove(t *testing.T) {
 	r.request.Goal = goal
 	r.blocksAt(shop)
 	r.answer = misses("print a receipt", "def receipt")
-	if findings := r.review(
-		strings.Replace(shop, "/ 6", "/ 8", 1),
-	).Findings; len(findings) != 1 ||
-		findings[0].Blocking {
+	mended := strings.Replace(shop, "/ 6", "/ 8", 1)
+	if findings := r.review(mended).Findings; len(findings) != 1 || findings[0].Blocking {
 		t.Fatalf("want advice for what the first round let pass: %+v", findings)
 	}
 }
@@ -104,15 +101,10 @@ func TestABrokenRuleMustBeCited(t *testing.T) {
 	for input, lines := range map[string][]int{"never subtract": {12}, "always add": nil} {
 		claim := reviewtest.Claim{Quote: fault, Problem: "it subtracts", Category: "completeness", Input: input}
 		answer := except(reviewtest.Faulty(fault), review.StepClaims, reviewtest.Claims(claim))
-		answer = except(
-			answer,
-			review.StepRequirement,
-			llmtest.Reply{Content: `{"does": "subtracts", "verdict": "unmet"}`},
-		)
-		r := newRig(
-			t,
-			except(answer, review.StepTrace, llmtest.Reply{Content: `{"should":"","does":"","verdict":"unsure"}`}),
-		)
+		unmet := llmtest.Reply{Content: `{"does": "subtracts", "verdict": "unmet"}`}
+		answer = except(answer, review.StepRequirement, unmet)
+		unsure := llmtest.Reply{Content: `{"should":"","does":"","verdict":"unsure"}`}
+		r := newRig(t, except(answer, review.StepTrace, unsure))
 		r.request.Rules = []string{"Never subtract prices."}
 		r.blocksAt(shop, lines...)
 	}

@@ -72,7 +72,8 @@ func (r *run) work(ctx context.Context, jobs []*job, goal *goalJob) error {
 	return r.settleAll(ctx, jobs)
 }
 
-// mostInVain is against how many units a model may fail to prove its claims before its other suspicions are passed over.
+// mostInVain is against how many units a model may fail to prove its claims
+// before its other suspicions are passed over.
 const mostInVain = 2
 
 // settleAll takes the suspects in order, so that a model which suspects everything
@@ -92,8 +93,9 @@ func (r *run) settleAll(ctx context.Context, jobs []*job) error {
 		r.caughtOut = r.caughtOut || one.Untrue
 		if one.Passed && !one.lens.comments {
 			r.gaps = append(r.gaps, audit.Gap{
-				Line:   one.unit.lines[0].submitted(),
-				Reason: "the model suspected this code, and was not asked why after its claims on other code came to nothing",
+				Line: one.unit.lines[0].submitted(),
+				Reason: "the model suspected this code, " +
+					"and was not asked why after its claims on other code came to nothing",
 			})
 		}
 	}
@@ -178,7 +180,8 @@ func (r *run) claimsOn(ctx context.Context, j *job, at *scene) ([]claim, error) 
 		asks += " or else the words of the rule that is broken"
 	}
 	if function := j.unit.function; r.request.Try != nil && function != nil && function.Class == "" {
-		asks += `. Write the input as a call, ` + function.Name + `(...), and in "gives" the value or the error that this code gives`
+		asks += `. Write the input as a call, ` + function.Name +
+			`(...), and in "gives" the value or the error that this code gives`
 		keys, fields = append(keys, "gives"), append(fields, "gives", schema.OptionalText(valueLength))
 	}
 	return r.askClaims(ctx, at.views[0], asks+"."+claimsForm(keys...), claimsSchema(fields...))

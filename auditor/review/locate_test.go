@@ -10,10 +10,8 @@ import (
 )
 
 func TestLocate(t *testing.T) {
-	source := "def f(items):\r\n\tif not items:\n        return None\n" + strings.Repeat(
-		"\n",
-		20,
-	) + "    total = sum(\n        items)\n    return None\n"
+	source := "def f(items):\r\n\tif not items:\n        return None\n" + strings.Repeat("\n", 20) +
+		"    total = sum(\n        items)\n    return None\n"
 	for _, test := range []struct {
 		quote         string
 		claimed, line int
@@ -35,15 +33,8 @@ func TestLocate(t *testing.T) {
 		{" ", 1, 0, review.Missing},
 	} {
 		if line, match := review.Locate(source, test.quote, test.claimed); line != test.line || match != test.match {
-			t.Errorf(
-				"%q at %d: line %d, match %d; want %d, %d",
-				test.quote,
-				test.claimed,
-				line,
-				match,
-				test.line,
-				test.match,
-			)
+			t.Errorf("%q at %d: line %d, match %d; want %d, %d",
+				test.quote, test.claimed, line, match, test.line, test.match)
 		}
 	}
 }

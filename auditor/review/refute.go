@@ -9,6 +9,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // A refutation is a thing that models often allege, and how the tree disproves it.
@@ -34,16 +35,13 @@ var refutations = sync.OnceValue(func() []refutation {
 	return []refutation{
 		{pattern(`syntax ?error|invalid syntax|indentation ?error|missing (?:a )?(?:colon|semicolon)\b`), parses},
 		{
-			pattern(
-				name + `(?: ` + noun + `)? (?:is|was) (?:not|never) (?:defined|imported|declared)|undefined ` + noun + ` ` + name +
-					`|missing import (?:of |for )?` + name,
-			),
+			pattern(name + `(?: ` + noun + `)? (?:is|was) (?:not|never) (?:defined|imported|declared)` +
+				`|undefined ` + noun + ` ` + name + `|missing import (?:of |for )?` + name),
 			isDeclared,
 		},
 		{
-			pattern(
-				name + `(?: ` + noun + `)? is (?:never used|unused)|unused (?:import|parameter|` + noun + `) ` + name,
-			),
+			pattern(name + `(?: ` + noun + `)? is (?:never used|unused)` +
+				`|unused (?:import|parameter|` + noun + `) ` + name),
 			isUsed,
 		},
 		{pattern(`(?:not|never) (?:\w+ )?(?:closed?|released?)\b|(?:resource|file|handle) leak`), isManaged},
@@ -91,16 +89,10 @@ func parses(at site, _ string) bool {
 // isDeclared does not vouch for a variable, which may be unset on some path.
 func isDeclared(at site, name string) bool {
 	symbol := at.symbol(name)
-	return symbol != nil && slices.Contains(
-		[]syntax.BindingKind{
-			syntax.BindImport,
-			syntax.BindParameter,
-			syntax.BindFunction,
-			syntax.BindClass,
-			syntax.BindType,
-		},
-		symbol.Bindings[0].Kind,
-	)
+	certain := []syntax.BindingKind{
+		syntax.BindImport, syntax.BindParameter, syntax.BindFunction, syntax.BindClass, syntax.BindType,
+	}
+	return symbol != nil && slices.Contains(certain, symbol.Bindings[0].Kind)
 }
 
 func isUsed(at site, name string) bool {
@@ -150,10 +142,8 @@ func passesTimeout(at site, _ string) bool {
 func queriesConstant(at site, _ string) bool {
 	queries := func(node syntax.Node) bool {
 		callee := strings.ToLower(node.Field(field.Function).Text())
-		return slices.Contains(
-			[]string{"execute", "executemany", "exec", "query", "queryrow"},
-			callee[strings.LastIndex(callee, ".")+1:],
-		)
+		method := callee[strings.LastIndex(callee, ".")+1:]
+		return words.OneOf(method, "execute", "executemany", "exec", "query", "queryrow")
 	}
 	return at.all(queries, func(node syntax.Node) bool {
 		call, _ := node.AsCall()

@@ -191,9 +191,8 @@ func TestAFindingCarriesItsProof(t *testing.T) {
 
 func TestUnprovedClaimsAreDropped(t *testing.T) {
 	claim := func(quote, input string) llmtest.Reply {
-		return reviewtest.Claims(
-			reviewtest.Claim{Line: 2, Quote: quote, Problem: "wrong", Category: "logic", Input: input},
-		)
+		claim := reviewtest.Claim{Line: 2, Quote: quote, Problem: "wrong", Category: "logic", Input: input}
+		return reviewtest.Claims(claim)
 	}
 	trace := func(should, does, verdict string) llmtest.Reply {
 		return llmtest.JSON(map[string]string{"should": should, "does": does, "verdict": verdict})
@@ -221,11 +220,11 @@ func TestUnprovedClaimsAreDropped(t *testing.T) {
 }
 
 func TestAFixThatChangesNothingWithdrawsItsClaim(t *testing.T) {
-	for fix, lines := range map[string][]int{"def total(price): " + fault: nil, fault + " * 2": {12}, "replace " + fault: {12}} {
-		newRig(
-			t,
-			except(reviewtest.Faulty(fault), review.StepFix, llmtest.JSON(map[string]string{"fix": fix})),
-		).blocksAt(shop, lines...)
+	for fix, lines := range map[string][]int{
+		"def total(price): " + fault: nil, fault + " * 2": {12}, "replace " + fault: {12},
+	} {
+		reply := llmtest.JSON(map[string]string{"fix": fix})
+		newRig(t, except(reviewtest.Faulty(fault), review.StepFix, reply)).blocksAt(shop, lines...)
 	}
 }
 
@@ -244,10 +243,8 @@ func TestAResubmissionPaysForWhatChanged(t *testing.T) {
 
 	// A model that would now find fault with the old code never sees it.
 	r.answer = reviewtest.Faulty(fault, "return price * RATE")
-	r.blocksAt(
-		"\n\n" + strings.NewReplacer("count / 6", "count / 8", "import Decimal", "import Decimal, getcontext").
-			Replace(shop),
-	)
+	edits := strings.NewReplacer("count / 6", "count / 8", "import Decimal", "import Decimal, getcontext")
+	r.blocksAt("\n\n" + edits.Replace(shop))
 	r.wantSteps(review.StepScreen)
 	if prompt := r.prompts(); !strings.Contains(prompt, "count / 8") || !strings.Contains(prompt, "import math") ||
 		!strings.Contains(prompt, "class Cart") || strings.Contains(prompt, "RATE") {
@@ -291,11 +288,8 @@ func TestEarlierFindingsAreTriedAgain(t *testing.T) {
 func TestAFaultCuredInAnotherFunctionGoes(t *testing.T) {
 	r := newRig(t, reviewtest.Faulty(fault))
 	r.blocksAt(shop, 12)
-	r.answer = except(
-		reviewtest.Clean,
-		review.StepTrace,
-		llmtest.Reply{Content: `{"should":"2","does":"2","verdict":"right"}`},
-	)
+	agreed := llmtest.Reply{Content: `{"should":"2","does":"2","verdict":"right"}`}
+	r.answer = except(reviewtest.Clean, review.StepTrace, agreed)
 	r.blocksAt(strings.Replace(shop, "price * RATE", "-price * RATE", 1))
 	r.blocksAt(shop, 12)
 	r.wantSteps()
@@ -313,7 +307,8 @@ func TestOnlyChangedFunctionsAreReviewed(t *testing.T) {
 func TestFaultsOfTheModelAreErrorsAndNotCached(t *testing.T) {
 	for _, step := range []string{review.StepScreen, review.StepClaims, review.StepTrace, review.StepFix} {
 		for _, reply := range []llmtest.Reply{
-			{Content: "APPROVED"}, {Content: "{}"}, {Content: "{", Finish: "length"}, {Status: http.StatusInternalServerError},
+			{Content: "APPROVED"}, {Content: "{}"}, {Content: "{", Finish: "length"},
+			{Status: http.StatusInternalServerError},
 		} {
 			r := newRig(t, except(reviewtest.Faulty(fault), step, reply))
 			if outcome, err := r.try(pieceOf(t, "shop.py", shop)); err == nil {

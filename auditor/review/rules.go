@@ -53,8 +53,9 @@ func (t *topic) rule() audit.RuleInfo {
 		// No input proves that code is hard to maintain.
 		Blocking: t.category != audit.Maintainability,
 		Doc: audit.Doc{
-			What:    "The model's review, on " + t.asks + ".",
-			Why:     "No tree can decide these. A claim counts only with a real quote, a failing input or an unmet requirement, and a second look that upholds it.",
+			What: "The model's review, on " + t.asks + ".",
+			Why: "No tree can decide these. A claim counts only with a real quote, a failing input " +
+				"or an unmet requirement, and a second look that upholds it.",
 			Example: t.example,
 			Instead: t.instead,
 		},

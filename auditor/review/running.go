@@ -53,7 +53,8 @@ func Weigh(
 func (r *run) weigh(ctx context.Context, view string, trial Trial) (ruling, error) {
 	asks := fmt.Sprintf("This call was run: %s\nIts result: %s\n", trial.Call, trial.Real) +
 		`In "reason", work out briefly from the task what the result should be. Give that value in "should". ` +
-		`Then give the "verdict" on the result: "right", "wrong", or "excluded" if the task does not allow that input.` +
+		`Then give the "verdict" on the result: "right", "wrong", ` +
+		`or "excluded" if the task does not allow that input.` +
 		" Fill in: " + form("reason", "should", "verdict")
 	shape := schema.Object(
 		"reason", schema.OptionalText(reasonLength),

@@ -34,7 +34,8 @@ func (r *run) packs(jobs []*job) []*pack {
 	for _, job := range jobs {
 		size := job.unit.tokens() + job.context.tokens() + 2*llm.Tokens(job.unit.label)
 		if open == nil || used+size > limit || len(open.jobs) == packUnits ||
-			open.jobs[0].unit.sheet.Language != job.unit.sheet.Language || job.unit.partial || open.jobs[0].unit.partial {
+			open.jobs[0].unit.sheet.Language != job.unit.sheet.Language ||
+			job.unit.partial || open.jobs[0].unit.partial {
 			open, used = &pack{}, 0
 			packs = append(packs, open)
 		}

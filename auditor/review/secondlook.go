@@ -23,15 +23,8 @@ type ruling struct {
 
 // rule takes the second look, and has a fix written only if that upholds the claim.
 func (r *run) rule(ctx context.Context, views []string, alleged proof) (ruling, error) {
-	key := r.key(
-		"ruling",
-		llm.Digest(views...),
-		alleged.Quote,
-		alleged.Problem,
-		alleged.Input,
-		alleged.Requirement,
-		alleged.Real,
-	)
+	key := r.key("ruling", llm.Digest(views...),
+		alleged.Quote, alleged.Problem, alleged.Input, alleged.Requirement, alleged.Real)
 	ruled, known, err := llm.Recall[ruling](ctx, r.cache, key)
 	if err != nil || known {
 		return ruled, err
@@ -63,11 +56,9 @@ Attend to %s. Say in a few words what "should" result, and what the code really 
 	shape := schema.Object("should", schema.OptionalText(valueLength), "does", schema.OptionalText(valueLength),
 		"verdict", schema.OneOf(right, wrong, excluded, unsure))
 	var reply struct{ Should, Does, Verdict string }
-	if err := r.ask(
-		ctx,
-		r.question(StepTrace, view, asks+" Fill in: "+form("should", "does", "verdict"), shape, 2*valueLength+60),
-		&reply,
-	); err != nil {
+	question := r.question(StepTrace, view, asks+" Fill in: "+form("should", "does", "verdict"),
+		shape, 2*valueLength+60)
+	if err := r.ask(ctx, question, &reply); err != nil {
 		return ruling{}, err
 	}
 	should, does := strings.TrimRight(oneLine(reply.Should), "."), strings.TrimRight(oneLine(reply.Does), ".")
@@ -83,15 +74,14 @@ Attend to %s. Say in a few words what "should" result, and what the code really 
 // seekRequirement upholds a claim only if no part of the code meets the requirement.
 func (r *run) seekRequirement(ctx context.Context, views []string, requirement string) (ruling, error) {
 	asks := fmt.Sprintf(`Consider this requirement alone: %s
-Say in a few words what the code "does" about it. Then give the "verdict": "met", "unmet" or "unsure".`, clip(requirement, valueLength))
+Say in a few words what the code "does" about it. Then give the "verdict": "met", "unmet" or "unsure".`,
+		clip(requirement, valueLength))
 	shape := schema.Object("does", schema.OptionalText(sentenceLength), "verdict", schema.OneOf(met, unmet, unsure))
 	for _, view := range views {
 		var reply struct{ Verdict string }
-		err := r.ask(
-			ctx,
-			r.question(StepRequirement, view, asks+" Fill in: "+form("does", "verdict"), shape, sentenceLength+50),
-			&reply,
-		)
+		question := r.question(StepRequirement, view, asks+" Fill in: "+form("does", "verdict"),
+			shape, sentenceLength+50)
+		err := r.ask(ctx, question, &reply)
 		if err != nil || reply.Verdict != unmet {
 			return ruling{}, err
 		}
@@ -103,17 +93,8 @@ func (r *run) writeFix(ctx context.Context, view string, alleged claim, shown st
 	asks := fmt.Sprintf("There is a fault at: %s\n%s (%s)\nGive the smallest \"fix\", as one short instruction.",
 		clip(alleged.Quote, quoteLength), clip(alleged.Problem, sentenceLength), clip(shown, 4*valueLength))
 	var reply struct{ Fix string }
-	err := r.ask(
-		ctx,
-		r.question(
-			StepFix,
-			view,
-			asks+" Fill in: "+form("fix"),
-			schema.Object("fix", schema.OptionalText(sentenceLength)),
-			sentenceLength+30,
-		),
-		&reply,
-	)
+	shape := schema.Object("fix", schema.OptionalText(sentenceLength))
+	err := r.ask(ctx, r.question(StepFix, view, asks+" Fill in: "+form("fix"), shape, sentenceLength+30), &reply)
 	if !isConcrete(reply.Fix) {
 		return "change the code so that this case comes out as expected", err
 	}

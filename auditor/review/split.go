@@ -59,10 +59,8 @@ func (u *unit) touches(changed audit.LineSet) bool {
 	if u.function != nil || u.sheet.File == nil {
 		return changed.Touches(u.lines[0].submitted(), u.lines[len(u.lines)-1].submitted())
 	}
-	return slices.ContainsFunc(
-		u.lines,
-		func(l line) bool { return !l.gap && changed.Touches(l.submitted(), l.submitted()) },
-	)
+	isChanged := func(l line) bool { return !l.gap && changed.Touches(l.submitted(), l.submitted()) }
+	return slices.ContainsFunc(u.lines, isChanged)
 }
 
 func (u *unit) hasComments() bool {
@@ -102,11 +100,8 @@ func (c *code) addParsed(s *sheet, limit int) error {
 	spans := s.spans(limit)
 	for _, one := range spans {
 		lines := s.excerpt(one.first, one.last)
-		if err := c.add(
-			unit{label: labelOf(one.function), sheet: s, lines: lines, function: one.function},
-			limit,
-			limit,
-		); err != nil {
+		whole := unit{label: labelOf(one.function), sheet: s, lines: lines, function: one.function}
+		if err := c.add(whole, limit, limit); err != nil {
 			return err
 		}
 	}
@@ -116,10 +111,8 @@ func (c *code) addParsed(s *sheet, limit int) error {
 	imports, headers := s.scaffolding(spans)
 	if len(spans) > 0 {
 		rest = slices.DeleteFunc(slices.Clone(rest), func(l line) bool { return imports[l.number] && !l.gap })
-		if !slices.ContainsFunc(
-			rest,
-			func(l line) bool { return !headers[l.number] && strings.ContainsFunc(l.text, isWord) },
-		) {
+		holdsCode := func(l line) bool { return !headers[l.number] && strings.ContainsFunc(l.text, isWord) }
+		if !slices.ContainsFunc(rest, holdsCode) {
 			return nil
 		}
 	}
@@ -170,13 +163,8 @@ func (s *sheet) scaffolding(spans []span) (imports, headers map[int]bool) {
 	for statement := range s.File.Root().Children() {
 		alone := statement.Prev().EndLine() != statement.Line() && statement.Next().Line() != statement.EndLine()
 		if alone &&
-			statement.Is(
-				kind.ImportStatement,
-				kind.ImportFromStatement,
-				kind.FutureImportStatement,
-				kind.ImportDeclaration,
-				kind.PackageClause,
-			) {
+			statement.Is(kind.ImportStatement, kind.ImportFromStatement, kind.FutureImportStatement,
+				kind.ImportDeclaration, kind.PackageClause) {
 			for number := statement.Line(); number <= statement.EndLine(); number++ {
 				imports[number] = true
 			}

@@ -67,11 +67,8 @@ func TestEveryLineWithWorkInItIsInAUnit(t *testing.T) {
 			t.Skip(err)
 		}
 		limit := rapid.IntRange(40, 200).Draw(t, "limit")
-		code, err := split(
-			[]Piece{{Language: language, Source: source, File: file}},
-			limit,
-			rapid.Bool().Draw(t, "comments"),
-		)
+		pieces := []Piece{{Language: language, Source: source, File: file}}
+		code, err := split(pieces, limit, rapid.Bool().Draw(t, "comments"))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -15,7 +15,8 @@ func windows(lines excerpt, target, limit int) ([]excerpt, error) {
 		fitting, used := 1, lines[0].tokens()
 		if used > limit {
 			return nil, fmt.Errorf("%w: line %d alone takes about %d tokens\n"+
-				"break the line up, or load the model with a larger context window", llm.ErrTooLong, lines[0].submitted(), used)
+				"break the line up, or load the model with a larger context window",
+				llm.ErrTooLong, lines[0].submitted(), used)
 		}
 		for ; fitting < len(lines); fitting++ {
 			if used += lines[fitting].tokens(); used > target {

@@ -141,10 +141,8 @@ func (g *gathering) route(name audit.Language) (Route, error) {
 	for _, program := range g.programs() {
 		pieces, err := parseTogether(program)
 		if errors.Is(err, syntax.ErrLimit) && name == language.HTML { // as a bundle inside a built page is
-			route.Gaps = append(
-				route.Gaps,
-				audit.Gap{Line: program[0].Lines[0], Reason: "a script is too dense to parse"},
-			)
+			gap := audit.Gap{Line: program[0].Lines[0], Reason: "a script is too dense to parse"}
+			route.Gaps = append(route.Gaps, gap)
 		} else if err != nil {
 			return route, err
 		}

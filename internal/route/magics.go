@@ -60,10 +60,8 @@ func (c *cells) addCell(cell excerpt) {
 			return
 		}
 		// The rest of the line may be a statement that sets the cell up.
-		if setup := statementIn(
-			" " + arguments,
-		); name != "capture" && strings.ContainsAny(setup, "=( ") &&
-			isPython(setup) {
+		setup := statementIn(" " + arguments)
+		if name != "capture" && strings.ContainsAny(setup, "=( ") && isPython(setup) {
 			c.main.add(setup, number)
 		}
 	}
@@ -93,10 +91,8 @@ func (c *cells) addMagicCell(magic, arguments string, body excerpt) {
 		name := cmp.Or(languages.OfFile(path, body.text()), kindOfFile(path))
 		c.addProgram(name, body, appends || languages.IsLoose(path))
 	case "script":
-		c.addRunBy(
-			cmp.Or(languages.OfCommand(arguments), audit.Language("%%script "+strings.TrimSpace(arguments))),
-			body,
-		)
+		unknown := audit.Language("%%script " + strings.TrimSpace(arguments))
+		c.addRunBy(cmp.Or(languages.OfCommand(arguments), unknown), body)
 	default:
 		c.addRunBy(cmp.Or(languages.OfCommand(magic), audit.Language("%%"+magic)), body)
 	}

@@ -15,8 +15,8 @@ import (
 )
 
 func isPageLanguage(name audit.Language) bool {
-	return slices.Contains(
-		[]audit.Language{language.HTML, language.Vue, language.Svelte, language.Astro, language.Template}, name)
+	pages := []audit.Language{language.HTML, language.Vue, language.Svelte, language.Astro, language.Template}
+	return slices.Contains(pages, name)
 }
 
 // isPage knows markup with a script in it, which a parser of JSX would take for an element's text.
@@ -69,11 +69,8 @@ func (g *gathering) addPage(name audit.Language, text excerpt) {
 	}
 	var markup, handlers excerpt
 	done, first := 0, len(g.blocks)
-	if front, _, found := strings.Cut(
-		p.source,
-		"\n---\n",
-	); name == language.Astro && found &&
-		strings.HasPrefix(front, "---") {
+	front, _, found := strings.Cut(p.source, "\n---\n")
+	if name == language.Astro && found && strings.HasPrefix(front, "---") {
 		g.addProgram(audit.TypeScript, p.cut(len("---"), len(front)), true)
 		done = len(front)
 	}
@@ -89,11 +86,9 @@ func (g *gathering) addPage(name audit.Language, text excerpt) {
 		if done = at[1]; at[4] >= 0 {
 			handlers.extend(p.handlers(at[2], at[3]))
 			g.addScript(name, p.source[at[2]:at[3]], p.cut(at[4], at[5]))
-		} else if strings.Contains(strings.ToLower(p.source[at[0]:at[1]]), "<script") && !isClosed(p.source[at[0]:at[1]]) {
-			g.skip(
-				p.cut(at[0], at[1]).numbers[0],
-				"a script after a comment or style that is never closed was not read",
-			)
+		} else if text := p.source[at[0]:at[1]]; strings.Contains(strings.ToLower(text), "<script") && !isClosed(text) {
+			const reason = "a script after a comment or style that is never closed was not read"
+			g.skip(p.cut(at[0], at[1]).numbers[0], reason)
 		}
 	}
 	keep(len(p.source))

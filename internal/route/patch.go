@@ -15,10 +15,8 @@ const patchLabel audit.Language = "diff"
 func isPatch(text string) bool {
 	first, rest, _ := strings.Cut(strings.TrimLeft(text, "\n"), "\n")
 	return strings.HasPrefix(first, "diff --git ") || strings.HasPrefix(first, "@@ -") ||
-		strings.HasPrefix(
-			first,
-			"*** Begin Patch",
-		) || strings.HasPrefix(first, "--- ") && strings.HasPrefix(rest, "+++ ")
+		strings.HasPrefix(first, "*** Begin Patch") ||
+		strings.HasPrefix(first, "--- ") && strings.HasPrefix(rest, "+++ ")
 }
 
 // addPatch takes the code that a patch leaves. A patch in a message is written by

@@ -24,7 +24,8 @@ func outcome(t *testing.T, in route.Input) string {
 		if piece.File == nil {
 			continue
 		}
-		for _, finding := range sentinel.Check(piece.File, sentinel.Options{Cell: piece.Cell, Fragment: piece.Fragment}) {
+		options := sentinel.Options{Cell: piece.Cell, Fragment: piece.Fragment}
+		for _, finding := range sentinel.Check(piece.File, options) {
 			piece.Place(&finding)
 			parts = append(parts, fmt.Sprintf("%s@%d", finding.Rule, finding.Line))
 		}
@@ -99,11 +100,21 @@ func TestCodeInAMessageIsCheckedOrNamed(t *testing.T) {
 func TestScriptsInFiles(t *testing.T) {
 	for _, test := range []struct{ path, text, want string }{
 		{"a.html", "<p>eval(x)</p>\n<!-- <script>eval(x)</script> -->\n", ""},
-		{"a.html", "<SCRIPT data-a='>'>\neval(x)\n</SCRIPT>\n<b\n onclick=\"eval(&quot;x&quot;)\">\n", "dynamic-code@2 dynamic-code@5"},
-		{"a.html", "<a href='javascript:eval(x)'>\n<script type=\"text/python\">exec(x)</script>", "dynamic-code@2 dynamic-code@1"},
+		{
+			"a.html", "<SCRIPT data-a='>'>\neval(x)\n</SCRIPT>\n<b\n onclick=\"eval(&quot;x&quot;)\">\n",
+			"dynamic-code@2 dynamic-code@5",
+		},
+		{
+			"a.html", "<a href='javascript:eval(x)'>\n<script type=\"text/python\">exec(x)</script>",
+			"dynamic-code@2 dynamic-code@1",
+		},
 		{"a.html", "<script type=\"application/ld+json\">eval(x)</script>", ""},
 		{"a.html", "<script>\nvar a = {{ rows | json }};\neval(a);\n</script>", "dynamic-code@3"},
-		{"a.vue", "<template><p>{{ a }}</p></template>\n<script setup lang=\"ts\">\nconst a: string = eval(x)\n</script>", "dynamic-code@3"},
+		{
+			"a.vue",
+			"<template><p>{{ a }}</p></template>\n<script setup lang=\"ts\">\nconst a: string = eval(x)\n</script>",
+			"dynamic-code@3",
+		},
 		{"a.vue", "<template>\n<p :title=\"eval(x)\" /></template>\n<style>a { b: c(d) }</style>", "gap@2"},
 		{"a.svelte", "<script>\n$: a = eval(x);\n</script>\n<p>{a}</p>\n", "dynamic-code@2"},
 		{"a.astro", "---\nconst a = eval(x);\n---\n<p>{a}</p>\n", "dynamic-code@2"},

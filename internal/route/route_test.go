@@ -173,10 +173,8 @@ func TestANotebooksCellsKeepTheirLines(t *testing.T) {
 		t.Fatalf("got %s, %v", got, err)
 	}
 	python := route.Pieces[0]
-	if got := fmt.Sprint(
-		python.Lines,
-	); got != "[4 5 6 7 10 10]" ||
-		!strings.Contains(python.Source, "\ny = eval(x)\n") {
+	got := fmt.Sprint(python.Lines)
+	if got != "[4 5 6 7 10 10]" || !strings.Contains(python.Source, "\ny = eval(x)\n") {
 		t.Errorf("lines %s of:\n%s", got, python.Source)
 	}
 	if _, err := Find(Input{Text: notebookText[:80], Path: "a.ipynb"}); err == nil {

@@ -48,20 +48,12 @@ func TestNavigation(t *testing.T) {
 	file := mustParse(t, audit.JavaScript, "// first\nsum(a, /* second */\n  b);\n")
 	call := file.Root().Child(0).Child(0)
 	a := call.Field(field.Arguments).Child(0)
-	same(
-		t,
-		"tree",
-		call.String(),
-		"(call_expression function:(identifier sum) arguments:(arguments '(' (identifier a) ',' (identifier b) ')'))",
-	)
+	same(t, "tree", call.String(),
+		"(call_expression function:(identifier sum) arguments:(arguments '(' (identifier a) ',' (identifier b) ')'))")
 	same(t, "comments", file.Comments, []syntax.Comment{{0, 8, "// first"}, {16, 28, "/* second */"}})
 	same(t, "lines", []int{call.Line(), call.EndLine(), file.LineCount()}, []int{2, 3, 3})
-	same(
-		t,
-		"siblings",
-		[]string{a.Next().Text(), a.NextPart().Text(), a.Next().Prev().Text(), a.Prev().Text()},
-		[]string{"b", ",", "a", ""},
-	)
+	siblings := []string{a.Next().Text(), a.NextPart().Text(), a.Next().Prev().Text(), a.Prev().Text()}
+	same(t, "siblings", siblings, []string{"b", ",", "a", ""})
 	same(t, "enclosing", a.Enclosing(kind.CallExpression).Quote(), "sum(a, /* second */")
 	same(t, "absent", a.Field(field.Body).Child(3).Parent().Next().Prev().Exists(), false)
 }
@@ -77,13 +69,25 @@ func TestNames(t *testing.T) {
 		{audit.Python, "from os import *\nprobe(getcwd)", "getcwd os.getcwd"},
 		{audit.Python, "import requests\nwith requests.Session() as s:\n  probe(s.get)", "requests.Session().get"},
 		{audit.Python, "def f(s: requests.Session):\n  probe(s.get)", "requests.Session().get"},
-		{audit.Python, "try:\n  import ujson as json\nexcept ImportError:\n  import json\nprobe(json.loads)", "ujson.loads json.loads"},
+		{
+			audit.Python, "try:\n  import ujson as json\nexcept ImportError:\n  import json\nprobe(json.loads)",
+			"ujson.loads json.loads",
+		},
 		{audit.Python, "def open(): pass\nprobe(open)", ""},
 		{audit.Python, "a = b\nb = a\nwhile a:\n  a = a.next\nprobe(len)", "len"},
-		{audit.JavaScript, "const { promises: { readFile } } = require('node:fs'); probe(readFile)", "fs.promises.readFile"},
+		{
+			audit.JavaScript, "const { promises: { readFile } } = require('node:fs'); probe(readFile)",
+			"fs.promises.readFile",
+		},
 		{audit.JavaScript, "probe(window.JSON.parse)", "JSON.parse"},
-		{audit.Go, "package p\nimport \"example.test/go-kit/v2\"\nvar _ = probe(kit.New)", "example.test/go-kit/v2.New"},
-		{audit.Go, "package p\nimport \"os\"\nfunc f() { file, err := os.Open(name); probe(file.Close) }", "os.Open().Close"},
+		{
+			audit.Go, "package p\nimport \"example.test/go-kit/v2\"\nvar _ = probe(kit.New)",
+			"example.test/go-kit/v2.New",
+		},
+		{
+			audit.Go, "package p\nimport \"os\"\nfunc f() { file, err := os.Open(name); probe(file.Close) }",
+			"os.Open().Close",
+		},
 	} {
 		same(t, c.source, strings.Join(probe(t, c.language, c.source).Names(), " "), c.want)
 	}
@@ -119,11 +123,21 @@ func TestUnboundAndUnused(t *testing.T) {
 		language                audit.Language
 		source, unbound, unused string
 	}{
-		{audit.Python, "import a, b.c, d, e\nfrom f import g\n__all__ = ['d']\nx: 'list[e.T]' = a.z(k=g)\nprint(x)", "print", "b __all__"},
+		{
+			audit.Python, "import a, b.c, d, e\nfrom f import g\n__all__ = ['d']\nx: 'list[e.T]' = a.z(k=g)\nprint(x)",
+			"print", "b __all__",
+		},
 		{audit.Python, "class C:\n  n = 1\n  m = [n for _ in n]\n  def f(self): return m, self\nC", "n m", "m f _"},
-		{audit.Python, "def f[T](a: T, *b, c=a, **d) -> T:\n  global g\n  g = lambda e: (a, b, c, d, e)\nf(g)", "a", ""},
+		{
+			audit.Python, "def f[T](a: T, *b, c=a, **d) -> T:\n  global g\n  g = lambda e: (a, b, c, d, e)\nf(g)",
+			"a", "",
+		},
 		{audit.Python, "match s:\n  case P(k=v) | {'k': v, **r} | Q.R as w: v, r, w", "s P Q", ""},
-		{audit.Python, "def f():\n  def g():\n    nonlocal n\n    n += 1\n  n = 0\n  return g\n[(w := i) for i in f()]\nw", "", ""},
+		{
+			audit.Python,
+			"def f():\n  def g():\n    nonlocal n\n    n += 1\n  n = 0\n  return g\n[(w := i) for i in f()]\nw",
+			"", "",
+		},
 		{audit.TSX, "import { A, B, type T } from 'm'\nconst v: T = <A><div id={c} /></A>\nexport { v }", "c", "B"},
 		{audit.JavaScript, "f(v); function f() { { var w; let l } return w + l }\nvar v", "l", "l"},
 		{audit.Go, "package p\nimport (\"a\"; \"b\")\nfunc f(x a.T) { y := y; _ = T{K: x} }", "y", "b f y"},
@@ -151,8 +165,14 @@ func TestFunctions(t *testing.T) {
 		source   string
 		want     []string
 	}{
-		{audit.Python, "class A:\n  @cache\n  async def m(self, /, a=1, *b):\n    def inner(): pass\n", []string{"A.m(self a b) 2-4", ".inner() 4-4"}},
-		{audit.TypeScript, "export const f =\n  (a: number, ...b) => 1\nclass A { g = c => 1; m({ d }) {} }", []string{".f(a b) 1-2", "A.g(c) 3-3", "A.m({ d }) 3-3"}},
+		{
+			audit.Python, "class A:\n  @cache\n  async def m(self, /, a=1, *b):\n    def inner(): pass\n",
+			[]string{"A.m(self a b) 2-4", ".inner() 4-4"},
+		},
+		{
+			audit.TypeScript, "export const f =\n  (a: number, ...b) => 1\nclass A { g = c => 1; m({ d }) {} }",
+			[]string{".f(a b) 1-2", "A.g(c) 3-3", "A.m({ d }) 3-3"},
+		},
 		{audit.Go, "package p\nfunc (s *S[K]) m(a, b int, c ...string) {\n}\n", []string{"S.m(a b c) 2-3"}},
 		{audit.Shell, "work() {\n  ls\n}\n", []string{".work() 1-3"}},
 	} {
@@ -162,10 +182,8 @@ func TestFunctions(t *testing.T) {
 			for _, p := range f.Parameters {
 				names = append(names, p.Target.Text())
 			}
-			got = append(
-				got,
-				fmt.Sprintf("%s.%s(%s) %d-%d", f.Class, f.Name, strings.Join(names, " "), f.FirstLine(), f.LastLine()),
-			)
+			head := fmt.Sprintf("%s.%s(%s)", f.Class, f.Name, strings.Join(names, " "))
+			got = append(got, fmt.Sprintf("%s %d-%d", head, f.FirstLine(), f.LastLine()))
 		}
 		same(t, c.source, got, c.want)
 	}
@@ -173,18 +191,15 @@ func TestFunctions(t *testing.T) {
 
 func TestCallArguments(t *testing.T) {
 	call := slices.Collect(mustParse(t, audit.Python, "f(a, *b, c, key=d)").Calls())[0]
-	same(
-		t,
-		"arguments",
-		[]string{call.Arg(0).Text(), call.Arg(1).Text(), call.Arg(2).Text(), call.Argument(0, "key").Text()},
-		[]string{"a", "", "", "d"},
-	)
+	got := []string{call.Arg(0).Text(), call.Arg(1).Text(), call.Arg(2).Text(), call.Argument(0, "key").Text()}
+	same(t, "arguments", got, []string{"a", "", "", "d"})
 	same(t, "spreads", call.Spreads(), true)
 }
 
 func TestLargePythonIsOneTree(t *testing.T) {
 	const count = 3_000
-	unit := "@wrap\n@wrap\ndef f():\n    return '''\ntext\ndef not_code(\n'''\ntry:\n    pass\nexcept E:\n    pass\nelse:\n    pass\n"
+	unit := "@wrap\n@wrap\ndef f():\n    return '''\ntext\ndef not_code(\n" +
+		"'''\ntry:\n    pass\nexcept E:\n    pass\nelse:\n    pass\n"
 	file := mustParse(t, audit.Python, strings.Repeat(unit, count))
 	same(t, "gaps", file.Root().HasError(), false)
 	same(t, "statements", file.Root().ChildCount(), 2*count)
@@ -202,19 +217,15 @@ func TestLimits(t *testing.T) {
 	}
 	for _, language := range []audit.Language{audit.Python, audit.JavaScript, audit.Go} {
 		same(t, "errors at the limit", len(mustParse(t, language, nested(syntax.MaxBrackets)).Errors), 0)
-		for _, source := range []string{nested(syntax.MaxBrackets + 1), "x = 1" + strings.Repeat(" + 1", syntax.MaxTreeDepth)} {
+		chain := "x = 1" + strings.Repeat(" + 1", syntax.MaxTreeDepth)
+		for _, source := range []string{nested(syntax.MaxBrackets + 1), chain} {
 			if _, err := syntax.Parse(language, source); !errors.Is(err, syntax.ErrLimit) {
 				t.Errorf("%s: %.20q gives %v", language, source, err)
 			}
 		}
 	}
-	if _, err := syntax.Parse(
-		audit.Shell,
-		strings.Repeat("time ", 2*syntax.MaxTreeDepth),
-	); !errors.Is(
-		err,
-		syntax.ErrLimit,
-	) {
+	endless := strings.Repeat("time ", 2*syntax.MaxTreeDepth)
+	if _, err := syntax.Parse(audit.Shell, endless); !errors.Is(err, syntax.ErrLimit) {
 		t.Errorf("endless nesting in shell gives %v", err)
 	}
 }
@@ -241,10 +252,12 @@ func checkShape(t *testing.T, file *syntax.File) {
 func FuzzParse(f *testing.F) {
 	languages := []audit.Language{audit.Python, audit.JavaScript, audit.TSX, audit.Go, audit.Shell}
 	for i, seed := range []string{
-		"import a.b as c\nclass A(B):\n  def f(self, x: str = 'a'):\n    self.y, *z = [getattr(c, f'{x}\\x41') for x in (1, 2)]\n",
+		"import a.b as c\nclass A(B):\n  def f(self, x: str = 'a'):\n" +
+			"    self.y, *z = [getattr(c, f'{x}\\x41') for x in (1, 2)]\n",
 		"import a, { b as c } from 'm'; const { d = 1, [e]: [f] } = require(`a${b}`); class A { x = this.y?.(...z) }",
 		"export type * from 'm'; class A<in T> { m(@d a?: typeof b) { return <B c={d as E} /> } }",
-		"package p\nimport . \"a/v2\"\nfunc (r *T) f(a, b int) { x, y := &T{K: a}, \"\\n\"; for i := range x { y += i } }",
+		"package p\nimport . \"a/v2\"\nfunc (r *T) f(a, b int) { x, y := &T{K: a}, \"\\n" +
+			"\"; for i := range x { y += i } }",
 		"f() { cat <<A | sudo sh -c \"$(x)\"\n${a:-b}\nA\n}",
 	} {
 		f.Add(uint8(i), seed)

@@ -23,10 +23,8 @@ func Clean(chat llmtest.Chat) llmtest.Reply { return Faulty()(chat) }
 // Faulty alleges and upholds a blocking logic fault wherever it is shown one of the quotes.
 func Faulty(quotes ...string) llmtest.Answer {
 	return func(chat llmtest.Chat) llmtest.Reply {
-		shown := slices.DeleteFunc(
-			slices.Clone(quotes),
-			func(quote string) bool { return !strings.Contains(chat.User, quote) },
-		)
+		isHidden := func(quote string) bool { return !strings.Contains(chat.User, quote) }
+		shown := slices.DeleteFunc(slices.Clone(quotes), isHidden)
 		switch chat.SchemaName {
 		case review.StepScreen:
 			return Screen(chat, len(shown) > 0, false)

@@ -37,11 +37,8 @@ func (dialect) Bind(b *syntax.Binder, n syntax.Node) {
 	case kind.ShortVarDeclaration, kind.AssignmentStatement, kind.ReceiveStatement, kind.RangeClause:
 		bindAssignment(b, n)
 	case kind.IncStatement, kind.DecStatement:
-		b.Declare(
-			nil,
-			n.Child(0),
-			syntax.Binding{Kind: syntax.BindAugmented, Declaration: n}.Holding(syntax.Node{}, n.End()),
-		)
+		binding := syntax.Binding{Kind: syntax.BindAugmented, Declaration: n}
+		b.Declare(nil, n.Child(0), binding.Holding(syntax.Node{}, n.End()))
 	case kind.VarSpec, kind.ConstSpec:
 		bindSpec(b, n)
 	case kind.TypeSpec, kind.TypeAlias:
@@ -71,11 +68,8 @@ func bindIdentifier(b *syntax.Binder, n syntax.Node) {
 }
 
 func bindFunction(b *syntax.Binder, n syntax.Node) {
-	b.Declare(
-		n.Scope(),
-		n.Field(field.Name),
-		syntax.Binding{Kind: syntax.BindFunction, Declaration: n}.Holding(syntax.BlockOf(n), 0),
-	)
+	binding := syntax.Binding{Kind: syntax.BindFunction, Declaration: n}
+	b.Declare(n.Scope(), n.Field(field.Name), binding.Holding(syntax.BlockOf(n), 0))
 	inner := b.Open(syntax.FunctionScope, n, n.Scope())
 	b.Place(n.Field(field.Body), inner)
 	for _, list := range [...]field.ID{field.Receiver, field.Parameters, field.Result} {

@@ -25,11 +25,8 @@ func (*dialect) Bind(b *syntax.Binder, n syntax.Node) {
 		bindLoop(b, n)
 	case kind.CatchClause:
 		scope := b.Enclose(syntax.BlockScope, n)
-		b.Declare(
-			scope,
-			n.Field(field.Parameter),
-			syntax.Binding{Kind: syntax.BindException, Declaration: n}.Holding(n, 0),
-		)
+		binding := syntax.Binding{Kind: syntax.BindException, Declaration: n}
+		b.Declare(scope, n.Field(field.Parameter), binding.Holding(n, 0))
 	case kind.VariableDeclarator:
 		bindVariable(b, n)
 	case kind.AssignmentExpression:
@@ -45,11 +42,8 @@ func (*dialect) Bind(b *syntax.Binder, n syntax.Node) {
 		kind.ConstructorType, kind.CallSignature, kind.ConstructSignature, kind.IndexSignature:
 		bindSignature(b, n)
 	case kind.ClassDeclaration, kind.AbstractClassDeclaration:
-		b.Declare(
-			n.Scope(),
-			n.Field(field.Name),
-			syntax.Binding{Kind: syntax.BindClass, Declaration: n}.Holding(syntax.BlockOf(n), 0),
-		)
+		binding := syntax.Binding{Kind: syntax.BindClass, Declaration: n}
+		b.Declare(n.Scope(), n.Field(field.Name), binding.Holding(syntax.BlockOf(n), 0))
 	case kind.Class:
 		binding := syntax.Binding{Kind: syntax.BindClass, Declaration: n}
 		b.Declare(b.Enclose(syntax.BlockScope, n), n.Field(field.Name), binding.Holding(n, 0))
@@ -64,11 +58,8 @@ func (*dialect) Bind(b *syntax.Binder, n syntax.Node) {
 			b.Field(n.Enclosing(kind.ClassBody).Parent(), name.Identifier(), name)
 		}
 	case kind.ImportAlias:
-		b.Declare(
-			n.Scope(),
-			n.Child(0),
-			syntax.Binding{Declaration: n, Value: n.Child(1)}.Holding(syntax.BlockOf(n), 0),
-		)
+		binding := syntax.Binding{Declaration: n, Value: n.Child(1)}
+		b.Declare(n.Scope(), n.Child(0), binding.Holding(syntax.BlockOf(n), 0))
 	case kind.ImportStatement:
 		bindImport(b, n)
 	case kind.ExportStatement:

@@ -8,6 +8,8 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/language"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
 
 func all() []language.Language {
@@ -48,6 +50,23 @@ func TestEachParserIsItsLanguagesOwn(t *testing.T) {
 		}
 		if byDialect.Language != parsed.Name() {
 			t.Errorf("%s has the dialect of %s", parsed.Name(), byDialect.Language)
+		}
+	}
+}
+
+func TestEveryGrammarsNamesAreGenerated(t *testing.T) {
+	const advice = "run go generate ./internal/syntax"
+	for _, parsed := range WithParser() {
+		grammar := parsed.Dialect().Traits().Grammar
+		for _, name := range grammar.NodeNames() {
+			if name != "" && kind.Named(name) == kind.Token {
+				t.Fatalf("%s's node %s has no kind: %s", parsed.Name(), name, advice)
+			}
+		}
+		for _, name := range grammar.FieldNames()[1:] {
+			if field.Named(name) == field.None {
+				t.Fatalf("%s's field %s is not known: %s", parsed.Name(), name, advice)
+			}
 		}
 	}
 }

@@ -26,9 +26,9 @@ func indexOf[L language.Language](all []L) *index {
 		return found
 	}
 	return &index{
-		labels: words(
-			func(one L, names language.Names) string { return string(one.Name()) + " " + names.Labels },
-		),
+		labels: words(func(one L, names language.Names) string {
+			return string(one.Name()) + " " + names.Labels
+		}),
 		extensions:   words(func(_ L, names language.Names) string { return names.Extensions }),
 		files:        words(func(_ L, names language.Names) string { return names.Files }),
 		interpreters: words(func(_ L, names language.Names) string { return names.Interpreters }),

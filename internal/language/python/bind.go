@@ -39,11 +39,8 @@ func (dialect) Bind(b *syntax.Binder, n syntax.Node) {
 	case kind.NonlocalStatement:
 		bindExternal(b, n, syntax.ReachNonlocal)
 	case kind.DeleteStatement:
-		b.Declare(
-			n.Scope(),
-			n.Child(0),
-			syntax.Binding{Kind: syntax.BindDelete, Declaration: n}.Holding(syntax.BlockOf(n), n.End()),
-		)
+		binding := syntax.Binding{Kind: syntax.BindDelete, Declaration: n}
+		b.Declare(n.Scope(), n.Child(0), binding.Holding(syntax.BlockOf(n), n.End()))
 	case kind.TypeAliasStatement:
 		bindTypeAlias(b, n)
 	case kind.ReturnStatement:
@@ -85,11 +82,8 @@ func bindWalrus(b *syntax.Binder, n syntax.Node) {
 	if scope != n.Scope() {
 		from = n.Scope().Node.Start() // a comprehension's element is written first and runs last
 	}
-	b.Declare(
-		scope,
-		n.Field(field.Name),
-		syntax.Binding{Declaration: n, Value: n.Field(field.Value)}.Holding(syntax.Node{}, from),
-	)
+	binding := syntax.Binding{Declaration: n, Value: n.Field(field.Value)}
+	b.Declare(scope, n.Field(field.Name), binding.Holding(syntax.Node{}, from))
 }
 
 // bindTypeParameters returns the scope for what sees the type parameters of n.
@@ -109,11 +103,8 @@ func bindTypeParameters(b *syntax.Binder, n, list syntax.Node) *syntax.Scope {
 }
 
 func bindFunction(b *syntax.Binder, n syntax.Node) {
-	b.Declare(
-		n.Scope(),
-		n.Field(field.Name),
-		syntax.Binding{Kind: syntax.BindFunction, Declaration: n}.Holding(syntax.BlockOf(n), n.End()),
-	)
+	binding := syntax.Binding{Kind: syntax.BindFunction, Declaration: n}
+	b.Declare(n.Scope(), n.Field(field.Name), binding.Holding(syntax.BlockOf(n), n.End()))
 	inner := b.Open(syntax.FunctionScope, n, bindTypeParameters(b, n, n.Field(field.TypeParameters)))
 	b.Place(n.Field(field.Body), inner)
 	b.DeclareParameters(inner, n)
@@ -123,11 +114,8 @@ func bindFunction(b *syntax.Binder, n syntax.Node) {
 }
 
 func bindClass(b *syntax.Binder, n syntax.Node) {
-	b.Declare(
-		n.Scope(),
-		n.Field(field.Name),
-		syntax.Binding{Kind: syntax.BindClass, Declaration: n}.Holding(syntax.BlockOf(n), n.End()),
-	)
+	binding := syntax.Binding{Kind: syntax.BindClass, Declaration: n}
+	b.Declare(n.Scope(), n.Field(field.Name), binding.Holding(syntax.BlockOf(n), n.End()))
 	b.Place(n.Field(field.Body), b.Open(syntax.ClassScope, n, bindTypeParameters(b, n, n.Field(field.TypeParameters))))
 }
 
@@ -156,11 +144,8 @@ func bindAs(b *syntax.Binder, n syntax.Node) {
 		return // in a case, which bindCase has seen to
 	}
 	if clause := n.Parent(); clause.Is(kind.ExceptClause, kind.ExceptGroupClause) {
-		b.Declare(
-			n.Scope(),
-			target,
-			syntax.Binding{Kind: syntax.BindException, Declaration: clause}.Holding(clause, n.End()),
-		)
+		binding := syntax.Binding{Kind: syntax.BindException, Declaration: clause}
+		b.Declare(n.Scope(), target, binding.Holding(clause, n.End()))
 		return
 	}
 	binding := syntax.Binding{Kind: syntax.BindContext, Declaration: n, Value: n.Child(0)}

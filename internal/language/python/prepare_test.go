@@ -13,9 +13,11 @@ var ample = treesitter.Limits{Work: 1 << 30, Bytes: 64 << 20, Nodes: 1 << 20}
 
 func TestAbridgedPythonGivesTheSameTree(t *testing.T) {
 	for _, source := range []string{
-		"# remark\n\nfrom __future__ import annotations\nclass Größe(Base):\n\t'''It's\n\t\"here\"'''\n\n\tdef size(self):\n\t\treturn ''  # end\n\n\n",
+		"# remark\n\nfrom __future__ import annotations\nclass Größe(Base):\n\t'''It's\n" +
+			"\t\"here\"'''\n\n\tdef size(self):\n\t\treturn ''  # end\n\n\n",
 		"if a:\n        if b:\n         c = 1.e5 + 0x_f + 1..real + 2.j if\"a\"else rb'\\''\nelse:\n \f  pass",
-		"name = f'{a['key']!r:>{width}} and {{b}}' \"\" '''''' + t\"\"\"{c\n}\n\"\"\"   \nlast = (first,\n  second) \\\n  + third\n",
+		"name = f'{a['key']!r:>{width}} and {{b}}' \"\" '''''' + t\"\"\"{c\n" +
+			"}\n\"\"\"   \nlast = (first,\n  second) \\\n  + third\n",
 		"match subject:\n    case [_, *_] | None: print(type, exec, match_, is_not)\ntype Pair[T] = tuple[T, T]\n",
 	} {
 		prepared := pylex.Prepare(source)

@@ -2,11 +2,12 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
 	shell "mvdan.cc/sh/v3/syntax"
+
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // command is a simple command, seen through sudo, env and the like.
@@ -128,18 +129,13 @@ const (
 )
 
 func isShell(program string) bool {
-	return slices.Contains(
-		[]string{"sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "fish", "csh", "tcsh", "su", "source", "."},
-		program,
-	)
+	return words.OneOf(program, "sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "fish", "csh", "tcsh", "su",
+		"source", ".")
 }
 
 func isInterpreter(program string) bool {
 	return isShell(program) ||
-		slices.Contains(
-			[]string{"python", "pypy", "perl", "ruby", "node", "nodejs", "deno", "bun", "php", "lua", "pwsh"},
-			program,
-		)
+		words.OneOf(program, "python", "pypy", "perl", "ruby", "node", "nodejs", "deno", "bun", "php", "lua", "pwsh")
 }
 
 // codeOf returns the word that holds an interpreter's code or names its file.

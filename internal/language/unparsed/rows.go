@@ -14,11 +14,8 @@ func compiled() []row {
 			testedInSource("cargo test", "#[test]", "#[cfg(test)]"),
 		plain("c", names{Extensions: "c h"}, slashes()).
 			toldBy(`#include ?[<"]`, `(?:static )?(?:int|void|char|double|bool|float) \*?\w+\(.*\) ?(?:\{.*|;)?$`),
-		plain(
-			"cpp",
-			names{Extensions: "cpp cc cxx c++ hpp hh hxx ipp tpp cppm ino"},
-			slashes(language.RawQuote(`R"(`, `)"`)),
-		),
+		plain("cpp", names{Extensions: "cpp cc cxx c++ hpp hh hxx ipp tpp cppm ino"},
+			slashes(language.RawQuote(`R"(`, `)"`))),
 		plain("csharp", names{Labels: "c#", Extensions: "cs csx"}, slashes()).
 			toldBy(`using System\b`, `Console\.Write`, `.*\{ get; `),
 		plain("java", names{Extensions: "java", Interpreters: "java jbang"}, slashes()).
@@ -40,11 +37,8 @@ func compiled() []row {
 		plain("zig", names{Extensions: "zig"}, quoted(line("//"), language.RawQuote(`\\`, "\n"))),
 		plain("objective-c", names{Labels: "objc objectivec objective-cpp", Extensions: "mm"}, slashes()),
 		// A file named .m may be Objective-C too, so no comment mark is sure.
-		plain(
-			"matlab",
-			names{Labels: "octave", Extensions: "m"},
-			quoted(language.LineComment("% ", language.FirstInLine)),
-		),
+		plain("matlab", names{Labels: "octave", Extensions: "m"},
+			quoted(language.LineComment("% ", language.FirstInLine))),
 		plain("cuda", names{Extensions: "cu cuh"}, slashes()),
 		plain("shader", names{Extensions: "glsl hlsl wgsl metal vert frag"}, slashes()),
 		plain("solidity", names{Extensions: "sol"}, slashes()),
@@ -92,11 +86,8 @@ func scripted() []row {
 		plain("raku", names{Extensions: "raku rakumod"}, hashes()),
 		plain("r", names{Extensions: "r", Files: ".rprofile", Interpreters: "rscript"}, hashes()),
 		plain("julia", names{Extensions: "jl"}, hashes(block("#=", "=#"))),
-		plain(
-			"groovy",
-			names{Extensions: "groovy gradle nf", Files: "jenkinsfile"},
-			slashes(language.LongQuote("'''")),
-		),
+		plain("groovy", names{Extensions: "groovy gradle nf", Files: "jenkinsfile"},
+			slashes(language.LongQuote("'''"))),
 		plain("coffeescript", names{Extensions: "coffee"}, hashes()),
 		plain("gdscript", names{Extensions: "gd"}, hashes()),
 		plain("qml", names{Extensions: "qml"}, slashes()),
@@ -106,14 +97,10 @@ func scripted() []row {
 		plain("vim", names{Labels: "vimscript", Extensions: "vim", Files: ".vimrc"}, guessed()),
 		plain("applescript", names{Extensions: "applescript", Interpreters: "osascript"}, dashes()),
 		plain("powershell", names{Labels: "pwsh posh", Extensions: "ps1 psm1"}, hashes(block("<#", "#>"))),
-		plain(
-			"batch",
-			names{Labels: "batchfile dos", Extensions: "bat cmd"},
-			language.Marks{
-				language.LineComment("::", language.FirstInLine),
-				language.LineComment("REM ", language.FirstInLine),
-			},
-		),
+		plain("batch", names{Labels: "batchfile dos", Extensions: "bat cmd"}, language.Marks{
+			language.LineComment("::", language.FirstInLine),
+			language.LineComment("REM ", language.FirstInLine),
+		}),
 		plain("fish", names{Extensions: "fish"}, hashes()),
 		plain("csh", names{Extensions: "csh tcsh", Files: ".cshrc .tcshrc"}, hashes()),
 		plain("nushell", names{Extensions: "nu"}, hashes()),
@@ -149,32 +136,23 @@ func pages() []row {
 		plain(language.Vue, names{Extensions: "vue"}, markup()).debuggedWith(logs...),
 		plain(language.Svelte, names{Extensions: "svelte"}, markup()).debuggedWith(logs...),
 		plain(language.Astro, names{Extensions: "astro"}, markup()).debuggedWith(logs...),
-		plain(
-			language.Template,
-			names{Extensions: "ejs erb jsp aspx cshtml razor heex twig njk hbs"},
-			markup(),
-		).sample(),
+		plain(language.Template, names{Extensions: "ejs erb jsp aspx cshtml razor heex twig njk hbs"}, markup()).
+			sample(),
 	}
 }
 
 // tools are the languages of builds, deployments and queries.
 func tools() []row {
 	return []row{
-		plain(
-			"sql",
-			names{Labels: "plsql tsql mysql postgresql plpgsql", Extensions: "sql pgsql"},
-			dashes(block("/*", "*/")),
-		).
+		plain("sql", names{Labels: "plsql tsql mysql postgresql plpgsql", Extensions: "sql pgsql"},
+			dashes(block("/*", "*/"))).
 			toldBy(
 				`(?:SELECT .*(?:FROM|,$)|INSERT INTO|CREATE (?:TABLE|INDEX|VIEW)|UPDATE \w+ SET|DELETE FROM)`,
 				`select .* from \w+.*;$`,
 			).
 			sample(),
-		plain(
-			"dockerfile",
-			names{Labels: "docker", Extensions: "dockerfile", Files: "dockerfile containerfile"},
-			guessed(),
-		).
+		plain("dockerfile", names{Labels: "docker", Extensions: "dockerfile", Files: "dockerfile containerfile"},
+			guessed()).
 			toldBy(`FROM [a-z][\w./-]*(?::\S+)?(?: AS \w+)?$`, `(?:CMD|ENTRYPOINT) \[`, `WORKDIR /`).
 			sample(),
 		plain("makefile", names{Labels: "make", Extensions: "mk", Files: "makefile gnumakefile justfile"}, guessed()).

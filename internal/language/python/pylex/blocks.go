@@ -79,11 +79,8 @@ func (l *lexer) checkFinished(next kind, offset int) {
 	case last.kind == tTry && next != tExcept && next != tFinally:
 		l.fail(offset, "expected 'except' or 'finally' block for the 'try' on line %d", l.lineOf(int(last.start)))
 	case last.kind == tAt && next != tAt && next != tDef && next != tClass:
-		l.fail(
-			offset,
-			"expected a function or class definition after the decorator on line %d",
-			l.lineOf(int(last.start)),
-		)
+		line := l.lineOf(int(last.start))
+		l.fail(offset, "expected a function or class definition after the decorator on line %d", line)
 	}
 }
 
@@ -93,11 +90,8 @@ func (l *lexer) checkOrder(next clause) {
 	l.checkFinished(next.kind, start)
 	switch last := b.last; {
 	case !b.accepts(next.kind):
-		l.fail(
-			start,
-			"'%s' has no statement to continue: check its indentation and the order of the clauses",
-			l.text(next.token),
-		)
+		l.fail(start, "'%s' has no statement to continue: check its indentation and the order of the clauses",
+			l.text(next.token))
 	case last.catchesAll && next.kind == tCase:
 		l.fail(int(last.start), "this case always matches, which makes the remaining patterns unreachable; "+
 			"a bare name captures, so compare with a dotted name or a guard")

@@ -21,16 +21,11 @@ func (l *lexer) number() int {
 	end := l.fraction(whole)
 	if digits := l.src[start:whole]; end == whole {
 		if digits[0] == '0' && strings.Trim(digits, "0_") != "" {
-			l.fail(
-				start,
-				"leading zeros in decimal integer literals are not permitted; use an 0o prefix for octal integers",
-			)
+			l.fail(start, "leading zeros in decimal integer literals are not permitted; "+
+				"use an 0o prefix for octal integers")
 		} else if digits[0] != '0' && len(digits)-strings.Count(digits, "_") > maxIntegerDigits {
-			l.fail(
-				start,
-				"the integer literal exceeds the limit of %d digits; write it in hexadecimal",
-				maxIntegerDigits,
-			)
+			l.fail(start, "the integer literal exceeds the limit of %d digits; write it in hexadecimal",
+				maxIntegerDigits)
 		}
 	}
 	return l.endNumber("decimal", end)

@@ -151,10 +151,8 @@ func (p *parser) literalPattern() {
 	case p.accept(tConstant):
 	case p.kind.isString():
 		p.strings()
-		if slices.ContainsFunc(
-			p.tokens[start:p.next],
-			func(t token) bool { return t.kind == tFString || t.kind == tTString },
-		) {
+		hasFields := func(t token) bool { return t.kind == tFString || t.kind == tTString }
+		if slices.ContainsFunc(p.tokens[start:p.next], hasFields) {
 			p.refuse(start, "patterns may only match literals and attribute lookups")
 		}
 	default:

@@ -137,10 +137,8 @@ func (p *parser) expressionStatement() {
 
 func (p *parser) annotatedAssignment(left expr) {
 	if p.peek() == tEnd {
-		p.refuse(
-			p.next,
-			"invalid syntax: the line ends in ':' but does not start with a keyword such as 'if', 'for' or 'def'",
-		)
+		p.refuse(p.next, "invalid syntax: the line ends in ':' "+
+			"but does not start with a keyword such as 'if', 'for' or 'def'")
 	}
 	p.singleTarget(left, "an annotation")
 	p.advance()

@@ -134,12 +134,8 @@ func (l *lexer) hexEscape(length int) {
 	digits := l.src[l.pos+1 : min(l.pos+1+length, len(l.src))]
 	code, err := strconv.ParseUint(digits, 16, 32)
 	if err != nil || len(digits) < length {
-		l.fail(
-			l.pos,
-			`truncated \%c escape: it takes %d hex digits; for a plain backslash write \\ or use a raw string`,
-			l.src[l.pos],
-			length,
-		)
+		const advice = `for a plain backslash write \\ or use a raw string`
+		l.fail(l.pos, `truncated \%c escape: it takes %d hex digits; `+advice, l.src[l.pos], length)
 	} else if code > unicode.MaxRune {
 		l.fail(l.pos, `illegal Unicode character in \U escape`)
 	}

@@ -23,9 +23,11 @@ const (
 )
 
 func (f form) String() string {
-	return [...]string{"a name", "an attribute", "a subscript", "a tuple or list", "a starred expression", "a function call",
+	return [...]string{
+		"a name", "an attribute", "a subscript", "a tuple or list", "a starred expression", "a function call",
 		"a literal", "an expression", "a comparison", "a lambda", "a named expression", "a yield expression",
-		"a comprehension", "__debug__", "several starred expressions at once"}[f]
+		"a comprehension", "__debug__", "several starred expressions at once",
+	}[f]
 }
 
 // expr is as much of an expression as it takes to judge it as a target, which

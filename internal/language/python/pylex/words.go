@@ -65,7 +65,8 @@ func mayBeInName(char rune, first bool) bool {
 	case char == '_', unicode.In(char, unicode.L, unicode.Nl, unicode.Other_ID_Start):
 		return !unicode.Is(unicode.Pattern_Syntax, char)
 	case char == '・', char == '･',
-		unicode.In(char, unicode.Mn, unicode.Mc, unicode.Nd, unicode.Pc, unicode.Other_ID_Continue, unicode.Join_Control):
+		unicode.In(char, unicode.Mn, unicode.Mc, unicode.Nd, unicode.Pc),
+		unicode.In(char, unicode.Other_ID_Continue, unicode.Join_Control):
 		return !first
 	}
 	// What Go's tables do not list may be a letter in Python's newer ones.

@@ -37,10 +37,8 @@ func (c *checker) namedExpression(n syntax.Node, in *context) {
 	case in.frame.kind == classFrame:
 		c.refuse(n, "assignment expression within a comprehension cannot be used in a class body")
 	case in.frame.kind == typeFrame:
-		c.refuse(
-			n,
-			"assignment expression within a comprehension cannot be used in a type alias or the header of a generic",
-		)
+		c.refuse(n, "assignment expression within a comprehension cannot be used "+
+			"in a type alias or the header of a generic")
 	case iterates(n.Scope(), name):
 		c.refuse(n, "assignment expression cannot rebind comprehension iteration variable '%s'", name)
 	}

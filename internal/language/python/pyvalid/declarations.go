@@ -64,11 +64,8 @@ func (c *checker) checkNonlocal(statement syntax.Node, key declared, all declara
 				return
 			}
 		case all[declared{scope, key.name}].Kind() == kind.GlobalStatement:
-			c.refuse(
-				statement,
-				"no binding for nonlocal '%s' found: the enclosing function declares it global",
-				key.name,
-			)
+			c.refuse(statement, "no binding for nonlocal '%s' found: the enclosing function declares it global",
+				key.name)
 			return
 		case scope.Own(key.name) != nil:
 			if scope.Kind == syntax.TypeParameterScope {
@@ -107,7 +104,8 @@ func (c *checker) checkOccurrence(n syntax.Node, all declarations) {
 	switch {
 	case !found:
 		return
-	case n.Role() == field.Left && n.Parent().Field(field.Type).Exists() && (key.scope.Parent != nil || n.Start() < statement.Start()):
+	case n.Role() == field.Left && n.Parent().Field(field.Type).Exists() &&
+		(key.scope.Parent != nil || n.Start() < statement.Start()):
 		c.refuse(n, "annotated name '%s' can't be %s", key.name, keywordOf(statement))
 	case n.Start() > statement.Start():
 		return

@@ -91,12 +91,11 @@ func TestInvalidScopesAreRefusedAtTheirLine(t *testing.T) {
 
 func TestTopLevelAwaitCanBeToldApart(t *testing.T) {
 	for source, want := range map[string]bool{
-		"await x": true, "async with x: pass": true, "[x async for x in y]": true, "def f(): await x": false, "return": false,
+		"await x": true, "async with x: pass": true, "[x async for x in y]": true,
+		"def f(): await x": false, "return": false,
 	} {
-		if faults := pyvalid.CheckCells(
-			parse(t, source),
-		); len(pyvalid.Check(parse(t, source))) != 1 ||
-			(faults == nil) != want {
+		faults := pyvalid.CheckCells(parse(t, source))
+		if len(pyvalid.Check(parse(t, source))) != 1 || (faults == nil) != want {
 			t.Errorf("%q: %v", source, faults)
 		}
 	}
