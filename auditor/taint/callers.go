@@ -121,7 +121,7 @@ func mayServe(name, raw string) bool {
 		return words.ContainsAny(raw, "flask", "django", "fastapi", "starlette", "rest_framework", "mcp", "aiohttp",
 			"tornado", "quart", "bottle", "sanic", "http.server", "request.GET", "request.POST", ".route(")
 	case ".go":
-		return words.ContainsAny(raw, "http.Request", ".Context)", ".Ctx)", "CallToolRequest")
+		return words.ContainsAny(raw, "http.Request", "Context)", "Ctx)", "CallToolRequest")
 	}
 	return words.ContainsAny(
 		raw,

@@ -122,7 +122,7 @@ func addressDanger(u use, mark flow.Mark) level {
 	switch {
 	case library.FixesHost(before), known.Has(library.Without("/.")), known.Has(library.Rooted | library.NotHosted):
 		return harmless
-	case u.hazard == library.Redirect && isSetByBrowser(mark):
+	case u.hazard == library.Redirect && (isSetByBrowser(mark) || before == "" && known.Has(library.Without("/"))):
 		return doubtful
 	case before == "/": // one more slash names a host
 		if u.hazard == library.Host || known&(library.NotRooted|library.Without("/")) != 0 {

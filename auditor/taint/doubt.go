@@ -14,11 +14,18 @@ import (
 
 // This file says when a whole path is only advice: some step is not understood, or the program seems to mean it.
 
-// mostFunctions is how many a path may lead through and still block. Each is one more chance to have misread.
-const mostFunctions = 5
+// How many functions a path may lead through and still block. Each is one more chance to have misread, and an address
+// that is handed down through layers is mostly one that the program is there to fetch.
+const (
+	mostFunctions       = 5
+	mostFunctionsToHost = 3
+)
 
 func (w *watcher) isUnsure(u use, mark flow.Mark) bool {
-	return mark.Safety().Has(library.Doubted) || functionsOn(mark.Trail) > mostFunctions ||
+	functions := functionsOn(mark.Trail)
+	isQuoted := u.hazard == library.SQL && openQuote(mark.Before) != "" // as only a value is
+	return mark.Safety().Has(library.Doubted) || w.IsVetted(mark) || functions > mostFunctions && !isQuoted ||
+		u.hazard == library.Host && functions > mostFunctionsToHost ||
 		w.entry.isValidatedFirst(mark) || w.entry.mayBeClient(mark) ||
 		u.hazard&(library.HTML|library.Redirect) != 0 && !w.comesByLink(u, mark)
 }
@@ -26,10 +33,8 @@ func (w *watcher) isUnsure(u use, mark flow.Mark) bool {
 func functionsOn(step *flow.Step) int {
 	var met []*syntax.Function
 	for ; step != nil && len(met) <= mostFunctions; step = step.Previous {
-		if function := shape.FunctionOf(
-			step.At,
-		); function != nil && function.Name != "" &&
-			!slices.Contains(met, function) {
+		function := shape.FunctionOf(step.At)
+		if function != nil && !words.OneOf(function.Name, "", "__init__", "constructor") && !slices.Contains(met, function) {
 			met = append(met, function)
 		}
 	}
@@ -41,7 +46,7 @@ func (e entry) mayBeClient(mark flow.Mark) bool {
 	return e.File.Language == audit.Go && e.function != nil &&
 		words.HasAnyPrefix(mark.ID, "request.Header", "request.Body", "request.URL", "request.Host") &&
 		!slices.ContainsFunc(e.function.Parameters, func(p syntax.Parameter) bool {
-			return words.ContainsAny(p.Type.Text(), "ResponseWriter", "gin.Context", "echo.Context", "Ctx")
+			return isGoContext(p) || strings.HasSuffix(p.Type.Text(), "ResponseWriter")
 		})
 }
 
@@ -58,7 +63,7 @@ func (w *watcher) comesByLink(u use, mark flow.Mark) bool {
 	case strings.Contains(part, "header"):
 		return key == "" ||
 			words.Has(key, "agent", "referer", "referrer", "host", "forwarded", "language", "key", "value")
-	case part == "body" && !w.entry.isPython() && w.entry.File.Language != audit.Go && u.hazard == library.HTML:
+	case words.OneOf(part, "body", "files", "file") && !w.entry.isPython() && w.entry.File.Language != audit.Go && u.hazard == library.HTML:
 		return hasTag(u.value.Text()) || strings.Contains(source, "urlencoded")
 	}
 	return true
@@ -77,7 +82,8 @@ func (w *watcher) isIntended(u use, mark flow.Mark) bool {
 		return strings.Contains(source, "Sandboxed") ||
 			isWhole && (w.entry.File.Language == audit.Go || w.entry.isForOwners())
 	case library.SQL:
-		return words.Has(mark.ID[strings.LastIndexByte(mark.ID, '.')+1:], "sql", "query", "statement") &&
+		_, last := words.Last(mark.ID)
+		return words.OneOf(last, "sql", "query", "statement") &&
 			!takesSQLValue(mark.Before) && (w.entry.isForOwners() || w.entry.mentions("perm", "permission"))
 	}
 	return false

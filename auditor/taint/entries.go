@@ -99,8 +99,7 @@ func entriesOf(unit *flow.Unit, files *loader, alsoPlain bool) (entries []entry)
 func (s *site) takesInput(function *syntax.Function) bool {
 	for _, parameter := range function.Parameters {
 		if s.File.Language == audit.Go {
-			if len(s.frameworks) > 0 &&
-				words.ContainsAny(parameter.Type.Text(), "Request", "gin.Context", "echo.Context", "Ctx") {
+			if isGoContext(parameter) || len(s.frameworks) > 0 && strings.Contains(parameter.Type.Text(), "Request") {
 				return true
 			}
 		} else if s.isRequest(parameter.Target) || len(s.frameworks) > 0 && parameter.Type.Exists() {
@@ -109,6 +108,12 @@ func (s *site) takesInput(function *syntax.Function) bool {
 	}
 	return s.handlerKind(function) != noHandler ||
 		s.uses("next/headers") && function.Parent == nil
+}
+
+// isGoContext reports whether a parameter may be a web framework's context, or a project's own that embeds one.
+func isGoContext(parameter syntax.Parameter) bool {
+	t := parameter.Type.Text()
+	return words.OneOf(t, "echo.Context", "fiber.Ctx") || strings.HasPrefix(t, "*") && words.HasAnySuffix(t, "Context", "Ctx")
 }
 
 // holdsRequest reports whether a function of a Python framework's file may get the request from its instance.

@@ -241,8 +241,10 @@ func (w *watcher) routeArgument(function *syntax.Function, parameter syntax.Para
 		return w.Input(name, parameter.Node).Escaped(library.Harmless)
 	case words.ContainsAny(routes, "path:"+name+">", "{"+name+":path}"):
 		return flow.AsText(w.input(parameter))
-	case words.ContainsAny(routes, "<"+name+">", ":"+name+">", "{"+name+"}"):
+	case words.ContainsAny(routes, "<"+name+">", "<string:"+name+">", "<str:"+name+">", "{"+name+"}"):
 		return flow.AsText(w.input(parameter).Escaped(library.Segment))
+	case strings.Contains(routes, ":"+name+">"): // a converter of the project's own
+		return w.input(parameter).Escaped(library.Doubted)
 	case w.entry.uses("flask", "quart", "bottle") && !w.entry.uses("fastapi"): // a decorator supplies it
 		return nil
 	}

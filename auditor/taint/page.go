@@ -29,7 +29,7 @@ func (w *watcher) isPage(condition string, u *use) bool {
 	if u.call != nil {
 		u.value = w.bodyOf(u.value, u.call.NodeOf(u.value))
 	}
-	if u.value.IsObject() && u.value.Name() == "" || !isText(u.value) {
+	if u.value.IsObject() && (u.value.Name() == "" || !w.isList(u.value) && !u.value.IsOutside()) || !isText(u.value) {
 		return false
 	}
 	isHTML, isOther := w.declaredType(u)
@@ -79,7 +79,10 @@ func (w *watcher) declaredType(u *use) (isHTML, isOther bool) {
 			return isHTML, !isHTML
 		}
 	}
-	places := []Node{u.at, shape.FrameOf(u.at)}
+	places := []Node{u.at}
+	if u.call != nil { // a text that is returned as it is has nothing to set a type on
+		places = append(places, shape.FrameOf(u.at))
+	}
 	for _, call := range slices.Backward(w.Stack()) {
 		places = append(places, shape.FrameOf(call))
 	}

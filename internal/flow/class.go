@@ -296,6 +296,7 @@ func (m *Machine) foreignMember(owner *Value, name string, at Node) *Value {
 	v := owner.part(name)
 	if at.Role() != field.Function {
 		v = owner.item(name)
+		v.ifTrue = owner.vouches()
 	}
 	if owner.name != "" && len(owner.name) < longestName {
 		v.name = m.canonical(strings.TrimSuffix(owner.name, ".") + "." + name)

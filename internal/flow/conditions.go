@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/flow/library"
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
 )
@@ -67,6 +68,44 @@ func (v *Value) unread() *Value {
 	})
 }
 
+// vouches returns the doubts that follow if a lookup found something, which the rest of its chain of calls inherits.
+func (v *Value) vouches() (doubts proofs) {
+	if v == nil || v.sort == TruthSort || len(v.marks) == 0 || v.IsOutside() {
+		return nil
+	}
+	for _, each := range v.ifTrue {
+		if each.safety.Has(library.Doubted) {
+			doubts = append(doubts, proof{each.id, library.Doubted})
+		}
+	}
+	return doubts
+}
+
+// cutFrom returns the value as pieces of a text. A test of one piece may well be meant for the whole.
+func (v *Value) cutFrom() *Value {
+	return v.eachMark(func(mark *Mark) {
+		if mark.From == Outside && mark.whole == "" {
+			mark.whole = mark.ID
+		}
+	})
+}
+
+// IsVetted reports whether this run has given the part to a check too involved to be followed with certainty.
+func (m *Machine) IsVetted(mark Mark) bool { return m.vetted.of(mark.ID) != 0 }
+
+// vet notes a call that has just been run at some cost, if it is such a check.
+func (m *Machine) vet(function *syntax.Function, given, result *Value, cost int) {
+	const fewestLines, leastCost = 12, 100
+	isNamedSo := words.Has(function.Name, "validate", "valid", "verify", "allowed", "safe", "sanitize", "sanitise", "clean")
+	if isNamedSo && function.Body.EndLine()-function.Body.Line() >= fewestLines ||
+		cost >= leastCost && (isNamedSo || result.sort == TruthSort) {
+		if given.IsOutside() {
+			m.Heed()
+		}
+		m.vetted = m.vetted.and(doubtsSince(nil, proving(given, library.Doubted)))
+	}
+}
+
 // doubtsSince returns a doubt of each part that more has been proved of than before.
 func doubtsSince(before proofs, since ...proofs) (doubts proofs) {
 	for _, each := range slices.Concat(since...) {
@@ -103,6 +142,9 @@ func (m *Machine) length(v *Value) *Value {
 	}
 	if v.IsOutside() && !v.IsObject() {
 		return &Value{sort: NumberSort, name: lengthName, ifFalse: v.proves(false)}
+	}
+	if doubts := v.vouches(); doubts != nil {
+		return &Value{sort: NumberSort, name: lengthName, ifTrue: doubts}
 	}
 	return anyNumber
 }

@@ -227,6 +227,9 @@ func (m *Machine) binary(n Node) *Value {
 func (m *Machine) comparison(left *Value, operand Node) *Value {
 	right := m.eval(operand.Next())
 	holds := m.compare(strings.Join(strings.Fields(operand.NextPart().Text()), " "), left, right)
+	if doubts := left.vouches().and(right.vouches()); right.sort != NothingSort && right.sort != TruthSort {
+		m.frame.condition.doubts = m.frame.condition.doubts.and(doubts)
+	}
 	if !operand.Next().Next().Exists() {
 		return holds
 	}

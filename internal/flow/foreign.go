@@ -377,7 +377,7 @@ func (m *Machine) unseen(name string, call *Invocation) *Value {
 	if IsValidator(name) || vouchesFor(call) {
 		m.known = m.known.and(doubt)
 	}
-	result := &Value{marks: unknown.marks, ifTrue: doubt}
+	result := &Value{marks: unknown.marks, ifTrue: doubt.and(call.Receiver.vouches())}
 	if words.Has(
 		name,
 		"is",

@@ -296,14 +296,9 @@ func (m *Machine) invoke(r ref, call *Invocation) *Value {
 			m.Heed()
 			return skip()
 		}
-		var doubt proofs
-		if isInvolvedCheck(function) {
-			doubt = proving(m.flattenAll(call.all()), library.Doubted)
-		}
-		m.known = m.known.and(doubt)
+		given, fuel := m.flattenAll(call.all()), m.fuel
 		result := m.enterFrame(callee, call)
-		// The check has been made, whatever the paths through it have kept of that.
-		m.known = m.known.and(doubt)
+		m.vet(function, given, result, fuel-m.fuel)
 		if isCleaner(function.Name) && !result.IsOutside() { // only for outside input is its work in question
 			result = result.Escaped(library.Harmless)
 		}
@@ -316,14 +311,6 @@ func isWorthRunning(function *syntax.Function) bool {
 	const short, long = 1200, 12_000
 	text := function.Body.Text()
 	return len(text) < short || len(text) < long && strings.Contains(text, "request")
-}
-
-// isInvolvedCheck reports whether a function is there to check or clean its arguments, and is too long for a failure
-// to prove that it works to be a proof that it does not.
-func isInvolvedCheck(function *syntax.Function) bool {
-	const fewestLines = 12
-	return function.Body.EndLine()-function.Body.Line() >= fewestLines &&
-		words.Has(function.Name, "validate", "valid", "verify", "allowed", "safe", "sanitize", "sanitise", "clean")
 }
 
 // isAbstract reports whether a method leaves the work to those that override it.

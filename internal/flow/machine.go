@@ -57,6 +57,8 @@ type Machine struct {
 	fuel, reserve int
 	// gaveUp is set if outside input went where the run did not follow it.
 	gaveUp bool
+	// vetted has the input that an involved check has been given, on any path so far.
+	vetted proofs
 	// heeded and globalsSet count what a summary of a call would leave out.
 	heeded, globalsSet int
 	// seen, if set, gets the value of each expression in the function that the run began with.
@@ -136,7 +138,7 @@ func (m *Machine) Run(file *syntax.File, function *syntax.Function, arguments fu
 		body = function.Body
 	}
 	granted := min(m.reserve, fuelForRun+fuelForNode*size(body))
-	m.state, m.cellCount, m.fuel, m.gaveUp = state{live: true}, 0, granted, false
+	m.state, m.cellCount, m.fuel, m.gaveUp, m.vetted = state{live: true}, 0, granted, false, nil
 	m.entry = &frame{function: function, cells: map[*syntax.Symbol]cell{}}
 	m.frame = m.entry
 	if function == nil {

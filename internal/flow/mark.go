@@ -34,6 +34,8 @@ type Mark struct {
 	escaped, proved library.Safety
 	// judged is the ID that it had when code which was not read was given it.
 	judged string
+	// whole is the ID of the text that it was cut from.
+	whole string
 	// born is the number of the latest call at the time that it was read.
 	born int
 }

@@ -198,6 +198,9 @@ func (m *Machine) split(call *Invocation) *Value {
 		return m.newList(parts...)
 	}
 	parts := derived(v).indirect()
+	if separator != "." { // to test the extension is known to leave the rest free
+		parts = parts.cutFrom()
+	}
 	last := parts.part("last").Escaped(lacking(separator))
 	switch limit, _ := call.Arg(1).position(); {
 	case isPlain: // no part holds the separator, until they are joined again

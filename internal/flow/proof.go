@@ -110,6 +110,9 @@ func proving(v *Value, safety library.Safety) (all proofs) {
 			continue
 		}
 		all = all.and(proofs{{mark.ID, safety}})
+		if mark.whole != "" && safety&(library.Harmless|library.Doubted) != 0 {
+			all = all.and(proofs{{mark.whole, library.Doubted}})
+		}
 		dot := strings.LastIndexByte(mark.ID, '.')
 		switch key := strings.ToLower(mark.ID[dot+1:]); {
 		case dot <= 0:

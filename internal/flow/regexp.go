@@ -103,7 +103,7 @@ const matchName = "<match>"
 
 // matching returns the match of a pattern in a text, by Python's search, match or fullmatch.
 func (m *Machine) matching(pattern, text *Value, how string) *Value {
-	match := derived(text)
+	match := derived(text.cutFrom())
 	match.name = matchName
 	e := m.expressionOf(pattern)
 	if e == nil {

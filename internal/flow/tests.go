@@ -35,9 +35,9 @@ func (m *Machine) compare(operator string, left, right *Value) *Value {
 	if left.name == lengthName && right.exact {
 		switch strings.TrimSuffix(operator, "==") + right.Text() {
 		case "!0", "!=0", ">0", ">=1":
-			return test(nil, left.ifFalse)
+			return test(left.ifTrue, left.ifFalse)
 		case "0", "=0", "<1":
-			return test(left.ifFalse, nil)
+			return test(left.ifFalse, left.ifTrue)
 		}
 	}
 	switch operator {
@@ -86,6 +86,10 @@ func (m *Machine) equal(a, b *Value) *Value {
 		return test(proving(a, sharedSafety(b)).and(proving(b, sharedSafety(a))), nil)
 	case isText && len(text) == 1 && isEach(a): // one character of many
 		return test(proving(a, library.Harmless), proving(a, library.Without(text)))
+	case text == "/" && endsWith(a, "0"):
+		return test(provingOwner(a, library.Rooted), provingOwner(a, library.NotRooted|library.NotHosted))
+	case text == "/" && endsWith(a, "1"):
+		return test(nil, provingOwner(a, library.NotHosted))
 	case isText && text == ".." && isEach(a):
 		return test(proving(a, library.Harmless), proving(a, library.NoParent))
 	}
@@ -139,6 +143,13 @@ func (m *Machine) contains(container, item *Value) *Value {
 
 func endsWith(v *Value, key string) bool {
 	return slices.ContainsFunc(v.marks, func(mark Mark) bool { return strings.HasSuffix(mark.ID, "."+key) })
+}
+
+// provingOwner returns a proof of the text that a value is one character of.
+func provingOwner(character *Value, safety library.Safety) proofs {
+	return proving(character.eachMark(func(mark *Mark) {
+		mark.ID = mark.ID[:max(0, strings.LastIndexByte(mark.ID, '.'))]
+	}), safety)
 }
 
 // wholeOf returns a path for its parts: what none of them is, the path does not hold.

@@ -260,7 +260,7 @@ func (m *Machine) slice(container, start, end *Value) *Value {
 		!slices.ContainsFunc(container.marks, func(mark Mark) bool { return len(mark.Before) < last }) {
 		return textOf(container.text[from:to]).blurred()
 	}
-	cut := container.part(sliceKey)
+	cut := container.cutFrom().part(sliceKey)
 	if container.name == partsName {
 		cut.name = partsName
 	}
