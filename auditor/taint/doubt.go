@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ func (w *watcher) isUnsure(u use, mark flow.Mark) bool {
 	isQuoted := u.hazard == library.SQL && openQuote(mark.Before) != "" // as only a value is
 	return mark.Safety().Has(library.Doubted) || w.IsVetted(mark) || functions > mostFunctions && !isQuoted ||
 		u.hazard == library.Host && functions > mostFunctionsToHost ||
-		w.entry.isValidatedFirst(mark) || w.entry.mayBeClient(mark) ||
+		w.entry.isValidatedFirst(mark) || w.entry.mayBeClient(mark) || w.entry.isStandIn() ||
 		u.hazard&(library.HTML|library.Redirect) != 0 && !w.comesByLink(u, mark)
 }
 
@@ -34,7 +35,8 @@ func functionsOn(step *flow.Step) int {
 	var met []*syntax.Function
 	for ; step != nil && len(met) <= mostFunctions; step = step.Previous {
 		function := shape.FunctionOf(step.At)
-		if function != nil && !words.OneOf(function.Name, "", "__init__", "constructor") && !slices.Contains(met, function) {
+		if function != nil && !words.OneOf(function.Name, "", "__init__", "constructor") &&
+			!slices.Contains(met, function) {
 			met = append(met, function)
 		}
 	}
@@ -48,6 +50,13 @@ func (e entry) mayBeClient(mark flow.Mark) bool {
 		!slices.ContainsFunc(e.function.Parameters, func(p syntax.Parameter) bool {
 			return isGoContext(p) || strings.HasSuffix(p.Type.Text(), "ResponseWriter")
 		})
+}
+
+// isStandIn reports whether the handler's folder is one of servers for tests to talk to, as Go's httptest is.
+func (e entry) isStandIn() bool {
+	folder := path.Dir(e.Path)
+	return words.Has(folder, "mock", "mocks", "fake", "fakes", "testutil", "testutils", "testing", "testhelpers") ||
+		e.File.Language == audit.Go && strings.HasSuffix(folder, "test") && !words.Has(folder, "latest", "contest")
 }
 
 // comesByLink reports whether another site can make a visitor's browser send the input, as an attack on the visitor

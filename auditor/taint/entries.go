@@ -113,7 +113,8 @@ func (s *site) takesInput(function *syntax.Function) bool {
 // isGoContext reports whether a parameter may be a web framework's context, or a project's own that embeds one.
 func isGoContext(parameter syntax.Parameter) bool {
 	t := parameter.Type.Text()
-	return words.OneOf(t, "echo.Context", "fiber.Ctx") || strings.HasPrefix(t, "*") && words.HasAnySuffix(t, "Context", "Ctx")
+	return words.OneOf(t, "echo.Context", "fiber.Ctx") ||
+		strings.HasPrefix(t, "*") && words.HasAnySuffix(t, "Context", "Ctx")
 }
 
 // holdsRequest reports whether a function of a Python framework's file may get the request from its instance.

@@ -259,6 +259,9 @@ func (w *watcher) scriptArgument(function *syntax.Function, called handlerKind, 
 		for _, key := range keys[:3] {
 			items = append(items, w.Input(key, parameter.Node))
 		}
+		if strings.HasPrefix(path.Base(w.entry.Path), "page.") && !strings.Contains(w.entry.Path, "[...") {
+			items[0] = items[0].Escaped(library.Segment) // Next.js does not decode a page's own
+		}
 		request := w.Library(library.Request)
 		return w.NewMap(keys, append(items, request, request, w.Library(library.Response),
 			w.Input("url", parameter.Node).Escaped(library.Host|library.Redirect)), flow.Unknown())

@@ -81,6 +81,15 @@ func (v *Value) vouches() (doubts proofs) {
 	return doubts
 }
 
+// underKey puts a part of a request in doubt if unread code names it, since the server may be the one to fill it in.
+func (v *Value) underKey(key *Value) *Value {
+	if !v.IsOutside() || key.IsOutside() || key.Sort() == NumberSort ||
+		!slices.ContainsFunc(key.Marks(), func(mark Mark) bool { return mark.From == Unseen }) || key.name != "" {
+		return v
+	}
+	return v.Escaped(library.Doubted)
+}
+
 // cutFrom returns the value as pieces of a text. A test of one piece may well be meant for the whole.
 func (v *Value) cutFrom() *Value {
 	return v.eachMark(func(mark *Mark) {
@@ -96,7 +105,17 @@ func (m *Machine) IsVetted(mark Mark) bool { return m.vetted.of(mark.ID) != 0 }
 // vet notes a call that has just been run at some cost, if it is such a check.
 func (m *Machine) vet(function *syntax.Function, given, result *Value, cost int) {
 	const fewestLines, leastCost = 12, 100
-	isNamedSo := words.Has(function.Name, "validate", "valid", "verify", "allowed", "safe", "sanitize", "sanitise", "clean")
+	isNamedSo := words.Has(
+		function.Name,
+		"validate",
+		"valid",
+		"verify",
+		"allowed",
+		"safe",
+		"sanitize",
+		"sanitise",
+		"clean",
+	)
 	if isNamedSo && function.Body.EndLine()-function.Body.Line() >= fewestLines ||
 		cost >= leastCost && (isNamedSo || result.sort == TruthSort) {
 		if given.IsOutside() {
@@ -127,10 +146,10 @@ func (v *Value) flagging(known proofs) *Value {
 
 // emptiness returns whether a container may be empty, and what is then known. A list of errors is a flag too.
 func (o *object) emptiness(known proofs) (ifEmpty proofs, mayBe bool) {
-	if o == nil || o.class.Exists() {
+	if o.class.Exists() || !o.mayBeEmpty && (len(o.items) > 0 || o.rest != nil) {
 		return nil, false
 	}
-	return known.and(o.ifEmpty), o.mayBeEmpty || len(o.items) == 0 && o.rest == nil
+	return known.and(o.ifEmpty), true
 }
 
 // lengthName is the name of a container's length, which is false where the container is empty.

@@ -133,7 +133,7 @@ func (m *Machine) readInput(function *Value, call *Invocation) *Value {
 		}
 		return input.item(key)
 	}
-	return input
+	return input.underKey(named)
 }
 
 // tabled evaluates a call as the tables say, or returns nil.
@@ -162,7 +162,8 @@ func (m *Machine) tabled(entry library.Entry, function *Value, call *Invocation)
 	case library.Check:
 		return test(proving(first, entry.Safety), nil)
 	case library.Reject:
-		return test(nil, proving(first, entry.Safety).and(first.ifTrue))
+		// To go on with what is known to be rejected is to mean it, as with a path that must be absolute.
+		return test(proving(first, library.Doubted), proving(first, entry.Safety).and(first.ifTrue))
 	case library.Method:
 		rewritten := *call
 		rewritten.Method, rewritten.Receiver, rewritten.Args = entry.Word, first, call.Args[min(1, len(call.Args)):]

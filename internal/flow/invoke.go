@@ -250,6 +250,17 @@ func (m *Machine) passesOutside(call *Invocation) bool {
 	return slices.ContainsFunc(call.all(), m.leadsOutside)
 }
 
+// passesUnchecked reports whether a call is given outside input that nothing has cleaned or put in doubt.
+func (m *Machine) passesUnchecked(call *Invocation, self *Value) bool {
+	return slices.ContainsFunc(append(call.all(), cmp.Or(self, own)), func(v *Value) bool {
+		return slices.ContainsFunc(m.flatten(v, 0).marks, func(mark Mark) bool {
+			return mark.From == Outside && !mark.Safety().Has(library.Doubted) &&
+				!mark.Safety().Has(library.Harmless) &&
+				!m.IsVetted(mark)
+		})
+	})
+}
+
 // leadsOutside reports whether a value is, holds or can give outside input.
 func (m *Machine) leadsOutside(v *Value) bool {
 	if v == nil {
@@ -274,7 +285,8 @@ func (m *Machine) isRunning(function *syntax.Function) bool {
 func (m *Machine) invoke(r ref, call *Invocation) *Value {
 	function := r.function
 	m.fuel -= len(call.Args)
-	matters := r.closure != nil && r.closure.function != nil || m.leadsOutside(r.self) || m.passesOutside(call)
+	isClosure := r.closure != nil && r.closure.function != nil
+	matters := isClosure || m.leadsOutside(r.self) || m.passesOutside(call)
 	callee := &frame{
 		function: function, cells: map[*syntax.Symbol]cell{}, closure: r.closure, self: r.self,
 		caller: m.frame, call: call.Node, depth: m.frame.depth + 1, aside: m.frame.aside,
@@ -287,7 +299,8 @@ func (m *Machine) invoke(r ref, call *Invocation) *Value {
 	}
 	skip := func() *Value { return m.declared(soleResult(function), m.unseen(function.Name, call)) }
 	if m.isRunning(function) || callee.aside > m.Reach && m.lazy == 0 ||
-		!matters && !isWorthRunning(function) || isAbstract(function) {
+		!matters && !isWorthRunning(function) || isAbstract(function) ||
+		callee.depth > deepestInDoubt && !isClosure && !m.passesUnchecked(call, r.self) {
 		return skip()
 	}
 	return m.summarised(callee, call, func() *Value {

@@ -104,6 +104,8 @@ const (
 	fuelForAll   = 1_000_000
 	fuelForNode  = 24
 	deepestCalls = 12
+	// deepestInDoubt is how far input is followed that can give only advice.
+	deepestInDoubt = 4
 	// mostEntries is how often one call of the first function may run another. After that it is code that was not read.
 	mostEntries = 12
 )

@@ -39,7 +39,10 @@ type object struct {
 	class, elementType Node
 }
 
-const mostItems = 64
+const (
+	mostItems      = 64
+	deepestContent = 3
+)
 
 func (m *Machine) allocate(o *object) *Value {
 	at := m.newCell()
@@ -239,7 +242,7 @@ func (m *Machine) index(container, key *Value) *Value {
 	}
 	switch {
 	case !container.IsObject() || container.IsOutside():
-		found = join(found, container.item(text).indirect())
+		found = join(found, container.item(text).underKey(key).indirect())
 	case found == nil: // code that was not followed may have put it there
 		found = unknown
 	}
@@ -296,8 +299,10 @@ func (m *Machine) iterate(container *Value) *Value {
 }
 
 // Flatten returns a value whose marks include those of all that it contains.
-func (m *Machine) Flatten(v *Value) *Value {
-	const deepest = 3
+// What is in an instance is in doubt, since its own methods say what it reads as.
+func (m *Machine) Flatten(v *Value) *Value { return m.flatten(v, library.Doubted) }
+
+func (m *Machine) flatten(v *Value, inInstance library.Safety) *Value {
 	if !v.IsObject() {
 		return v.under(m.known)
 	}
@@ -314,12 +319,12 @@ func (m *Machine) Flatten(v *Value) *Value {
 				}
 				inner := known
 				switch {
-				case o.class.Exists(): // its own methods say what it reads as
-					inner |= library.Doubted
+				case o.class.Exists():
+					inner |= inInstance
 				case len(o.items) > 1 && v.name == "" || !o.isList:
 					inner |= library.Mixed
 				}
-				if item.IsOutside() {
+				if inner != 0 && item.IsOutside() {
 					item = item.Escaped(inner)
 				}
 				if all.marks = joinMarks(all.marks, item.Marks()); depth > 0 {
@@ -328,12 +333,30 @@ func (m *Machine) Flatten(v *Value) *Value {
 			}
 		}
 	}
-	add(v, deepest, 0)
+	add(v, deepestContent, 0)
 	m.fuel -= seen / 8
 	return all.under(m.known)
 }
 
-func (m *Machine) isOutside(v *Value) bool { return m.Flatten(v).IsOutside() }
+// isOutside reports whether outside input is part of a value or of anything that it contains.
+func (m *Machine) isOutside(v *Value) bool {
+	left := 4 * mostItems
+	var holds func(v *Value, depth int) bool
+	holds = func(v *Value, depth int) bool {
+		if left--; v == nil || left < 0 || v.IsOutside() {
+			return v.IsOutside()
+		}
+		inner := func(item *Value) bool { return holds(item, depth-1) }
+		return depth >= 0 && slices.ContainsFunc(v.refs, func(r ref) bool {
+			o := m.read(r.object).object
+			return r.isObject() && o != nil &&
+				(slices.ContainsFunc(o.items, inner) || inner(o.rest) || inner(o.restKeys))
+		})
+	}
+	found := holds(v, deepestContent)
+	m.fuel -= (4*mostItems - left) / 8
+	return found
+}
 
 // NewMap returns an object with the given keys, and with rest under any other.
 func (m *Machine) NewMap(keys []string, items []*Value, rest *Value) *Value {

@@ -196,6 +196,15 @@ func (m *Machine) returned(n Node) *Value {
 	if len(values) <= 1 {
 		return cmp.Or(append(values, nothing)...)
 	}
+	// What comes back with an error is not for use.
+	if last := values[len(values)-1]; last.present && last.sort == AnySort &&
+		m.frame.function.Result.LastChild().Field(field.Type).Text() == "error" {
+		for i, v := range values[:len(values)-1] {
+			if v.IsOutside() {
+				values[i] = own
+			}
+		}
+	}
 	return m.buffer(resultsName, values...)
 }
 

@@ -202,7 +202,7 @@ func (m *Machine) startsWith(v, prefix *Value) *Value {
 		return matches
 	}
 	if prefix.IsOutside() && sharedSafety(prefix)&library.Path == 0 && prefix.marks[0].Before == "" {
-		return anyTruth
+		return test(doubtsSince(nil, provingResolved(v)), nil)
 	}
 	var ifTrue, ifFalse library.Safety
 	switch {

@@ -138,6 +138,9 @@ func (m *Machine) format(format *Value, opening byte, operandAt func(position in
 	built, text := &Value{sort: TextSort, exact: format.exact, marks: format.marks}, format.Text()
 	if !strings.Contains(text, string(opening)) && !format.exact { // the marks are in what is not known
 		first := operandAt(0, "")
+		if text == Hole && !format.IsOutside() && first.IsOutside() { // nothing shows that it is used, or how
+			first.Value = first.Escaped(library.Doubted)
+		}
 		return concat(m.asText(format), m.placed(first.Value, first.at))
 	}
 	for position := 0; position < mostOperands; {
