@@ -39,7 +39,7 @@ func reportAliasedRows(p *Pass, table, row Node) {
 		return
 	}
 	changed, replaced, returned := false, false, shape.Consumer(table).Is(kind.ReturnStatement)
-	for _, use := range flow.UsesOf(flow.AssignedName(table).Symbol()) {
+	for _, use := range placesReading(p, table) {
 		returned = returned || use.Parent().Is(kind.ReturnStatement)
 		if container, _ := shape.Indexing(use.Parent()); container == use {
 			changed, replaced = changed ||
@@ -73,4 +73,25 @@ func reportFilledRows(p *Pass, fill *shape.Call) {
 	if changed && !replaced {
 		p.Report(fill.Node, Note{Message: "every slot holds the same object", Fix: "make each with Array.from"})
 	}
+}
+
+// placesReading returns the uses of the variable, or of the attribute of self, that a value is assigned to.
+func placesReading(p *Pass, value Node) []Node {
+	if target, _ := shape.NamedValue(
+		shape.Consumer(value),
+	); target.Is(kind.Attribute) &&
+		target.Child(0).Text() == "self" {
+		type attributesOf Node
+		class := target.Enclosing(kind.ClassDefinition)
+		return memo(p, attributesOf(class), func() map[string][]Node {
+			places := map[string][]Node{}
+			for n := range class.Descendants() {
+				if n.Is(kind.Attribute) && n.Child(0).Text() == "self" {
+					places[n.Text()] = append(places[n.Text()], n)
+				}
+			}
+			return places
+		})[target.Text()]
+	}
+	return flow.UsesOf(flow.AssignedName(value).Symbol())
 }

@@ -18,6 +18,12 @@ var calledTarget = &Rule{
 		Instead: "def work():\n    print(1)\n\nthreading.Thread(target=work)",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
+		if call.Name == "threading.Thread().run" {
+			p.Report(
+				call.Node,
+				Note{Message: "run does the work at once, in this thread", Fix: "call start", Advice: true},
+			)
+		}
 		target := shape.CallAt(workGivenTo(call))
 		if !target.Exists() {
 			return

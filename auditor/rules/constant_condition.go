@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
@@ -26,6 +27,24 @@ var constantCondition = &Rule{
 		Instead: `known = kind in ("a", "b")`,
 	},
 	On: []kind.Kind{kind.BooleanOperator, kind.ComparisonOperator, kind.BinaryExpression, kind.AssignmentExpression},
+	RunCall: func(p *Pass, call *shape.Call) {
+		if call.Name != "bool" {
+			return
+		}
+		setting := shape.CallAt(call.Arg(0))
+		if fallback, _ := shape.StringLiteral(
+			setting.Arg(1),
+		); words.OneOf(setting.Name, "os.getenv", "os.environ.get") &&
+			words.OneOf(strings.ToLower(fallback), "false", "0", "no", "off") {
+			p.Report(
+				call.Node,
+				Note{
+					Message: "any text but an empty one is true, the default included",
+					Fix:     `compare the text with "true"`,
+				},
+			)
+		}
+	},
 	Run: func(p *Pass, n Node) {
 		if n.Is(kind.AssignmentExpression) {
 			reportAssignedCondition(p, n)
@@ -54,6 +73,8 @@ var constantCondition = &Rule{
 			)
 		case operator == "||" && n.Kind() == kind.BooleanOperator && isCaughtClass(n):
 			p.Report(n, Note{Message: "only the first of these classes is caught", Fix: "list them in a tuple"})
+		case operator == "in" && p.family == script && n.Child(0).Is(kind.UnaryExpression) && left.HasToken("!"):
+			p.Report(n, Note{Message: "this looks for the key true or false", Fix: "write !(key in object)"})
 		case operator == "<" && shape.Measured(left).Exists() && shape.IsNumber(right, 0):
 			// A JavaScript object may keep any number under that name.
 			p.Report(

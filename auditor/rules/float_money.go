@@ -31,7 +31,7 @@ var floatMoney = &Rule{
 			return
 		}
 		for operand := range n.Children() {
-			if holdsMoney(operand) && p.TypeOf(operand) == flow.FloatType {
+			if holdsMoney(operand) && (p.TypeOf(operand) == flow.FloatType || isFloatField(p, operand)) {
 				reportFloatMoney(p, n, operand)
 			}
 		}
@@ -121,4 +121,13 @@ func holdsMoney(operand Node) bool {
 		"cart",
 		"price",
 	)
+}
+
+// isFloatField reports whether a class of the file declares an attribute of this name as a float.
+func isFloatField(p *Pass, n Node) bool {
+	type declared string
+	name := shape.LastName(n)
+	return n.Is(kind.Attribute, kind.SelectorExpression) && memo(p, declared(name), func() bool {
+		return words.ContainsAny(p.File.Source, "    "+name+": float", "\t"+name+" float64")
+	})
 }

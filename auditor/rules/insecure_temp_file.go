@@ -35,15 +35,27 @@ var insecureTempFile = &Rule{
 			}
 			p.Report(call.Node, note)
 		case "pathlib.Path().write_text", "pathlib.Path().write_bytes":
-			if path, _ := shape.CallAt(flow.Origin(call.Receiver)).Arg(0).Constant(); strings.HasPrefix(path, "/tmp/") {
+			if isFixedTempPath(p, shape.CallAt(flow.Origin(call.Receiver)).Arg(0)) {
 				p.Report(call.Node, note.doubted())
 			}
 		case "open":
 			mode, _ := call.Argument(1, "mode").Constant()
-			if strings.ContainsAny(mode, "wa") && strings.Contains(p.File.Source, "/tmp") &&
-				words.HasAnyPrefix(p.ValueOf(call.Arg(0)).Text(), "/tmp/", "/var/tmp/") {
+			if strings.ContainsAny(mode, "wa") && isFixedTempPath(p, call.Arg(0)) {
 				p.Report(call.Node, note.doubted())
 			}
 		}
 	},
+}
+
+func isFixedTempPath(p *Pass, path Node) bool {
+	type namesTemp struct{}
+	if join := shape.CallAt(
+		flow.Origin(path),
+	); join.Name == "os.path.join" &&
+		shape.Calls(flow.Origin(join.Arg(0)), "tempfile.gettempdir") {
+		_, fixed := join.Arg(1).Constant()
+		return fixed
+	}
+	return memo(p, namesTemp{}, func() bool { return strings.Contains(p.File.Source, "/tmp") }) &&
+		words.HasAnyPrefix(p.ValueOf(path).Text(), "/tmp/", "/var/tmp/")
 }

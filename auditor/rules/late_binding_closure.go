@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
@@ -82,6 +83,12 @@ func changesEachRound(p *Pass, n, closure, loop Node) bool {
 
 // closureEscape returns the place where a function is kept for later.
 func closureEscape(function *syntax.Function, loop Node) (place Node, certain bool) {
+	if shape.AnyChild(function.Whole, func(n Node) bool {
+		method := shape.CallAt(n.Child(0)).Method
+		return n.Is(kind.Decorator) && (registers(method) || flow.IsHTTPVerb(method) && method != "patch")
+	}) {
+		return function.Whole, false
+	}
 	name := cmp.Or(function.Node.Field(field.Name), flow.AssignedName(function.Node))
 	if !name.Exists() {
 		return keptForLater(function.Node, loop)
@@ -105,7 +112,10 @@ func keptForLater(value, loop Node) (place Node, certain bool) {
 	if value.Parent() == loop && shape.IsComprehension(loop) || value.Parent().Is(kind.AugmentedAssignment) {
 		return value, true
 	}
-	if shape.CallTaking(value).Name == "setattr" {
+	keyword, _ := shape.NamedValue(value.Parent())
+	if shape.CallTaking(value).Name == "setattr" ||
+		value.Parent().Is(kind.Yield) && value.IsFunction() && value.Field(field.Parameters).Exists() ||
+		value.Parent().Is(kind.KeywordArgument) && (keyword.Text() == "command" || strings.HasPrefix(keyword.Text(), "on_")) {
 		return value, false
 	}
 	target, _ := shape.NamedValue(value.Parent())
@@ -131,6 +141,9 @@ func keptForLater(value, loop Node) (place Node, certain bool) {
 			return value, true
 		}
 	default: // an object or a task that holds it may be what is kept
+		if registers(verb) {
+			return value, false
+		}
 		if call.Method != "" && words.IsUpper(call.Method[0]) ||
 			words.OneOf(call.Method, "create_task", "ensure_future") {
 			place, _ = keptForLater(call.Node, loop)
@@ -153,4 +166,11 @@ func awaitedAtOnce(call Node) bool {
 	uses, loop := flow.UsesOf(flow.AssignedName(call).Symbol()), flow.Repeater(call)
 	return waits(call) || shape.Consumer(call).Is(kind.AwaitExpression) ||
 		slices.ContainsFunc(uses, func(use Node) bool { return loop.Contains(use) && waits(use) })
+}
+
+// registers is true of a method that is named for keeping a callback.
+func registers(method string) bool {
+	return words.OneOf(method, "route", "command", "schedule", "after", "add_job", "add_url_rule") ||
+		words.HasAnyPrefix(method, "add_", "register_") &&
+			words.HasAnySuffix(method, "handler", "callback", "listener", "route", "task")
 }

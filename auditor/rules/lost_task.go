@@ -44,6 +44,16 @@ var lostTask = &Rule{
 		}
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
+		if call.Name == "concurrent.futures.ThreadPoolExecutor().submit" && shape.IsDiscarded(call.Node) &&
+			call.Receiver.Is(kind.Identifier) {
+			p.Report(
+				call.Node,
+				Note{
+					Message: "an error in this work is kept in its future, which nothing reads",
+					Fix:     "call result on it",
+				}.doubted(),
+			)
+		}
 		onLoop := call.Method == "create_task" && (words.Has(shape.LastName(call.Receiver), "loop") ||
 			strings.HasSuffix(call.Name, "_loop().create_task"))
 		if !onLoop && !words.OneOf(call.Name, "asyncio.create_task", "asyncio.ensure_future", "asyncio.gather") {

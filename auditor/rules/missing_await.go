@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
@@ -42,6 +44,11 @@ var missingAwait = &Rule{
 			if inAsync {
 				p.Report(call.Node, note.doubted())
 			}
+		case inAsync && p.family == script && escapesCatch(call.Node):
+			p.Report(
+				call.Node,
+				Note{Message: "the catch never sees this promise fail", Fix: "write return await"}.doubted(),
+			)
 		case misused, NeedsAwait(call.Node):
 			p.Report(call.Node, note)
 		}
@@ -99,14 +106,14 @@ func makesAwaitable(file *flow.Facts, call *shape.Call, hasAsync bool) bool {
 		return !call.Arg(2).Exists() // with a callback there is no promise
 	}
 	bindings := flow.BindingsOf(call.Receiver)
-	if len(bindings) == 1 && strings.HasPrefix(bindings[0].Type.Text(), "asyncio.Queue") {
-		return words.OneOf(call.Method, "put", "get", "join")
+	if len(bindings) == 1 && bindings[0].Type.Exists() && isAsyncMethodOf(bindings[0].Type, call.Method) {
+		return true
 	}
 	if !hasAsync {
 		return false
 	}
 	// A decorator may turn it into anything.
-	function := flow.CalledFunction(call)
+	function := cmp.Or(flow.CalledFunction(call), ownMethod(file, call.Callee))
 	return function != nil && function.Async && !function.Whole.Is(kind.DecoratedDefinition) &&
 		!file.IsGenerator(function)
 }
@@ -133,4 +140,63 @@ func isReturnedForResult(n Node) bool {
 	}
 	head, _ := flow.AnnotationParts(function.Result)
 	return promisesValue(function) && !words.OneOf(head, "Awaitable", "Coroutine")
+}
+
+// isAsyncMethodOf knows the coroutines of a few classes that arrive as annotated parameters.
+func isAsyncMethodOf(annotation Node, method string) bool {
+	if strings.HasPrefix(annotation.Text(), "asyncio.Queue") {
+		return words.OneOf(method, "put", "get", "join")
+	}
+	switch annotation.Child(0).Name() {
+	case "fastapi.WebSocket", "starlette.websockets.WebSocket":
+		return words.OneOf(method, "accept", "close") || words.HasAnyPrefix(method, "send", "receive")
+	case "fastapi.Request", "starlette.requests.Request":
+		return words.OneOf(method, "json", "body")
+	case "fastapi.UploadFile":
+		return words.OneOf(method, "read", "seek", "close")
+	case "sqlalchemy.ext.asyncio.AsyncSession":
+		return words.OneOf(
+			method,
+			"execute",
+			"commit",
+			"rollback",
+			"refresh",
+			"flush",
+			"delete",
+			"get",
+			"scalar",
+			"scalars",
+		)
+	}
+	return false
+}
+
+// ownMethod returns the method that this.name stands for in a JavaScript class, if it has no decorator.
+func ownMethod(file *flow.Facts, callee Node) *syntax.Function {
+	type methodsOf Node
+	object, name := callee.Member()
+	if !object.Is(kind.This) {
+		return nil
+	}
+	holder := callee.Enclosing(kind.MethodDefinition, kind.FunctionExpression, kind.FunctionDeclaration)
+	if !holder.Is(kind.MethodDefinition) || !holder.Parent().Is(kind.ClassBody) || holder.HasToken("static") {
+		return nil
+	}
+	return flow.Memo(file, methodsOf(holder.Parent()), func() map[string]*syntax.Function {
+		methods := map[string]*syntax.Function{}
+		for method := range holder.Parent().Children() {
+			if method.Is(kind.MethodDefinition) && !method.HasToken("static") && !method.Prev().Is(kind.Decorator) && !method.Child(0).Is(kind.Decorator) {
+				methods[method.Field(field.Name).Text()] = shape.FunctionAt(method)
+			}
+		}
+		return methods
+	})[name.Text()]
+}
+
+// escapesCatch reports whether a promise is returned from a try, whose catch therefore never sees it fail.
+func escapesCatch(call Node) bool {
+	statement := shape.Consumer(call)
+	try := statement.Parent().Parent()
+	return statement.Is(kind.ReturnStatement) && try.Is(kind.TryStatement) && statement.Parent().Role() == field.Body &&
+		try.Field(field.Handler).Exists() && !statement.Prev().Exists()
 }

@@ -27,6 +27,9 @@ var predictableSecret = &Rule{
 		Instead: "api_key = secrets.token_hex(16)",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
+		if words.OneOf(call.Name, "uuid.uuid1", "time.time", "time.time_ns", "Date.now") {
+			reportClockSecret(p, call)
+		}
 		if !isOrdinaryRandom(call.Name) || drawsFromFew(call) {
 			return
 		}
@@ -97,7 +100,8 @@ func identifiesVisitor(value Node, hops int) bool {
 
 // namesGivenTo returns the names that a value goes by: those it is assigned to, and its function's if it is returned.
 func namesGivenTo(p *Pass, value Node) (names []string) {
-	function, returned := shape.FunctionOf(value), false
+	function := shape.FunctionOf(value)
+	returned := function != nil && !shape.IsBlock(function.Body) // an arrow function gives its one expression
 	for up := range shape.Above(value) {
 		if up.Role() == field.Condition || shape.IsBlock(up) {
 			break
@@ -132,7 +136,18 @@ func namesSecret(name string) (secret, certain bool) {
 		last == "code" &&
 			words.OneOf(
 				before,
-				"otp", "time", "verification", "reset", "auth", "login", "confirmation", "recovery", "mfa", "fa",
+				"otp",
+				"time",
+				"verification",
+				"reset",
+				"auth",
+				"login",
+				"confirmation",
+				"recovery",
+				"invite",
+				"activation",
+				"mfa",
+				"fa",
 			) {
 		return true, true
 	}
@@ -151,4 +166,24 @@ func drawsFromFew(draw *shape.Call) bool {
 	top, known := shape.NumberLiteral(draw.Field(field.Arguments).LastChild())
 	small := draw.Method == "choice" || words.OneOf(draw.Method, "randint", "randrange", "Intn") && known && top <= few
 	return small && !flow.Repeater(draw.Node).Exists()
+}
+
+// reportClockSecret reports a token that is only the time, hashed or spelled out. A signed token may hold the time.
+func reportClockSecret(p *Pass, clock *shape.Call) {
+	spelled := clock.Name == "uuid.uuid1" || shape.MethodCalledOn(clock.Node).Method == "toString"
+	for up := range shape.Above(clock.Node) {
+		if shape.IsBlock(up) || up.Is(kind.Pair, kind.KeywordArgument) {
+			break
+		}
+		spelled = spelled || strings.HasPrefix(shape.CallAt(up).Name, "hashlib.")
+	}
+	if !spelled || words.Has(shape.StatementOf(clock.Node).Quote(), "random", "urandom", "secrets", "secret", "uuid4") {
+		return
+	}
+	for _, name := range namesGivenTo(p, clock.Node) {
+		if secret, _ := namesSecret(name); secret && !words.Has(name, "nonce", "salt") {
+			p.Report(clock.Node, Note{Message: name + " comes from the clock", Fix: useSecureRandom}.doubted())
+			return
+		}
+	}
 }

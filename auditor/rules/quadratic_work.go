@@ -48,6 +48,14 @@ var quadraticWork = &Rule{
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		switch {
+		case call.Name == "sum" && call.Arg(1).Is(kind.List):
+			p.Report(
+				call.Node,
+				Note{
+					Message: "sum copies the whole list for each one that it adds",
+					Fix:     "use itertools.chain.from_iterable",
+				},
+			)
 		case words.OneOf(call.Method, "pop", "insert") && shape.IsNumber(call.Arg(0), 0) && isLongList(p, call.Receiver):
 			p.Report(
 				call.Node,

@@ -37,6 +37,16 @@ var stubBody = &Rule{
 	},
 	RunFunction: func(p *Pass, function *syntax.Function) {
 		body := placeholderOf(function)
+		if body == noPlaceholder && onlySaysUnwritten(function) {
+			p.Report(
+				function.Node,
+				Note{
+					Message: function.Name + " only says that it is not written",
+					Fix:     "write its body, or remove it",
+					Advice:  true,
+				},
+			)
+		}
 		if body == noPlaceholder || function.Name == "" || function.Parent != nil && !promisesValue(function) ||
 			isMeantToBeEmpty(p, function) {
 			return
@@ -240,4 +250,15 @@ func isForOnePlatform(p *Pass) bool {
 			shape.CommentsIn(p.File, 0, p.File.Root().Child(0).Start()),
 			func(c syntax.Comment) bool { return strings.HasPrefix(c.Text, "//go:build") },
 		)
+}
+
+// onlySaysUnwritten reports whether a function's one statement prints that it is not implemented.
+func onlySaysUnwritten(function *syntax.Function) bool {
+	last := function.Body.LastChild()
+	if function.Name == "" || strings.Contains(function.Name, "mplemented") || !last.Is(kind.ExpressionStatement) ||
+		last.Prev().Exists() && !isFiller(last.Prev()) ||
+		!strings.Contains(last.Quote(), "mplement") {
+		return false
+	}
+	return flow.IsLogging(shape.CallAt(last.Child(0))) && failureOf(last) != noPlaceholder
 }

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
@@ -27,7 +29,7 @@ var swallowedError = &Rule{
 		switch {
 		case n.Is(kind.ExceptClause):
 			checkExcept(p, n)
-		case n.Is(kind.CatchClause) && isUnexplainedAndEmpty(p, n.Field(field.Body)):
+		case n.Is(kind.CatchClause) && (isUnexplainedAndEmpty(p, n.Field(field.Body)) || answersWithNothing(p, n)):
 			p.Report(n, swallowedNote)
 		case p.family == golang && dropsGoError(p, n):
 			p.Report(n, Note{Message: "the error is checked and then dropped", Fix: "return it, or handle it"})
@@ -58,7 +60,8 @@ var swallowedNote = Note{
 func checkExcept(p *Pass, clause Node) {
 	body := clause.LastChild()
 	if shape.Holds(body, func(n Node) bool {
-		return n.Is(kind.Call) && !isSleep(n) && !flow.IsFreshContainer(n) || n.Is(kind.RaiseStatement) ||
+		return n.Is(kind.Call) && !printsFixedText(n) && !isSleep(n) && !flow.IsFreshContainer(n) ||
+			n.Is(kind.RaiseStatement) ||
 			n.IsUse() && flow.BoundIn(n, clause.Child(0))
 	}) {
 		return
@@ -137,4 +140,19 @@ func ignoresGoError(p *Pass, call *shape.Call) bool {
 			len(shape.CommentsIn(p.File, call.End(), p.File.LineStart(call.EndLine()+1))) == 0
 	}
 	return false
+}
+
+func printsFixedText(n Node) bool {
+	call := shape.CallAt(n)
+	return call.Name == "print" && shape.IsScalar(call.Arg(0)) && !call.Arg(1).Exists()
+}
+
+// answersWithNothing reports whether a catch names the error, and then only returns an empty result.
+// One that names none is most often a test of whether some text parses.
+func answersWithNothing(p *Pass, clause Node) bool {
+	body := clause.Field(field.Body)
+	result := body.Child(0).Child(0)
+	return clause.Field(field.Parameter).Exists() && !strings.HasPrefix(clause.Field(field.Parameter).Text(), "_") &&
+		body.Child(0).Is(kind.ReturnStatement) && words.OneOf(result.Text(), "null", "undefined", "[]", "{}") &&
+		len(shape.CommentsIn(p.File, body.Start(), body.End())) == 0
 }

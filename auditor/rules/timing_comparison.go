@@ -16,7 +16,7 @@ var timingComparison = &Rule{
 	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
-		What:    "Finds an HMAC compared with == or != and not in constant time.",
+		What:    "Finds an HMAC, or a key from the environment, compared with == or != and not in constant time.",
 		Why:     "The comparison stops at the first wrong byte, which lets a forger find the right ones.",
 		Example: `valid = hmac.new(key, body, "sha256").hexdigest() == signature`,
 		Instead: `valid = hmac.compare_digest(hmac.new(key, body, "sha256").hexdigest(), signature)`,
@@ -25,11 +25,12 @@ var timingComparison = &Rule{
 	Run: func(p *Pass, n Node) {
 		type mentionsMAC struct{}
 		left, operator, right := shape.Operation(n)
-		if !shape.IsEquality(operator) ||
-			!memo(p, mentionsMAC{}, func() bool { return words.ContainsAny(p.File.Source, "hmac", "Hmac") }) {
+		if !shape.IsEquality(operator) || shape.IsScalar(right) ||
+			right.Is(kind.Nil, kind.Null, kind.NoneLiteral, kind.Undefined) {
 			return
 		}
-		if !shape.IsScalar(right) && !right.Is(kind.Nil, kind.Null, kind.NoneLiteral) && (isMAC(left) || isMAC(right)) {
+		signs := memo(p, mentionsMAC{}, func() bool { return words.ContainsAny(p.File.Source, "hmac", "Hmac") })
+		if signs && (isMAC(left) || isMAC(right)) || isServerKey(right) && !shape.IsScalar(left) && !isServerKey(left) {
 			p.Report(n, Note{
 				Message: "the time that this takes shows how much of the signature is right",
 				Fix:     "use hmac.compare_digest in Python, crypto.timingSafeEqual in JavaScript, or hmac.Equal in Go",
@@ -57,4 +58,14 @@ func isMAC(side Node) bool {
 		) &&
 			words.HasAnySuffix(name, "digest()", "Sum()")
 	}).Exists()
+}
+
+// isServerKey reports whether a value is a secret that is read from the environment.
+func isServerKey(n Node) bool {
+	if text := n.Text(); len(text) > 60 || !words.ContainsAny(text, "KEY", "TOKEN", "SECRET") {
+		return false
+	}
+	source := flow.Origin(n).Text()
+	return words.HasAnyPrefix(source, "os.environ", "os.getenv(", "os.Getenv(", "process.env.") &&
+		words.Has(source, "token", "secret", "api")
 }

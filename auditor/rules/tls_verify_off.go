@@ -40,6 +40,8 @@ var tlsVerifyOff = &Rule{
 			})
 		} else if turnsVerificationOff(n, name, value) {
 			reportUnverified(p, n)
+		} else if name.Text() == "verify" && value.Is(kind.False) && looksLikeRequest(shape.CallTaking(value)) {
+			p.Report(n, unverifiedNote.doubted())
 		}
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
@@ -61,11 +63,18 @@ var tlsVerifyOff = &Rule{
 	},
 }
 
+var unverifiedNote = Note{
+	Message: "the server's certificate is not checked",
+	Fix:     "leave verification on, and give it your CA bundle if the certificate is private",
+}
+
+// looksLikeRequest goes by names, where the client is made out of sight.
+func looksLikeRequest(call shape.Call) bool {
+	return flow.IsHTTPVerb(call.Method) && words.Has(shape.LastName(call.Receiver), "session", "client", "http")
+}
+
 func reportUnverified(p *Pass, at Node) {
-	note := Note{
-		Message: "the server's certificate is not checked",
-		Fix:     "leave verification on, and give it your CA bundle if the certificate is private",
-	}
+	note := unverifiedNote
 	// Behind a condition, or in a function named for it, it is a choice that the caller makes.
 	function := shape.FunctionOf(at)
 	if flow.IsConditional(at) || function != nil && words.Has(function.Name, "insecure", "unverified") {
@@ -87,7 +96,9 @@ func turnsVerificationOff(n, name, value Node) bool {
 			!n.Is(kind.DefaultParameter, kind.TypedDefaultParameter)
 	case "_create_default_https_context":
 		return value.Refers("ssl._create_unverified_context")
-	case "rejectUnauthorized":
+	case "tlsAllowInvalidCertificates", "tlsInsecure":
+		return value.Is(kind.True)
+	case "rejectUnauthorized", "strictSSL":
 		return value.Is(kind.False)
 	case "NODE_TLS_REJECT_UNAUTHORIZED":
 		return strings.Trim(value.Text(), `"'`) == "0"

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
@@ -42,7 +43,7 @@ var todoStub = &Rule{
 			}
 			if unfinished {
 				checkTodo(p, comment, open, task, isTodo)
-			} else if open != nil && hasTrivialBody(open) && placeholderOf(open) == noPlaceholder {
+			} else if open != nil && (hasTrivialBody(open) || returnsCanned(open)) && placeholderOf(open) == noPlaceholder {
 				p.reportComment(comment, fixedResultNote)
 			}
 		}
@@ -70,7 +71,7 @@ var fixedResultNote = Note{
 func soundsProvisional(comment string) bool {
 	first, rest, _ := strings.Cut(strings.TrimLeft(comment, "#/* "), " ")
 	marked := words.Has(first, "placeholder", "stub", "stubbed", "dummy", "mock", "temporary") &&
-		(strings.ContainsAny(first, ":,;") || words.HasAnyPrefix(rest, "-", "value", "result", "return", "data", "response", "logic", "until"))
+		(strings.ContainsAny(first, ":,;") || words.HasAnyPrefix(rest, "-", "value", "result", "return", "data", "implementation", "response", "logic", "until"))
 	return marked ||
 		words.ContainsAny(comment, "for now", "For now") &&
 			words.Has(comment, "return", "just", "always", "assume", "hardcoded")
@@ -135,8 +136,19 @@ func admitsPlaceholder(comment string) bool {
 	return words.OneOf(text, "placeholder", "stub", "not implemented", "not implemented yet", "to be implemented") ||
 		words.HasAnyPrefix(
 			text,
-			"in a real implementation", "in a real app", "in a real system", "placeholder implementation",
-			"placeholder for now", "dummy implementation",
+			"in a real implementation",
+			"in a real app",
+			"in a real system",
+			"placeholder implementation",
+			"placeholder for now",
+			"dummy implementation",
+			"here you would",
+			"this is where you would",
+			"this is where you'd",
+			"in real implementation",
+			"in production, this would",
+			"in production this would",
+			"in production, you would",
 		)
 }
 
@@ -151,6 +163,15 @@ func hasTrivialBody(function *syntax.Function) bool {
 	}
 	return !statement.Exists() || statement.Is(kind.ReturnStatement) &&
 		!shape.Glance(statement, func(n Node) bool { return n.IsUse() || n.Is(kind.This) }).Exists()
+}
+
+// returnsCanned reports whether a function only returns a record that is written out, with at most its arguments echoed.
+func returnsCanned(function *syntax.Function) bool {
+	statement := function.Body.LastChild()
+	return statement.Is(kind.ReturnStatement) && (!statement.Prev().Exists() || isFiller(statement.Prev())) &&
+		statement.Child(0).Is(kind.Dictionary, kind.Object, kind.List, kind.Array) &&
+		!shape.Glance(statement, func(n Node) bool { return shape.IsCall(n) || n.IsUse() && !flow.IsParameter(n) }).
+			Exists()
 }
 
 // precedesLoneFiller reports whether a comment and a pass are all of a Python block.

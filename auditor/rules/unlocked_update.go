@@ -29,6 +29,9 @@ var unlockedUpdate = &Rule{
 	On:  []kind.Kind{kind.GoStatement},
 	Run: checkGoroutine,
 	RunCall: func(p *Pass, call *shape.Call) {
+		if words.OneOf(call.Name, "threading.Lock", "threading.RLock") {
+			reportForgottenLock(p, call.Node)
+		}
 		type examined Node
 		for _, worker := range runByManyThreads(p, call).Definitions() {
 			if !firstTime(p, examined(worker)) {
@@ -118,4 +121,33 @@ func changesCaptured(n, loop Node) bool {
 		return words.HasAnyPrefix(bindings[0].Value.Text(), "map[", "make(map[")
 	}
 	return !n.HasToken("=") || shape.Calls(value, "append")
+}
+
+// reportForgottenLock finds a public method that counts, with no lock, in an attribute that another guards.
+func reportForgottenLock(p *Pass, lock Node) {
+	type examined Node
+	name, _ := shape.NamedValue(lock.Parent())
+	class := lock.Enclosing(kind.ClassDefinition)
+	if name.Child(0).Text() != "self" || !firstTime(p, examined(class)) {
+		return
+	}
+	guarded := map[string]bool{}
+	var bare []Node
+	for n := range class.Descendants() {
+		if !n.Is(kind.AugmentedAssignment) || n.Child(0).Child(0).Text() != "self" {
+			continue
+		}
+		method, with := shape.FunctionOf(n), shape.Nearest(n, shape.OfKind(kind.WithStatement))
+		if with.Exists() {
+			guarded[n.Child(0).Text()] = guarded[n.Child(0).Text()] || with.Child(0).Text() == name.Text()
+		} else if method != nil && method.Whole == method.Node && method.Parent == nil && !strings.HasPrefix(method.Name, "_") &&
+			!words.Has(method.Node.Text(), "lock", "acquire", "locked", "mutex") {
+			bare = append(bare, n)
+		}
+	}
+	for _, update := range bare {
+		if guarded[update.Child(0).Text()] {
+			reportUnlocked(p, update)
+		}
+	}
 }

@@ -10,3 +10,10 @@ row = [0] * 3
 row[0] = 1
 rows = [[0] * 3 for _ in range(4)]
 rows[0][0] = 1
+
+class Board:
+    def __init__(self, n):
+        self.cells = [[None] * n] * n  # want "same object"
+
+    def put(self, mark):
+        self.cells[0][0] = mark

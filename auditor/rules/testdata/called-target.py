@@ -23,3 +23,5 @@ def sizer(url) -> Callable:
 
 asyncio.to_thread(size(url))  # want "runs at once"
 asyncio.to_thread(sizer(url))
+
+threading.Thread(target=size).run()  # want advice "at once"

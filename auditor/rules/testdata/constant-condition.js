@@ -8,3 +8,6 @@ show(items === []); // want "equals nothing else"
 show(typeof items === undefined); // want "typeof never gives"
 show(typeof items === "array"); // want "typeof never gives"
 show(typeof items === "undefined", typeof items === wanted);
+
+show(!key in table); // want "key true or false"
+show(!(key in table));

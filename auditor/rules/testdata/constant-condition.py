@@ -24,3 +24,6 @@ try:
     run()
 except KeyError or IndexError:  # want "only the first of these classes"
     stop()
+
+debug = bool(os.getenv("DEBUG", "false"))  # want "any text"
+debug = bool(os.getenv("DEBUG", ""))

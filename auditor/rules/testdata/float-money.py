@@ -27,3 +27,10 @@ def add_tax(amount: float):
 
 def brighten(amount: float):
     return amount * 1.2
+
+class Line:
+    price: float
+
+
+def cost(line):
+    return line.price * 2  # want "money"

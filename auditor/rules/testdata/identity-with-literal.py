@@ -14,3 +14,7 @@ OK = 404
 
 def const_case(a: int) -> bool:
     return a is OK  # want advice "identity, not value"
+
+def same(a: str, b: str):
+    show(a is b)
+    return a.lower() is b.lower()  # want advice "identity"

@@ -7,3 +7,8 @@ open("/tmp/report.txt", "w")  # want advice "another process"
 open("/tmp/report.txt")
 tempfile.mkstemp()
 factory.mktemp("data")
+
+import os, tempfile
+
+open(os.path.join(tempfile.gettempdir(), "export.csv"), "w")  # want advice "take this name"
+open(os.path.join(tempfile.mkdtemp(), "export.csv"), "w")

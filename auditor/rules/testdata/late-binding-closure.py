@@ -117,3 +117,16 @@ def visible(tree):
 def installed(target, names):
     for name in names:
         setattr(target, name, lambda: name)  # want advice "last value"
+
+def later(app, limits):
+    for limit in limits:
+        yield lambda value: value <= limit  # want advice "last value"
+    for path in limits:
+
+        @app.get(path)
+        def page():
+            return path  # want advice "last value"
+
+    for report in limits:
+        scheduler.add_job(lambda: send(report))  # want advice "last value"
+        with_retry(lambda: send(report))

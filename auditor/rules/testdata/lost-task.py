@@ -48,3 +48,9 @@ async def gather_case() -> None:
 async def counted(jobs):
     tasks = [asyncio.create_task(job) for job in jobs]  # want advice "never awaited"
     return len(tasks)
+
+from concurrent.futures import ThreadPoolExecutor
+
+with ThreadPoolExecutor() as pool:
+    pool.submit(upload)  # want advice "nothing reads"
+    pool.submit(upload).result()

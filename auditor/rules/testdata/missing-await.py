@@ -103,3 +103,10 @@ async def connect():
 def start():
     if _IS_SYNC:
         connect()
+
+from fastapi import WebSocket
+
+
+async def greet(socket: WebSocket):
+    socket.send_text("hi")  # want "not awaited"
+    show(socket.url_for("home"))

@@ -22,3 +22,15 @@ async function load(url: string, request: Request, reply: Reply) {
   use((await later).items, reply.json().items);
   return response.json();
 }
+
+class Rows {
+  async load(id: string) { return { id }; }
+  async name(id: string) {
+    show(this.load(id).id); // want "not awaited"
+    try {
+      return this.load(id); // want advice "catch never sees"
+    } catch (error) {
+      show(error);
+    }
+  }
+}

@@ -50,3 +50,23 @@ def count(word: str, cache: dict[str, int] = {}) -> int:  # want advice "default
 
 def heap_case(x: int, heap: list[int] = []) -> None:  # want "default of heap"
     heapq.heappush(heap, x)
+
+class Options:
+    def __init__(self):
+        self.flags = []
+
+
+def fill(into):
+    into.append(1)
+
+
+def build(
+    options=Options(),  # want advice "of options"
+    found=[],  # want advice "of found"
+):
+    options.flags.append("a")
+    fill(found)
+
+
+def read(options=Options()):
+    return len(options.flags)

@@ -74,3 +74,8 @@ def remember(response, sessions, user):
     response.set_cookie("seen", "yes", max_age=random.randint(3600, 7200))
     session["group"] = random.random()
     sessions[user] = random.SystemRandom().normalvariate(0, 1)
+
+import hashlib, time
+
+reset_token = hashlib.sha256(str(time.time()).encode()).hexdigest()  # want advice "the clock"
+signed_token = sign({"issued": time.time()})

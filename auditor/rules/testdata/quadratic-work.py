@@ -29,3 +29,6 @@ def quick(items: list[str], banned: set[str]):
         if item in banned or item in vowels or "x" in parts:
             queue.popleft()
     return "a" in items
+
+flat = sum(rows, [])  # want "sum copies"
+count = sum(sizes, 0)

@@ -162,3 +162,6 @@ def destroy_monitor(url):
 
 def clean_markup(text):
     raise NotImplementedError("use get_text")
+
+def export(report):  # want advice "only says"
+    print("export is not implemented yet")

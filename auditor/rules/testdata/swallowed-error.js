@@ -15,3 +15,8 @@ try {
 } catch (error) {
   report(error);
 }
+
+function settings() {
+  try { return load(); } catch (error) { return null; } // want "dropped"
+  try { return new URL(text); } catch { return null; }
+}

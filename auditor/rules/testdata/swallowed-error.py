@@ -85,3 +85,8 @@ def quiet_cases(p: str) -> int:
         return int(p)
     except ValueError:
         return 0
+
+try:
+    migrate()
+except Exception:  # want "dropped"
+    print("something went wrong")

@@ -54,3 +54,6 @@ def quiet_server_cases() -> ssl.SSLContext:
     c = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     c.verify_mode = ssl.CERT_NONE
     return c
+
+given_session.get(url, verify=False)  # want advice "not checked"
+MongoClient(uri, tlsAllowInvalidCertificates=True)  # want "not checked"

@@ -60,3 +60,7 @@ def loading_text():
 
 def similarity(a, b):
     return 0.0  # placeholder value  # want advice "fixed result"
+
+def weather(city):
+    # Mock data for the demonstration  # want advice "fixed result"
+    return {"city": city, "degrees": 21}

@@ -22,3 +22,17 @@ def single_threaded():
 
 threads = [threading.Thread(target=racy) for _ in range(4)]
 others = [threading.Thread(target=careful) for _ in range(4)]
+
+class Stock:
+    def __init__(self):
+        self.guard = threading.Lock()
+
+    def add(self):
+        with self.guard:
+            self.count += 1
+
+    def take(self):
+        self.count -= 1  # want "no lock"
+
+    def _take_held(self):
+        self.count -= 1

@@ -1,0 +1,1 @@
+const sizes: number[] = parts.map(parseInt); // want "radix"

@@ -1,0 +1,1 @@
+logger.warn(`bad key ${apiKey}`); // want "written to the log"
