@@ -113,30 +113,35 @@ func declarationOf(function Node) (whole, name Node) {
 
 // ParametersOf yields the parameters of a function or a signature.
 func ParametersOf(function Node) iter.Seq[Parameter] {
-	if only := function.Field(field.Parameter); only.Exists() {
-		return slices.Values([]Parameter{{Node: only, Target: only}})
+	return func(yield func(Parameter) bool) {
+		if only := function.Field(field.Parameter); only.Exists() {
+			yield(Parameter{Node: only, Target: only})
+		} else {
+			yieldParameters(function.Field(field.Parameters), yield)
+		}
 	}
-	return ParametersIn(function.Field(field.Parameters))
 }
 
 // ParametersIn yields those of one list of parameters.
 func ParametersIn(list Node) iter.Seq[Parameter] {
-	return func(yield func(Parameter) bool) {
-		if !list.Is(kind.Parameters, kind.LambdaParameters, kind.FormalParameters, kind.ParameterList) {
+	return func(yield func(Parameter) bool) { yieldParameters(list, yield) }
+}
+
+func yieldParameters(list Node, yield func(Parameter) bool) {
+	if !list.Is(kind.Parameters, kind.LambdaParameters, kind.FormalParameters, kind.ParameterList) {
+		return
+	}
+	for n := range list.Children() {
+		if n.Is(kind.KeywordSeparator, kind.PositionalSeparator) {
+			continue
+		}
+		p := newParameter(n)
+		if !yield(p) {
 			return
 		}
-		for n := range list.Children() {
-			if n.Is(kind.KeywordSeparator, kind.PositionalSeparator) {
-				continue
-			}
-			p := newParameter(n)
+		for p.Target = p.Target.Next(); p.Target.Role() == field.Name; p.Target = p.Target.Next() { // Go's a, b int
 			if !yield(p) {
 				return
-			}
-			for p.Target = p.Target.Next(); p.Target.Role() == field.Name; p.Target = p.Target.Next() { // Go's a, b int
-				if !yield(p) {
-					return
-				}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -47,6 +48,9 @@ func looseTokens(f *syntax.File) int {
 	return count
 }
 
+// settingsFault is esbuild's name for a fault in its TypeScript settings.
+const settingsFault = "tsconfig.json"
+
 func transform(f *syntax.File, loader api.Loader) api.TransformResult {
 	options := api.TransformOptions{
 		Loader: loader, LogLevel: api.LogLevelSilent, LegalComments: api.LegalCommentsNone,
@@ -54,10 +58,17 @@ func transform(f *syntax.File, loader api.Loader) api.TransformResult {
 	}
 	if f.Root().HasError() {
 		options.Sourcemap, options.SourcesContent = api.SourceMapExternal, api.SourcesContentExclude
+	} else {
+		// Only the errors are wanted, and writing the code takes as long as reading it. esbuild has
+		// no option to stop in between, but it does stop there if its settings held an error.
+		options.TsconfigRaw = `{"compilerOptions": {"experimentalDecorators": true, "target": "none"}}`
+		options.LogOverride = map[string]api.LogLevel{settingsFault: api.LogLevelError}
 	}
 	// A map that the source names would move the lines.
 	source := strings.ReplaceAll(f.Source, "sourceMappingURL=", "sourceMappingURL_")
-	return api.Transform(source, options)
+	result := api.Transform(source, options)
+	result.Errors = slices.DeleteFunc(result.Errors, func(fault api.Message) bool { return fault.ID == settingsFault })
+	return result
 }
 
 // isCertain is false for an error that depends on what kind of file the code is in.

@@ -1,6 +1,8 @@
 package pyvalid
 
 import (
+	"slices"
+
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
@@ -34,7 +36,18 @@ func (c *checker) checkDeclarations() {
 			all[key] = statement
 		}
 	}
-	c.checkOccurrences(all)
+	var scopes []syntax.Node
+	for _, statement := range c.declarations {
+		scopes = append(scopes, statement.Scope().Node)
+	}
+	slices.SortFunc(scopes, func(a, b syntax.Node) int { return a.Index() - b.Index() })
+	var checked syntax.Node
+	for _, scope := range scopes {
+		if !checked.Contains(scope) {
+			checked = scope
+			c.checkOccurrences(scope, all)
+		}
+	}
 }
 
 func (c *checker) checkDeclaration(statement syntax.Node, key declared, all declarations) {
@@ -82,8 +95,8 @@ func (c *checker) checkNonlocal(statement syntax.Node, key declared, all declara
 func suppliedByClass(name string) bool { return len(name) > 2 && name[:2] == "__" }
 
 // checkOccurrences refuses what a scope does with a name before it declares it.
-func (c *checker) checkOccurrences(all declarations) {
-	c.file.Root().Walk(func(n syntax.Node) bool {
+func (c *checker) checkOccurrences(scope syntax.Node, all declarations) {
+	scope.Walk(func(n syntax.Node) bool {
 		switch n.Kind() {
 		case kind.Type, kind.ImportStatement, kind.ImportFromStatement:
 			return false // an annotation has its own scope, and CPython lets an import come first
