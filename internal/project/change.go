@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -111,6 +112,11 @@ func (d *Delta) IsSame() bool {
 	return before.Raw == after.Raw || len(d.Edits()) == 0
 }
 
+// isIn reports whether the delta adds a file that a tree has already.
+func (d *Delta) isIn(tree *Tree) bool {
+	return d.New != nil && !d.New.Submitted && d.New == tree.File(d.Path) && d.Old() == nil
+}
+
 // Submitted returns the one text that was handed in to be judged, or nil if the change is of another kind.
 func (c *Change) Submitted() *File {
 	if len(c.Files) == 1 && c.Files[0].New != nil && c.Files[0].New.Submitted {
@@ -150,6 +156,10 @@ func NewChange(rest *Tree, terms Terms, deltas ...*Delta) *Change {
 		}
 		return over
 	})
+	// The changes of a sweep each lay a file over itself, and so can share all that is learnt of the tree.
+	if terms.Standing && !slices.ContainsFunc(deltas, func(d *Delta) bool { return !d.isIn(rest) }) {
+		after = rest
+	}
 	before := after.With(func() map[string]func() *File {
 		over := map[string]func() *File{}
 		for _, delta := range deltas {

@@ -45,7 +45,7 @@ func (c *Content) Route() (route.Route, error) {
 }
 
 func load(f *File) *Content {
-	raw, err := f.read()
+	raw, err := f.Raw()
 	if err == nil && f.Submitted && len(raw) > audit.MaxSubmissionBytes {
 		err = ErrTooLarge
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"weak"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -13,6 +14,9 @@ import (
 	"github.com/auditgate/auditgate/internal/route"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
+
+// keptBytes is how much of what it has read one request keeps in memory, to search it again.
+const keptBytes = 16 << 20
 
 // File is one version of a file. A nil File does not exist, and reads as empty.
 type File struct {
@@ -22,6 +26,7 @@ type File struct {
 
 	project *Project
 	read    func() (string, error)
+	raw     atomic.Pointer[string]
 	mu      sync.Mutex
 	content weak.Pointer[Content]
 	// twin, if set, is a file that reads just as this one does.
@@ -93,7 +98,17 @@ func (f *File) Raw() (string, error) {
 	if f == nil {
 		return "", nil
 	}
-	return f.read()
+	if raw := f.raw.Load(); raw != nil {
+		return *raw, nil
+	}
+	raw, err := f.read()
+	if size := int64(
+		len(raw),
+	); err == nil && f.project.kept.Load()+size <= keptBytes &&
+		f.raw.CompareAndSwap(nil, &raw) {
+		f.project.kept.Add(size)
+	}
+	return raw, err
 }
 
 // Text returns the file decoded and masked, with LF line ends, or "" if it is not text.

@@ -23,6 +23,7 @@ type Project struct {
 	Cache *Cache
 
 	recent recent
+	kept   atomic.Int64
 	sweep  atomic.Pointer[Sweep]
 }
 

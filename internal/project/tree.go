@@ -2,8 +2,12 @@ package project
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -81,6 +85,12 @@ func (t *Tree) onDisk(name string) *File {
 	root := t.Project.Root
 	if root == nil {
 		return nil
+	}
+	// Most names that are tried do not exist, and the root would open each folder on the way to say so.
+	if filepath.IsLocal(name) {
+		if _, err := os.Lstat(filepath.Join(root.Dir(), name)); errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
 	}
 	if info, err := root.Lstat(name); err != nil || info.IsDir() {
 		return nil

@@ -15,6 +15,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/spelling"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // code is the kind of an error, as the standard library's internal/types/errors numbers them for good.
@@ -230,6 +231,9 @@ func (c *checker) offerNames(f *fault, nodes []ast.Node) {
 		for scope := c.pkg.Scope().Innermost(at); scope != nil && scope != types.Universe; scope = scope.Parent() {
 			names = append(names, scope.Names()...)
 		}
+		if call, isCall := nodes[min(1, len(nodes)-1)].(*ast.CallExpr); isCall && call.Fun == nodes[0] {
+			names = slices.DeleteFunc(names, func(name string) bool { return !c.mayBeCalled(name, at) })
+		}
 	}
 	if home != c.pkg {
 		names = slices.DeleteFunc(names, func(name string) bool { return !token.IsExported(name) })
@@ -238,16 +242,25 @@ func (c *checker) offerNames(f *fault, nodes []ast.Node) {
 	if home != nil {
 		f.folder, _ = c.locate(c.module, strings.TrimSuffix(home.Path(), "_test"))
 	}
-	if f.mendable = home != nil && isOwn(f.folder) &&
-		spelling.Nearest(f.subject, slices.Values(names)) == ""; f.code == undeclaredName &&
-		selected {
+	f.mendable = home != nil && isOwn(f.folder) && spelling.Nearest(f.subject, slices.Values(names)) == ""
+	if f.code == undeclaredName && selected {
 		if _, why := c.locate(c.module, f.subject); why == present {
 			f.fix, f.mendable = `import "`+f.subject+`"`, false
 		}
-	} else if home != nil &&
-		!isOwn(f.folder) {
+	} else if home != nil && !isOwn(f.folder) {
 		f.fix = spelling.Offer(f.subject, slices.Values(names), "use one that it has")
 	}
+}
+
+// mayBeCalled is true of a name that stands, at a position, for a type or a function other than a test.
+func (c *checker) mayBeCalled(name string, at token.Pos) bool {
+	_, object := c.pkg.Scope().Innermost(at).LookupParent(name, at)
+	if object == nil || words.HasAnyPrefix(name, "Test", "Benchmark") && isTest(c.fileOf(object.Pos())) {
+		return false
+	}
+	_, isType := object.(*types.TypeName)
+	_, isFunction := object.Type().Underlying().(*types.Signature)
+	return isType || isFunction
 }
 
 // membersOf lists what may follow an expression and a dot, and gives the package that declares it.

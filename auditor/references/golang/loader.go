@@ -121,11 +121,8 @@ func (l *loader) find(name string) *imported {
 
 // differsIn reports whether this loader could see a package otherwise than the plain one does.
 func (l *loader) differsIn(plain *imported) bool {
-	return plain.own ||
-		slices.ContainsFunc(
-			strings.Split(l.on.tags, ","),
-			func(tag string) bool { return slices.Contains(plain.tags, tag) },
-		)
+	matters := func(tag string) bool { return slices.Contains(plain.tags, tag) }
+	return plain.own || slices.ContainsFunc(strings.Split(l.on.tags, ","), matters)
 }
 
 func reaches(from *types.Package, name string, seen map[*types.Package]bool) bool {
@@ -139,7 +136,7 @@ func reaches(from *types.Package, name string, seen map[*types.Package]bool) boo
 
 // declarations checks as much of a package as its users can see.
 func (l *loader) declarations(name, folder string) *imported {
-	files, tags, whole := l.parse(slices.DeleteFunc(slices.Clone(l.list(folder)), isTest))
+	files, tags, whole := l.parse(slices.DeleteFunc(slices.Clone(l.list(folder)), isTest), withoutBodies)
 	result := &imported{gaps: true, own: isOwn(folder)}
 	if l.std != nil {
 		result.tags = tags
@@ -180,13 +177,13 @@ func (l *loader) config(load func(string) *imported, importer *imported) *types.
 
 // parse returns the files that the platform builds, and the custom tags
 // that any file mentions. whole is false if one has a syntax error.
-func (l *loader) parse(names []string) (files []*ast.File, tags []string, whole bool) {
+func (l *loader) parse(names []string, edit func(text string) string) (files []*ast.File, tags []string, whole bool) {
 	mentioned := make([][]string, len(names))
 	files, failures := make([]*ast.File, len(names)), make([]error, len(names))
 	parallel.Each(names, func(i int, name string) {
 		text := l.read(name)
 		if mentioned[i] = customTags(text); l.on.builds(name, text, l.module.release) {
-			files[i], failures[i] = parser.ParseFile(l.files, name, text, parser.SkipObjectResolution)
+			files[i], failures[i] = parser.ParseFile(l.files, name, edit(text), parser.SkipObjectResolution)
 		}
 	})
 	return slices.DeleteFunc(files, func(file *ast.File) bool {

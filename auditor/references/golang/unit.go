@@ -32,7 +32,7 @@ type outcome struct {
 func (w world) outcomeOf(u unit) *outcome {
 	return project.Shared(w.tree, u, func() *outcome {
 		l := w.loaderFor(w.moduleOf(u.dir), u.on)
-		files, _, whole := l.parse(w.list(u.dir))
+		files, _, whole := l.parse(w.list(u.dir), func(text string) string { return text })
 		o := &outcome{checked: whole && len(files) > 0, left: slices.Clone(w.list(u.dir))}
 		if o.malformed = !whole; !o.checked {
 			return o

@@ -50,6 +50,9 @@ func Check(ctx context.Context, change *project.Change) (report audit.Report) {
 				passes[i] = append(passes[i], &pass{findings: p.findings, unread: p.unread}) // and not its tree
 			}
 		}
+		if change.IsSwept() && project.RoleOf(file.Path) != project.Test {
+			jsmodules.Of(change.After).Outline(file.Path) // for the files to come, while its tree is at hand
+		}
 	})
 	var unread []string
 	for _, p := range slices.Concat(passes...) {

@@ -32,20 +32,29 @@ type Outline struct {
 	unread map[string]bool
 }
 
-// source is a file whose text and outline are each worked out once, if at all.
+// source is a file whose outline is worked out once, if at all.
 type source struct {
-	raw     func() string
+	file    *project.File
 	outline func() *Outline
+	// spellsItsExports is set if it can offer no name that its text lacks.
+	spellsItsExports func() bool
+}
+
+func (s *source) raw() string {
+	raw, _ := s.file.Raw() // what cannot be read has an open outline
+	return raw
 }
 
 type sourceKey string
 
 func (m Modules) source(name string) *source {
 	return readShared(m, sourceKey(name), name, func(file *project.File) *source {
-		s := &source{raw: sync.OnceValue(func() string {
-			raw, _ := file.Raw() // what cannot be read has an open outline
-			return raw
-		})}
+		s := &source{file: file}
+		s.spellsItsExports = sync.OnceValue(func() bool {
+			raw := s.raw()
+			return (strings.Contains(raw, "\nexport ") || strings.HasPrefix(raw, "export ")) &&
+				!words.ContainsAny(raw, "exports", "export *", "export*", "export type *", "export =", "export=", `\u`)
+		})
 		s.outline = sync.OnceValue(func() *Outline {
 			cacheKind := "script outline" + path.Ext(name)
 			if IsDeclaration(name) {
@@ -71,9 +80,7 @@ func (m Modules) Outline(name string) *Outline {
 
 // mayOffer is false if a file's text rules a name out, which saves parsing most of the files behind a barrel.
 func (s *source) mayOffer(name string) bool {
-	raw := s.raw()
-	return name == "default" || !strings.Contains(raw, "\nexport ") && !strings.HasPrefix(raw, "export ") ||
-		words.ContainsAny(raw, name, "exports", "export *", "export*", "export type *", "export =", "export=", `\u`)
+	return name == "default" || !s.spellsItsExports() || strings.Contains(s.raw(), name)
 }
 
 func outlineOf(name string, file *syntax.File) *Outline {

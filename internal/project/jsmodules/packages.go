@@ -226,24 +226,20 @@ type workspacesKey string
 
 // workspacesOf gives the folder of each package in a workspace, for when they have not been linked yet.
 func (m Modules) workspacesOf(root *Manifest) map[string]string {
-	var listed struct{ Packages []string }
-	if json.Unmarshal(root.Workspaces, &listed.Packages) != nil && json.Unmarshal(root.Workspaces, &listed) != nil {
-		text, _ := m.tree.File(path.Join(root.Dir, "pnpm-workspace.yaml")).Raw()
-		_ = yaml.Unmarshal([]byte(text), &listed) // what cannot be read lists nothing
-	}
-	if len(listed.Packages) == 0 {
-		return nil
-	}
 	return project.Shared(m.tree, workspacesKey(root.Dir), func() map[string]string {
+		var listed struct{ Packages []string }
+		if json.Unmarshal(root.Workspaces, &listed.Packages) != nil && json.Unmarshal(root.Workspaces, &listed) != nil {
+			text, _ := m.tree.File(path.Join(root.Dir, "pnpm-workspace.yaml")).Raw()
+			_ = yaml.Unmarshal([]byte(text), &listed) // what cannot be read lists nothing
+		}
+		if len(listed.Packages) == 0 {
+			return nil
+		}
 		folders := map[string]string{}
 		for _, file := range m.pathsNamed("package.json") {
 			dir := path.Dir(file)
-			if manifest := m.manifestIn(
-				dir,
-			); manifest != nil &&
-				slices.ContainsFunc(listed.Packages, func(glob string) bool {
-					return doublestar.MatchUnvalidated(path.Join(root.Dir, glob), dir)
-				}) {
+			matches := func(glob string) bool { return doublestar.MatchUnvalidated(path.Join(root.Dir, glob), dir) }
+			if manifest := m.manifestIn(dir); manifest != nil && slices.ContainsFunc(listed.Packages, matches) {
 				folders[manifest.Name] = cmp.Or(folders[manifest.Name], dir)
 			}
 		}

@@ -8,7 +8,6 @@ package pymodules
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/project"
@@ -21,16 +20,7 @@ type Modules struct {
 
 // Of returns the modules of a tree.
 func Of(tree *project.Tree) *Modules {
-	type key struct{}
-	return project.Shared(tree, key{}, func() *Modules {
-		// The changes of a scan each lay a file over itself, and so can share their work.
-		base := tree.Base()
-		differs := func(name string) bool { return tree.File(name) != base.File(name) }
-		if tree != base && !slices.ContainsFunc(tree.Overlaid(), differs) {
-			return Of(base)
-		}
-		return &Modules{tree: tree}
-	})
+	return &Modules{tree: tree}
 }
 
 // Resolve returns the project's own file that a module is, as the file at fromPath

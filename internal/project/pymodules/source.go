@@ -1,60 +1,42 @@
 package pymodules
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/workspace"
 )
 
-// keptBytes is how much source one request keeps in memory, to search it again.
-const keptBytes = 16 << 20
-
-// source is one version of a file. Trees that hold the same version share what is read from it.
-type source struct {
-	own       *project.File
-	installed string
+// sourceAt returns one version of a file, or nil. Trees that hold the same version share what is read from it.
+func (m *Modules) sourceAt(file string) *project.File {
+	if !isInstalled(file) {
+		return m.tree.File(file)
+	}
+	type installed string
+	return project.Shared(m.tree.Base(), installed(file), func() *project.File {
+		return m.tree.Project.NewFile(file, func() (string, error) { return readInstalled(filepath.FromSlash(file)) })
+	})
 }
 
-func (m *Modules) sourceAt(file string) source {
-	if isInstalled(file) {
-		return source{installed: file}
-	}
-	return source{own: m.tree.File(file)}
-}
-
-// read returns "" and false for a file that is too large or cannot be read.
-func (s source) read() (string, bool) {
-	if s.installed == "" {
-		raw, err := s.own.Raw()
-		return raw, err == nil && len(raw) <= audit.MaxSubmissionBytes
-	}
-	name := filepath.FromSlash(s.installed)
+func readInstalled(name string) (string, error) {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > audit.MaxSubmissionBytes {
-		return "", false
+		return "", cmp.Or(err, workspace.ErrNotRegular)
 	}
 	raw, err := os.ReadFile(name)
-	return string(raw), err == nil
+	return string(raw), err
 }
 
 // text returns a file's bytes, secrets included: they are for searching and parsing, never for quoting.
+// It gives false for a file that is too large or cannot be read.
 func (m *Modules) text(file string) (string, bool) {
-	type key struct{ source }
-	type budget struct{}
-	base, from := m.tree.Base(), m.sourceAt(file)
-	return project.Shared(base, key{from}, func() func() (string, bool) {
-		text, ok := from.read()
-		used := project.Shared(base, budget{}, func() *atomic.Int64 { return new(atomic.Int64) })
-		if used.Add(int64(len(text))) > keptBytes {
-			return from.read
-		}
-		return func() (string, bool) { return text, ok }
-	})()
+	raw, err := m.sourceAt(file).Raw()
+	return raw, err == nil && len(raw) <= audit.MaxSubmissionBytes
 }
 
 // parse returns nil for what is not Python text. It masks nothing, since an outline holds no values.
@@ -73,7 +55,7 @@ func parse(text string, atHand *syntax.File) *syntax.File {
 }
 
 func (m *Modules) outlineAt(file string) *outline {
-	type key struct{ source }
+	type key struct{ *project.File }
 	from := m.sourceAt(file)
 	return project.Shared(m.tree.Base(), key{from}, func() *outline {
 		text, ok := m.text(file)
@@ -87,10 +69,10 @@ func (m *Modules) outlineAt(file string) *outline {
 			keep = project.Stored[*outline]
 		}
 		return keep(m.tree.Project, "python outline", text, func() *outline {
-			if m.tree.Project.IsSwept() { // the sweep will want this file's tree too
-				return outlineOf(parse(text, from.own.Syntax()))
+			if m.tree.Project.IsSwept() && !isInstalled(file) { // the sweep will want this file's tree too
+				return outlineOf(parse(text, from.Syntax()))
 			}
-			return outlineOf(parse(text, from.own.SyntaxAtHand()))
+			return outlineOf(parse(text, from.SyntaxAtHand()))
 		})
 	})
 }

@@ -74,7 +74,7 @@ func (m *Modules) vocabularies(files []string, u use) []vocabulary {
 		use
 	}
 	type fileKey struct {
-		source
+		*project.File
 		use
 	}
 	return project.Shared(m.tree, listKey{files[0], u}, func() []vocabulary {
