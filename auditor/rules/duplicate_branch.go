@@ -38,7 +38,7 @@ var duplicateBranch = &Rule{
 // isEarlyExit is true of an if that only leaves, so that the next statement is as good as its else.
 func isEarlyExit(n Node) bool {
 	return n.Is(kind.IfStatement) && n.Next().Is(kind.IfStatement) && !n.Field(field.Alternative).Exists() &&
-		flow.AlwaysJumps(n.Field(field.Consequence))
+		(flow.IsJump(n.LastChild()) || flow.IsJump(n.LastChild().LastChild()))
 }
 
 // conditionsOf returns the tests that are tried in turn from an if on, each only when those before it have failed.

@@ -29,30 +29,49 @@ var exhaustedIterator = &Rule{
 		if !value.Is(kind.GeneratorExpression) && !shape.Calls(value, "map", "filter", "zip", "reversed") {
 			return
 		}
-		var first Node
+		var earlier []Node
 		for _, use := range flow.UsesOf(flow.AssignedName(value).Symbol()) {
-			drains := words.OneOf(
-				shape.CallTaking(use).Name,
-				"list", "tuple", "set", "sorted", "sum", "min", "max", "dict",
-			) ||
-				shape.IsIterated(use) && !isLazy(use.Parent())
-			switch {
-			case !drains,
-				shape.IsIterated(first) && first.Parent().Contains(use): // an inner loop takes up where the outer one is
-			case first.Exists():
-				p.Report(
-					use,
-					Note{
-						Message: fmt.Sprintf("%s was used up at line %d", use.Text(), first.Line()),
-						Fix:     "make it a list first",
-					},
-				)
-				return
-			case shape.StatementOf(use).Parent() == shape.StatementOf(n).Parent() && !isConditionalBelow(use, n):
-				first = use
+			if !drains(use) || shape.FrameOf(use) != shape.FrameOf(n) || len(earlier) > shape.MostBindings {
+				continue
 			}
+			if line := usedUpAt(p, use, earlier, n); line != 0 {
+				p.Report(use, Note{
+					Message: fmt.Sprintf("%s was used up at line %d", use.Text(), line),
+					Fix:     "make it a list first",
+				})
+				return
+			}
+			earlier = append(earlier, use)
 		}
 	},
+}
+
+func drains(use Node) bool {
+	return words.OneOf(shape.CallTaking(use).Name, "list", "tuple", "set", "sorted", "sum", "min", "max", "dict") ||
+		shape.IsIterated(use) && !isLazy(use.Parent())
+}
+
+// usedUpAt returns the line of a reading that is sure to come before a use, which in a loop may be its own, or 0.
+func usedUpAt(p *Pass, use Node, earlier []Node, assignment Node) int {
+	// An exception may cut a reading short.
+	isWhole := func(reading Node) bool {
+		try := shape.Nearest(reading, shape.OfKind(kind.TryStatement))
+		return !try.Exists() || try.Contains(assignment)
+	}
+	for _, first := range earlier {
+		if shape.IsIterated(first) && first.Parent().Contains(use) { // an inner loop takes up where the outer one is
+			return 0
+		} else if isWhole(first) && p.AlwaysAfter(use, first) {
+			return first.Line()
+		}
+	}
+	loop := flow.Repeater(use)
+	choice := shape.Nearest(use, shape.OfKind(kind.IfStatement, kind.ConditionalExpression, kind.BooleanOperator))
+	if loop.Exists() && !loop.Is(kind.WhileStatement) && !loop.Contains(assignment) && !loop.Contains(choice) &&
+		isWhole(use) && !p.LeavesLoopAfter(use, loop) {
+		return use.Line()
+	}
+	return 0
 }
 
 // isLazy reports whether a for clause or loop may stop before the end.
@@ -62,10 +81,4 @@ func isLazy(loop Node) bool {
 	}
 	return loop.Parent().Is(kind.GeneratorExpression) &&
 		!words.OneOf(shape.CallTaking(loop.Parent()).Name, "sum", "list", "max", "min")
-}
-
-// isConditionalBelow reports whether a choice that does not hold the assignment decides that the use runs.
-func isConditionalBelow(use, assignment Node) bool {
-	choice := shape.Nearest(use, shape.OfKind(kind.ConditionalExpression, kind.BooleanOperator))
-	return choice.Exists() && !choice.Contains(assignment)
 }

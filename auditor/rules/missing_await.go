@@ -126,7 +126,7 @@ func isTakenForResult(n Node) bool {
 			!words.HasAnyPrefix(member.Text(), "_", "cr_")
 	}
 	_, operator, other := shape.Operation(n.Parent())
-	return flow.IsCondition(n) || needsValue(n) && !n.Parent().HasToken("await") || shape.IsOrdering(operator) ||
+	return flow.IsCondition(n) || flow.NeedsValue(n) && !n.Parent().HasToken("await") || shape.IsOrdering(operator) ||
 		shape.IsEquality(operator) && shape.IsScalar(other) ||
 		shape.CallTaking(n).Name == "print" || n.Parent().Is(kind.Interpolation, kind.TemplateSubstitution)
 }
@@ -139,7 +139,7 @@ func isReturnedForResult(n Node) bool {
 		return false
 	}
 	head, _ := flow.AnnotationParts(function.Result)
-	return promisesValue(function) && !words.OneOf(head, "Awaitable", "Coroutine")
+	return flow.PromisesValue(function) && !words.OneOf(head, "Awaitable", "Coroutine")
 }
 
 // isAsyncMethodOf knows the coroutines of a few classes that arrive as annotated parameters.

@@ -6,7 +6,6 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
-	"github.com/auditgate/auditgate/internal/words"
 )
 
 var missingReturn = &Rule{
@@ -18,14 +17,14 @@ var missingReturn = &Rule{
 		Instead: "def sign(n: int) -> str:\n    if n > 0:\n        return \"+\"\n    return \"-\"",
 	},
 	RunFunction: func(p *Pass, function *syntax.Function) {
-		if !promisesValue(function) || placeholderOf(function) != noPlaceholder {
+		if !flow.PromisesValue(function) || placeholderOf(function) != noPlaceholder {
 			return
 		}
 		place := shape.Find(
 			function.Body,
 			func(n Node) bool { return n.Is(kind.ReturnStatement) && !n.Child(0).Exists() },
 		)
-		if !place.Exists() && flow.FallsThrough(p.Facts, function.Body) {
+		if !place.Exists() && p.FallsThrough(function) {
 			place = function.Node
 		}
 		if place.Exists() && !p.IsGenerator(function) {
@@ -37,17 +36,4 @@ var missingReturn = &Rule{
 			})
 		}
 	},
-}
-
-// promisesValue reports whether the declared result rules None out. An alias or a type variable may not.
-func promisesValue(function *syntax.Function) bool {
-	head, arguments := flow.AnnotationParts(function.Result)
-	switch head {
-	case "", "None", "Optional", "Any", "object", "NoReturn", "Never", "Annotated":
-		return false
-	case "Union":
-		return !words.Has(arguments, "None", "Any", "Optional")
-	}
-	bindings := flow.BindingsOf(function.Result.Child(0))
-	return len(bindings) == 0 || bindings[0].Kind == syntax.BindClass || bindings[0].Kind == syntax.BindImport
 }

@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
@@ -17,7 +19,7 @@ var mutationWhileIterating = &Rule{
 	Severity:  audit.Medium,
 	Blocking:  true,
 	CWE:       664,
-	Languages: python | script,
+	Languages: everyLanguage,
 	Doc: audit.Doc{
 		What:    "Finds a loop that changes the size of the container that it runs over.",
 		Why:     "A list then skips elements, and a dict or set raises RuntimeError.",
@@ -29,6 +31,10 @@ var mutationWhileIterating = &Rule{
 		kind.DictionaryComprehension,
 	},
 	Run: func(p *Pass, loop Node) {
+		if p.family != python && loop.Is(kind.ForStatement) {
+			checkCountedLoop(p, loop)
+			return
+		}
 		container, keyed := containerIterated(p, loop)
 		body := loop.Field(field.Body)
 		if !container.Exists() || flow.BoundIn(container, body) {
@@ -37,10 +43,7 @@ var mutationWhileIterating = &Rule{
 		for _, use := range p.Occurrences(container, body) {
 			resizes, certain := resizing(p, use, loop, keyed)
 			if resizes && shape.FrameOf(use) == shape.FrameOf(loop) && !p.LeavesLoopAfter(use, loop) {
-				note := Note{
-					Message: shape.Brief(container) + " changes size while the loop runs over it",
-					Fix:     "loop over a copy, or build a new container",
-				}
+				note := resizedNote(container, true)
 				// What the file does not show the type of may be a mail message or the like, which iterates over a copy.
 				if !certain ||
 					!flow.IsParameter(container) && p.TypeOf(container) == flow.UnknownType &&
@@ -51,6 +54,73 @@ var mutationWhileIterating = &Rule{
 			}
 		}
 	},
+	RunCall: func(p *Pass, call *shape.Call) {
+		callback := call.Arg(0)
+		if p.family != script || call.Method != "forEach" || !callback.IsFunction() {
+			return
+		}
+		for _, use := range p.Occurrences(call.Receiver, callback) {
+			if resizesArray(shape.MethodCalledOn(use)) && shape.FrameOf(use) == callback {
+				p.Report(use.Parent(), resizedNote(use, false))
+			}
+		}
+	},
+}
+
+// resizedNote is not certain of a removal by index, whose author may know that the item it skips does not matter.
+func resizedNote(container Node, certain bool) Note {
+	return Note{
+		Message: shape.Brief(container) + " changes size while the loop runs over it",
+		Fix:     "loop over a copy, or build a new container",
+		Advice:  !certain,
+	}
+}
+
+// checkCountedLoop reports the removal of the current item where the index moves on regardless, past the next one.
+func checkCountedLoop(p *Pass, loop Node) {
+	header, body := cmp.Or(loop.ChildOfKind(kind.ForClause, kind.RangeClause), loop), loop.Field(field.Body)
+	index, sign, _ := flow.StepOf(cmp.Or(header.Field(field.Increment), header.Field(field.Update)))
+	if header.Is(kind.RangeClause) {
+		index = header.Field(field.Left).Child(0)
+	} else if sign != "+" || flow.BoundIn(index, body) {
+		return
+	}
+	condition := header.Field(field.Condition)
+	if condition.Is(kind.ExpressionStatement) {
+		condition = condition.Child(0)
+	}
+	_, _, limit := shape.Operation(condition)
+	container := cmp.Or(flow.Iterated(loop), shape.Measured(limit))
+	for _, use := range p.Occurrences(container, body) {
+		if removal := removalAt(use, index); removal.Exists() && shape.FrameOf(use) == shape.FrameOf(loop) &&
+			!p.LeavesLoopAfter(removal, loop) {
+			p.Report(removal, resizedNote(container, false))
+		}
+	}
+}
+
+// removalAt returns the call, with this use of a container in it, that takes an index's item out of the container.
+func removalAt(use, index Node) Node {
+	if call := shape.MethodCalledOn(use); call.Method == "splice" && shape.SamePath(call.Arg(0), index) &&
+		shape.IsNumber(call.Arg(1), 1) && !call.Arg(2).Exists() {
+		return call.Node
+	}
+	_, call := shape.NamedValue(shape.StatementOf(use))
+	if !call.Contains(use) || use.File().Language != audit.Go {
+		return Node{}
+	}
+	names := strings.NewReplacer("S", use.Text(), "I", index.Text())
+	if words.OneOf(strings.ReplaceAll(shape.StatementOf(use).Text(), " ", ""),
+		names.Replace("S=append(S[:I],S[I+1:]...)"), names.Replace("S=slices.Delete(S,I,I+1)")) {
+		return call
+	}
+	return Node{}
+}
+
+// resizesArray is false of a splice that puts in as many items as it takes out.
+func resizesArray(call shape.Call) bool {
+	return call.Method == "shift" ||
+		call.Method == "splice" && !shape.IsNumber(call.Arg(1), float64(call.Field(field.Arguments).ChildCount()-2))
 }
 
 // containerIterated looks through the views that do not copy. keyed marks a dict or set.
@@ -75,7 +145,7 @@ func containerIterated(p *Pass, loop Node) (container Node, keyed bool) {
 func resizing(p *Pass, use, loop Node, keyed bool) (resizes, certain bool) {
 	method := shape.MethodCalledOn(use).Method
 	if p.family == script {
-		return words.OneOf(method, "splice", "shift"), true
+		return resizesArray(shape.MethodCalledOn(use)), true
 	}
 	if container, key := shape.Indexing(use.Parent()); container == use {
 		if shape.IsDeleted(use.Parent()) {

@@ -29,8 +29,8 @@ var noneResult = &Rule{
 		user := shape.Consumer(call.Node)
 		// `return items.append(x)` may be a short way to stop.
 		returned := user.Is(kind.ReturnStatement) && shape.FunctionOf(user) != nil &&
-			(promisesValue(shape.FunctionOf(user)) || words.OneOf(call.Method, "sort", "reverse", "shuffle") && !shape.FunctionOf(user).Result.Exists())
-		if returned || user.Is(kind.Assignment) || needsValue(call.Node) {
+			(flow.PromisesValue(shape.FunctionOf(user)) || words.OneOf(call.Method, "sort", "reverse", "shuffle") && !shape.FunctionOf(user).Result.Exists())
+		if returned || user.Is(kind.Assignment) || flow.NeedsValue(call.Node) {
 			p.Report(call.Node, Note{
 				Message: call.Method + " works in place and returns None",
 				Fix:     "call it on a line of its own, then use the container",

@@ -22,7 +22,7 @@ func allRules() []*Rule {
 		mutableDefault,
 		mutationWhileIterating,
 		nanComparison,
-		noneResult,
+		noneDereference, noneResult,
 		possibleNone,
 		selfComparison,
 		sharedClassState,

@@ -69,7 +69,7 @@ func isReadAsData(n Node) bool {
 		return isTakenForResult(n) && !shape.IsStoredTo(parent)
 	}
 	return parent.Is(kind.VariableDeclarator) && parent.Field(field.Name).Is(kind.ObjectPattern, kind.ArrayPattern) ||
-		parent.Is(kind.SpreadElement) || needsValue(n) ||
+		parent.Is(kind.SpreadElement) || flow.NeedsValue(n) ||
 		words.OneOf(
 			shape.CallTaking(n).Name,
 			"JSON.stringify",

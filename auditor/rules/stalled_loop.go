@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
@@ -37,7 +36,7 @@ var stalledLoop = &Rule{
 			return
 		}
 		step := cmp.Or(header.Field(field.Increment), header.Field(field.Update))
-		target, sign, amount := stepOf(step)
+		target, sign, amount := flow.StepOf(step)
 		stepped := target.Text() == counter.Text()
 		if stepped && (sign == "+" && operator[0] != '>' || sign == "-" && operator[0] != '<') &&
 			!shape.IsNumber(amount, 0) {
@@ -49,51 +48,18 @@ var stalledLoop = &Rule{
 		}
 		message := ""
 		switch {
-		case stepped && isIdleStep(sign, amount, start) && changesOnlyIn(counter, loop, step):
+		case stepped && isIdleStep(sign, amount, start) && flow.ChangesOnlyIn(counter, loop, step):
 			message = "this loop's update leaves " + counter.Text() + " as it was"
-		case !isFixedLimit(p, limit, loop) || hasWayOut(loop):
-		case !stepped && (start.Exists() || shape.IsOrdering(operator)) && changesOnlyIn(counter, loop, Node{}):
+		case !isFixedLimit(p, limit, loop) || p.HasWayOut(loop):
+		case !stepped && (start.Exists() || shape.IsOrdering(operator)) && flow.ChangesOnlyIn(counter, loop, Node{}):
 			message = "nothing in this loop changes " + counter.Text()
-		case stepped && movesAway(sign, amount, start, limit) && changesOnlyIn(counter, loop, step):
+		case stepped && movesAway(sign, amount, start, limit) && flow.ChangesOnlyIn(counter, loop, step):
 			message = "this loop moves " + counter.Text() + " away from its limit"
 		}
 		if message != "" {
 			p.Report(loop, Note{Message: message, Fix: "move " + counter.Text() + " toward the limit each time round"})
 		}
 	},
-}
-
-// stepOf splits a loop's update. The sign is "" if the update stores nothing new, and the amount is absent for ++ and --.
-func stepOf(step Node) (target Node, sign string, amount Node) {
-	if step.Is(kind.ExpressionStatement) {
-		step = step.Child(0)
-	}
-	switch step = step.Unwrap(); step.Kind() {
-	case kind.UpdateExpression, kind.IncStatement, kind.DecStatement:
-		if step.HasToken("++") {
-			return step.Child(0), "+", Node{}
-		}
-		return step.Child(0), "-", Node{}
-	case kind.BinaryExpression:
-		if left, _, right := shape.Operation(step); shape.IsScalar(right) || shape.PathRoot(right).Exists() {
-			return left, "", Node{}
-		}
-	case kind.AssignmentExpression, kind.AugmentedAssignmentExpression, kind.AssignmentStatement:
-		target, amount = step.Child(0), step.LastChild()
-		if amount.Is(kind.ExpressionList) && amount.ChildCount() == 1 {
-			amount = amount.Child(0)
-		}
-		if operator := target.NextPart().Text(); len(operator) > 1 {
-			return target, operator[:len(operator)-1], amount
-		}
-		if name := target.Text(); words.OneOf(amount.Text(), name, name+"++", name+"--") {
-			return target, "", Node{}
-		}
-		if left, operator, right := shape.Operation(amount); left.Text() == target.Text() {
-			return target, operator, right
-		}
-	}
-	return Node{}, "", Node{}
 }
 
 func isIdleStep(sign string, amount, start Node) bool {
@@ -115,37 +81,5 @@ func isFixedLimit(p *Pass, limit, loop Node) bool {
 		return true
 	}
 	name := cmp.Or(shape.Measured(limit), limit)
-	return name.Is(kind.Identifier) && staysFixed(p, limit, loop) && changesOnlyIn(name, loop, Node{})
-}
-
-func hasWayOut(loop Node) bool {
-	return flow.IsExpectedToRaise(loop) || shape.Holds(loop, func(n Node) bool {
-		return flow.Leaves(n, loop) || flow.IsYield(n) || flow.EndsProcess(n) || n.Is(kind.GotoStatement) ||
-			n.Is(kind.ContinueStatement) && n.Child(0).Exists()
-	})
-}
-
-// changesOnlyIn reports whether nothing but the step can change a local variable while the loop runs.
-func changesOnlyIn(name, loop, step Node) bool {
-	symbol, frame := name.Symbol(), shape.FrameOf(loop)
-	if symbol == nil || len(symbol.Uses)+len(symbol.Bindings) > shape.MostUses ||
-		!loop.Contains(symbol.Bindings[0].Name) && (!frame.IsFunction() || !frame.Contains(symbol.Scope.Node)) {
-		return false
-	}
-	first := cmp.Or(loop.ChildOfKind(kind.ForClause), loop).Field(field.Initializer)
-	matters := func(n Node) bool {
-		return !step.Contains(n) && !first.Contains(n) && (loop.Contains(n) || shape.FrameOf(n) != frame)
-	}
-	for _, b := range symbol.Bindings[1:] {
-		if matters(b.Name) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(symbol.Uses, func(use Node) bool {
-		use = shape.Wrapped(use)
-		parent := use.Parent()
-		return parent.Is(kind.UnaryExpression) && parent.HasToken("&") || shape.MethodCalledOn(use).Exists() ||
-			matters(use) && (parent.Is(kind.UpdateExpression, kind.IncStatement, kind.DecStatement) ||
-				shape.IsStoredTo(use) || parent.Is(kind.ExpressionList) && parent.Role() == field.Left)
-	})
+	return name.Is(kind.Identifier) && p.StaysFixed(limit, loop) && flow.ChangesOnlyIn(name, loop, Node{})
 }

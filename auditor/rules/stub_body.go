@@ -47,7 +47,7 @@ var stubBody = &Rule{
 				},
 			)
 		}
-		if body == noPlaceholder || function.Name == "" || function.Parent != nil && !promisesValue(function) ||
+		if body == noPlaceholder || function.Name == "" || function.Parent != nil && !flow.PromisesValue(function) ||
 			isMeantToBeEmpty(p, function) {
 			return
 		}
@@ -65,7 +65,7 @@ var stubBody = &Rule{
 		default:
 			// With nothing to take or give, doing nothing may be right. A fragment's function may be a method.
 			stub, certain = true, !p.Fragment &&
-				(body != emptyBody || len(function.Parameters) > 0 || promisesValue(function))
+				(body != emptyBody || len(function.Parameters) > 0 || flow.PromisesValue(function))
 			// A function that has been retired says what to use in its place.
 			if body == notImplementedError &&
 				words.Has(function.Body.LastChild().Text(), "use", "instead", "removed", "deprecated") {
@@ -108,7 +108,7 @@ func placeholderOf(function *syntax.Function) placeholderKind {
 	if !statement.Exists() {
 		return emptyBody
 	}
-	if statement.Text() == "return NotImplemented" && function.Class == "" && promisesValue(function) &&
+	if statement.Text() == "return NotImplemented" && function.Class == "" && flow.PromisesValue(function) &&
 		!strings.HasPrefix(function.Name, "_") {
 		return notImplementedError
 	}
@@ -168,7 +168,7 @@ func isOnlyPassedAround(p *Pass, function *syntax.Function) bool {
 	name := function.Node.Field(field.Name)
 	uses := flow.UsesOf(name.Symbol())
 	return p.family != golang && (len(flow.BindingsOf(name)) > 1 ||
-		!promisesValue(function) && len(uses) > 0 && !slices.ContainsFunc(uses, func(use Node) bool { return use.Role() == field.Function }))
+		!flow.PromisesValue(function) && len(uses) > 0 && !slices.ContainsFunc(uses, func(use Node) bool { return use.Role() == field.Function }))
 }
 
 func isStubOutsidePython(p *Pass, function *syntax.Function, body placeholderKind) bool {
@@ -190,20 +190,20 @@ func isStubMethod(p *Pass, method *syntax.Function, body placeholderKind) (stub,
 	case isBaseClass(p, method.ClassNode),
 		body == emptyBody && words.HasAnyPrefix(method.Name, "__", "on_", "before_", "after_", "visit_"):
 		return false, false
-	case body == emptyBody && !promisesValue(method) && (strings.HasPrefix(method.Name, "_") ||
+	case body == emptyBody && !flow.PromisesValue(method) && (strings.HasPrefix(method.Name, "_") ||
 		slices.ContainsFunc(shape.CommentsIn(p.File, method.Node.Start(), p.File.LineStart(method.LastLine()+1)),
 			func(c syntax.Comment) bool { return explainsEmptiness(c.Text) })):
 		return false, false
 	case bases.Child(0).Exists():
 		// An override may switch a behaviour off, but not one that has a result to give.
-		return promisesValue(method) && body == emptyBody || isOwedToBase(method, bases.Child(0)), false
+		return flow.PromisesValue(method) && body == emptyBody || isOwedToBase(method, bases.Child(0)), false
 	}
-	return true, body == emptyBody && promisesValue(method)
+	return true, body == emptyBody && flow.PromisesValue(method)
 }
 
 // isOwedToBase reports whether a base class in this file declares the method abstract, and it takes or gives something.
 func isOwedToBase(method *syntax.Function, base Node) bool {
-	return (len(method.Parameters) > 1 || promisesValue(method)) &&
+	return (len(method.Parameters) > 1 || flow.PromisesValue(method)) &&
 		slices.ContainsFunc(base.Definitions(), func(class Node) bool {
 			declared := class.Field(field.Body).Scope()
 			if declared == nil || declared.Own(method.Name) == nil {

@@ -18,7 +18,7 @@ var unboundedRetry = &Rule{
 	Category:  audit.Defensive,
 	Severity:  audit.Low,
 	CWE:       835,
-	Languages: python | script,
+	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
 		What:    "Finds retrying or polling that has no count and no deadline.",
@@ -45,7 +45,10 @@ var unboundedRetry = &Rule{
 				p.Report(n, note)
 			}
 		default:
-			if waitsForSuccess(p, n) && (retries(n) || polls(n)) && !hasLimit(n) {
+			if p.family == golang && !retriesOnError(n) {
+				return
+			}
+			if waitsForSuccess(p, n) && (p.family == golang || retries(p, n) || polls(n)) && !hasLimit(n) {
 				p.Report(n, note)
 			}
 		}
@@ -60,7 +63,7 @@ func waitsForSuccess(p *Pass, loop Node) bool {
 	condition := loop.Field(field.Condition).Unwrap()
 	left, operator, right := shape.Operation(condition)
 	if shape.IsOrdering(operator) { // a count that nothing advances
-		return shape.IsScalar(right) && staysFixed(p, left, loop)
+		return shape.IsScalar(right) && p.StaysFixed(left, loop)
 	}
 	return (condition.Is(kind.NotOperator) || condition.HasToken("!") || shape.IsEquality(operator) ||
 		words.OneOf(operator, "is", "in", "not in")) && !isStopSignal(condition)
@@ -74,11 +77,11 @@ func isStopSignal(condition Node) bool {
 }
 
 // retries reports whether a loop ends on success, and goes round again on an error.
-func retries(loop Node) bool {
+func retries(p *Pass, loop Node) bool {
 	body := loop.Field(field.Body)
 	try := body.ChildOfKind(kind.TryStatement)
 	if !shape.AnyChild(try, func(clause Node) bool {
-		return clause.Is(kind.ExceptClause, kind.CatchClause) && triesAgain(clause, loop)
+		return clause.Is(kind.ExceptClause, kind.CatchClause) && triesAgain(p, clause, loop)
 	}) {
 		return false
 	}
@@ -98,18 +101,30 @@ func retries(loop Node) bool {
 		shape.Holds(attempt, succeeds) && shape.Holds(try, isSleep)
 }
 
+// retriesOnError reports whether a Go loop with no header sleeps and goes round again until a call gives no error.
+func retriesOnError(loop Node) bool {
+	body := loop.Child(0)
+	if !shape.IsBlock(body) || !shape.Holds(body, isSleep) || shape.Holds(body, shape.OfKind(kind.SelectStatement)) {
+		return false
+	}
+	return shape.AnyChild(body, func(choice Node) bool {
+		name, succeeded := flow.ComparedWithNothing(choice.Field(field.Condition))
+		arm := choice.Field(field.Consequence)
+		if name.Text() != "err" || succeeded {
+			return name.Text() == "err" && flow.Leaves(arm.LastChild(), loop)
+		}
+		return arm.LastChild().Is(kind.ContinueStatement) && flow.Leaves(body.LastChild(), loop) &&
+			!shape.Holds(arm, flow.IsExit)
+	}) && !words.Has(body.Text(), "ctx", "context", "exiting", "stopped", "closed")
+}
+
 // triesAgain reports whether a handler gives up only for the kind of error, if ever.
-func triesAgain(clause, loop Node) bool {
-	return !isPassingCondition(clause) && !alwaysLeaves(clause.LastChild(), loop) &&
+func triesAgain(p *Pass, clause, loop Node) bool {
+	return !isPassingCondition(clause) && !p.LeavesLoopAfter(clause, loop) &&
 		!shape.Holds(clause, func(n Node) bool {
 			return decidesLeaving(n, loop) &&
 				!shape.Holds(n, func(part Node) bool { return flow.BoundIn(part, clause.Child(0)) })
 		})
-}
-
-func alwaysLeaves(block, loop Node) bool {
-	return flow.AlwaysJumps(block) &&
-		!shape.Holds(block, func(n Node) bool { return flow.IsJump(n) && !flow.Leaves(n, loop) })
 }
 
 // decidesLeaving reports whether the node is the condition of an if that has a say in whether the loop goes on.
@@ -131,7 +146,7 @@ func isPassingCondition(clause Node) bool {
 
 func isSleep(n Node) bool {
 	call, ok := n.AsCall()
-	return ok && shape.LastName(call.Callee) == "sleep"
+	return ok && words.OneOf(shape.LastName(call.Callee), "sleep", "Sleep")
 }
 
 // polls reports whether a loop asks, sleeps and asks again until it likes the answer.

@@ -7,6 +7,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -18,7 +19,7 @@ var unclosedResource = &Rule{
 	Severity:  audit.Low,
 	Blocking:  true,
 	CWE:       772,
-	Languages: python | golang,
+	Languages: everyLanguage,
 	SkipTests: true,
 	WholeFile: true,
 	Doc: audit.Doc{
@@ -31,26 +32,49 @@ var unclosedResource = &Rule{
 		if call.Name == "tempfile.mkstemp" {
 			checkDescriptor(p, call)
 		}
-		if !opensResource(call) {
-			return
+		if strings.HasPrefix(call.Name, "context.With") {
+			checkCancel(p, call)
 		}
-		fix := "open it in a with statement"
-		if p.family == golang {
-			fix = "defer its Close once the error is checked"
-		} else if strings.HasSuffix(call.Name, ".connect") {
-			fix = "open it in a with statement, through contextlib.closing"
-		}
-		if name := flow.AssignedName(call.Node); name.Exists() {
-			checkHandle(p, call, name, fix)
-		} else if !shape.IsDiscarded(call.Node) && isOnlyBorrowed(p, call.Node) {
-			p.Report(call.Node, Note{Message: "what this opens is never closed", Fix: fix})
-		} else if call.Name == "sqlite3.connect" && call.Parent().Is(kind.AsPattern) && !isClosedLater(call.Next().Child(0)) {
-			p.Report(
-				call.Node,
-				Note{Message: "with only commits, so the connection is never closed", Fix: fix, Advice: true},
-			)
+		if opensResource(call) {
+			checkOpening(p, call)
 		}
 	},
+}
+
+func checkOpening(p *Pass, call *shape.Call) {
+	opened, fix := call.Node, "open it in a with statement"
+	switch {
+	case p.family == golang:
+		fix = "defer its Close once the error is checked"
+	case p.family == script:
+		if opened, fix = call.Parent(), "close it in a finally block"; !opened.Is(kind.AwaitExpression) ||
+			strings.Contains(shape.StatementOf(opened).Quote(), "using ") {
+			return
+		}
+	case strings.HasSuffix(call.Name, ".connect"):
+		fix = "open it in a with statement, through contextlib.closing"
+	}
+	if name := flow.AssignedName(opened); name.Exists() {
+		checkHandle(p, call, flow.Holding{Taken: opened, Handle: name}, fix)
+	} else if !shape.IsDiscarded(opened) && p.IsOnlyBorrowed(opened) {
+		p.Report(call.Node, Note{Message: "what " + shape.Brief(call.Callee) + " opens is never closed", Fix: fix})
+	} else if call.Name == "sqlite3.connect" && call.Parent().Is(kind.AsPattern) && !isClosedLater(call.Next().Child(0)) {
+		p.Report(
+			call.Node,
+			Note{Message: "with only commits, so the connection is never closed", Fix: fix, Advice: true},
+		)
+	}
+}
+
+// checkCancel reports a context whose cancel function is thrown away.
+func checkCancel(p *Pass, call *shape.Call) {
+	if shape.Consumer(call.Node).Field(field.Left).Child(1).Text() == "_" {
+		p.Report(call.Node, Note{
+			Message: "this context is never cancelled, so it is kept until its parent or its timer ends",
+			Fix:     "keep the cancel function, and defer it",
+			Advice:  true,
+		})
+	}
 }
 
 // checkDescriptor reports the descriptor of mkstemp if nothing takes it.
@@ -96,19 +120,19 @@ func opensResource(call *shape.Call) bool {
 			(!borrows || words.HasAnyPrefix(mode, "w", "a", "x"))
 	case "os.Open", "os.Create", "os.OpenFile", "net.Dial", "net/http.Get", "net/http.Post",
 		"net/http.DefaultClient.Do", "net/http.Client().Do", "net/http.Client().Get", "database/sql.DB().Query",
-		"database/sql.DB().QueryContext":
+		"database/sql.DB().QueryContext", "fs/promises.open", "fs.promises.open":
 		return true
 	}
 	return false
 }
 
-func checkHandle(p *Pass, opening *shape.Call, name Node, fix string) {
-	scope := name.Symbol().Scope
+func checkHandle(p *Pass, opening *shape.Call, held flow.Holding, fix string) {
+	name := held.Handle
+	scope, drained := name.Symbol().Scope, false
 	// What a module or class opens lives as long as the process.
 	if scope.Kind == syntax.ClassScope || scope.Kind == syntax.ModuleScope && opening.Name != "open" {
 		return
 	}
-	held := flow.Holding{Taken: opening.Node, Handle: name}
 	for _, use := range flow.UsesOf(name.Symbol()) {
 		if _, member := use.Parent().Member(); member.Text() == "Body" {
 			use = use.Parent()
@@ -118,75 +142,30 @@ func checkHandle(p *Pass, opening *shape.Call, name Node, fix string) {
 			return
 		case words.OneOf(method.Method, "close", "Close", "quit"):
 			held.Releases = append(held.Releases, method.Node)
-		case !isOnlyBorrowed(p, use):
+		case method.Method == "Next": // rows close themselves after the last one
+			if loop := method.Parent(); loop.Is(kind.ForStatement) {
+				if drained = true; !p.HasWayOut(loop) {
+					return
+				}
+			}
+		case !p.IsOnlyBorrowed(use):
 			return
 		}
 	}
 	if len(held.Releases) == 0 {
 		p.Report(
 			opening.Node,
-			Note{Message: name.Text() + " is never closed", Fix: fix, Advice: scope.Kind == syntax.ModuleScope},
+			Note{
+				Message: name.Text() + " is never closed",
+				Fix:     fix,
+				Advice:  drained || scope.Kind == syntax.ModuleScope,
+			},
 		)
-	} else if how, certain := held.Leak(); how != "" {
+	} else if how, certain := p.Leak(held); how != "" && !drained {
 		// A Go function that returns an error is often about to end the program.
 		p.Report(
 			opening.Node,
 			Note{Message: name.Text() + " is left open " + how, Fix: fix, Advice: !certain || p.family == golang},
 		)
 	}
-}
-
-// isOnlyBorrowed reports whether a use of a handle is sure neither to close it nor to pass it to a new owner.
-func isOnlyBorrowed(p *Pass, use Node) bool {
-	if method := shape.MethodCalledOn(use); method.Exists() {
-		if words.OneOf(method.Method, "cursor", "execute", "makefile", "getresponse") {
-			return !outlivesFunction(method.Node)
-		}
-		return !words.OneOf(method.Method, "close", "Close", "__enter__", "__exit__", "fileno", "detach", "Fd", "Next")
-	}
-	if _, member := shape.Consumer(use).Member(); member.Exists() {
-		return shape.IsDiscarded(shape.Consumer(use)) || !words.OneOf(member.Text(), "close", "Close", "buffer", "raw")
-	}
-	taker := shape.CallTaking(use)
-	switch taker.Name {
-	case "json.load", "json.dump", "pickle.load", "pickle.dump", "yaml.load", "yaml.safe_load", "yaml.dump",
-		"yaml.safe_dump", "tomllib.load", "print", "list", "set", "sorted", "next", "shutil.copyfileobj",
-		"io.ReadAll", "io/ioutil.ReadAll", "io.Copy", "fmt.Fprintf", "fmt.Fprintln":
-		return true
-	case "csv.reader", "csv.DictReader", "csv.writer", "csv.DictWriter", "enumerate", "bufio.NewScanner",
-		"encoding/json.NewDecoder", "encoding/json.NewEncoder":
-		return !outlivesFunction(taker.Node)
-	}
-	if shape.IsIterated(use) {
-		comprehension := use.Parent().Parent()
-		return !comprehension.Is(kind.GeneratorExpression) || shape.CallTaking(comprehension).Exists()
-	}
-	return taker.Method == "join" && taker.Receiver.IsText() ||
-		taker.Arg(0) == use && onlyBorrowsFirst(p, flow.CalledFunction(&taker))
-}
-
-// onlyBorrowsFirst reports whether a plain function of this file only borrows its first argument.
-func onlyBorrowsFirst(p *Pass, function *syntax.Function) bool {
-	type borrows *syntax.Function
-	return function != nil && len(function.Parameters) > 0 && function.Class == "" &&
-		flow.Follow(p.Facts, borrows(function), func() bool {
-			return !p.IsGenerator(function) &&
-				!slices.ContainsFunc(flow.UsesOf(function.Parameters[0].Target.Symbol()), func(use Node) bool {
-					return shape.FrameOf(use) != function.Node || !isOnlyBorrowed(p, use)
-				})
-		})
-}
-
-// outlivesFunction reports whether something that reads from a handle may be returned or stored.
-func outlivesFunction(wrapper Node) bool {
-	usedUp := func(n Node) bool {
-		return shape.IsDiscarded(n) || shape.IsIterated(n) || shape.IsDereferenced(n) ||
-			shape.MethodCalledOn(n).Exists() ||
-			words.OneOf(shape.CallTaking(n).Name, "list", "next", "dict", "sorted")
-	}
-	name := flow.AssignedName(wrapper)
-	if !name.Exists() {
-		return !usedUp(wrapper)
-	}
-	return slices.ContainsFunc(flow.UsesOf(name.Symbol()), func(use Node) bool { return !usedUp(use) })
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -28,7 +29,8 @@ var unreachableCode = &Rule{
 	Run: func(p *Pass, block Node) {
 		var previous Node
 		for statement := range block.Children() {
-			if neverCompletes(previous) && !isHarmlessWhenUnreached(statement, previous) {
+			if mayNotComplete(previous) && !isHarmlessWhenUnreached(statement, previous) &&
+				(flow.IsJump(previous) || p.IsNeverReached(statement)) {
 				p.Report(statement, Note{
 					Message: fmt.Sprintf(
 						"this never runs: the statement at line %d does not end normally",
@@ -45,19 +47,24 @@ var unreachableCode = &Rule{
 	},
 }
 
-func neverCompletes(statement Node) bool {
+// mayNotComplete picks the few statements that are worth a graph: those whose last arm ends in a jump.
+func mayNotComplete(statement Node) bool {
 	switch statement.Kind() {
-	case kind.WhileStatement:
-		return flow.IsEndless(statement) && !flow.IsBrokenOutOf(statement)
+	case kind.IfStatement:
+		last := statement.LastChild()
+		return last.Role() == field.Alternative && mayNotComplete(last) &&
+			mayNotComplete(statement.Field(field.Consequence))
 	case kind.TryStatement:
-		return !shape.AnyChild(statement, func(part Node) bool {
-			return !part.Is(kind.FinallyClause) && !flow.AlwaysJumps(part) &&
-				(shape.IsBlock(part) || !flow.AlwaysJumps(part.LastChild()))
-		})
+		return mayNotComplete(statement.Child(0)) || mayNotComplete(statement.ChildOfKind(kind.ElseClause))
+	case kind.WhileStatement, kind.ForStatement:
+		return flow.IsEndless(statement) && !statement.Is(kind.ForStatement) ||
+			mayNotComplete(statement.Field(field.Alternative))
+	case kind.Block, kind.StatementBlock, kind.ElseClause, kind.MatchStatement, kind.CaseClause:
+		return mayNotComplete(statement.LastChild())
 	case kind.ExpressionStatement:
 		return statement.Child(0).Is(kind.Call) && shape.Calls(statement.Child(0), "sys.exit")
 	}
-	return flow.AlwaysJumps(statement)
+	return flow.IsJump(statement)
 }
 
 func isHarmlessWhenUnreached(statement, previous Node) bool {

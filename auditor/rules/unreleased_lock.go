@@ -5,7 +5,6 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
-	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -33,7 +32,7 @@ var unreleasedLock = &Rule{
 			taking = shape.Consumer(taking)
 		}
 		if release == "" ||
-			!shape.IsDiscarded(taking) && taking.Role() != field.Condition && !leavesIfNotTaken(taking) ||
+			!shape.IsDiscarded(taking) && !flow.IsCondition(taking) ||
 			!shape.PathRoot(call.Receiver).Exists() {
 			return
 		}
@@ -61,12 +60,6 @@ func releaseFor(method string) string {
 	return ""
 }
 
-// leavesIfNotTaken matches `if not lock.acquire(timeout=1): return`.
-func leavesIfNotTaken(taking Node) bool {
-	negation := shape.Consumer(taking)
-	return negation.Is(kind.NotOperator) && negation.Role() == field.Condition && flow.AlwaysJumps(negation.Next())
-}
-
 func lockFault(p *Pass, call *shape.Call, held flow.Holding) (Note, bool) {
 	lock, function := shape.Brief(call.Receiver), shape.FunctionOf(call.Node)
 	note := Note{Fix: "hold it in a with statement, or release it in finally"}
@@ -86,12 +79,13 @@ func lockFault(p *Pass, call *shape.Call, held flow.Holding) (Note, bool) {
 	case held.Releases[0].Start() < call.Start(): // taken again for a caller or a defer
 		return note, false
 	}
-	how, certain := held.Leak()
+	how, certain := p.Leak(held)
 	note.Message = lock + " is still held " + how
 	if !certain || p.family == golang { // Go code does hand a held lock to its caller
 		note = note.doubted()
 	}
-	return note, how != ""
+	// A count of permits may be taken in a loop, and given back one by one.
+	return note, how != "" && shape.FrameOf(held.Releases[0]) == function.Node
 }
 
 // releasedByOthers returns the names of the locks that some function releases without having taken them.

@@ -1,14 +1,12 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/auditor/references/python/uses"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
-	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
 
 var usedBeforeAssignment = &Rule{
@@ -32,58 +30,35 @@ var usedBeforeAssignment = &Rule{
 				continue // a class body falls back on the globals
 			}
 			for _, symbol := range scope.Symbols {
-				if use := firstUseUnassigned(symbol); use.Exists() && !mayExistAlready(p, symbol) {
-					p.reportFailure(use, "NameError", Note{
-						Message: symbol.Name + " is read before it is given a value",
-						Fix:     unassignedFix(symbol),
-					})
-				} else if use := useAfterHandler(symbol); use.Exists() && !mayExistAlready(p, symbol) {
-					p.reportFailure(use, "NameError", Note{
-						Message: symbol.Name + " is deleted at the end of its except clause",
-						Fix:     "assign it to another name inside the clause",
-					})
+				if lack := p.UnsetUse(symbol); lack.Use.Exists() && !mayExistAlready(p, symbol) {
+					reportUnset(p, symbol, lack)
 				}
 			}
 		}
 	},
 }
 
-// firstUseUnassigned returns the symbol's first use, if no binding can come before it.
-func firstUseUnassigned(symbol *syntax.Symbol) syntax.Node {
-	if len(symbol.Uses) == 0 || symbol.Bindings[0].Kind == syntax.BindParameter {
-		return syntax.Node{}
-	}
-	use := symbol.Uses[0]
-	if !use.IsUse() || use.Scope() != symbol.Scope {
-		return syntax.Node{}
-	}
-	for i := range symbol.Bindings {
-		// An assignment expression may run before what is written to its left.
-		if b := &symbol.Bindings[i]; b.Declaration.Is(kind.NamedExpression) ||
-			b.Kind != syntax.BindDeclaration && b.Declaration.End() <= use.Start() {
-			return syntax.Node{}
+func reportUnset(p *Pass, symbol *syntax.Symbol, lack flow.Lack) {
+	note := Note{Message: symbol.Name + " is read before it is given a value", Fix: unassignedFix(symbol)}
+	switch first := symbol.Bindings[0]; {
+	case lack.Cause.Exists():
+		note = Note{
+			Message: symbol.Name + " has no value here " + wayOf(lack),
+			Fix:     "give it a value on that path too, or leave the function there",
 		}
+	case first.Kind == syntax.BindException && first.Declaration.End() <= lack.Use.Start():
+		note.Message = symbol.Name + " is deleted at the end of its except clause"
+		note.Fix = "assign it to another name inside the clause"
+	case first.Declaration.End() <= lack.Use.Start() && first.Kind != syntax.BindDeclaration:
+		note.Message = symbol.Name + " has no value on any path to this line"
 	}
-	givesValue := func(b *syntax.Binding) bool { return b.Kind != syntax.BindAugmented && b.Kind != syntax.BindDelete }
-	if slices.ContainsFunc(use.Reaching(), givesValue) || uses.AnnotationAround(use).Exists() {
-		return syntax.Node{}
+	if !lack.Certain {
+		note = note.doubted()
 	}
-	return use
-}
-
-// useAfterHandler returns a use of a name that only one except clause binds, outside that clause.
-func useAfterHandler(symbol *syntax.Symbol) syntax.Node {
-	uses := flow.UsesOf(symbol)
-	if len(symbol.Bindings) != 1 || len(uses) == 0 {
-		return syntax.Node{}
+	if (lack.Certain || !p.isTest()) &&
+		uses.Guarded(p.Facts, lack.Use, "UnboundLocalError", uses.Certain) != uses.Excused {
+		p.reportFailure(lack.Use, "NameError", note)
 	}
-	clause, last := symbol.Bindings[0].Name.Parent().Parent().Parent(), uses[len(uses)-1]
-	if !symbol.Bindings[0].Name.Parent().Is(kind.AsPatternTarget) || !clause.Is(kind.ExceptClause) ||
-		last.Start() < clause.End() ||
-		last.Scope() != symbol.Scope {
-		return syntax.Node{}
-	}
-	return last
 }
 
 // mayExistAlready is true of a module's name that comes from elsewhere before the module sets it.

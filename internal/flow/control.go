@@ -25,7 +25,7 @@ func EndsProcess(n Node) bool {
 	return shape.Calls(
 		n,
 		"sys.exit", "exit", "quit", "os._exit", "os.abort", "process.exit", "panic", "os.Exit", "log.Fatal",
-		"log.Fatalf",
+		"log.Fatalf", "log.Fatalln", "log.Panic", "log.Panicf",
 	)
 }
 
@@ -52,18 +52,6 @@ func Arms(statement Node) (blocks []Node, complete bool) {
 	return blocks, false
 }
 
-// AlwaysJumps reports whether control is sure not to reach the end of a statement or block.
-func AlwaysJumps(n Node) bool {
-	switch {
-	case shape.IsBlock(n):
-		return AlwaysJumps(n.LastChild())
-	case n.Is(kind.IfStatement) && n.Field(field.Alternative).Exists():
-		blocks, complete := Arms(n)
-		return complete && !slices.ContainsFunc(blocks, func(block Node) bool { return !AlwaysJumps(block) })
-	}
-	return IsJump(n)
-}
-
 // BreakTarget returns the loop or switch that a break or continue belongs to.
 func BreakTarget(jump Node) Node {
 	from := jump
@@ -83,35 +71,16 @@ func Leaves(n, loop Node) bool {
 	return IsExit(n) || n.Is(kind.BreakStatement) && (n.Child(0).Exists() || BreakTarget(n) == loop)
 }
 
-// LeavesLoopAfter reports whether the loop ends once the node has run.
-func (f *Facts) LeavesLoopAfter(n, loop Node) bool {
-	type lastOf Node
-	for up := range shape.Above(n) {
-		if up == loop {
-			break
-		}
-		if IsExit(up) {
-			return true
-		}
-		if shape.IsBlock(up) {
-			if last := Memo(f, lastOf(up), up.LastChild); IsJump(last) {
-				return Leaves(last, loop)
-			}
-		}
-	}
-	return false
-}
-
 // IsEndless reports whether a loop's header lets it run without end.
 func IsEndless(loop Node) bool {
 	condition := loop.Field(field.Condition).Unwrap()
-	return condition.Is(kind.True, kind.EmptyStatement) || shape.IsNumber(condition, 1) ||
-		shape.Calls(Iterated(loop), "itertools.count", "itertools.cycle")
+	return condition.Is(kind.True, kind.EmptyStatement) || loop.Is(kind.ForStatement) && shape.IsBlock(loop.Child(0)) ||
+		shape.IsNumber(condition, 1) ||
+		neverRunsOut(Iterated(loop))
 }
 
-// IsBrokenOutOf reports whether a break ends the loop.
-func IsBrokenOutOf(loop Node) bool {
-	return shape.Holds(loop, func(n Node) bool { return n.Is(kind.BreakStatement) && Leaves(n, loop) })
+func neverRunsOut(iterated Node) bool {
+	return shape.Calls(iterated, "itertools.count", "itertools.cycle")
 }
 
 // Repeater returns the innermost loop or comprehension that evaluates the node each time round.

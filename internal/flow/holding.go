@@ -6,140 +6,175 @@ import (
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow/graph"
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Holding is something taken that must be given back: a file, a connection or a lock.
 type Holding struct {
-	Taken    Node   // the call that takes it
+	Taken    Node   // the call that takes it, with its await
 	Handle   Node   // the name or path that it goes by
 	Releases []Node // the calls that give it back
 }
 
 func (h Holding) releasedIn(n Node) bool { return slices.ContainsFunc(h.Releases, n.Contains) }
 
-// Leak says how it can stay held, to follow the word "held" or "open". It is
-// certain only of a jump that the code spells out.
-func (h Holding) Leak() (how string, certain bool) {
-	statement := shape.StatementOf(h.Taken)
-	if slices.ContainsFunc(h.Releases, h.isInFinallyAround) {
-		return "", false
+// The modes of a way on which something is held.
+const (
+	wayInDoubt  = 1 << iota // it may not exist
+	wayJumped               // its cause is a jump that leaves the releases behind
+	wayNewError             // the variable for the taking's error has been given another
+)
+
+// leakSearch follows the ways from a taking that meet no release.
+type leakSearch struct {
+	Holding
+	// home is the block that runs only if the taking does.
+	home    Node
+	how     string
+	certain bool
+	risky   Node
+}
+
+// Leak says how something can stay held, to follow the word "held" or "open". It is certain only of a jump that the
+// code spells out.
+func (f *Facts) Leak(h Holding) (how string, certain bool) {
+	search := &leakSearch{Holding: h, home: shape.Nearest(h.Taken, func(up Node) bool {
+		return shape.IsBlock(up) &&
+			(up.Role() != field.Body || !up.Parent().Is(kind.TryStatement, kind.WithStatement)) ||
+			up.Is(kind.Module, kind.Program, kind.ExpressionCase, kind.DefaultCase, kind.CommunicationCase)
+	})}
+	g := f.graphAround(h.Taken)
+	g.Explore(g.After(h.Taken, graph.Operate), search.enter)
+	if search.how == "" && search.risky.Exists() && f.File.Language != audit.Go {
+		return fmt.Sprintf("if line %d raises", search.risky.Line()), false
 	}
-	if loop := Repeater(h.Taken); shape.IsLoop(loop) && !h.releasedIn(loop) && loop.Parent().Contains(h.Releases[0]) &&
-		statement.Parent().Parent() == loop &&
-		!IsJump(statement.Next()) && !statement.Next().Is(kind.IfStatement, kind.TryStatement) {
-		return "in every round of the loop but the last", false
+	return search.how, search.certain
+}
+
+func (l *leakSearch) enter(s graph.Step, way *graph.State) bool {
+	if l.certain || slices.ContainsFunc(l.Releases, func(release Node) bool {
+		return release.Contains(s.At) ||
+			s.At.Contains(release) && (s.Kind == graph.Define || s.At.Is(kind.ExpressionStatement))
+	}) {
+		return false
 	}
-	first := h.firstHoldingStatement()
-	exit, held := h.scan(first)
+	switch s.Kind {
+	case graph.Operate:
+		if s.At == l.Taken {
+			return l.found(way, "in every round of the loop but the last")
+		} else if !l.risky.Exists() && l.isUnprotected(s.At) {
+			l.risky = s.At
+		}
+	case graph.Write:
+		if statement := shape.StatementOf(l.Taken); BoundIn(s.At, statement) && !statement.Contains(s.At) {
+			way.Mode |= wayNewError
+		}
+	case graph.True, graph.False:
+		return l.agrees(s, way)
+	case graph.Done:
+		if l.releasedIn(s.At) && way.Mode&wayJumped == 0 {
+			way.Mode |= wayInDoubt
+		}
+	case graph.Jump:
+		l.jump(s.At, way)
+	case graph.Thrown:
+		// A handler around the taking is there for the taking's own failure.
+		*way = graph.State{Mode: way.Mode &^ wayJumped}
+		return s.At.Is(kind.TryStatement, kind.WithStatement) && !s.At.Contains(l.Taken)
+	case graph.Handler:
+		if try := s.At.Parent(); try.Contains(l.Taken) && way.Mode&wayJumped == 0 {
+			return false
+		} else if l.releasedIn(try) || way.Mode&wayJumped != 0 {
+			*way = graph.State{Mode: way.Mode&^wayJumped | wayInDoubt, Cause: s.At}
+		}
+	case graph.Doubt:
+		return shape.IsCall(s.At) || !l.releasedIn(s.At)
+	case graph.Remote:
+		return false
+	case graph.End:
+		return l.found(way, "on one path to the function's end")
+	case graph.Exit:
+		return way.Mode&wayJumped != 0 && l.found(way, "")
+	}
+	return true
+}
+
+// found ends a way, and keeps it if it is the first or is certain.
+func (l *leakSearch) found(way *graph.State, how string) bool {
+	certain := way.Mode&(wayJumped|wayInDoubt) == wayJumped
+	switch cause := way.Cause; {
+	case l.how != "" && !certain:
+		return false
+	case cause.Is(kind.ExceptClause, kind.CatchClause):
+		how = fmt.Sprintf("if the %s at line %d runs", keywordOf(cause), cause.Line())
+	case cause.Exists():
+		how = fmt.Sprintf("after the %s at line %d", keywordOf(cause), cause.Line())
+	}
+	l.how, l.certain = how, certain
+	return false
+}
+
+func keywordOf(statement Node) string { return statement.File().NodeAt(statement.Index() + 1).Text() }
+
+func (l *leakSearch) jump(n Node, way *graph.State) {
+	loop := BreakTarget(n)
+	abandons := IsExit(n) || shape.IsLoop(loop) && loop.Contains(l.Taken) && !n.Child(0).Exists() &&
+		!slices.ContainsFunc(l.Releases, func(release Node) bool { return !loop.Contains(release) })
+	if !abandons || way.Mode&wayJumped != 0 {
+		return
+	}
+	if way.Mode |= wayJumped; !l.home.Contains(n) {
+		way.Mode |= wayInDoubt
+	}
+	if !way.Cause.Exists() {
+		way.Cause = n
+	}
+}
+
+// agrees reports whether a condition can come out as it has while the thing is held.
+func (l *leakSearch) agrees(s graph.Step, way *graph.State) bool {
+	holds, choice := s.Kind == graph.True, shape.StatementOf(s.At)
+	object, member := cmp.Or(shape.CallAt(s.At).Callee, s.At).Member()
 	switch {
-	case exit.Is(kind.ExceptClause):
-		return fmt.Sprintf("if the except at line %d runs", exit.Line()), false
-	case exit.Exists():
-		return fmt.Sprintf("after the %s at line %d", exit.File().NodeAt(exit.Index()+1).Text(), exit.Line()), true
-	case held && first.Exists() && first.Parent().Parent().IsFunction():
-		return "on one path to the function's end", false
+	case s.At == l.Taken:
+		return holds
+	case shape.SamePath(object, l.Handle) && words.OneOf(member.Text(), "locked", "closed"):
+		return holds == (member.Text() == "locked")
+	case way.Mode&wayNewError == 0 && shape.Glance(s.At, l.isError).Exists():
+		_, operator, _ := shape.Operation(s.At)
+		return holds == (operator == "==" && s.At.LastChild().Is(kind.Nil))
+	case !l.home.Contains(s.At): // it may ask again what led to the taking
+		return shape.IsLoop(choice) || way.Mode&wayJumped != 0 && !l.releasedIn(choice)
 	}
-	if risky := h.unprotected(first); risky.Exists() && h.Taken.File().Language == audit.Python {
-		return fmt.Sprintf("if line %d raises", risky.Line()), false
-	}
-	return "", false
+	// A release under a flag, or in a finally clause, is one whose author has thought of the ways that lead there.
+	return !l.releasedIn(choice) || !shape.Glance(s.At, isFlag).Exists() &&
+		!shape.Nearest(s.At, shape.OfKind(kind.FinallyClause)).Exists()
 }
 
-func (h Holding) isInFinallyAround(release Node) bool {
-	return shape.Nearest(release, shape.OfKind(kind.FinallyClause)).Parent().Contains(h.Taken)
+// isError reports whether a name is the other result of the taking.
+func (l *leakSearch) isError(n Node) bool {
+	return n.Symbol() != l.Handle.Symbol() && n.IsUse() && BoundIn(n, shape.Consumer(l.Taken))
 }
 
-// firstHoldingStatement skips the check of whether the taking worked.
-func (h Holding) firstHoldingStatement() Node {
-	statement := shape.StatementOf(h.Taken)
-	next := statement.Next()
-	switch {
-	case h.Taken.Role() == field.Condition:
-		return h.Taken.Next().Child(0)
-	case h.releasedIn(statement):
-		return Node{}
-	case next.Is(kind.IfStatement) && !h.releasedIn(next) && h.asksIfHeld(next):
-		return next.Next()
-	}
-	return next
-}
-
-// asksIfHeld reports whether an if statement tests the handle, or a result of the taking.
-func (h Holding) asksIfHeld(choice Node) bool {
-	taking := shape.StatementOf(h.Taken)
-	return shape.Holds(choice.Field(field.Condition), func(n Node) bool {
-		method := shape.MethodCalledOn(n).Method
-		return (BoundIn(n, taking) || shape.SamePath(n, h.Handle)) && (method == "" || method == "locked")
+func isFlag(n Node) bool {
+	return slices.ContainsFunc(BindingsOf(n), func(b syntax.Binding) bool {
+		return b.Kind == syntax.BindAssignment && b.Value.Is(kind.True, kind.False)
 	})
 }
 
-// scan follows a statement and those after it. It returns a jump that is made
-// while holding, or else whether the end can be reached while holding.
-func (h Holding) scan(statement Node) (exit Node, held bool) {
-	for range shape.MostUses {
-		if !statement.Exists() {
-			return Node{}, true
-		}
-		if exit, held = h.scanOne(statement); exit.Exists() || !held {
-			return exit, held
-		}
-		statement = statement.Next()
+// isUnprotected reports whether an operation may raise before the one release, which is in no finally.
+func (l *leakSearch) isUnprotected(n Node) bool {
+	block, call := shape.StatementOf(l.Releases[0]).Parent(), shape.CallAt(n)
+	if len(l.Releases) != 1 || !block.Contains(n) || n.Start() > l.Releases[0].Start() ||
+		block != shape.StatementOf(l.Taken).Parent() && block.Parent() != shape.StatementOf(l.Taken) ||
+		block.Contains(shape.Nearest(n, shape.OfKind(kind.TryStatement))) {
+		return false
 	}
-	return Node{}, false
-}
-
-func (h Holding) scanOne(statement Node) (exit Node, held bool) {
-	switch {
-	case !h.releasedIn(statement):
-		return shape.Find(statement, h.abandons), true
-	case statement.Is(kind.IfStatement) && !h.asksIfHeld(statement):
-		blocks, complete := Arms(statement)
-		if !slices.ContainsFunc(blocks, h.releasedIn) {
-			return Node{}, false // released in the header
-		}
-		held = !complete
-		for _, block := range blocks {
-			left, still := h.scan(block.Child(0))
-			exit, held = cmp.Or(exit, left), held || still && !AlwaysJumps(block)
-		}
-		return exit, held
-	case statement.Is(kind.TryStatement) && !h.releasedIn(statement.ChildOfKind(kind.FinallyClause)):
-		if handler := statement.ChildOfKind(kind.ExceptClause); handler.Exists() && !h.releasedIn(handler) &&
-			!h.releasedIn(statement.Field(field.Body).Child(0)) {
-			return handler, true
-		}
-	}
-	return Node{}, false // or too tangled to be sure that it is held
-}
-
-// abandons reports whether a jump leaves the code that would release it.
-func (h Holding) abandons(n Node) bool {
-	if !IsJump(n) || IsExit(n) {
-		return IsExit(n)
-	}
-	loop := BreakTarget(n)
-	return n.File().Language == audit.Python && loop.Contains(h.Taken) &&
-		!slices.ContainsFunc(h.Releases, func(release Node) bool { return !loop.Contains(release) })
-}
-
-// unprotected returns what may raise before a release that is in no finally.
-func (h Holding) unprotected(statement Node) Node {
-	if len(h.Releases) != 1 || shape.StatementOf(h.Releases[0]).Parent() != statement.Parent() {
-		return Node{}
-	}
-	mayRaise := func(n Node) bool {
-		call := shape.CallAt(n)
-		return n.Is(kind.Subscript) && !shape.IsStoredTo(n) ||
-			call.Exists() && call.Name != "len" && !shape.SamePath(call.Receiver, h.Handle)
-	}
-	for seen := 0; seen < shape.MostUses && statement.Exists() && !h.releasedIn(statement) && !statement.Is(kind.TryStatement); seen++ {
-		if risky := shape.Find(statement, mayRaise); risky.Exists() {
-			return risky
-		}
-		statement = statement.Next()
-	}
-	return Node{}
+	return n.Is(kind.Subscript) && !shape.IsStoredTo(n) ||
+		call.Exists() && call.Name != "len" && !shape.SamePath(call.Receiver, l.Handle)
 }

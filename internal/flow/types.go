@@ -212,3 +212,22 @@ func (f *Facts) bindingType(b *syntax.Binding) Type {
 	}
 	return f.TypeOf(b.Value)
 }
+
+// IsOptional reports whether an annotation allows None beside a value.
+func IsOptional(annotation Node) bool {
+	head, arguments := AnnotationParts(annotation)
+	return head == "Optional" || head == "Union" && strings.HasSuffix(arguments, "None")
+}
+
+// PromisesValue reports whether the declared result rules None out. An alias or a type variable may not.
+func PromisesValue(function *syntax.Function) bool {
+	head, arguments := AnnotationParts(function.Result)
+	switch head {
+	case "", "None", "Optional", "Any", "object", "NoReturn", "Never", "Annotated":
+		return false
+	case "Union":
+		return !words.Has(arguments, "None", "Any", "Optional")
+	}
+	bindings := BindingsOf(function.Result.Child(0))
+	return len(bindings) == 0 || bindings[0].Kind == syntax.BindClass || bindings[0].Kind == syntax.BindImport
+}

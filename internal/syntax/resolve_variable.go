@@ -19,6 +19,15 @@ func (n Node) Reaching() []*Binding {
 	return bindings
 }
 
+// IsSurelyBound reports whether a binding before a use of a name, in a block around it, is sure to have happened.
+func (n Node) IsSurelyBound() bool {
+	if n.Symbol() == nil {
+		return false
+	}
+	sure := n.Symbol().lastSure(n)
+	return sure != nil && sure.Kind != BindDelete
+}
+
 // reaching appends to found. The second result tells whether one of the
 // bindings is sure to have happened.
 func (s *Symbol) reaching(use Node, found []*Binding) ([]*Binding, bool) {

@@ -19,3 +19,32 @@ def either(values, flag):
 def listed(values):
     numbers = [int(value) for value in values]
     return min(numbers), max(numbers)
+
+
+def in_one_arm(values, flag):
+    numbers = map(int, values)
+    if flag:
+        low = min(numbers)
+        return low, max(numbers)  # want "line 27"
+
+
+def each_round(rows, words):
+    numbers = map(int, words)
+    for row in rows:
+        for number in numbers:  # want "numbers"
+            print(row, number)
+
+
+def once_in_a_loop(rows, words):
+    numbers = map(int, words)
+    for row in rows:
+        if row.is_last:
+            print(list(numbers))
+
+
+def cut_short(words):
+    numbers = map(int, words)
+    try:
+        return list(numbers)
+    except ValueError:
+        return list(numbers)

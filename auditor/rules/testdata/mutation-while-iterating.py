@@ -104,3 +104,21 @@ def drain(queue, message):
 def keep(members: set[str]):
     for member in members:
         members.add(member)
+
+
+def leaves_by_each_arm(jobs, loud):
+    for job in jobs:
+        jobs.remove(job)
+        if loud:
+            return job
+        else:
+            break
+
+
+def leaves_only_sometimes(jobs, stop):
+    for job in jobs:
+        if job.done:
+            jobs.remove(job)  # want "jobs"
+            if not stop:
+                continue
+            break

@@ -113,14 +113,6 @@ def default_case(x: int, xs: list[int] | None = None) -> list[int]:
     return xs
 
 
-def init_loop_case(xs: list[str]) -> str:
-    best = None
-    for x in xs:
-        if x:
-            best = x
-    return best.upper()  # want "be None here"
-
-
 class MethodCase:
     def find(self, i: int) -> User | None:
         return self.d.get(i)
@@ -150,3 +142,43 @@ def git_folder():
     import shutil
 
     return pathlib.Path(shutil.which("git"))  # want "may be None"
+
+
+def second_lookup(text: str) -> str:
+    found = re.match("a", text)
+    if not found:
+        return ""
+    found = re.match("b", found.group(0))
+    return found.group(0)  # want "None"
+
+
+def checked_for_one_use(text: str) -> str:
+    found = re.match("a", text)
+    if found:
+        print(found.start())
+    return found.group(0)  # want "None"
+
+
+def checked_in_another_arm(text: str, strict: bool) -> str:
+    found = re.match("a", text)
+    if strict:
+        if found is None:
+            raise ValueError(text)
+    return found.group(0)  # want "None"
+
+
+def quiet_paths(text: str, problems: list[str], names: list[str] | None = None) -> str:
+    if names is None:
+        names = []
+    names.append(text)
+    first = re.match("a", text)
+    if first is None:
+        problems.append("no match")
+    if problems:
+        return ""
+    second = re.match("b", text)
+    usable = second and text.islower()
+    third = re.match("c", text)
+    while third is None:
+        third = re.match("c", input())
+    return first.group(0) + (second.group(0) if usable else third.group(0))

@@ -1,6 +1,8 @@
 package fixture
 
 import (
+	"context"
+	"database/sql"
 	"io"
 	"net/http"
 	"os"
@@ -34,4 +36,46 @@ func deferred(url string) ([]byte, error) {
 func returned(path string) (*os.File, error) {
 	file, err := os.Open(path)
 	return file, err
+}
+
+func badStatus(url string) error {
+	reply, err := http.Get(url) // want advice "return at line 47"
+	if err != nil {
+		return err
+	}
+	if reply.StatusCode != 200 {
+		return errStatus
+	}
+	defer reply.Body.Close()
+	return nil
+}
+
+func missing(path string) error {
+	file, err := os.Open(path)
+	if os.IsNotExist(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func firstRow(db *sql.DB) bool {
+	rows, _ := db.Query("SELECT 1") // want "never closed"
+	return rows.Next()
+}
+
+func allRows(db *sql.DB) (count int) {
+	rows, _ := db.Query("SELECT 1")
+	for rows.Next() {
+		count++
+	}
+	return count
+}
+
+func uncancelled(parent context.Context) {
+	lost, _ := context.WithCancel(parent) // want advice "never cancelled"
+	kept, cancel := context.WithCancel(lost)
+	defer cancel()
+	work(kept)
 }

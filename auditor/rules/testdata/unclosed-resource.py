@@ -200,3 +200,34 @@ def temporary_names():
     second = tempfile.mkstemp()[1]  # want advice "descriptor"
     descriptor, third = tempfile.mkstemp()
     os.close(descriptor)
+
+
+def closed_in_one_case(path, kind):
+    source = open(path)  # want "after the return"
+    match kind:
+        case "a":
+            source.close()
+            return 1
+        case _:
+            return 2
+
+
+def opened_in_a_try(path):
+    try:
+        source = open(path)  # want "after the return"
+    except OSError:
+        return None
+    if not source.readline():
+        return None
+    source.close()
+
+
+def closed_under_a_flag(path, early):
+    source = open(path)
+    closed = False
+    if early:
+        source.close()
+        closed = True
+    if not closed:
+        source.close()
+    return closed

@@ -53,3 +53,29 @@ def raise_after_return_case(x: int) -> int:
         return 0
         raise ValueError("neg")  # want advice "not end normally"
     return x
+
+
+def every_case(kind: int) -> int:
+    match kind:
+        case 1:
+            return 1
+        case _:
+            return 2
+    cleanup()  # want advice "never runs"
+
+
+def no_break(names: list[str]) -> str:
+    for name in names:
+        print(name)
+    else:
+        return ""
+    cleanup()  # want advice "never runs"
+
+
+def broken_out_of(names: list[str]) -> str:
+    while True:
+        try:
+            break
+        finally:
+            print(names)
+    cleanup()

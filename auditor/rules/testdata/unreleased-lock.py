@@ -120,3 +120,24 @@ def quiet_cases_g(lock: threading.Lock) -> None:
             work()
         finally:
             lock.release()
+
+
+def taken_only_if_shared(lock, shared, job):
+    if shared:
+        lock.acquire()
+    if not job:
+        if shared:
+            lock.release()
+        return
+    if shared:
+        lock.release()
+
+
+def released_in_a_loop(lock, jobs):
+    lock.acquire()  # want "after the return"
+    while True:
+        if not jobs:
+            return
+        if jobs.pop():
+            lock.release()
+            break

@@ -83,3 +83,84 @@ def kept_reason(raw):
         except ValueError as error:
             kept = error
     return kept, file
+
+
+def in_the_other_arm(flag):
+    if flag:
+        label = "on"
+        return label
+    return label  # want "no value on any path"
+
+
+def deleted(rows):
+    first = rows[0]
+    del first
+    return first  # want "no value on any path"
+
+
+def only_logged(path):
+    try:
+        settings = load(path)
+    except OSError as error:
+        print(error)
+    return settings  # want "after the handler"
+
+
+def raised_only_sometimes(path, strict):
+    try:
+        settings = load(path)
+    except OSError:
+        if strict:
+            raise
+    return settings  # want advice "after the handler"
+
+
+def closed_in_finally(address):
+    try:
+        link = connect(address)
+        link.send(b"")
+    finally:
+        link.close()  # want advice "raises"
+
+
+def one_arm(price: int, member: bool) -> int:
+    if member:
+        discount = 5
+    return price - discount  # want advice "on one path"
+
+
+def open_chain(operator: str) -> int:
+    if operator == "+":
+        sign = 1
+    elif operator == "-":
+        sign = -1
+    return sign  # want advice "on one path"
+
+
+def quiet_paths(path, verbose, parser, color, rows):
+    if verbose:
+        started = now()
+    try:
+        settings = load(path)
+    except OSError:
+        parser.complain("no settings")
+    if color == Color.RED:
+        code = 1
+    elif color == Color.BLUE:
+        code = 2
+    for row in rows:
+        last = row
+    try:
+        size = len(rows)
+        mean = 1 / size
+    except ZeroDivisionError:
+        mean = size
+    try:
+        head, tail = path.split("/")
+    except ValueError:
+        head = tail = path
+    finally:
+        print(head, tail)
+    if verbose:
+        print(started)
+    return settings, code, last, mean

@@ -1,0 +1,34 @@
+package fixture
+
+func count(words []string) map[string]int {
+	var counts map[string]int
+	for _, word := range words {
+		counts[word]++ // want "counts is nil here"
+	}
+	return counts
+}
+
+func wrongTest(err error, user *User) string {
+	if err == nil {
+		return err.Error() // want "err is nil here"
+	}
+	if user == nil && user.Active { // want "user is nil here"
+		return ""
+	}
+	return user.Name
+}
+
+func quiet(raw []byte, user *User) int {
+	var decoded map[string]int
+	json.Unmarshal(raw, &decoded)
+	decoded["a"] = 1
+	var lazy map[string]int
+	if lazy["a"] == 0 {
+		lazy = map[string]int{}
+	}
+	var empty *User
+	if user == nil {
+		return user.Count() + int(unsafe.Sizeof(empty.Name))
+	}
+	return 0
+}

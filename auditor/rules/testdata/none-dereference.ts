@@ -1,0 +1,15 @@
+export function label(user: User | undefined): string {
+  if (user === undefined) {
+    return `no user ${user.id}`; // want "user is undefined here"
+  }
+  return user.name;
+}
+
+export function quiet(key: string): string {
+  let user: User | undefined;
+  if (key) {
+    user = load(key);
+  }
+  let copy: typeof user.name;
+  return user!.name ?? copy;
+}

@@ -1,0 +1,91 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
+)
+
+// StaysFixed reports whether a number, a local variable or its length is the same in every round of a loop.
+func (f *Facts) StaysFixed(operand, loop Node) bool {
+	if shape.IsScalar(operand) {
+		return true
+	}
+	name := cmp.Or(shape.Measured(operand), operand)
+	symbol := name.Symbol()
+	if symbol == nil || len(symbol.Bindings) > shape.MostBindings || !shape.FrameOf(loop).IsFunction() ||
+		!shape.FrameOf(loop).Contains(symbol.Scope.Node) {
+		return false
+	}
+	rebound := slices.ContainsFunc(symbol.Bindings, func(b syntax.Binding) bool {
+		return loop.Contains(b.Name) || b.Kind != syntax.BindParameter && shape.FrameOf(b.Name) != shape.FrameOf(loop)
+	})
+	// A container may be changed through any use but the reading of an item.
+	return !rebound && !slices.ContainsFunc(f.Occurrences(name, loop.Field(field.Body)), func(use Node) bool {
+		container, _ := shape.Indexing(use.Parent())
+		return shape.MethodCalledOn(use).Exists() || IsMutation(use) || name != operand && container != use
+	})
+}
+
+// ChangesOnlyIn reports whether nothing but the step can change a local variable while the loop runs.
+func ChangesOnlyIn(name, loop, step Node) bool {
+	symbol, frame := name.Symbol(), shape.FrameOf(loop)
+	if symbol == nil || len(symbol.Uses)+len(symbol.Bindings) > shape.MostUses ||
+		!loop.Contains(symbol.Bindings[0].Name) && (!frame.IsFunction() || !frame.Contains(symbol.Scope.Node)) {
+		return false
+	}
+	first := cmp.Or(loop.ChildOfKind(kind.ForClause), loop).Field(field.Initializer)
+	matters := func(n Node) bool {
+		return !step.Contains(n) && !first.Contains(n) && (loop.Contains(n) || shape.FrameOf(n) != frame)
+	}
+	for _, b := range symbol.Bindings[1:] {
+		if matters(b.Name) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(symbol.Uses, func(use Node) bool {
+		use = shape.Wrapped(use)
+		parent := use.Parent()
+		return parent.Is(kind.UnaryExpression) && parent.HasToken("&") || shape.MethodCalledOn(use).Exists() ||
+			matters(use) && (parent.Is(kind.UpdateExpression, kind.IncStatement, kind.DecStatement) ||
+				shape.IsStoredTo(use) || parent.Is(kind.ExpressionList) && parent.Role() == field.Left)
+	})
+}
+
+// StepOf splits a loop's update. The sign is "" if the update stores nothing new, and the amount is absent for ++ and --.
+func StepOf(step Node) (target Node, sign string, amount Node) {
+	if step.Is(kind.ExpressionStatement) {
+		step = step.Child(0)
+	}
+	switch step = step.Unwrap(); step.Kind() {
+	case kind.UpdateExpression, kind.IncStatement, kind.DecStatement:
+		if step.HasToken("++") {
+			return step.Child(0), "+", Node{}
+		}
+		return step.Child(0), "-", Node{}
+	case kind.BinaryExpression:
+		if left, _, right := shape.Operation(step); shape.IsScalar(right) || shape.PathRoot(right).Exists() {
+			return left, "", Node{}
+		}
+	case kind.AssignmentExpression, kind.AugmentedAssignmentExpression, kind.AssignmentStatement:
+		target, amount = step.Child(0), step.LastChild()
+		if amount.Is(kind.ExpressionList) && amount.ChildCount() == 1 {
+			amount = amount.Child(0)
+		}
+		if operator := target.NextPart().Text(); len(operator) > 1 {
+			return target, operator[:len(operator)-1], amount
+		}
+		if name := target.Text(); words.OneOf(amount.Text(), name, name+"++", name+"--") {
+			return target, "", Node{}
+		}
+		if left, operator, right := shape.Operation(amount); left.Text() == target.Text() {
+			return target, operator, right
+		}
+	}
+	return Node{}, "", Node{}
+}
