@@ -12,8 +12,9 @@ import (
 // In these, "$" stands for a block.
 var statements = []string{
 	"a = b.c(d)", "return a, b", "pass", "a; b", "a;", "import a.b", "from __future__ import a", "print(a)", "a",
-	"'''a\na = b.c(d)\n'''", "f'''{\na\n}\nif a.b:\n'''", "f'{a}'  ", "raise a from b", "match(a)", "type a = b",
-	"a = (b,\n c)", "a: b = c  # remark", "case[a]: b", "match[a]: b", "a = lambda: \\\n b", "# remark\n\na",
+	"'''a\na = b.c(d)\n'''", "f'''{\na\n}\nif a.b:\n'''", "f'{a}' \t", "raise a from b", "match(a)", "type a = b",
+	"a = (b,\n c)", "a: b = c  # remark", "case[a]: b", "match[a]: b",
+	`''"a" ""'''b'''`, "a = lambda: \\\n b", "# remark\n\na",
 	"if a: b", "if a: b;\nelse: c; d", "try: a\nfinally: b", "@a\nclass b: c", "while a: b\nelse:$",
 	"if a.b:$", "if(a):  # remark$", "if a := b:$\nelif a < b: c\nelif lambda: a:$\nelse:$", "while not a:$",
 	"def a(b, c=1):$", "async def a[b](c) -> (d):$", "@a.b\n@c(d)  \n\ndef e():$", "class a(b):$", "with a as b:$",
@@ -61,5 +62,12 @@ func TestAFullPhrasebookStartsAgain(t *testing.T) {
 	book.nodes = mostPhraseNodes
 	if _, err := book.parse([]byte("a = 1\nb()\n"), ample); err != nil || len(book.byLine) != 1 {
 		t.Errorf("it holds %d lines (%v)", len(book.byLine), err)
+	}
+}
+
+func TestALineThatEndsInACommaStaysAStatement(t *testing.T) {
+	tree, err := new(phrasebook).parse([]byte("a,\nb = c\n"), ample)
+	if err != nil || tree.Nodes[1].End != uint32(len("a,")) {
+		t.Errorf("got %v (%v)", tree.Nodes, err)
 	}
 }

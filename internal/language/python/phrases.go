@@ -97,6 +97,9 @@ func (l line) appendWhole(sample []byte) []byte {
 	case keyword == "try":
 		after = "\nfinally:pass"
 	}
+	if after == "" && bytes.HasSuffix(l.key, []byte(",")) {
+		after = "\nimport x" // or the grammar may take the next line for the rest of a list of targets
+	}
 	sample = append(sample, before...)
 	l.phrase.offset = uint32(len(sample))
 	if sample = append(sample, l.key...); l.opensBlock() {
@@ -129,11 +132,16 @@ func cutPhrases(lines []line, nodes []treesitter.Node) bool {
 		if i == first || nodes[first].Start != start {
 			return false
 		}
-		if l.opensBlock() {
-			if i == len(nodes) || nodes[i].Kind != kind.Block {
-				return false
-			}
+		// What follows inside the line's statement must be what appendWhole put there.
+		follows := kind.None
+		if i < len(nodes) && int(nodes[i].Parent) >= first {
+			follows = nodes[i].Kind
+		}
+		switch {
+		case l.opensBlock() && follows == kind.Block:
 			i++
+		case l.opensBlock(), follows != kind.None && follows != kind.FinallyClause && follows != kind.ClassDefinition:
+			return false
 		}
 		l.phrase.nodes, l.phrase.index = nodes[first:i], uint32(first)
 	}

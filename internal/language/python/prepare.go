@@ -125,15 +125,11 @@ func (a *abridger) quoted() {
 	if bytes.HasPrefix(a.source[a.at:], []byte{quote, quote, quote}) {
 		marks = 3
 	}
-	for range marks {
-		a.put('"', a.at+1)
-	}
+	a.keep(a.at + marks)
 	if length := bytes.IndexByte(a.source[a.at:], quote); length > 0 {
 		a.put('_', a.at+length)
 	}
-	for ; marks > 0 && a.at < len(a.source); marks-- {
-		a.put('"', a.at+1)
-	}
+	a.keep(min(a.at+marks, len(a.source)))
 }
 
 func (a *abridger) word() {
@@ -146,7 +142,7 @@ func (a *abridger) word() {
 	switch {
 	case beforeQuote && bytes.ContainsAny(word, "fF"): // its fields may hold more strings
 		line, _, _ := bytes.Cut(a.source[a.at:], []byte("\n"))
-		a.keep(a.at + len(bytes.TrimRight(line, " ")))
+		a.keep(a.at + len(bytes.TrimRight(line, " \t\f")))
 	case !beforeQuote && number && isPlainInteger(word):
 		a.put('0', end)
 	case beforeQuote || number || isGrammarKeyword(word):
