@@ -33,7 +33,7 @@ var collectionMisuse = &Rule{
 			)
 		case call.Method == "filter" && callback.IsFunction() && isPlainCondition(call.Node):
 			p.Report(call.Node, Note{Message: "filter gives an array, which is true even when empty", Fix: "use some"})
-		case call.Method == "map" && callback.Text() == "parseInt":
+		case call.Method == "map" && callback.Text() == "parseInt" && (shape.PathRoot(call.Receiver).Exists() || builtinKindOf(call.Receiver) == "Array"):
 			p.Report(call.Node, Note{Message: "parseInt takes each index as its radix", Fix: "use map(Number)"})
 		case call.Method == "map" && callback.IsFunction() && !callback.HasToken("async") && onlyNamesValue(callback.Field(field.Body)):
 			p.Report(

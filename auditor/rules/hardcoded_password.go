@@ -89,7 +89,9 @@ func reportCredential(p *Pass, name, value Node) {
 		return
 	}
 	note := hardcodedNote("the secret given to " + shape.Brief(name))
-	if !secrets.LooksGenerated(text) { // it may be a default for development
+	// It may be a default for development.
+	if !secrets.LooksGenerated(text) || words.ContainsAny(strings.ToLower(text), "fake", "dummy", "donotuse", "insecure") ||
+		words.Has(p.Path, "seed", "seeds") {
 		note = note.doubted()
 	} else if words.Has(shape.LastName(name), "key", "apikey", "token", "client") { // many a service hands the same one to every client
 		note.Severity = audit.Medium

@@ -40,7 +40,8 @@ var predictableSecret = &Rule{
 					Message: name + " comes from a predictable generator",
 					Fix:     useSecureRandom,
 				}
-				if !certain {
+				// In a browser, a session's identifier mostly ties log lines together.
+				if !certain || p.family == script && words.Has(name, "session") && words.Has(name, "id") {
 					note = note.doubted()
 				}
 			}

@@ -49,7 +49,7 @@ var weakPasswordHash = &Rule{
 			return
 		}
 		// A client that signs in must send whatever digest the server asks for.
-		if named && (function == nil || keepsPasswords(function.Name)) {
+		if named && (function == nil || keepsPasswords(function.Name) && !words.Has(function.Name, "legacy", "old")) {
 			p.Report(call.Node, note)
 		} else if named || forPasswords {
 			p.Report(call.Node, note.doubted())

@@ -1,1 +1,3 @@
 const sizes: number[] = parts.map(parseInt); // want "radix"
+
+Optional.ofNullable(text).map(parseInt);

@@ -71,3 +71,5 @@ MIN_PASSWORD = "8"
 def quiet_cases(d: dict[str, str]) -> dict[str, str]:
     password = getpass.getpass("Password: ")
     return {**d, "password": "[redacted]", "secret": "hidden", "api_key": "REDACTED"}
+
+SECRET_KEY = "wowdonotusethis7Kq2securitykey"  # want advice "written in the code"

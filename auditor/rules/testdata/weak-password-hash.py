@@ -44,3 +44,6 @@ def sign_in(api, password):
 
 def hash_for_handshake(stream, password):
     return hashlib.sha1(stream + password).hexdigest()
+
+def verify_legacy_password(password):
+    return hashlib.sha1(password.encode())  # want advice "fast hash"
