@@ -90,10 +90,17 @@ func reportCredential(p *Pass, name, value Node) {
 	}
 	note := hardcodedNote("the secret given to " + shape.Brief(name))
 	// It may be a default for development.
-	if !secrets.LooksGenerated(text) || words.ContainsAny(strings.ToLower(text), "fake", "dummy", "donotuse", "insecure") ||
+	if !secrets.LooksGenerated(text) ||
+		words.ContainsAny(strings.ToLower(text), "fake", "dummy", "donotuse", "insecure") ||
 		words.Has(p.Path, "seed", "seeds") {
 		note = note.doubted()
-	} else if words.Has(shape.LastName(name), "key", "apikey", "token", "client") { // many a service hands the same one to every client
+	} else if words.Has(
+		shape.LastName(name),
+		"key",
+		"apikey",
+		"token",
+		"client",
+	) { // many a service hands the same one to every client
 		note.Severity = audit.Medium
 	}
 	p.Report(name, note)

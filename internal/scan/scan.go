@@ -9,6 +9,8 @@ package scan
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -192,6 +194,10 @@ func newScanner(ctx context.Context, options Options, target *target) (*scanner,
 	}
 	s.report.Dependencies = append(s.report.Dependencies, inventory.Dependencies...)
 	s.report.Survey = survey.Take(target.files, inventory.Dependencies)
+	// With no repository to say that it is committed, a README that .gitignore matches is not among the files.
+	if _, err := os.Lstat(filepath.Join(s.root.Dir(), "README.md")); err == nil && s.report.Survey.Readme == "" {
+		s.report.Survey.Readme = "README.md"
+	}
 	return s, nil
 }
 

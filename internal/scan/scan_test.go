@@ -185,7 +185,8 @@ func TestASecretIsListedOnceAndAnExampleIsMild(t *testing.T) {
 	key := strings.Join([]string{"q7Zk2LmW9x", "Rt4Bv8NcY3", "hJ6pD1sF5g"}, "")
 	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
 		"calls.yaml": "- api_key: " + key + "\n- api_key: " + key + "\n",
-		"client.go":  "// Package client is used so:\n//\n//\tclient.New(api_key=\"" + key + "\")\npackage client\n",
+		"more.yaml":  "api_key: " + key + "\n",
+		"client.go":  "// Package client is used so:\n//\n//\tclient.New(api_key=\"" + key + "2\")\npackage client\n",
 	})})
 	want := []string{"calls.yaml:1 critical source exact", "client.go:3 low source exact"}
 	if diff := cmp.Diff(want, outline(r, audit.RuleSecret)); diff != "" {

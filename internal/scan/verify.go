@@ -41,7 +41,7 @@ func (s *scanner) verifyClaims() {
 // settle makes the report's final list from the findings that hold, and counts how they were verified.
 func (s *scanner) settle() {
 	withholdPasswords(s.report.Findings)
-	s.report.Findings = withoutRepeats(s.report.Findings)
+	s.report.Findings = withoutEchoes(withoutRepeats(s.report.Findings))
 	for i := range s.report.Findings {
 		s.report.Verification.Record(&s.report.Findings[i])
 	}
@@ -56,7 +56,7 @@ func (s *scanner) verify(masked string, claims []health.Finding) {
 		return
 	}
 	lines := slices.Collect(strings.Lines(masked))
-	claims = s.withoutFlood(withoutRepeatedSecrets(slices.DeleteFunc(claims, isNoise)))
+	claims = s.withoutFlood(slices.DeleteFunc(claims, isNoise))
 	for i := range claims {
 		if claim := &claims[i]; claim.Line != 0 || claim.Source == audit.StageReview {
 			locate(claim, masked, lines)
@@ -104,7 +104,9 @@ func locate(finding *health.Finding, masked string, lines []string) {
 	if match == health.Missing {
 		return
 	}
-	finding.Line, finding.Identity = line, ""
+	if finding.Line = line; finding.Rule != audit.RuleSecret { // a secret's tells its repeats
+		finding.Identity = ""
+	}
 	for _, text := range []*string{&finding.Evidence, &finding.Program, &finding.Subject} {
 		*text = strings.Clone(*text)
 	}

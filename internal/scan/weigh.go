@@ -2,10 +2,12 @@ package scan
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan/bandit"
 	"github.com/auditgate/auditgate/internal/scan/health"
 	"github.com/auditgate/auditgate/internal/scan/survey"
@@ -41,29 +43,48 @@ func discounted(finding health.Finding) health.Finding {
 	return finding
 }
 
-// isDocumentedExample is true of a secret that anyone could have made up, in a comment that shows how code is used.
+// isDocumentedExample is true of a secret that its surroundings show to be an illustration.
 func isDocumentedExample(finding *health.Finding) bool {
+	if finding.Rule != audit.RuleSecret || finding.Excerpt == nil {
+		return false
+	}
 	line := strings.TrimLeft(finding.Evidence, " \t")
+	around := strings.ToLower(strings.Join(finding.Excerpt.Lines, "\n"))
+	// What a program shows to its users is no secret.
+	if words.OneOf(path.Ext(finding.Path), ".po", ".pot") ||
+		strings.Contains(around, `placeholder="`) && strings.HasSuffix(finding.Path, ".html") ||
+		!finding.Ships() && words.ContainsAny(around, "not real", "not a real", "made up", "randomly generated") {
+		return true
+	}
 	return secrets.CouldBeMadeUp(finding.Finding) && (words.HasAnyPrefix(line, "* ", "//\t", ">>> ", "/// ") ||
-		words.HasAnyPrefix(line, "#", "//") && words.ContainsAny(line, "xample:", "e.g."))
+		words.HasAnyPrefix(line, "#", "//") && words.ContainsAny(line, "xample:", "e.g.") ||
+		words.Has(path.Dir(finding.Path), "example", "examples", "demo", "testing", "seeds"))
 }
 
-// withoutRepeatedSecrets lists each of a file's secrets once, at the first line that holds it.
-func withoutRepeatedSecrets(claims []health.Finding) []health.Finding {
-	lines := map[string]int{}
-	claims = slices.DeleteFunc(claims, func(claim health.Finding) bool {
-		if claim.Rule != audit.RuleSecret || claim.Identity == "" {
-			return false
-		}
-		lines[claim.Identity]++
-		return lines[claim.Identity] > 1
-	})
-	for i := range claims {
-		if times := lines[claims[i].Identity]; times > 1 {
-			claims[i].Message += fmt.Sprintf(", %d times in this file", times)
-		}
+// withoutEchoes lists a secret once, where it weighs most, and a fault that several callers reach once.
+func withoutEchoes(findings []health.Finding) []health.Finding {
+	type fault struct {
+		rule, what, path string
+		line             int
 	}
-	return claims
+	faultOf := func(f *health.Finding) fault {
+		if f.Rule == audit.RuleSecret && f.Identity != "" {
+			return fault{rule: f.Rule, what: f.Identity}
+		}
+		return fault{f.Rule, f.Message + f.Evidence, f.Path, f.Line}
+	}
+	places := map[fault]int{}
+	findings = slices.DeleteFunc(findings, func(f health.Finding) bool {
+		places[faultOf(&f)]++
+		return places[faultOf(&f)] > 1
+	})
+	for i := range findings {
+		if f := &findings[i]; f.Rule == audit.RuleSecret && places[faultOf(f)] > 1 {
+			f.Message += fmt.Sprintf(", here and in %s", report.Count(places[faultOf(f)]-1, "other place"))
+		}
+		findings[i].Identity = "" // a secret's digest would let a reader test guesses
+	}
+	return findings
 }
 
 // isHarmlessAside reports whether a finding is ordinary outside production code.
