@@ -136,9 +136,11 @@ func TestAFailedCloneLeavesNothingBehind(t *testing.T) {
 func TestOnlyAnIssuedTokenIsSeriousInTests(t *testing.T) {
 	random := base64.RawURLEncoding.EncodeToString(sha512.New().Sum(nil))
 	random = strings.NewReplacer("-", "7", "_", "q").Replace(random)[:52]
-	keys := fmt.Sprintf("TOKEN = %q\nAPI_KEY = %q\n", "ghp_"+random[8:44], random[14:])
+	keys := func(from int) string {
+		return fmt.Sprintf("TOKEN = %q\nAPI_KEY = %q\n", "ghp_"+random[from:from+36], random[from+6:])
+	}
 	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
-		"app.py": keys, "tests/test_app.py": keys, "go.sum": "example.test/api v1.0.0 h1:" + random[:43] + "=\n",
+		"app.py": keys(8), "tests/test_app.py": keys(9), "go.sum": "example.test/api v1.0.0 h1:" + random[:43] + "=\n",
 	})})
 	want := []string{
 		"app.py:1 critical source exact",
