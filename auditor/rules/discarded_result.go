@@ -64,8 +64,11 @@ func isPureMethod(p *Pass, call *shape.Call) bool {
 	case "strip", "upper", "casefold", "removeprefix", "removesuffix", "quantize", "astimezone",
 		"with_suffix":
 		return true
+	case "dropna", "fillna", "drop_duplicates", "sort_values", "reset_index", "set_index", "astype":
+		return !call.Keyword("inplace").Exists() && !call.Spreads() && strings.Contains(p.File.Source, "import pandas")
 	case "replace":
-		return call.Name != "os.replace" && shape.IsString(call.Arg(0)) && shape.IsString(call.Arg(1)) && !call.Keyword("inplace").Exists() ||
+		return call.Name != "os.replace" && shape.IsString(call.Arg(0)) && shape.IsString(call.Arg(1)) &&
+			!call.Keyword("inplace").Exists() ||
 			call.Keyword("tzinfo").Exists() ||
 			call.Keyword("hour").Exists()
 	}
@@ -79,7 +82,15 @@ func reportIdleStatement(p *Pass, n Node) {
 	_, operator, _ := shape.Operation(n)
 	switch {
 	case p.family == golang:
-		if words.HasAnyPrefix(call.Name, "strings.Trim", "strings.To", "strings.Replace", "fmt.Sprint", "fmt.Errorf", "errors.New") &&
+		if words.HasAnyPrefix(
+			call.Name,
+			"strings.Trim",
+			"strings.To",
+			"strings.Replace",
+			"fmt.Sprint",
+			"fmt.Errorf",
+			"errors.New",
+		) &&
 			!strings.Contains(call.Name, "(") &&
 			!strings.HasPrefix(call.Name, "strings.Replacer") {
 			p.Report(n, discardedNote)

@@ -62,6 +62,9 @@ var hardcodedPassword = &Rule{
 }
 
 func checkCredential(p *Pass, name, value Node) {
+	if value.Is(kind.TypeConversionExpression) { // Go's []byte("...")
+		value = value.LastChild()
+	}
 	if !shape.IsString(value) {
 		return
 	}

@@ -30,6 +30,17 @@ var indexPastEnd = &Rule{
 	On: shape.IndexKinds,
 	Run: func(p *Pass, n Node) {
 		sequence, index := shape.Indexing(n)
+		if draw, isCall := index.AsCall(); isCall && shape.SamePath(sequence, shape.Measured(draw.Arg(1))) &&
+			draw.Callee.Refers("random.randint") {
+			p.Report(
+				n,
+				Note{
+					Message: "randint can give the length, which is past the end",
+					Fix:     "use random.choice",
+					Advice:  true,
+				},
+			)
+		}
 		if !shape.SamePath(sequence, shape.Measured(index)) && !reachesLength(p, n) &&
 			!holdsLength(p, sequence, index) {
 			return
@@ -134,13 +145,17 @@ func onlyStepsLast(counter, loop Node) bool {
 	last := loop.Field(field.Body).LastChild()
 	return loop.Is(kind.WhileStatement) &&
 		words.OneOf(strings.TrimSuffix(last.Text(), ";"), counter.Text()+" += 1", counter.Text()+"++") &&
-		!slices.ContainsFunc(flow.BindingsOf(counter), func(b syntax.Binding) bool { return loop.Contains(b.Name) && !last.Contains(b.Name) })
+		!slices.ContainsFunc(
+			flow.BindingsOf(counter),
+			func(b syntax.Binding) bool { return loop.Contains(b.Name) && !last.Contains(b.Name) },
+		)
 }
 
 // holdsLength reports whether an index is a variable that was given the sequence's length in the statement before.
 func holdsLength(p *Pass, sequence, index Node) bool {
 	bindings := flow.BindingsOf(index)
-	return len(bindings) == 1 && bindings[0].Kind == syntax.BindAssignment && shape.SamePath(sequence, shape.Measured(bindings[0].Value)) &&
+	return len(bindings) == 1 && bindings[0].Kind == syntax.BindAssignment &&
+		shape.SamePath(sequence, shape.Measured(bindings[0].Value)) &&
 		shape.StatementOf(bindings[0].Name).Next() == shape.StatementOf(index) &&
 		p.TypeOf(sequence) == flow.ListType
 }

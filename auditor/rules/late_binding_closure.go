@@ -34,7 +34,14 @@ var lateBindingClosure = &Rule{
 	},
 	On: []kind.Kind{kind.GeneratorExpression},
 	Run: func(p *Pass, generator Node) {
-		if loop := flow.Repeater(generator); loop.Exists() && shape.CallTaking(generator).Method == "append" {
+		loop := flow.Repeater(generator)
+		if name, _ := shape.NamedValue(
+			generator.Parent(),
+		); loop.Exists() && shape.SamePath(name, flow.Iterated(generator)) &&
+			!isRenewed(name, loop) {
+			reportChainedGenerator(p, generator, name, loop)
+		} else if loop.Exists() &&
+			shape.CallTaking(generator).Method == "append" {
 			escape, certain := keptForLater(generator, loop)
 			reportLateBinding(p, generator, escape, loop, certain)
 		}
@@ -115,7 +122,8 @@ func keptForLater(value, loop Node) (place Node, certain bool) {
 	keyword, _ := shape.NamedValue(value.Parent())
 	if shape.CallTaking(value).Name == "setattr" ||
 		value.Parent().Is(kind.Yield) && value.IsFunction() && value.Field(field.Parameters).Exists() ||
-		value.Parent().Is(kind.KeywordArgument) && (keyword.Text() == "command" || strings.HasPrefix(keyword.Text(), "on_")) {
+		value.Parent().Is(kind.KeywordArgument) &&
+			(keyword.Text() == "command" || strings.HasPrefix(keyword.Text(), "on_")) {
 		return value, false
 	}
 	target, _ := shape.NamedValue(value.Parent())
@@ -173,4 +181,23 @@ func registers(method string) bool {
 	return words.OneOf(method, "route", "command", "schedule", "after", "add_job", "add_url_rule") ||
 		words.HasAnyPrefix(method, "add_", "register_") &&
 			words.HasAnySuffix(method, "handler", "callback", "listener", "route", "task")
+}
+
+// reportChainedGenerator is for rows = (row for row in rows if ...), where nothing reads rows until the loop has ended.
+func reportChainedGenerator(p *Pass, generator, name, loop Node) {
+	if slices.ContainsFunc(
+		p.Occurrences(name, loop),
+		func(use Node) bool { return !generator.Parent().Contains(use) },
+	) {
+		return
+	}
+	captured := shape.Find(generator, func(n Node) bool {
+		return n.Symbol() != name.Symbol() && changesEachRound(p, n, generator, loop)
+	})
+	if captured.Exists() {
+		p.Report(captured, Note{
+			Message: "everything made here sees the last value of " + captured.Text(),
+			Fix:     "make a list in place of the generator", Advice: true,
+		})
+	}
 }

@@ -49,7 +49,7 @@ var missingAwait = &Rule{
 				call.Node,
 				Note{Message: "the catch never sees this promise fail", Fix: "write return await"}.doubted(),
 			)
-		case misused, NeedsAwait(call.Node):
+		case misused, NeedsAwait(call.Node), p.family == script && isEverReadAsData(call.Node):
 			p.Report(call.Node, note)
 		}
 	},

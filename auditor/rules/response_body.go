@@ -27,8 +27,11 @@ func misusesResponse(p *Pass, call *shape.Call) bool {
 	if !readsBody && !isFetch(call.Name) {
 		return false
 	}
-	return isTakenForResult(call.Node) || isReadAsData(call.Node) ||
-		slices.ContainsFunc(flow.UsesOf(flow.AssignedName(call.Node).Symbol()), isReadAsData)
+	return isTakenForResult(call.Node) || isEverReadAsData(call.Node)
+}
+
+func isEverReadAsData(promise Node) bool {
+	return isReadAsData(promise) || slices.ContainsFunc(flow.UsesOf(flow.AssignedName(promise).Symbol()), isReadAsData)
 }
 
 func isFetch(name string) bool {

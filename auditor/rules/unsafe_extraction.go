@@ -25,6 +25,11 @@ var unsafeExtraction = &Rule{
 		Instead: "with tarfile.open(path) as archive:\n    archive.extractall(target, filter=\"data\")",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
+		if call.Name == "shutil.unpack_archive" && !strings.Contains(call.Text(), "zip") &&
+			!call.Keyword("filter").Exists() &&
+			!call.Spreads() {
+			p.Report(call.Node, unconfinedNote.doubted()) // the archive may be a zip file, which is safe
+		}
 		if !strings.HasPrefix(call.Name, "tarfile.") || !words.OneOf(call.Method, "extractall", "extract") ||
 			call.Spreads() {
 			return
@@ -34,10 +39,7 @@ var unsafeExtraction = &Rule{
 			(call.Method == "extract" || !call.Argument(1, "members").Exists()) &&
 			!confinesPaths(p, shape.FrameOf(call.Node))
 		if unfiltered || filter == "fully_trusted" {
-			p.Report(
-				call.Node,
-				Note{Message: "a member can be written outside the target folder", Fix: `pass filter="data"`},
-			)
+			p.Report(call.Node, unconfinedNote)
 		}
 	},
 }
@@ -55,3 +57,5 @@ func confinesPaths(p *Pass, function Node) bool {
 		})
 	})
 }
+
+var unconfinedNote = Note{Message: "a member can be written outside the target folder", Fix: `pass filter="data"`}

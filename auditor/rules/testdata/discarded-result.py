@@ -23,3 +23,9 @@ def untyped(title, when, frame, sets):
     frame.replace("a", "b", inplace=True)
     os.replace("a", "b")
     sets.union(1, 2)
+
+def tidy(frame):
+    import pandas
+
+    frame.dropna()  # want advice "discarded"
+    frame.dropna(inplace=True)

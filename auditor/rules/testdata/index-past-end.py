@@ -33,3 +33,8 @@ def more(xs: list):
             show(xs[n + 1])  # want advice "past the end"
     size = len(xs)
     return xs[size]  # want "past the end"
+
+import random
+
+names[random.randint(0, len(names))]  # want advice "randint"
+names[random.randint(0, len(names) - 1)]

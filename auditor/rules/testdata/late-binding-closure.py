@@ -130,3 +130,8 @@ def later(app, limits):
     for report in limits:
         scheduler.add_job(lambda: send(report))  # want advice "last value"
         with_retry(lambda: send(report))
+
+def narrowed(rows, filters):
+    for key in filters:
+        rows = (row for row in rows if row[key])  # want advice "last value of key"
+    return list(rows)

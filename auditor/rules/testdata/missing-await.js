@@ -17,3 +17,7 @@ handle();
 import bcrypt from "bcrypt";
 if (bcrypt.compare(password, hash)) enter(); // want "not awaited"
 bcrypt.compare(password, hash, done);
+
+import { readFile } from "node:fs/promises";
+const settings = readFile("settings.json", "utf8"); // want "not awaited"
+JSON.parse(settings);

@@ -10,3 +10,8 @@ def unpack(path, target):
         archive.extractall(target, members=checked(archive))
     with zipfile.ZipFile(path) as bundle:
         bundle.extractall(target)
+
+import shutil
+
+shutil.unpack_archive(upload, target)  # want "outside the target"
+shutil.unpack_archive(upload, target, "zip")
