@@ -111,7 +111,8 @@ func (w *watcher) pathDanger(mark flow.Mark) level {
 		return harmless
 	case mark.Before == "" && w.entry.isTool(): // to reach any file may be what the tool is for
 		return doubtful
-	case cannotClimb && mark.Before == "", known.Has(library.Segment):
+	case cannotClimb && mark.Before == "", known.Has(library.Segment),
+		known.Has(library.Routed) && !words.Has(mark.ID, "path", "filepath") && !strings.Contains(mark.ID, "Param.*"):
 		return doubtful
 	}
 	return certain

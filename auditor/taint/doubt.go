@@ -15,18 +15,12 @@ import (
 
 // This file says when a whole path is only advice: some step is not understood, or the program seems to mean it.
 
-// How many functions a path may lead through and still block. Each is one more chance to have misread, and an address
-// that is handed down through layers is mostly one that the program is there to fetch.
-const (
-	mostFunctions       = 5
-	mostFunctionsToHost = 3
-)
+// mostFunctions is how many a path may lead through and still block. Each is one more chance to have misread.
+const mostFunctions = 5
 
 func (w *watcher) isUnsure(u use, mark flow.Mark) bool {
-	functions := functionsOn(mark.Trail)
 	isQuoted := u.hazard == library.SQL && openQuote(mark.Before) != "" // as only a value is
-	return mark.Safety().Has(library.Doubted) || w.IsVetted(mark) || functions > mostFunctions && !isQuoted ||
-		u.hazard == library.Host && functions > mostFunctionsToHost ||
+	return mark.Safety().Has(library.Doubted) || w.IsVetted(mark) || functionsOn(mark.Trail) > mostFunctions && !isQuoted ||
 		w.entry.isValidatedFirst(mark) || w.entry.mayBeClient(mark) || w.entry.isStandIn() ||
 		u.hazard&(library.HTML|library.Redirect) != 0 && !w.comesByLink(u, mark)
 }
@@ -80,38 +74,50 @@ func (w *watcher) comesByLink(u use, mark flow.Mark) bool {
 
 // isIntended reports whether the code shows that its callers are meant to choose the address, file, template or query.
 func (w *watcher) isIntended(u use, mark flow.Mark) bool {
+	// What is handed down whole through layers of the program is what those layers are there for.
+	const layers = 3
+	isFeature := len(w.Stack()) >= layers || w.entry.isForOwners()
 	source, isWhole := u.at.File().Source, mark.Before == ""
 	switch u.hazard {
-	case library.Host: // the addresses may be checked once they are looked up
-		return w.entry.isForOwners() || words.ContainsAny(source, "is_private", "IsPrivate", "isPrivate", "is_global",
-			"IsLoopback", "NonPublic", "SafeTransport", "ssrf", "SSRF")
+	case library.Host:
+		return isFeature || w.entry.namesCredential() || checksAddresses(source)
 	case library.Path:
-		return isWhole && w.entry.isForOwners()
+		return isWhole && isFeature
 	case library.Template: // one of Go's can call only what it is given
-		return strings.Contains(source, "Sandboxed") ||
-			isWhole && (w.entry.File.Language == audit.Go || w.entry.isForOwners())
+		return strings.Contains(source, "Sandboxed") || isWhole && (isFeature || w.entry.File.Language == audit.Go)
 	case library.SQL:
 		_, last := words.Last(mark.ID)
-		return words.OneOf(last, "sql", "query", "statement") &&
-			!takesSQLValue(mark.Before) && (w.entry.isForOwners() || w.entry.mentions("perm", "permission"))
+		return words.OneOf(last, "sql", "query", "statement", "where") && !takesSQLValue(mark.Before) &&
+			(isFeature || words.Has(w.entry.text(), "perm", "permission"))
 	}
 	return false
 }
 
-// isForOwners reports whether the handler is for those who run the site, going by its path and its own words.
-func (e entry) isForOwners() bool {
-	return words.Has(e.Path, "admin", "settings", "setup", "install") || e.mentions("admin", "superuser", "staff")
+// checksAddresses reports whether a file may refuse private addresses once it has looked them up.
+func checksAddresses(source string) bool {
+	return words.ContainsAny(source, "is_private", "IsPrivate", "isPrivate", "is_global", "IsLoopback", "NonPublic",
+		"SafeTransport", "ssrf", "SSRF")
 }
 
-// mentions looks for a word in the handler, its decorators, and what its route is registered with.
-func (e entry) mentions(wanted ...string) bool {
+// namesCredential reports whether the handler has a key for the other service, as one that connects to it does.
+func (e entry) namesCredential() bool {
+	return words.ContainsAny(strings.ToLower(strings.ReplaceAll(e.text(), "_", "")), "apikey", "apitoken", "accesstoken")
+}
+
+// isForOwners reports whether the handler is for those who run the site, going by its path and its own words.
+func (e entry) isForOwners() bool {
+	return words.Has(e.Path, "admin", "settings", "setup", "install") || words.Has(e.text(), "admin", "superuser", "staff")
+}
+
+// text returns the start of the handler, with its decorators or what its route is registered with.
+func (e entry) text() string {
 	if e.function == nil {
-		return false
+		return ""
 	}
 	const longest = 8 << 10
 	text := e.function.Whole.Text()
 	if route := registration(e.function); isRoute(route) {
 		text = route.Text()
 	}
-	return words.Has(text[:min(len(text), longest)], wanted...)
+	return text[:min(len(text), longest)]
 }

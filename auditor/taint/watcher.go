@@ -167,6 +167,9 @@ func (w *watcher) meets(condition string, u *use) bool {
 		return words.Has(call.Name+" "+shape.CallAt(u.at).Receiver.Text(),
 			"jinja", "env", "environment", "engine", "engines", "template", "templates")
 	case "statement":
+		if u.value.Sort() != flow.TextSort && strings.HasPrefix(u.value.Name(), "sqlalchemy.") { // an object, which binds
+			return false
+		}
 		return startsAsSQL(u.value.Text()) || isDatabase(call) && u.value == cmp.Or(statementOf(call), u.value)
 	case "clause":
 		return u.value.Sort() == flow.TextSort &&

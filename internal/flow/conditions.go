@@ -84,7 +84,8 @@ func (v *Value) vouches() (doubts proofs) {
 // underKey puts a part of a request in doubt if unread code names it, since the server may be the one to fill it in.
 func (v *Value) underKey(key *Value) *Value {
 	if !v.IsOutside() || key.IsOutside() || key.Sort() == NumberSort ||
-		!slices.ContainsFunc(key.Marks(), func(mark Mark) bool { return mark.From == Unseen }) || key.name != "" {
+		!slices.ContainsFunc(key.Marks(), func(mark Mark) bool { return mark.From == Unseen }) ||
+		key.name != "" && !strings.HasSuffix(key.name, "()") {
 		return v
 	}
 	return v.Escaped(library.Doubted)

@@ -116,6 +116,9 @@ func proving(v *Value, safety library.Safety) (all proofs) {
 		dot := strings.LastIndexByte(mark.ID, '.')
 		switch key := strings.ToLower(mark.ID[dot+1:]); {
 		case dot <= 0:
+		case safety.Has(library.Doubted) && mark.ID[:dot] == "request" &&
+			words.OneOf(key, "url", "originalurl", "full_path", "get_full_path"): // a signed address covers its query
+			all = all.and(proofs{{mark.ID[:dot], library.Doubted}})
 		case key == sliceKey && !safety.Has(library.Harmless):
 			all = all.and(proofs{{mark.ID[:dot], safety}})
 		case namesHost(key) && safety&(library.Host|library.Doubted) != 0:

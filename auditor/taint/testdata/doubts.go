@@ -15,7 +15,9 @@ func routed(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, "https://"+r.Host+"/", http.StatusFound)
 	if chi.URLParam(r, "shelf") == "new" {
 		os.ReadFile("books/" + chi.URLParam(r, "shelf"))
-		os.ReadFile("books/" + chi.URLParam(r, "title")) // want "path-traversal"
+		os.ReadFile("books/" + chi.URLParam(r, "title")) // want advice "path-traversal"
+		os.ReadFile("books/" + chi.URLParam(r, "*"))     // want "path-traversal"
+		os.ReadFile("books/" + r.PathValue("title"))     // want "path-traversal"
 	}
 }
 
