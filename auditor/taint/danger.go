@@ -85,6 +85,10 @@ func staysInPlace(hazard library.Safety, mark flow.Mark) bool {
 	case library.XML:
 		return lacks("<")
 	case library.HTML:
+		if tag := strings.LastIndexByte(mark.Before, '<'); tag > strings.LastIndexByte(mark.Before, '>') &&
+			openQuote(mark.Before[tag:]) != "" { // in an attribute
+			return lacks(openQuote(mark.Before[tag:]))
+		}
 		return lacks("<") || mark.Safety().Has(library.Serialized) && !strings.Contains(mark.Before, "<")
 	}
 	return false

@@ -21,7 +21,8 @@ const mostFunctions = 5
 func (w *watcher) isUnsure(u use, mark flow.Mark) bool {
 	isQuoted := u.hazard == library.SQL && openQuote(mark.Before) != "" // as only a value is
 	return mark.Safety().Has(library.Doubted) || w.IsVetted(mark) || functionsOn(mark.Trail) > mostFunctions && !isQuoted ||
-		w.entry.isValidatedFirst(mark) || w.entry.mayBeClient(mark) || w.entry.isStandIn() ||
+		w.entry.isValidatedFirst(mark) || w.entry.mayBeClient(mark) ||
+		w.entry.isStandIn() ||
 		u.hazard&(library.HTML|library.Redirect) != 0 && !w.comesByLink(u, mark)
 }
 
@@ -101,12 +102,18 @@ func checksAddresses(source string) bool {
 
 // namesCredential reports whether the handler has a key for the other service, as one that connects to it does.
 func (e entry) namesCredential() bool {
-	return words.ContainsAny(strings.ToLower(strings.ReplaceAll(e.text(), "_", "")), "apikey", "apitoken", "accesstoken")
+	return words.ContainsAny(
+		strings.ToLower(strings.ReplaceAll(e.text(), "_", "")),
+		"apikey",
+		"apitoken",
+		"accesstoken",
+	)
 }
 
 // isForOwners reports whether the handler is for those who run the site, going by its path and its own words.
 func (e entry) isForOwners() bool {
-	return words.Has(e.Path, "admin", "settings", "setup", "install") || words.Has(e.text(), "admin", "superuser", "staff")
+	return words.Has(e.Path, "admin", "settings", "setup", "install") ||
+		words.Has(e.text(), "admin", "superuser", "staff")
 }
 
 // text returns the start of the handler, with its decorators or what its route is registered with.

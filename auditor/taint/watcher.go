@@ -167,7 +167,8 @@ func (w *watcher) meets(condition string, u *use) bool {
 		return words.Has(call.Name+" "+shape.CallAt(u.at).Receiver.Text(),
 			"jinja", "env", "environment", "engine", "engines", "template", "templates")
 	case "statement":
-		if u.value.Sort() != flow.TextSort && strings.HasPrefix(u.value.Name(), "sqlalchemy.") { // an object, which binds
+		if u.value.Sort() != flow.TextSort &&
+			strings.HasPrefix(u.value.Name(), "sqlalchemy.") { // an object, which binds
 			return false
 		}
 		return startsAsSQL(u.value.Text()) || isDatabase(call) && u.value == cmp.Or(statementOf(call), u.value)
@@ -184,6 +185,9 @@ func (w *watcher) meets(condition string, u *use) bool {
 	case "location":
 		header, _ := call.Arg(0).Constant()
 		return strings.EqualFold(header, "location")
+	case "headers":
+		u.value = w.Under(u.value, "Location")
+		return call.Keyword("headers").IsObject()
 	case "last":
 		return u.value == call.Arg(len(call.Args)-1) || call.Arg(1).Sort() == flow.NumberSort
 	case "rooted":

@@ -15,9 +15,9 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-HANDLERS = 1200
-MODULES = """ast base64 codecs collections configparser copy elementpath flask functools hashlib io jinja2 json ldap3
-ldap3.utils.conv lxml.etree os pathlib pickle platform re requests shlex string subprocess tools urllib.parse
+HANDLERS = 2400
+MODULES = """ast base64 codecs collections configparser copy elementpath flask functools hashlib html io jinja2 json
+ldap3 ldap3.utils.conv lxml.etree os pathlib pickle platform re requests shlex socket string subprocess tools urllib.parse
 urllib.request xml.dom.minidom xml.sax xml.sax.handler yaml""".split()
 # Bandit gives these tests a CWE other than that of the fault which they stand for.
 BANDIT_CWE = {"B102": 94, "B307": 94, "B310": 918, "B506": 502} | {f"B{n}": 611 for n in range(313, 321)}

@@ -143,6 +143,9 @@ func (m *Machine) tabled(entry library.Entry, function *Value, call *Invocation)
 		first = call.Receiver
 	}
 	first = cmp.Or(first, cmp.Or(append(call.values, call.spread, own)...))
+	if folded := m.foldedFunction(call); folded != nil {
+		return folded
+	}
 	switch entry.Verb {
 	case library.Input:
 		if !function.IsOutside() {
@@ -151,6 +154,9 @@ func (m *Machine) tabled(entry library.Entry, function *Value, call *Invocation)
 		m.runCallbacks(call, derived(function))
 		return m.readInput(function, call)
 	case library.Escape:
+		if quotes, known := call.Argument(1, "quote").Truth(); call.Name == "html.escape" && known && !quotes {
+			entry.Safety = library.Without("<>")
+		}
 		escaped := m.asText(first).Escaped(entry.Safety).blurred()
 		if entry.Safety != library.Resolved {
 			escaped = derived(m.flattenAll(call.Args), escaped).Escaped(entry.Safety)

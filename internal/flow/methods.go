@@ -12,6 +12,9 @@ import (
 // method evaluates a method of a string, a pattern or a container, or returns nil.
 func (m *Machine) method(call *Invocation) *Value {
 	v := call.Receiver
+	if folded := foldedMethod(call); folded != nil {
+		return folded
+	}
 	if v.sort == PatternSort || strings.HasPrefix(call.Name, "re.") || strings.HasPrefix(call.Name, "regexp.") {
 		return m.patternMethod(call)
 	}
@@ -254,7 +257,7 @@ func (m *Machine) changingMethod(call *Invocation) *Value {
 				o.put(own, item)
 			}
 		})
-	case "extend", "update", "writelines", "assign", "read_dict":
+	case "extend", "update", "writelines", "assign", "read_dict", "read_string":
 		return change(true, func(o *object) {
 			for _, other := range call.Args {
 				m.pour(o, other)
@@ -302,7 +305,12 @@ func (m *Machine) put(call *Invocation) *Value {
 		target, key, item = section, item, call.Arg(2)
 	}
 	if call.Method == "setdefault" {
-		m.change(target, func(o *object) { item = join(o.get(key), item) })
+		m.change(target, func(o *object) {
+			if _, isThere := o.find(key); isThere && !o.loose && len(target.refs) == 1 {
+				item = nil
+			}
+			item = join(o.get(key), item)
+		})
 	}
 	m.change(target, func(o *object) { o.put(key, item.passing(call.Node, "is kept in "+call.receiverNode.Quote())) })
 	if call.Method == "setdefault" {
@@ -482,18 +490,6 @@ func (m *Machine) function(call *Invocation) *Value {
 		return m.newList(v.part("0"), v.part("1").Escaped(library.Without("/")))
 	case "relativePath":
 		return derived(v, first).Escaped(library.Resolved)
-	case "least", "most":
-		all := slices.Concat([]*Value{v}, call.Args)
-		if slices.ContainsFunc(all, func(v *Value) bool { return !v.exact || v.sort != NumberSort }) {
-			return m.flattenAll(all)
-		}
-		if slices.SortFunc(
-			all,
-			func(a, b *Value) int { return cmp.Compare(a.number, b.number) },
-		); call.Method == "most" {
-			slices.Reverse(all)
-		}
-		return all[0]
 	case "zip":
 		left, right := m.fewItems(v), m.fewItems(first)
 		if left == nil || right == nil || len(call.Args) > 1 {
@@ -512,6 +508,11 @@ func (m *Machine) function(call *Invocation) *Value {
 		return m.callBack(v, call.Node, join(call.Arg(1), m.iterate(first)), m.iterate(first))
 	case "partial", "record": // apply reads their arguments when the result is called
 		return &Value{name: "<" + call.Method + ">", made: call, marks: unknown.marks}
+	case "duplicate":
+		if all := m.objectsOf(v); len(all) == 1 && len(v.refs) == 1 {
+			return v.with(func(copied *Value) { copied.refs = m.allocate(all[0].clone()).refs })
+		}
+		return v
 	case "second":
 		return first
 	case "next":

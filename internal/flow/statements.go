@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -367,7 +368,8 @@ func (m *Machine) pattern(n Node, subject *Value) (matches *Value) {
 	switch {
 	case n.Is(kind.CasePattern) && n.Text() == "_":
 		return truthOf(true)
-	case n.Is(kind.CasePattern) && !n.HasToken("-") && !n.Next().Is(kind.CasePattern):
+	case n.Is(kind.CasePattern) && !n.HasToken("-") &&
+		(!n.Next().Is(kind.CasePattern) || !n.Parent().Is(kind.CaseClause)):
 		return m.pattern(n.Child(0), subject)
 	case n.Is(kind.AsPattern):
 		m.assign(n.LastChild(), subject)
@@ -384,6 +386,14 @@ func (m *Machine) pattern(n Node, subject *Value) (matches *Value) {
 		return test(proving(subject, library.Harmless), nil)
 	case shape.IsScalar(n), n.Is(kind.NoneLiteral, kind.True, kind.False):
 		return m.equal(subject, m.eval(n))
+	}
+	if items, certain := m.Items(subject); certain && n.Is(kind.TuplePattern, kind.ListPattern) &&
+		len(items) == n.ChildCount() && !strings.Contains(n.Text(), "*") {
+		matches = truthOf(true)
+		for i, item := range items {
+			matches = negated(anyOf(negated(matches), negated(m.pattern(n.Child(i), item))))
+		}
+		return matches
 	}
 	for part := range n.Descendants() {
 		if part.Is(kind.Identifier) && !part.IsUse() {

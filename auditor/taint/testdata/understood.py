@@ -147,3 +147,16 @@ def migrate():
 
     rename("a")
     rename("b")
+
+
+@app.route("/more")
+def more_ways():
+    name = request.args["name"]
+    match ("fixed", name):
+        case (first, second):
+            open(first)
+            open(second)  # want "path-traversal"
+    open(name if "abc".find("z") >= 0 or abs(-3) != 3 or "12".isalpha() else {"a": "b"}.setdefault("a", name))
+    flask.Response(status=302, headers={"Location": name})  # want "open-redirect"
+    make_response(f"<p>{html.escape(name, quote=False)}</p>")
+    return f"<a href='/find?q={html.escape(name, quote=False)}'>again</a>"  # want "html-injection"
