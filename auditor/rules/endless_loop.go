@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
@@ -16,7 +17,8 @@ var endlessLoop = &Rule{
 	Languages: python | script,
 	WholeFile: true,
 	Doc: audit.Doc{
-		What:    "Finds a while loop that compares local numbers, changes none of them and has no other way out.",
+		What: "Finds a while loop that compares local numbers, changes none of them and has no other way out, " +
+			"or that continues before it has changed any.",
 		Why:     "Once entered, it never ends.",
 		Example: "def show(limit):\n    n = 0\n    while n < limit:\n        print(n)",
 		Instead: "def show(limit):\n    for n in range(limit):\n        print(n)",
@@ -25,11 +27,20 @@ var endlessLoop = &Rule{
 	Run: func(p *Pass, loop Node) {
 		condition := loop.Field(field.Condition).Unwrap()
 		left, operator, right := shape.Operation(condition)
-		if !shape.IsOrdering(operator) && operator != "!=" || !left.Is(kind.Identifier) || !p.StaysFixed(left, loop) ||
-			!p.StaysFixed(right, loop) {
+		if !shape.IsOrdering(operator) && operator != "!=" || !left.Is(kind.Identifier) {
 			return
 		}
-		if !p.HasWayOut(loop) {
+		if !p.StaysFixed(left, loop) || !p.StaysFixed(right, loop) {
+			if jump := p.IdleContinue(
+				loop,
+			); jump.Exists() && flow.BoundIn(left, loop) &&
+				shape.FrameOf(loop).Contains(left.Symbol().Scope.Node) {
+				p.Report(jump, Note{
+					Message: "this goes round again with " + left.Text() + " as it was, so the loop never ends",
+					Fix:     "advance " + left.Text() + " before the continue",
+				})
+			}
+		} else if !p.HasWayOut(loop) {
 			p.Report(loop, Note{
 				Message: "nothing in this loop changes " + left.Text() + ", so it never ends",
 				Fix:     "advance it each time round",

@@ -2,9 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -25,8 +27,13 @@ var exhaustedIterator = &Rule{
 	},
 	On: []kind.Kind{kind.Assignment},
 	Run: func(p *Pass, n Node) {
-		_, value := shape.NamedValue(n)
-		if !value.Is(kind.GeneratorExpression) && !shape.Calls(value, "map", "filter", "zip", "reversed") {
+		value := n.Field(field.Right).Unwrap()
+		if !value.Is(kind.GeneratorExpression) &&
+			!shape.Calls(value, "map", "filter", "zip", "reversed", "csv.reader", "csv.DictReader") {
+			return
+		}
+		// A reader starts again once its file is wound back.
+		if strings.HasPrefix(shape.CallAt(value).Name, "csv.") && strings.Contains(shape.FrameOf(n).Text(), ".seek(") {
 			return
 		}
 		var earlier []Node

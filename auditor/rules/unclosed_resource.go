@@ -161,6 +161,13 @@ func checkHandle(p *Pass, opening *shape.Call, held flow.Holding, fix string) {
 				Advice:  drained || scope.Kind == syntax.ModuleScope,
 			},
 		)
+	} else if release := held.Releases[0]; release.Parent().Is(kind.DeferStatement) &&
+		flow.Repeater(release).Contains(name) && !p.LeavesLoopAfter(release, flow.Repeater(release)) {
+		p.Report(release, Note{
+			Message: name.Text() + " stays open until the function returns, for every round of the loop",
+			Fix:     "move the loop's body to a function of its own",
+			Advice:  true,
+		})
 	} else if how, certain := p.Leak(held); how != "" && !drained {
 		// A Go function that returns an error is often about to end the program.
 		p.Report(

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/auditgate/auditgate/internal/flow/graph"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
@@ -88,4 +89,45 @@ func StepOf(step Node) (target Node, sign string, amount Node) {
 		}
 	}
 	return Node{}, "", Node{}
+}
+
+// IdleContinue returns a continue that a round of the loop can reach with nothing changed, so that every round after
+// it does the same.
+func (f *Facts) IdleContinue(loop Node) (jump Node) {
+	if !shape.Holds(loop, shape.OfKind(kind.ContinueStatement)) {
+		return Node{}
+	}
+	g := f.graphAround(loop)
+	g.Explore(g.After(loop, graph.Loop), func(s graph.Step, way *graph.State) bool {
+		switch s.Kind {
+		case graph.Loop:
+			if s.At == loop {
+				jump = cmp.Or(jump, way.Cause)
+			}
+			return false
+		case graph.Jump:
+			*way = graph.State{Mode: 1, Cause: s.At}
+			return s.At.Is(kind.ContinueStatement)
+		case graph.Write: // a variable of the round's own is given the same again
+			return len(BindingsOf(s.At)) == 1 && !s.At.IsUse()
+		case graph.Operate:
+			return changesNothing(s.At)
+		}
+		return loop.Contains(s.At) && s.Kind != graph.Remote && s.Kind != graph.Doubt
+	})
+	return jump
+}
+
+func changesNothing(operation Node) bool {
+	call := shape.CallAt(operation)
+	if !call.Exists() {
+		// What another thread can reach may change by itself.
+		root := shape.PathRoot(cmp.Or(operation.Child(0), operation))
+		return !operation.Is(kind.Await, kind.AwaitExpression) && !IsYield(operation) && !shape.IsStoredTo(operation) &&
+			!shape.IsDeleted(operation) && !operation.Parent().Is(kind.UpdateExpression) &&
+			!words.OneOf(root.Text(), "self", "this")
+	}
+	return words.OneOf(call.Name, "len", "int", "float", "isinstance") || IsLogging(call) || call.Receiver.Exists() &&
+		words.OneOf(call.Method, "strip", "lower", "isspace", "isdigit", "isalpha", "startswith", "endswith", "trim",
+			"startsWith", "endsWith")
 }

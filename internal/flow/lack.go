@@ -155,13 +155,23 @@ func (l lackSearch) run(sound []graph.ID) Lack {
 		return Lack{Use: always, Certain: true}
 	}
 	for _, m := range meetings {
-		// A handler is for some error, and may know how far the try has come by then.
-		if m.Use = l.inevitableUse(m.step); m.Use.Exists() &&
-			shape.Nearest(m.Use, shape.OfKind(kind.ExceptClause, kind.CatchClause)).Parent() != m.Cause {
+		if m.Use = l.inevitableUse(
+			m.step,
+		); m.Use.Exists() &&
+			(!m.Cause.Is(kind.TryStatement) || expectsFailure(m.Lack)) {
 			return m.Lack
 		}
 	}
 	return Lack{}
+}
+
+// expectsFailure reports whether a try cleans up after the value that it failed to make, or goes on after any error.
+// A handler for some errors alone may know how far the try has come by then.
+func expectsFailure(lack Lack) bool {
+	if lack.Cause.Contains(lack.Use) {
+		return lack.Cause.ChildOfKind(kind.FinallyClause).Contains(lack.Use) && shape.MethodCalledOn(lack.Use).Exists()
+	}
+	return IsExpectedToRaise(lack.Cause.Field(field.Body).Child(0))
 }
 
 // follow keeps a way's cause and mode. A handler, or the test that found None, stays the cause.
@@ -219,7 +229,7 @@ func (l lackSearch) lackAt(s graph.Step, way graph.State) (lack Lack, plausible 
 	case shape.IsLoop(cause):
 		return Lack{Cause: cause}, cause.Is(kind.ForStatement, kind.ForInStatement) && l.isBoundIn(cause)
 	}
-	return Lack{Cause: cause}, l.facts.isOpenChoice(cause)
+	return Lack{Cause: cause}, len(l.At(cause, graph.True)) > 0 && l.facts.isOpenChoice(cause)
 }
 
 // isOpenChoice reports whether a condition's if has ways that nothing in sight rules out. A chain with no else mostly

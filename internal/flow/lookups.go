@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -22,7 +23,8 @@ func (f *Facts) MayReturnNothing(call *shape.Call) string {
 	case call.Method == "match" && call.Arg(0).Is(kind.Regex),
 		call.Method == "exec" && call.Receiver.Is(kind.Regex):
 		return "null"
-	case call.Method == "find" && call.Arg(0).IsFunction():
+	case call.Method == "find" && call.Arg(0).IsFunction(),
+		call.Method == "get" && isMap(call.Receiver) && len(f.OccurrencesAround(call.Receiver)) == 1:
 		return "undefined"
 	}
 	return ""
@@ -51,6 +53,10 @@ func (f *Facts) findsOrNone(call *shape.Call) bool {
 	case "fetchone":
 		query, known := f.queryBefore(call).Constant()
 		return known && words.Has(query, "where") && !strings.Contains(query, "(") // an aggregate always has a row
+	case "first", "one_or_none", "scalar_one_or_none":
+		query := call.Receiver.Text()
+		return !call.Arg(0).Exists() && words.ContainsAny(query, ".filter(", ".filter_by(", ".where(") &&
+			!strings.Contains(query, "func.")
 	case "find", "select_one":
 		if words.HasAnyPrefix(call.Name, "xml.etree.ElementTree.", "lxml.etree.", "bs4.BeautifulSoup()") {
 			return !strings.Contains(call.Name, ".text.")
@@ -61,7 +67,21 @@ func (f *Facts) findsOrNone(call *shape.Call) bool {
 	}
 	// Overloads and coroutines are left out.
 	function := CalledFunction(call)
-	return function != nil && IsOptional(function.Result) && !function.Async
+	if function == nil || function.Async {
+		return false
+	} else if function.Result.Exists() {
+		return IsOptional(function.Result)
+	}
+	endsInOpenChain := function.Body.LastChild().LastChild().Is(kind.ElifClause)
+	return endsInOpenChain && function.Whole == function.Node && NeedsValue(call.Node) && f.ReturnsValue(function) &&
+		!f.IsGenerator(function) && f.FallsThrough(function)
+}
+
+// isMap reports whether a TypeScript parameter is declared to be a Map.
+func isMap(n Node) bool {
+	b := SoleBinding(n)
+	return b != nil && b.Kind == syntax.BindParameter && !b.Unpacked() &&
+		strings.HasPrefix(b.Type.Child(0).Text(), "Map<")
 }
 
 // queryBefore returns the statement that a cursor last ran.

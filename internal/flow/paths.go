@@ -42,16 +42,16 @@ func (f *Facts) IsNeverReached(statement Node) bool {
 }
 
 // FallsThrough reports whether control can pass a function's last statement. In doubt it cannot.
-func (f *Facts) FallsThrough(function *syntax.Function) (falls bool) {
-	if IsExit(function.Body.LastChild()) {
-		return false
-	}
-	g := f.graphAround(function.Body)
-	g.Explore(g.Entry(), func(s graph.Step, _ *graph.State) bool {
-		falls = falls || s.Kind == graph.End
-		return !falls && (!isGuess(s) || s.Kind == graph.Thrown && s.At.Is(kind.TryStatement, kind.WithStatement))
+func (f *Facts) FallsThrough(function *syntax.Function) bool {
+	type fallsThrough *syntax.Function
+	return !IsExit(function.Body.LastChild()) && Memo(f, fallsThrough(function), func() (falls bool) {
+		g := f.graphAround(function.Body)
+		g.Explore(g.Entry(), func(s graph.Step, _ *graph.State) bool {
+			falls = falls || s.Kind == graph.End
+			return !falls && (!isGuess(s) || s.Kind == graph.Thrown && s.At.Is(kind.TryStatement, kind.WithStatement))
+		})
+		return falls
 	})
-	return falls
 }
 
 // LeavesLoopAfter reports whether the loop has no further round once the node has run. In doubt it has none.

@@ -169,6 +169,9 @@ func (f *Facts) symbolType(name Node) Type {
 	if symbol := name.Symbol(); symbol == nil || len(symbol.Bindings) > shape.MostBindings {
 		return UnknownType
 	}
+	if b := &name.Symbol().Bindings[0]; b.Kind == syntax.BindParameter && b.Type.Exists() && IsParameter(name) {
+		return f.bindingType(b) // whatever it is given later
+	}
 	return Follow(f, typeOfSymbol(name.Symbol()), func() Type {
 		agreed := UnknownType
 		for i, b := range BindingsOf(name) {

@@ -13,3 +13,29 @@ def moves(limit, items):
     while index < limit:
         if done():
             break
+
+
+def skips_the_step(lines: list[str]):
+    index = 0
+    while index < len(lines):
+        line = lines[index].strip()
+        if line.startswith("#"):
+            continue  # want "index as it was"
+        index += 1
+
+
+def steps_first(lines: list[str], source, limit):
+    index = 0
+    while index < len(lines):
+        if not lines[index]:
+            del lines[index]
+            continue
+        if source.read() == "":
+            continue
+        index += 1
+    while index < limit:
+        try:
+            if lines[index]:
+                continue
+        finally:
+            index += 1

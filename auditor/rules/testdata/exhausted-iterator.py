@@ -48,3 +48,20 @@ def cut_short(words):
         return list(numbers)
     except ValueError:
         return list(numbers)
+
+
+def counted_first(file):
+    import csv
+
+    rows = csv.reader(file)
+    count = sum(1 for _ in rows)
+    return count, [row[0] for row in rows]  # want "rows"
+
+
+def wound_back(file):
+    import csv
+
+    rows = csv.reader(file)
+    count = len(list(rows))
+    file.seek(0)
+    return count, list(rows)

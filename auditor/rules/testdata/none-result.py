@@ -10,3 +10,8 @@ def lost(items: list[int], other):
     frame = other.append(1)
     last = items.pop()
     return items.sort()  # want "returns None"
+
+
+def replaced_parameter(items: list[int], extra: int) -> list[int]:
+    items = items.append(extra)  # want "append"
+    return items

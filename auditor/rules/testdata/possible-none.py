@@ -182,3 +182,20 @@ def quiet_paths(text: str, problems: list[str], names: list[str] | None = None) 
     while third is None:
         third = re.match("c", input())
     return first.group(0) + (second.group(0) if usable else third.group(0))
+
+
+def owner(session, key):
+    user = session.query(User).filter_by(id=key).first()
+    print(session.query(User).first().id, frame.groupby("a").first().size)
+    return user.email  # want "None"
+
+
+def discount(tier):
+    if tier == "gold":
+        return 20
+    elif tier == "silver":
+        return 10
+
+
+def net(cents, tier):
+    return cents - discount(tier)  # want "None"

@@ -4,3 +4,8 @@ export function version(tag: string, users: User[]): unknown[] {
   const sure = users.find((user: User) => user.admin)!.name;
   return [major, minor, sure];
 }
+
+export function note(notes: Map<string, string[]>, known: Map<string, string[]>, key: string): void {
+  notes.get(key).push("x"); // want "undefined"
+  if (known.has(key)) known.get(key).push("x");
+}

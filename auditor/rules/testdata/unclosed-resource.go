@@ -79,3 +79,13 @@ func uncancelled(parent context.Context) {
 	defer cancel()
 	work(kept)
 }
+
+func eachRound(paths []string) {
+	for _, path := range paths {
+		file, err := os.Open(path)
+		if err != nil {
+			continue
+		}
+		defer file.Close() // want advice "every round"
+	}
+}
