@@ -3,205 +3,117 @@ package taint
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
-	"github.com/auditgate/auditgate/internal/project/jsmodules"
-	"github.com/auditgate/auditgate/internal/syntax"
-	"github.com/auditgate/auditgate/internal/words"
+	"github.com/auditgate/auditgate/internal/workspace"
 )
 
-// These keep a change to a much used file within the time of a hook.
+// These keep a change to a much used function within the time of a hook.
 const (
 	farthestCaller = 3
 	mostCallers    = 40
+	mostGoBetweens = 100
 )
 
-// callersOf returns the unchanged files whose handlers may lead into a file that the change edits.
-func callersOf(change *project.Change, report *audit.Report) (callers []*project.File) {
+// caller is a file that has not changed, with the part of it that leads into the change.
+type caller struct {
+	*project.File
+	*reach
+}
+
+// lead is what the files of one round of the search for callers offer, and what of that is altered.
+type lead struct {
+	files, packages map[string]bool
+	// stems has, for each file, a word that any import of it must hold.
+	stems, names map[string]bool
+}
+
+func newLead(names map[string]bool) lead {
+	return lead{map[string]bool{}, map[string]bool{}, map[string]bool{}, names}
+}
+
+func (l lead) add(file string, r *reach) {
+	l.files[file], l.stems[importedName(file)] = true, true
+	if familyOf(file) == ".go" {
+		l.packages[path.Dir(file)] = true
+	}
+	r.addTo(l.names, file)
+}
+
+// callersOf returns the unchanged files whose handlers may lead into a definition that the change edits.
+func callersOf(change *project.Change, report *audit.Report) (callers []caller) {
 	if change.Root == nil {
 		return nil
 	}
-	seen := map[string]bool{}
-	var edited []*project.File
+	from := editedIn(change)
+	sources, changed := sourcesBeside(change.After, from.files), map[string]bool{}
 	for _, delta := range change.Files {
-		seen[delta.Path] = true
-		if delta.New.Syntax() != nil && library.Of(delta.New.Language()) != nil && isFollowed(delta.New) &&
-			delta.Old() != nil {
-			edited = append(edited, delta.New)
-		}
+		changed[delta.Path] = true
 	}
-	var serving, others []source
-	for _, s := range sourcesBeside(change.After, edited) {
-		if s.mayServe {
-			serving = append(serving, s)
-		} else {
-			others = append(others, s)
+	for left := farthestCaller - 1; left >= 0 && len(from.files) > 0; left-- {
+		users := from.usersAmong(change.After, sources, left > 0)
+		if len(users) > mostCallers+mostGoBetweens {
+			users = users[:mostCallers+mostGoBetweens]
+			report.Skip("", tooManyCallers)
 		}
-	}
-	importers := func(sources []source, isWanted func(source) bool) []*project.File {
-		found := make([]*project.File, len(sources))
-		parallel.Each(sources, func(i int, s source) {
-			if !seen[s.Path] && s.importsAny(change.After, edited, isWanted) {
-				found[i] = s.File
+		reaches := make([]*reach, len(users))
+		parallel.Each(users, func(i int, s source) {
+			if tree := s.Syntax(); tree != nil {
+				reaches[i] = reachOf(tree, nil, from.names)
 			}
 		})
-		return slices.DeleteFunc(found, func(file *project.File) bool { return file == nil })
-	}
-	for left := farthestCaller - 1; left >= 0 && len(edited) > 0; left-- {
-		reached := importers(serving, func(source) bool { return true })
-		if callers = append(callers, reached...); len(callers) > mostCallers {
-			report.Skip("", "so many handlers use the changed code that only the nearest were followed into it")
+		from = newLead(from.names)
+		for i, s := range users {
+			if reaches[i] == nil {
+				continue
+			}
+			if from.add(s.Path, reaches[i]); s.mayServe && !changed[s.Path] {
+				// A file that comes again is reached by all the names so far.
+				callers = slices.DeleteFunc(callers, func(c caller) bool { return c.File == s.File })
+				callers = append(callers, caller{s.File, reaches[i]})
+			}
+		}
+		if len(callers) > mostCallers {
+			report.Skip("", tooManyCallers)
 			return callers[:mostCallers]
 		}
-		// Another file is worth parsing only if a handler can still be reached through it.
-		if left > 0 {
-			reached = append(reached, importers(others, func(s source) bool {
-				return left > 1 || slices.ContainsFunc(serving, func(handlers source) bool {
-					return !seen[handlers.Path] && (handlers.names(s.Path) || handlers.sharesPackage(s.Path))
-				})
-			})...)
-		}
-		for _, file := range reached {
-			seen[file.Path] = true
-		}
-		edited = reached
 	}
 	return callers
 }
 
-// source is a file of the project that has been read, and not parsed.
-type source struct {
-	*project.File
-	raw      string
-	mayServe bool
-}
+const tooManyCallers = "so many handlers use the changed code that only the nearest were followed into it"
 
-func familyOf(file string) string {
-	if jsmodules.IsScript(file) {
-		return ".js"
-	}
-	return strings.ToLower(path.Ext(file))
-}
-
-// sourcesBeside reads the project's own files in the languages of the given ones, if any may hold a handler.
-func sourcesBeside(tree *project.Tree, files []*project.File) []source {
-	if len(files) == 0 {
-		return nil
-	}
-	families := map[string]bool{}
-	for _, file := range files {
-		families[familyOf(file.Path)] = true
-	}
-	var names []string
-	for _, name := range tree.Paths() {
-		if families[familyOf(name)] && project.RoleOf(name) == project.Source {
-			names = append(names, name)
+func editedIn(change *project.Change) lead {
+	reaches := make([]*reach, len(change.Files))
+	parallel.Each(change.Files, func(i int, delta *project.Delta) {
+		if tree := delta.New.Syntax(); tree != nil && library.Of(tree.Language) != nil && isFollowed(delta.New) &&
+			delta.Old() != nil {
+			reaches[i] = reachOf(tree, workspace.TouchedLines(delta.Edits()), nil)
 		}
-	}
-	if !tree.Any("may serve", names, mayServe) {
-		return nil
-	}
-	sources := make([]source, len(names))
-	parallel.Each(names, func(i int, name string) {
-		file := tree.File(name)
-		raw, _ := file.Raw()
-		sources[i] = source{file, raw, mayServe(name, raw)}
 	})
-	return sources
-}
-
-// mayServe is false of a file that is sure to read no outside input.
-func mayServe(name, raw string) bool {
-	switch familyOf(name) {
-	case ".py":
-		return words.ContainsAny(raw, "flask", "django", "fastapi", "starlette", "rest_framework", "mcp", "aiohttp",
-			"tornado", "quart", "bottle", "sanic", "http.server", "request.GET", "request.POST", ".route(")
-	case ".go":
-		return words.ContainsAny(raw, "http.Request", "Context)", "Ctx)", "CallToolRequest")
-	}
-	return words.ContainsAny(
-		raw,
-		"req.",
-		"request.",
-		"ctx.",
-		"searchParams",
-		"params",
-		"modelcontextprotocol",
-		"@nestjs",
-	)
-}
-
-func (s source) names(other string) bool {
-	return familyOf(other) == familyOf(s.Path) && strings.Contains(s.raw, importedName(other))
-}
-
-func (s source) sharesPackage(other string) bool {
-	return familyOf(other) == ".go" && path.Dir(other) == path.Dir(s.Path)
-}
-
-// importsAny reports whether the file imports one of the others, or in Go uses a function of its package.
-// It is not parsed unless it is wanted.
-func (s source) importsAny(tree *project.Tree, others []*project.File, isWanted func(source) bool) bool {
-	if slices.ContainsFunc(others, func(f *project.File) bool { return s.sharesPackage(f.Path) && s.callsInto(f) }) {
-		return true
-	}
-	if !slices.ContainsFunc(others, func(f *project.File) bool { return s.names(f.Path) }) || !isWanted(s) {
-		return false
-	}
-	for _, module := range s.modules(tree.Project) {
-		for _, file := range locate(tree, s.Path, s.Language(), module) {
-			if slices.ContainsFunc(others, func(f *project.File) bool { return f.Path == file }) && s.names(file) {
-				return true
-			}
+	edited := newLead(map[string]bool{})
+	for i, r := range reaches {
+		if r != nil && (len(r.names) > 0 || r.isWhole) {
+			edited.add(change.Files[i].Path, r)
 		}
 	}
-	return false
+	return edited
 }
 
-// modules lists the names that the file imports, with those that may be submodules.
-func (s source) modules(p *project.Project) []string {
-	return project.Cached(p, "modules of a "+path.Ext(s.Path), s.raw, func() (modules []string) {
-		var tree *syntax.File
-		if familyOf(s.Path) == ".py" {
-			tree = importsAlone(s.Text())
-		}
-		if tree == nil {
-			tree = s.Syntax()
-		}
-		if tree == nil {
-			return nil
-		}
-		for _, imported := range tree.Imports() {
-			modules = append(modules, strings.Clone(imported.Module))
-			if tree.Language == audit.Python && imported.Member != "" {
-				modules = append(modules, strings.Clone(imported.Target))
-			}
-		}
-		return slices.Compact(slices.Sorted(slices.Values(modules)))
-	})
-}
-
-func (s source) callsInto(other *project.File) bool {
-	if other.Syntax() == nil {
-		return false
-	}
-	for _, function := range other.Syntax().Functions() {
-		if function.Name != "" && strings.Contains(s.raw, function.Name+"(") {
-			return true
+// usersAmong picks the files that may use what is altered, those with handlers first.
+func (l lead) usersAmong(tree *project.Tree, sources []source, alsoGoBetweens bool) []source {
+	uses := make([]bool, len(sources))
+	parallel.Each(sources, func(i int, s source) { uses[i] = (s.mayServe || alsoGoBetweens) && s.uses(tree, l) })
+	var serving, others []source
+	for i, s := range sources {
+		if uses[i] && s.mayServe {
+			serving = append(serving, s)
+		} else if uses[i] {
+			others = append(others, s)
 		}
 	}
-	return false
-}
-
-// importedName returns a word that any import of the file must hold.
-func importedName(file string) string {
-	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	if familyOf(file) != ".go" && stem != "index" && stem != "__init__" {
-		return stem
-	}
-	return strings.TrimPrefix(path.Base(path.Dir(file)), ".")
+	return append(serving, others...)
 }

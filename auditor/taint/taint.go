@@ -34,15 +34,17 @@ func Check(ctx context.Context, change *project.Change) (report audit.Report) {
 			files = append(files, delta.New)
 		}
 	}
-	changed := len(files)
+	changed, reaches := len(files), make([]*reach, len(files))
 	if !change.Standing {
-		files = append(files, callersOf(change, &report)...)
+		for _, each := range callersOf(change, &report) {
+			files, reaches = append(files, each.File), append(reaches, each.reach)
+		}
 	}
 	results := make([]result, len(files))
 	parallel.Each(files, func(i int, file *project.File) {
 		for _, piece := range file.Pieces() {
 			if ctx.Err() == nil && piece.File != nil && library.Of(piece.Language) != nil {
-				results[i].add(examine(change, file, piece, i >= changed))
+				results[i].add(examine(change, file, piece, reaches[i]))
 			}
 		}
 	})
@@ -79,11 +81,12 @@ func (r *result) add(other result) {
 }
 
 // examine runs each function of a piece that may read outside input or be unsafe without it. Of a caller, which
-// has not changed, it runs only the former.
-func examine(change *project.Change, file *project.File, piece route.Piece, isCaller bool) (found result) {
+// has not changed, it runs only the former, and only those within reach of the change.
+func examine(change *project.Change, file *project.File, piece route.Piece, within *reach) (found result) {
 	unit := &flow.Unit{Path: file.Path, File: piece.File}
 	files := newLoader(change.After, unit)
-	entries := entriesOf(unit, files, !isCaller)
+	entries := entriesOf(unit, files, within == nil)
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return within != nil && !within.holds(e.function) })
 	if len(entries) == 0 {
 		return found
 	}

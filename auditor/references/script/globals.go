@@ -60,7 +60,8 @@ func (p *pass) hasHiddenGlobals() bool {
 // isCommentedGlobal reads /* global name */, which states a fact about the host.
 func (p *pass) isCommentedGlobal(name string) bool {
 	return slices.ContainsFunc(p.code.Comments, func(comment syntax.Comment) bool {
-		return strings.HasPrefix(strings.TrimLeft(comment.Text, "/* \t\n"), "global") && hasWord(comment.Text, name)
+		return strings.HasPrefix(strings.TrimLeft(comment.Text, "/* \t\n"), "global") &&
+			words.Mentions(comment.Text, name)
 	})
 }
 
@@ -69,7 +70,7 @@ func (p *pass) othersNaming(name string) []*project.File {
 	const mostRead = 200
 	files := slices.DeleteFunc(p.mentioning(name), func(file *project.File) bool {
 		raw, _ := file.Raw()
-		return file.Path == p.file.Path || !hasWord(raw, name)
+		return file.Path == p.file.Path || !words.Mentions(raw, name)
 	})
 	return files[:min(len(files), mostRead)]
 }
@@ -77,7 +78,7 @@ func (p *pass) othersNaming(name string) []*project.File {
 // isProjectGlobal reports whether some file makes a name global, or already relies on its being so.
 func (p *pass) isProjectGlobal(name string) bool {
 	for _, file := range p.mentioning(name) {
-		if raw, _ := file.Raw(); hasWord(raw, name) && makesGlobal(file.Path, raw, name) {
+		if raw, _ := file.Raw(); words.Mentions(raw, name) && makesGlobal(file.Path, raw, name) {
 			return true
 		}
 	}
@@ -108,7 +109,7 @@ func (p *pass) isProjectGlobal(name string) bool {
 
 func makesGlobal(file, raw, name string) bool {
 	for _, holder := range []string{"global", "globalThis", "window", "self", "root", "any)", "Global"} {
-		if hasWord(raw, holder+"."+name) || words.ContainsAny(raw, quoted(holder+"[", name, "")...) ||
+		if words.Mentions(raw, holder+"."+name) || words.ContainsAny(raw, quoted(holder+"[", name, "")...) ||
 			words.ContainsAny(
 				raw,
 				quoted(holder+", ", name, "")...) || words.ContainsAny(raw, quoted(holder+"(", name, "")...) ||
@@ -121,7 +122,7 @@ func makesGlobal(file, raw, name string) bool {
 	}
 	switch {
 	case jsmodules.IsDeclaration(file):
-		return hasWord(raw, "as namespace "+name) || !words.ContainsAny("\n"+raw, "\nexport ", "\nimport ")
+		return words.Mentions(raw, "as namespace "+name) || !words.ContainsAny("\n"+raw, "\nexport ", "\nimport ")
 	case isPage(file):
 		return words.ContainsAny(raw, name+" =", name+"=", name+"(", name+".") && strings.Contains(raw, "<script")
 	}
@@ -156,7 +157,7 @@ func (p *pass) mayHaveUnknownGlobals(name string) bool {
 		files := p.modules.Locate(p.file.Path, each).Files
 		return len(files) == 0 || slices.ContainsFunc(files, func(file string) bool {
 			raw, _ := p.change.After.File(file).Raw()
-			return hasWord(raw, name) && path.Ext(file) == ".ts"
+			return words.Mentions(raw, name) && path.Ext(file) == ".ts"
 		})
 	})
 }

@@ -215,7 +215,7 @@ func (p *pass) nodeTypesKnow(module, name string) bool {
 	return slices.ContainsFunc(files, func(file string) bool {
 		raw, _ := p.change.After.File(file).Raw()
 		return slices.ContainsFunc([]string{"function ", "class ", "const ", "namespace "}, func(word string) bool {
-			return hasWord(raw, word+name)
+			return words.Mentions(raw, word+name)
 		})
 	})
 }

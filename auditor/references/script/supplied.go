@@ -141,7 +141,8 @@ func mentionsAsAlias(file, raw, first, name string) bool {
 		_, mapped, _ := strings.Cut(raw, "moduleNameMapper")
 		raw = aliases + mapped
 	}
-	return hasWord(raw, name) || first != name && words.ContainsAny(raw, first+`"`, first+"'", first+"/(", first+`\/`)
+	return words.Mentions(raw, name) ||
+		first != name && words.ContainsAny(raw, first+`"`, first+"'", first+"/(", first+`\/`)
 }
 
 // isToolSettings is true of a file that may set up aliases or globals.
@@ -211,7 +212,7 @@ func declaresIn(raw, opening, name string) bool {
 			block = first
 		}
 		block, _, _ = strings.Cut(block, "\n}")
-		return hasWord(block, name)
+		return words.Mentions(block, name)
 	})
 }
 
@@ -222,25 +223,6 @@ func isStoredElsewhere(raw, member string) bool {
 		}
 	}
 	return false
-}
-
-// hasWord reports whether a name stands by itself in a text.
-func hasWord(text, name string) bool {
-	for at := 0; name != ""; at++ {
-		next := strings.Index(text[at:], name)
-		if next < 0 {
-			return false
-		}
-		at += next
-		if end := at + len(name); (at == 0 || !isNameByte(text[at-1])) && (end == len(text) || !isNameByte(text[end])) {
-			return true
-		}
-	}
-	return false
-}
-
-func isNameByte(c byte) bool {
-	return words.IsLower(c) || words.IsUpper(c) || '0' <= c && c <= '9' || c == '_' || c == '$'
 }
 
 type mentionKey string

@@ -229,7 +229,10 @@ func (a *alterations) users() []*project.File {
 			break
 		}
 		for _, file := range a.change.After.Mentioning(wanted, names...) {
-			if raw, _ := file.Raw(); slices.ContainsFunc(names, func(name string) bool { return hasWord(raw, name) }) {
+			if raw, _ := file.Raw(); slices.ContainsFunc(
+				names,
+				func(name string) bool { return words.Mentions(raw, name) },
+			) {
 				found[file.Path] = file
 			}
 		}

@@ -27,7 +27,7 @@ type noteArguments struct {
 }
 
 func typedTool(ctx context.Context, call mcp.CallToolRequest, arguments noteArguments) (*mcp.CallToolResult, error) {
-	os.ReadFile(call.GetString("path", "")) // want advice "path-traversal"
-	os.ReadFile("notes/" + arguments.Name)                    // want "path-traversal"
+	os.ReadFile(call.GetString("path", ""))                    // want advice "path-traversal"
+	os.ReadFile("notes/" + arguments.Name)                     // want "path-traversal"
 	os.ReadFile("notes/" + mcp.ParseString(call, "other", "")) // want "path-traversal"
 }

@@ -93,7 +93,7 @@ func (v *View) IsFilled(owner Object, far bool) bool {
 	if !far {
 		name := owner.String()
 		q = question{name: "fills one", word: name, passes: func(text string) bool {
-			return fills(text) && hasWord(text, name, anywhere)
+			return fills(text) && words.Mentions(text, name)
 		}}
 	}
 	return slices.ContainsFunc(slices.Concat(homes, v.searched(owner, q)), func(in *module) bool {
@@ -134,7 +134,7 @@ func (v *View) MayBeReplaced(o Object) bool {
 // IsBuilt reports whether some file seems to call the object's class.
 func (v *View) IsBuilt(o Object) bool {
 	calls := func(text string) bool {
-		return hasWord(text, o.class.Name, func(before, after string) bool {
+		return words.MentionsWhere(text, o.class.Name, func(before, after string) bool {
 			return strings.HasPrefix(after, "(") && !strings.HasSuffix(before, "class ")
 		})
 	}
@@ -153,7 +153,7 @@ func (v *View) Quotes(owner Object, name string) bool {
 func (m *Modules) AddsToStandard(top, name string) bool {
 	v := m.outside()
 	sets := func(text string) bool {
-		return hasWord(text, top, anywhere) && (strings.Contains(text, "setattr") || setUse.isIn(text, name))
+		return words.Mentions(text, top) && (strings.Contains(text, "setattr") || setUse.isIn(text, name))
 	}
 	adders := v.searched(Object{home: &module{}}, question{name: "adds " + name, word: top, passes: sets})
 	return slices.ContainsFunc(adders, func(in *module) bool {

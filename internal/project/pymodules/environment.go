@@ -10,6 +10,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/toolchain"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Environment is the packages that are installed for a project.
@@ -26,7 +27,7 @@ type Environment struct {
 
 // MayHook reports whether an import hook in the environment names a module.
 func (e *Environment) MayHook(module string) bool {
-	return slices.ContainsFunc(e.finders, func(text string) bool { return hasWord(text, module, anywhere) })
+	return slices.ContainsFunc(e.finders, func(text string) bool { return words.Mentions(text, module) })
 }
 
 // EnvironmentOf returns the environment of a file of the project, or nil. One that

@@ -51,7 +51,7 @@ func (m *Modules) Registers(name string) bool {
 		return passages
 	})
 	return slices.ContainsFunc(passages, func(passage string) bool {
-		return hasWord(passage, name, func(before, after string) bool {
+		return words.MentionsWhere(passage, name, func(before, after string) bool {
 			return words.HasAnyPrefix(after, `"`, "'") && len(table) <= len(before) && len(before) <= reach
 		})
 	})
@@ -65,7 +65,7 @@ func (m *Modules) Importing(module string) []string {
 
 // Imports reports whether a text seems to import a top-level module.
 func Imports(text, module string) bool {
-	return hasWord(text, module, func(before, _ string) bool {
+	return words.MentionsWhere(text, module, func(before, _ string) bool {
 		line := strings.TrimLeft(before[strings.LastIndexByte(before, '\n')+1:], "\ufeff \t")
 		return line == "from " || strings.HasPrefix(line, "import ") && !strings.HasSuffix(line, ".")
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // User is a file that may use a definition which a change altered.
@@ -116,7 +117,7 @@ func usedIn(file, text string, byName map[string][]altered) (used []altered) {
 		return used
 	}
 	tried := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !isNameByte(byte(r)) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !words.IsWordByte(byte(r)) }) {
 		if byName[word] != nil && !tried[word] {
 			tried[word] = true
 			try(word)
@@ -128,20 +129,20 @@ func usedIn(file, text string, byName map[string][]altered) (used []altered) {
 func (a altered) isUsedIn(file, text string) bool {
 	switch {
 	case a.member:
-		return hasWord(text, a.name, func(before, _ string) bool { return strings.HasSuffix(before, ".") })
+		return words.MentionsWhere(text, a.name, func(before, _ string) bool { return strings.HasSuffix(before, ".") })
 	case file == a.in:
 		return false
 	}
-	return hasWord(text, a.name, anywhere) && (a.in == "" || mayImport(file, text, a.in))
+	return words.Mentions(text, a.name) && (a.in == "" || mayImport(file, text, a.in))
 }
 
 // mayImport reports whether a file's text could name the module at another path.
 func mayImport(file, text, other string) bool {
 	module, folder := place{file: other}.name(), path.Dir(other)
 	if module != "__init__" {
-		return hasWord(text, module, anywhere)
+		return words.Mentions(text, module)
 	}
-	return folder == "." || hasWord(text, path.Base(folder), anywhere) ||
+	return folder == "." || words.Mentions(text, path.Base(folder)) ||
 		strings.HasPrefix(file, folder+"/") && strings.Contains(text, ". import ")
 }
 

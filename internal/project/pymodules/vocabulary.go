@@ -7,6 +7,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // vocabulary is a Bloom filter of a text's words. It may hold a word that the text lacks, but never lacks one.
@@ -40,7 +41,7 @@ func wordHashes(text string) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		for at := 0; at < len(text); at++ {
 			var hash uint64
-			for ; at < len(text) && isNameByte(text[at]); at++ {
+			for ; at < len(text) && words.IsNameByte(text[at]); at++ {
 				hash = hash*131 + uint64(text[at])
 			}
 			if hash != 0 && !yield(hash*goldenRatio) {

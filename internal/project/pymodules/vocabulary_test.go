@@ -3,6 +3,8 @@ package pymodules
 import (
 	"slices"
 	"testing"
+
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 func TestAVocabularyLacksNoWordOfItsText(t *testing.T) {
@@ -11,7 +13,7 @@ func TestAVocabularyLacksNoWordOfItsText(t *testing.T) {
 	lacks := func(word string) bool { return slices.ContainsFunc(slices.Collect(wordHashes(word)), v.lacks) }
 	for start := range len(text) {
 		for end := start + 1; end <= len(text); end++ {
-			if word := text[start:end]; hasWord(text, word, anywhere) && lacks(word) {
+			if word := text[start:end]; words.Mentions(text, word) && lacks(word) {
 				t.Errorf("%q is lost", word)
 			}
 		}

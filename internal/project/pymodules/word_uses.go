@@ -19,9 +19,9 @@ const (
 )
 
 func (u use) isIn(text, word string) bool {
-	if hasWord(text, word, anywhere) {
+	if words.Mentions(text, word) {
 		for passage := range u.passages(text) {
-			if hasWord(passage, word, anywhere) {
+			if words.Mentions(passage, word) {
 				return true
 			}
 		}
@@ -93,7 +93,7 @@ func basesOf(header string) string {
 // renamed returns the last part of the dotted name that a value starts with, unless that is called.
 func renamed(value string) string {
 	end := 0
-	for end < min(len(value), longestPassage) && (isNameByte(value[end]) || value[end] == '.') {
+	for end < min(len(value), longestPassage) && (words.IsWordByte(value[end]) || value[end] == '.') {
 		end++
 	}
 	if strings.HasPrefix(value[end:], "(") {
@@ -104,7 +104,7 @@ func renamed(value string) string {
 
 func lastWord(text string) string {
 	start := len(text)
-	for start > max(0, len(text)-longestPassage) && isNameByte(text[start-1]) {
+	for start > max(0, len(text)-longestPassage) && words.IsWordByte(text[start-1]) {
 		start--
 	}
 	return text[start:]
@@ -113,7 +113,7 @@ func lastWord(text string) string {
 // setAttribute returns the name after a dot if it is a target of an assignment, and not one of self's.
 func setAttribute(before, after string) string {
 	end := 0
-	for end < min(len(after), longestPassage) && isNameByte(after[end]) {
+	for end < min(len(after), longestPassage) && words.IsWordByte(after[end]) {
 		end++
 	}
 	name, rest := after[:end], strings.TrimLeft(after[end:min(len(after), end+longestPassage)], " \t")
@@ -136,29 +136,4 @@ func fromFirstQuote(text string) string {
 	const reach = 200
 	text = text[:min(len(text), reach)]
 	return text[max(strings.IndexAny(text, `"'`), 0):]
-}
-
-// hasWord reports whether a whole word stands somewhere that fits, given the text before and after it.
-func hasWord(text, word string, fits func(before, after string) bool) bool {
-	for from := 0; word != ""; {
-		at := strings.Index(text[from:], word)
-		if at < 0 {
-			break
-		}
-		before, after := text[:from+at], text[from+at+len(word):]
-		if (before == "" || !isNameByte(before[len(before)-1])) && (after == "" || !isNameByte(after[0])) &&
-			fits(before, after) {
-			return true
-		}
-		from += at + len(word)
-	}
-	return false
-}
-
-func anywhere(_, _ string) bool { return true }
-
-func isNameByte(c byte) bool {
-	// A bit for each such byte spares the branches, which are a guess in running text.
-	const digits, letters = (1<<10 - 1) << '0', (1<<26-1)<<('A'-64) | (1<<26-1)<<('a'-64) | 1<<('_'-64)
-	return (uint64(digits)>>c|uint64(letters)>>(c-64))&1 != 0 || c >= 0x80
 }
