@@ -10,14 +10,14 @@ import (
 var asyncForEach = &Rule{
 	Name: "async-foreach", Category: audit.Concurrency, Severity: audit.Medium, CWE: 252, Languages: script,
 	Doc: audit.Doc{
-		What:    "Finds an async callback given to forEach, filter, some, every or find, or to a map that is awaited as it is.",
+		What: "Finds an async callback given to forEach, filter, some, every or find, or to a map that is " +
+			"awaited as it is.",
 		Why:     "They do not wait for it: the work is unfinished, and a promise counts as true.",
 		Example: "items.forEach(async (item) => { await save(item); });",
 		Instead: "await Promise.all(items.map((item) => save(item)));",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if call.Method == "map" && call.Arg(0).HasToken("async") && (shape.IsDiscarded(call.Node) ||
-			shape.Consumer(call.Node).Is(kind.AwaitExpression) && shape.PathRoot(call.Receiver).Exists() && !call.Arg(1).Exists()) {
+		if call.Method == "map" && call.Arg(0).HasToken("async") && dropsPromises(call) {
 			p.Report(
 				call.Node,
 				Note{Message: "nothing waits for the promises that map returns", Fix: "await Promise.all of them"},
@@ -32,4 +32,10 @@ var asyncForEach = &Rule{
 			})
 		}
 	},
+}
+
+// dropsPromises leaves out a map with options, which is a library's and does wait.
+func dropsPromises(mapping *shape.Call) bool {
+	awaitsArray := shape.Consumer(mapping.Node).Is(kind.AwaitExpression) && shape.PathRoot(mapping.Receiver).Exists()
+	return (shape.IsDiscarded(mapping.Node) || awaitsArray) && !mapping.Arg(1).Exists()
 }

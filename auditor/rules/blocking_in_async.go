@@ -37,7 +37,8 @@ var blockingInAsync = &Rule{
 			Fix:     "await an async equivalent, or run it through asyncio.to_thread",
 		}
 		switch {
-		case words.OneOf(call.Name, "asyncio.run", "asyncio.get_event_loop().run_until_complete", "asyncio.get_running_loop().run_until_complete"):
+		case words.OneOf(call.Name, "asyncio.run", "asyncio.get_event_loop().run_until_complete",
+			"asyncio.get_running_loop().run_until_complete"):
 			p.Report(
 				call.Node,
 				Note{Message: "this raises RuntimeError, since a loop is already running", Fix: "await the coroutine"},

@@ -36,9 +36,8 @@ var calledTarget = &Rule{
 			Message: "this runs at once, not in the new thread",
 			Fix:     "pass the function itself, and its arguments apart",
 		}
-		if !p.ReturnsValue(function) {
-			p.Report(target.Node, note)
-		} else if result, _ := flow.AnnotationParts(function.Result); words.OneOf(result, "int", "float", "str", "bytes", "bool", "list", "dict") {
+		result, _ := flow.AnnotationParts(function.Result)
+		if !p.ReturnsValue(function) || words.OneOf(result, "int", "float", "str", "bytes", "bool", "list", "dict") {
 			p.Report(target.Node, note)
 		}
 	},

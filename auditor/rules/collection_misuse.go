@@ -16,8 +16,8 @@ var collectionMisuse = &Rule{
 	Languages: script | golang,
 	SkipTests: true,
 	Doc: audit.Doc{
-		What: "Finds array and slice code that does not do what it reads as: indexOf or filter as a condition, a result " +
-			"returned to forEach, map(parseInt), append to a slice made at full length, a change to range's copy.",
+		What: "Finds array and slice code that does not do what it reads as: indexOf or filter as a condition, " +
+			"a result returned to forEach, map(parseInt), append after make, a change to range's copy.",
 		Why:     "It runs with no error, and gives the wrong answer.",
 		Example: "if (roles.indexOf(role)) allow();",
 		Instead: "if (roles.includes(role)) allow();",
@@ -33,14 +33,17 @@ var collectionMisuse = &Rule{
 			)
 		case call.Method == "filter" && callback.IsFunction() && isPlainCondition(call.Node):
 			p.Report(call.Node, Note{Message: "filter gives an array, which is true even when empty", Fix: "use some"})
-		case call.Method == "map" && callback.Text() == "parseInt" && (shape.PathRoot(call.Receiver).Exists() || builtinKindOf(call.Receiver) == "Array"):
+		case call.Method == "map" && callback.Text() == "parseInt" &&
+			(shape.PathRoot(call.Receiver).Exists() || builtinKindOf(call.Receiver) == "Array"):
 			p.Report(call.Node, Note{Message: "parseInt takes each index as its radix", Fix: "use map(Number)"})
-		case call.Method == "map" && callback.IsFunction() && !callback.HasToken("async") && onlyNamesValue(callback.Field(field.Body)):
+		case call.Method == "map" && callback.IsFunction() && !callback.HasToken("async") &&
+			onlyNamesValue(callback.Field(field.Body)):
 			p.Report(
 				call.Node,
 				Note{Message: "this callback returns nothing", Fix: "return the value, or drop the braces"},
 			)
-		case call.Method == "forEach" && callback.Is(kind.ArrowFunction) && call.Parent().Next().Is(kind.ReturnStatement):
+		case call.Method == "forEach" && callback.Is(kind.ArrowFunction) &&
+			call.Parent().Next().Is(kind.ReturnStatement):
 			reportLostAnswer(p, callback, call.Parent().Next().Child(0))
 		}
 	},
@@ -53,7 +56,8 @@ func isPlainCondition(n Node) bool { return shape.Wrapped(n).Role() == field.Con
 func onlyNamesValue(body Node) bool {
 	value := body.Child(0).Child(0)
 	return shape.IsBlock(body) && body.ChildCount() == 1 && body.Child(0).Is(kind.ExpressionStatement) &&
-		(shape.PathRoot(value).Exists() || value.Is(kind.BinaryExpression) && !value.HasToken("&&") && !value.HasToken("||"))
+		(shape.PathRoot(value).Exists() || value.Is(kind.BinaryExpression) && !value.HasToken("&&") &&
+			!value.HasToken("||"))
 }
 
 // reportLostAnswer finds a search whose callback returns what it finds, followed by the answer for finding nothing.

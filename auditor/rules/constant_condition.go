@@ -21,7 +21,8 @@ var constantCondition = &Rule{
 	CWE:       571,
 	Languages: everyLanguage,
 	Doc: audit.Doc{
-		What:    "Finds conditions that read well and cannot vary, such as x == 1 or 2, items === [] and n < 0 and n > 9.",
+		What: "Finds conditions that read well and cannot vary, such as x == 1 or 2, items === [] and n < 0 and " +
+			"n > 9.",
 		Why:     "One branch always runs.",
 		Example: `known = kind == "a" or "b"`,
 		Instead: `known = kind in ("a", "b")`,
@@ -52,7 +53,8 @@ var constantCondition = &Rule{
 		}
 		left, operator, right := shape.Operation(n)
 		switch {
-		case operator == "||" && (comparesThenLiteral(left, right) || shape.IsTruthyLiteral(left) && isComparison(right)):
+		case operator == "||" && (comparesThenLiteral(left, right) || shape.IsTruthyLiteral(left) &&
+			isComparison(right)):
 			p.Report(n, Note{
 				Message: "this is always true: a literal stands alone beside the or",
 				Fix:     "compare with each value, or test membership",
@@ -66,15 +68,14 @@ var constantCondition = &Rule{
 				n,
 				Note{Message: "this is never true: no number is in both ranges", Fix: "join the two tests with or"},
 			)
-		case operator == "&&" && p.family == python && shape.IsTruthyLiteral(left) && shape.IsScalar(right.Child(0)) && isComparison(right):
+		case operator == "&&" && p.family == python && shape.IsTruthyLiteral(left) &&
+			shape.IsScalar(right.Child(0)) && isComparison(right):
 			p.Report(
 				n,
 				Note{Message: "only the last of these values is tested", Fix: "write a whole test for each value"},
 			)
 		case operator == "||" && n.Kind() == kind.BooleanOperator && isCaughtClass(n):
 			p.Report(n, Note{Message: "only the first of these classes is caught", Fix: "list them in a tuple"})
-		case operator == "in" && p.family == script && n.Child(0).Is(kind.UnaryExpression) && left.HasToken("!"):
-			p.Report(n, Note{Message: "this looks for the key true or false", Fix: "write !(key in object)"})
 		case operator == "<" && shape.Measured(left).Exists() && shape.IsNumber(right, 0):
 			// A JavaScript object may keep any number under that name.
 			p.Report(
@@ -85,19 +86,7 @@ var constantCondition = &Rule{
 					Advice:  p.family == script,
 				},
 			)
-		case p.family == script && shape.IsEquality(operator) && (right.Is(kind.Array, kind.Object) && len(n.Child(0).NextPart().Text()) == len("===")):
-			p.Report(
-				n,
-				Note{Message: "a new array or object equals nothing else", Fix: "test its length or its content"},
-			)
-		case p.family == script && shape.IsEquality(operator) && left.HasToken("typeof") && isNoTypeName(right):
-			p.Report(
-				n,
-				Note{
-					Message: "typeof never gives " + shape.Brief(right),
-					Fix:     `compare with a name such as "undefined", or use Array.isArray`,
-				},
-			)
+		case p.family == script && reportScriptSlip(p, n):
 		case shape.IsEquality(operator) || operator == "in":
 			first, inner, second := shape.Operation(right)
 			if inner == "||" && shape.IsTruthyLiteral(first) &&
@@ -190,4 +179,22 @@ func (a interval) sharesSubject(b interval) bool {
 func excludeEachOther(first, second Node) bool {
 	a, b := intervalOf(first), intervalOf(second)
 	return a.sharesSubject(b) && max(a.low, b.low) > min(a.high, b.high)
+}
+
+// reportScriptSlip reports the tests that only JavaScript's own rules make constant, and says whether it did.
+func reportScriptSlip(p *Pass, n Node) bool {
+	left, operator, right := shape.Operation(n)
+	var note Note
+	switch {
+	case operator == "in" && n.Child(0).Is(kind.UnaryExpression) && left.HasToken("!"):
+		note = Note{Message: "this looks for the key true or false", Fix: "write !(key in object)"}
+	case right.Is(kind.Array, kind.Object) && (n.HasToken("===") || n.HasToken("!==")):
+		note = Note{Message: "a new array or object equals nothing else", Fix: "test its length or its content"}
+	case shape.IsEquality(operator) && left.HasToken("typeof") && isNoTypeName(right):
+		note = Note{Message: "typeof never gives " + shape.Brief(right), Fix: `compare with a name such as "object"`}
+	default:
+		return false
+	}
+	p.Report(n, note)
+	return true
 }

@@ -67,13 +67,12 @@ func isPureMethod(p *Pass, call *shape.Call) bool {
 	case "dropna", "fillna", "drop_duplicates", "sort_values", "reset_index", "set_index", "astype":
 		return !call.Keyword("inplace").Exists() && !call.Spreads() && strings.Contains(p.File.Source, "import pandas")
 	case "replace":
-		return call.Name != "os.replace" && shape.IsString(call.Arg(0)) && shape.IsString(call.Arg(1)) &&
-			!call.Keyword("inplace").Exists() ||
-			call.Keyword("tzinfo").Exists() ||
-			call.Keyword("hour").Exists()
+		isText := shape.IsString(call.Arg(0)) && shape.IsString(call.Arg(1))
+		isTime := call.Keyword("tzinfo").Exists() || call.Keyword("hour").Exists()
+		return isTime || call.Name == "dataclasses.replace" ||
+			isText && call.Name != "os.replace" && !call.Keyword("inplace").Exists()
 	}
-	return words.OneOf(call.Name, "re.sub", "dataclasses.replace") && !call.Arg(1).IsFunction() &&
-		(call.Name != "re.sub" || shape.IsString(call.Arg(1)))
+	return call.Name == "re.sub" && shape.IsString(call.Arg(1))
 }
 
 // reportIdleStatement is for JavaScript and Go.
@@ -82,17 +81,7 @@ func reportIdleStatement(p *Pass, n Node) {
 	_, operator, _ := shape.Operation(n)
 	switch {
 	case p.family == golang:
-		if words.HasAnyPrefix(
-			call.Name,
-			"strings.Trim",
-			"strings.To",
-			"strings.Replace",
-			"fmt.Sprint",
-			"fmt.Errorf",
-			"errors.New",
-		) &&
-			!strings.Contains(call.Name, "(") &&
-			!strings.HasPrefix(call.Name, "strings.Replacer") {
+		if isPureGoFunction(call.Name) {
 			p.Report(n, discardedNote)
 		}
 	case n.Is(kind.NewExpression) && words.OneOf(call.Name, "Error", "TypeError", "RangeError"):
@@ -100,10 +89,27 @@ func reportIdleStatement(p *Pass, n Node) {
 	case n.Parent().Parent().Parent().Is(kind.TryStatement): // the point may be to see whether it throws
 	case operator == "==" && shape.PathRoot(n.Child(0)).Exists():
 		p.Report(n, discardedNote)
-	case call.Receiver.Exists() && (words.OneOf(call.Method, "trim", "toUpperCase", "toLowerCase") && !call.Arg(0).Exists() && shape.PathRoot(call.Receiver).Exists() ||
-		words.OneOf(call.Method, "toSorted", "toReversed", "padStart", "padEnd", "toFixed") ||
-		words.OneOf(call.Method, "replace", "replaceAll") && (call.Arg(0).Is(kind.Regex) || shape.IsString(call.Arg(0))) && shape.IsString(call.Arg(1)) && call.Receiver.Is(kind.Identifier) ||
-		words.OneOf(call.Method, "concat", "filter", "slice") && builtinKindOf(call.Receiver) == "Array"):
+	case isPureScriptMethod(&call):
 		p.Report(n, discardedNote.doubted())
 	}
+}
+
+func isPureGoFunction(name string) bool {
+	return words.HasAnyPrefix(name, "strings.Trim", "strings.To", "fmt.Sprint") ||
+		words.OneOf(name, "strings.Replace", "strings.ReplaceAll", "fmt.Errorf", "errors.New")
+}
+
+func isPureScriptMethod(call *shape.Call) bool {
+	switch call.Method {
+	case "trim", "toUpperCase", "toLowerCase":
+		return !call.Arg(0).Exists() && shape.PathRoot(call.Receiver).Exists()
+	case "toSorted", "toReversed", "padStart", "padEnd", "toFixed":
+		return call.Receiver.Exists()
+	case "replace", "replaceAll":
+		isPattern := call.Arg(0).Is(kind.Regex) || shape.IsString(call.Arg(0))
+		return isPattern && shape.IsString(call.Arg(1)) && call.Receiver.Is(kind.Identifier)
+	case "concat", "filter", "slice":
+		return builtinKindOf(call.Receiver) == "Array"
+	}
+	return false
 }

@@ -80,7 +80,8 @@ func reportRepeatedConditions(p *Pass, chain Node) {
 			note.Message = "an earlier branch has the same condition, so this one never runs"
 			p.Report(condition, note)
 		} else if last.sharesSubject(passing) && last.low <= passing.low && passing.high <= last.high {
-			note.Message, note.Fix = "the branch before takes all of these values, so this one never runs", "test the narrower range first"
+			note.Message = "the branch before takes all of these values, so this one never runs"
+			note.Fix = "test the narrower range first"
 			p.Report(condition, note)
 		}
 		seen[condition.Text()], last = true, passing

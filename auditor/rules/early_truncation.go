@@ -22,19 +22,29 @@ var earlyTruncation = &Rule{
 	},
 	On: shape.BinaryKinds,
 	Run: func(p *Pass, n Node) {
-		left, operator, right := shape.Operation(n)
-		if shape.IsScalar(right) ||
-			operator != "//" && (p.family != golang || operator != "/" || !isWhole(p, left) && !isWhole(p, right)) {
-			return
-		}
-		_, outer, factor := shape.Operation(shape.Consumer(n))
-		function := shape.FunctionOf(n)
-		if outer == "*" && shape.IsNumber(factor, 100) || p.family == golang && shape.CallTaking(n).Name == "float64" ||
-			p.family == python && shape.Consumer(n).Is(kind.ReturnStatement) && function != nil && function.Result.Text() == "float" &&
-				function.Class == "" {
+		if dividesWhole(p, n) && isTakenAsFraction(p, n) {
 			p.Report(n, Note{Message: "this division drops the fraction", Fix: "divide as floats"})
 		}
 	},
+}
+
+// dividesWhole leaves out a division by a literal, which is how code rounds down on purpose.
+func dividesWhole(p *Pass, n Node) bool {
+	left, operator, right := shape.Operation(n)
+	truncates := operator == "//" || p.family == golang && operator == "/" && (isWhole(p, left) || isWhole(p, right))
+	return truncates && !shape.IsScalar(right)
+}
+
+func isTakenAsFraction(p *Pass, n Node) bool {
+	if _, operator, factor := shape.Operation(shape.Consumer(n)); operator == "*" {
+		return shape.IsNumber(factor, 100)
+	}
+	if p.family == golang {
+		return shape.CallTaking(n).Name == "float64"
+	}
+	function := shape.FunctionOf(n) // a method may be __floordiv__
+	return shape.Consumer(n).Is(kind.ReturnStatement) && function != nil && function.Class == "" &&
+		function.Result.Text() == "float"
 }
 
 func isWhole(p *Pass, n Node) bool {

@@ -34,7 +34,8 @@ var elidedCode = &Rule{
 		case amongCode && statement.Parent().Parent().IsFunction():
 			p.Report(n, elisionNote)
 		case amongCode,
-			statement.Parent().Parent().Is(kind.ForStatement, kind.WhileStatement, kind.IfStatement, kind.ElifClause, kind.ElseClause,
+			statement.Parent().Parent().Is(kind.ForStatement, kind.WhileStatement, kind.IfStatement,
+				kind.ElifClause, kind.ElseClause,
 				kind.WithStatement) && shape.FrameOf(n).IsFunction():
 			p.Report(n, elisionNote.doubted()) // some write it for pass
 		}
@@ -108,9 +109,13 @@ var elisionNote = Note{Message: "code has been left out here", Fix: "write out t
 
 var elision = sync.OnceValue(func() *regexp.Regexp {
 	const (
-		code   = `(code|file|functions?|methods?|class|classes|implementation|logic|imports|module|component|routes|handlers|endpoints|tests|script|body|program)`
-		rest   = `(the |all |your |keep |keep the )?(rest|remainder|remaining|other|existing|previous)( of)?( the| your| this)?`
-		same   = `((is|are|remains?|stays?|left) )?(unchanged|the same|same|as is|(same |the same )?as (before|above)|omitted|elided|not shown)( for brevity)?( here| below| above)?`
+		code = `(code|file|functions?|methods?|class|classes|implementation|logic|imports|module|component|` +
+			`routes|handlers|endpoints|tests|script|body|program)`
+		rest = `(the |all |your |keep |keep the )?(rest|remainder|remaining|other|existing|previous)` +
+			`( of)?( the| your| this)?`
+		same = `((is|are|remains?|stays?|left) )?(unchanged|the same|same|as is|(same |the same )?as ` +
+			`(before|above)|` +
+			`omitted|elided|not shown)( for brevity)?( here| below| above)?`
 		filler = `( \w+){0,2}`
 	)
 	return regexp.MustCompile(`^(` + strings.Join([]string{
@@ -157,7 +162,8 @@ func marksElision(comment string) bool {
 		(elision().MatchString(phrase) || dotted && elision().MatchString("… "+phrase))
 }
 
-// isInParagraph reports whether a comment goes on from prose on the line before, as a wrapped sentence or an example does.
+// isInParagraph reports whether a comment goes on from prose on the line before, as a wrapped sentence or an
+// example does.
 func isInParagraph(p *Pass, i int) bool {
 	comments := p.File.Comments
 	follows := func(i int) bool {

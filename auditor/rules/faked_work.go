@@ -22,7 +22,8 @@ var fakedWork = &Rule{
 	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
-		What: "Finds a function that only waits and then gives a made-up result. It blocks if the result is a success " +
+		What: "Finds a function that only waits and then gives a made-up result. It blocks if the result is a " +
+			"success " +
 			"and a remark admits the pretence. What is named as a fake, a demo or an example is left alone.",
 		Why:     "Its callers are told that the work was done.",
 		Example: "def refund(order):\n    # simulate the bank\n    time.sleep(1)\n    return True",

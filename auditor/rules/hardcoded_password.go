@@ -51,9 +51,11 @@ var hardcodedPassword = &Rule{
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		switch {
-		case words.OneOf(call.Name, "os.getenv", "os.environ.get", "os.environ.setdefault", "hmac.compare_digest", "secrets.compare_digest"):
+		case words.OneOf(call.Name, "os.getenv", "os.environ.get", "os.environ.setdefault", "hmac.compare_digest",
+			"secrets.compare_digest"):
 			checkCredential(p, call.Arg(0), call.Arg(1))
-		case words.OneOf(call.Name, "jsonwebtoken.sign", "jsonwebtoken.verify", "jwt.encode", "jwt.decode", "jose.jwt.encode", "jose.jwt.decode"):
+		case words.OneOf(call.Name, "jsonwebtoken.sign", "jsonwebtoken.verify", "jwt.encode", "jwt.decode",
+			"jose.jwt.encode", "jose.jwt.decode"):
 			reportCredential(p, call.Callee, call.Argument(1, "key"))
 		case words.OneOf(call.Method, "login", "HTTPBasicAuth", "BasicAuth", "SetBasicAuth"):
 			reportCredential(p, call.Callee, call.Arg(1))

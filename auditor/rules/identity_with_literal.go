@@ -34,7 +34,8 @@ var identityWithLiteral = &Rule{
 		note := Note{Message: "this compares identity, not value", Fix: "use == or !="}
 		if literal(left) || literal(right) {
 			p.Report(n, note)
-		} else if (left.Is(kind.Call) || right.Is(kind.Call)) && p.TypeOf(left) == flow.TextType && p.TypeOf(right) == flow.TextType {
+		} else if (left.Is(kind.Call) || right.Is(kind.Call)) && p.TypeOf(left) == flow.TextType &&
+			p.TypeOf(right) == flow.TextType {
 			p.Report(n, note.doubted())
 		} else if value, _ := shape.NumberLiteral(flow.Origin(right)); value > largestSharedInt &&
 			words.IsConstantName(right.Text()) { // which may serve as a sentinel

@@ -30,37 +30,34 @@ var indexPastEnd = &Rule{
 	On: shape.IndexKinds,
 	Run: func(p *Pass, n Node) {
 		sequence, index := shape.Indexing(n)
-		if draw, isCall := index.AsCall(); isCall && shape.SamePath(sequence, shape.Measured(draw.Arg(1))) &&
-			draw.Callee.Refers("random.randint") {
-			p.Report(
-				n,
-				Note{
-					Message: "randint can give the length, which is past the end",
-					Fix:     "use random.choice",
-					Advice:  true,
-				},
-			)
-		}
-		if !shape.SamePath(sequence, shape.Measured(index)) && !reachesLength(p, n) &&
-			!holdsLength(p, sequence, index) {
+		var uncertain bool
+		switch {
+		case shape.SamePath(sequence, shape.Measured(index)), holdsLength(p, sequence, index):
+		case mayDrawLength(sequence, index):
+			p.Report(n, Note{Message: "randint can give the length itself", Fix: "use random.choice", Advice: true})
 			return
+		case !reachesLength(p, n):
+			return
+		case isBehindTest(n): // the read may count on the data, as one of the value after a flag does
+			if uncertain = true; isEnumerated(index.Child(0)) {
+				return
+			}
 		}
 		// A dict may have any key, and JavaScript grows an array that is written past its end.
 		known := p.TypeOf(sequence)
-		// Behind a test, the read may count on what the data holds, as one of the value after a flag does.
-		conditional := !shape.SamePath(sequence, shape.Measured(index)) && isBehindTest(n)
-		if conditional && isEnumerated(index.Child(0)) {
-			return
-		}
-		if known != flow.DictType &&
-			(!shape.IsStoredTo(n) || known == flow.ListType && p.family == python) {
+		if known != flow.DictType && (!shape.IsStoredTo(n) || known == flow.ListType && p.family == python) {
 			p.Report(n, Note{
 				Message: "this index is past the end of " + shape.Brief(sequence), Fix: "stop at the length less one",
 				// JavaScript reads undefined there, which some loops count on.
-				Advice: conditional || p.family == script || p.family == golang && isMap(sequence),
+				Advice: uncertain || p.family == script || p.family == golang && isMap(sequence),
 			})
 		}
 	},
+}
+
+func mayDrawLength(sequence, index Node) bool {
+	draw, isCall := index.AsCall()
+	return isCall && shape.SamePath(sequence, shape.Measured(draw.Arg(1))) && draw.Callee.Refers("random.randint")
 }
 
 func isMap(name Node) bool {
@@ -169,10 +166,8 @@ func isBehindTest(n Node) bool {
 			at.Parent().ChildOfKind(kind.IfClause).Exists() && !at.Is(kind.IfClause) {
 			return true
 		}
-		for before, seen := at.Prev(), 0; shape.IsBlock(at.Parent()) && before.Exists() && seen < shape.MostBindings; before, seen = before.Prev(), seen+1 {
-			if shape.Glance(before, flow.IsJump).Exists() {
-				return true
-			}
+		if shape.IsBlock(at.Parent()) && followsJump(at) {
+			return true
 		}
 	}
 	return false
@@ -183,4 +178,16 @@ func isEnumerated(counter Node) bool {
 		flow.BindingsOf(counter),
 		func(b syntax.Binding) bool { return shape.Calls(b.Value, "enumerate") },
 	)
+}
+
+func followsJump(statement Node) bool {
+	for range shape.MostBindings {
+		if statement = statement.Prev(); !statement.Exists() {
+			return false
+		}
+		if shape.Glance(statement, flow.IsJump).Exists() {
+			return true
+		}
+	}
+	return true
 }

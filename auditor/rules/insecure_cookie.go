@@ -21,7 +21,8 @@ var insecureCookie = &Rule{
 	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
-		What:    "Finds a cookie that is set without secure. It blocks if that is spelled out, or the cookie signs someone in.",
+		What: "Finds a cookie that is set without secure. It blocks if that is spelled out, or the cookie signs " +
+			"someone in.",
 		Why:     "The browser then sends it over plain HTTP too, where anyone on the path can read it.",
 		Example: `response.set_cookie("session", token, httponly=True)`,
 		Instead: `response.set_cookie("session", token, httponly=True, secure=True)`,

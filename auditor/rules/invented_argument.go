@@ -13,7 +13,8 @@ var inventedArgument = &Rule{
 	CWE:       628,
 	Languages: python,
 	Doc: audit.Doc{
-		What: "Finds calls into the standard library with a keyword, or a number of arguments, that no Python from 3.9 " +
+		What: "Finds calls into the standard library with a keyword, or a number of arguments, that no Python from " +
+			"3.9 " +
 			"to 3.14 accepts. It is advice where the function hands unknown keywords on.",
 		Why:     "The call raises TypeError whenever it runs.",
 		Example: "import os\n\nos.makedirs('build', exists_ok=True)",

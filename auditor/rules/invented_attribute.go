@@ -14,9 +14,11 @@ var inventedAttribute = &Rule{
 	CWE:       440,
 	Languages: python | script,
 	Doc: audit.Doc{
-		What: "Finds attributes that a standard module, class or value lacks in every Python from 3.9 to 3.14, such as " +
+		What: "Finds attributes that a standard module, class or value lacks in every Python from 3.9 to 3.14, such " +
+			"as " +
 			"json.parse and list.push. It is advice where a subclass or other code could add one, and quiet if the " +
-			"file assigns the attribute or tests for it. In JavaScript it gives advice on names from other languages, " +
+			"file assigns the attribute or tests for it. In JavaScript it gives advice on names from other " +
+			"languages, " +
 			"such as JSON.loads and array.append.",
 		Why:     "The line raises AttributeError whenever it runs.",
 		Example: "import json\n\nevent = json.parse('{}')",

@@ -113,7 +113,8 @@ func closureEscape(function *syntax.Function, loop Node) (place Node, certain bo
 }
 
 func keptForLater(value, loop Node) (place Node, certain bool) {
-	for value.Parent().Is(kind.ParenthesizedExpression, kind.Tuple, kind.List, kind.Pair, kind.Dictionary, kind.Object, kind.Array) {
+	for value.Parent().Is(kind.ParenthesizedExpression, kind.Tuple, kind.List, kind.Pair, kind.Dictionary,
+		kind.Object, kind.Array) {
 		value = value.Parent()
 	}
 	if value.Parent() == loop && shape.IsComprehension(loop) || value.Parent().Is(kind.AugmentedAssignment) {

@@ -26,7 +26,8 @@ var loggedSecret = &Rule{
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		// A command may print a password that it has just made, for its own user.
-		if !words.OneOf(call.Method, "debug", "info", "warn", "warning", "error", "log", "Printf", "Println", "Info", "Debug") ||
+		if !words.OneOf(call.Method, "debug", "info", "warn", "warning", "error", "log", "Printf", "Println",
+			"Info", "Debug") ||
 			!words.ContainsAny(call.Field(field.Arguments).Text(), "assword", "api_key", "apiKey") ||
 			!flow.IsLogging(*call) {
 			return
@@ -34,7 +35,8 @@ var loggedSecret = &Rule{
 		secret := shape.Glance(call.Field(field.Arguments), func(n Node) bool {
 			return words.OneOf(strings.ToLower(shape.LastName(n)), "password", "api_key", "apikey") &&
 				!shape.IsString(n) &&
-				(n.Parent() == call.Field(field.Arguments) || n.Parent().Is(kind.Interpolation, kind.TemplateSubstitution))
+				(n.Parent() == call.Field(field.Arguments) ||
+					n.Parent().Is(kind.Interpolation, kind.TemplateSubstitution))
 		})
 		if secret.Exists() {
 			p.Report(secret, Note{Message: shape.Brief(secret) + " is written to the log", Fix: "leave it out"})

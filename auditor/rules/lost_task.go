@@ -23,7 +23,8 @@ var lostTask = &Rule{
 	Languages: python | golang,
 	SkipTests: true,
 	Doc: audit.Doc{
-		What:    "Finds an asyncio task that nothing keeps or awaits, and a goroutine that joins its WaitGroup too late.",
+		What: "Finds an asyncio task that nothing keeps or awaits, and a goroutine that joins its WaitGroup too " +
+			"late.",
 		Why:     "The loop holds it weakly, so it may vanish half done, and its error reaches no one.",
 		Example: "async def sign_up(user):\n    asyncio.create_task(notify(user))",
 		Instead: "async def sign_up(user):\n    await notify(user)",

@@ -13,7 +13,8 @@ import (
 var misplacedComma = &Rule{
 	Name: "misplaced-comma", Category: audit.Logic, Severity: audit.Medium, Languages: python,
 	Doc: audit.Doc{
-		What:    "Finds two words of a list that a missing comma joins, and an assignment that a stray comma makes a tuple.",
+		What: "Finds two words of a list that a missing comma joins, and an assignment that a stray comma makes " +
+			"a tuple.",
 		Why:     "Python accepts both, and the value is not the one that the code seems to give.",
 		Example: "roles = [\n    \"admin\",\n    \"editor\"\n    \"viewer\",\n]",
 		Instead: "roles = [\n    \"admin\",\n    \"editor\",\n    \"viewer\",\n]",

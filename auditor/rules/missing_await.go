@@ -49,7 +49,7 @@ var missingAwait = &Rule{
 				call.Node,
 				Note{Message: "the catch never sees this promise fail", Fix: "write return await"}.doubted(),
 			)
-		case misused, NeedsAwait(call.Node), p.family == script && isEverReadAsData(call.Node):
+		case misused, NeedsAwait(call.Node), p.family == script && call.Name != "" && isEverReadAsData(call.Node):
 			p.Report(call.Node, note)
 		}
 	},
@@ -185,7 +185,8 @@ func ownMethod(file *flow.Facts, callee Node) *syntax.Function {
 	return flow.Memo(file, methodsOf(holder.Parent()), func() map[string]*syntax.Function {
 		methods := map[string]*syntax.Function{}
 		for method := range holder.Parent().Children() {
-			if method.Is(kind.MethodDefinition) && !method.HasToken("static") && !method.Prev().Is(kind.Decorator) && !method.Child(0).Is(kind.Decorator) {
+			if method.Is(kind.MethodDefinition) && !method.HasToken("static") &&
+				!method.Prev().Is(kind.Decorator) && !method.Child(0).Is(kind.Decorator) {
 				methods[method.Field(field.Name).Text()] = shape.FunctionAt(method)
 			}
 		}

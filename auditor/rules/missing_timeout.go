@@ -90,7 +90,8 @@ func setsTimeoutElsewhere(p *Pass) bool {
 	})
 }
 
-// usesUnlimitedClient reports whether a Go call sends a request with no context through an http.Client with no settings.
+// usesUnlimitedClient reports whether a Go call sends a request with no context through an http.Client with no
+// settings.
 func usesUnlimitedClient(call *shape.Call) bool {
 	if !words.OneOf(call.Method, "Get", "Post", "Head", "PostForm", "Do") ||
 		call.Method == "Do" && !madeWithoutContext(call.Arg(0)) {

@@ -72,7 +72,8 @@ func sharedDefaultNote(name string) Note {
 	}
 }
 
-// isChangedInstance reports whether a default is an instance of one of the file's classes, and the function changes its fields.
+// isChangedInstance reports whether a default is an instance of one of the file's classes, and the function changes
+// its fields.
 func isChangedInstance(parameter syntax.Parameter) bool {
 	made, isCall := parameter.Default.AsCall()
 	return isCall && slices.ContainsFunc(made.Callee.Definitions(), shape.OfKind(kind.ClassDefinition)) &&

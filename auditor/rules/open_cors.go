@@ -30,7 +30,8 @@ var openCORS = &Rule{
 		case "CORS":
 			origins := call.Keyword("origins")
 			open = call.Keyword("supports_credentials").Is(kind.True) &&
-				(isAnyOrigin(origins) || !origins.Exists() && !call.Argument(1, "resources").Exists() && !strings.Contains(p.File.Source, "CORS_"))
+				(isAnyOrigin(origins) || !origins.Exists() && !call.Argument(1, "resources").Exists() &&
+					!strings.Contains(p.File.Source, "CORS_"))
 		case "cors", "enableCors":
 			open = call.Keyword("credentials").Is(kind.True) && call.Keyword("origin").Is(kind.True)
 		}

@@ -73,7 +73,8 @@ func isOrdinaryRandom(function string) bool {
 		isGo && words.HasAnyPrefix(strings.TrimPrefix(method, "New()."), "Int", "Read", "Uint", "Float")
 }
 
-// identifiesVisitor reports whether a value, or a variable that is made of it, becomes a cookie or is kept in a session.
+// identifiesVisitor reports whether a value, or a variable that is made of it, becomes a cookie or is kept in a
+// session.
 func identifiesVisitor(value Node, hops int) bool {
 	for up := range shape.Above(value) {
 		if up.Role() == field.Condition || shape.IsBlock(up) || shape.IsLoop(up) || up.Is(kind.Pair) {
@@ -81,7 +82,8 @@ func identifiesVisitor(value Node, hops int) bool {
 		}
 		if call := shape.CallAt(up); words.OneOf(call.Method, "set_cookie", "cookie", "setCookie", "SetCookie") {
 			return call.Argument(1, "value").Contains(value)
-		} else if call.Receiver.Exists() && !call.Receiver.Contains(value) && call.Name == "" && !call.Receiver.IsText() {
+		} else if call.Receiver.Exists() && !call.Receiver.Contains(value) && call.Name == "" &&
+			!call.Receiver.IsText() {
 			break // another's result
 		}
 		name, assigned := shape.NamedValue(up)

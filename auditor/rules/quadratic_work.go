@@ -56,7 +56,8 @@ var quadraticWork = &Rule{
 					Fix:     "use itertools.chain.from_iterable",
 				},
 			)
-		case words.OneOf(call.Method, "pop", "insert") && shape.IsNumber(call.Arg(0), 0) && isLongList(p, call.Receiver):
+		case words.OneOf(call.Method, "pop", "insert") && shape.IsNumber(call.Arg(0), 0) &&
+			isLongList(p, call.Receiver):
 			p.Report(
 				call.Node,
 				Note{

@@ -54,11 +54,14 @@ var borrowedMembers = map[string]string{
 	"String": "contains:includes strip:trim lstrip:trimStart rstrip:trimEnd lower:toLowerCase upper:toUpperCase " +
 		"startswith:startsWith endswith:endsWith find:indexOf size:length len:length isEmpty:length " +
 		"equals:localeCompare equalsIgnoreCase:localeCompare capitalize:toUpperCase reverse:split",
-	"Map":     "put:set add:set contains:has containsKey:has includes:has remove:delete items:entries map:entries filter:entries length:size",
-	"Set":     "push:add append:add contains:has includes:has remove:delete map:values filter:values length:size",
-	"JSON":    "loads:parse load:parse decode:parse dumps:stringify dump:stringify encode:stringify",
-	"Math":    "sum:sumPrecise mean:sumPrecise average:sumPrecise randint:random randomInt:random ceiling:ceil power:pow",
-	"Object":  "items:entries isEmpty:keys size:keys merge:assign clone:assign deepClone:assign deepCopy:assign map:entries forEach:entries",
+	"Map": "put:set add:set contains:has containsKey:has includes:has remove:delete items:entries map:entries " +
+		"filter:entries length:size",
+	"Set":  "push:add append:add contains:has includes:has remove:delete map:values filter:values length:size",
+	"JSON": "loads:parse load:parse decode:parse dumps:stringify dump:stringify encode:stringify",
+	"Math": "sum:sumPrecise mean:sumPrecise average:sumPrecise randint:random randomInt:random ceiling:ceil " +
+		"power:pow",
+	"Object": "items:entries isEmpty:keys size:keys merge:assign clone:assign deepClone:assign deepCopy:assign " +
+		"map:entries forEach:entries",
 	"Promise": "sleep:resolve wait:all",
 }
 

@@ -14,20 +14,23 @@ import (
 var singleRound = &Rule{
 	Name: "single-round", Category: audit.Logic, Severity: audit.Medium, CWE: 670, Languages: everyLanguage,
 	Doc: audit.Doc{
-		What:    "Finds a loop that ends in its first round whatever its test finds.",
-		Why:     "Only the first item is ever looked at.",
-		Example: "def has(items, wanted):\n    for item in items:\n        if item == wanted:\n            return True\n        else:\n            return False",
-		Instead: "def has(items, wanted):\n    for item in items:\n        if item == wanted:\n            return True\n    return False",
+		What: "Finds a loop that ends in its first round whatever its test finds.",
+		Why:  "Only the first item is ever looked at.",
+		Example: "def has(items, wanted):\n    for item in items:\n        if item == wanted:\n" +
+			"            return True\n        else:\n            return False",
+		Instead: "def has(items, wanted):\n    for item in items:\n        if item == wanted:\n" +
+			"            return True\n    return False",
 	},
 	On: []kind.Kind{kind.ForStatement, kind.ForInStatement},
 	Run: func(p *Pass, loop Node) {
 		body := loop.Field(field.Body)
-		// A loop that only returns is a way to take the first item.
-		if flow.IsEndless(loop) ||
-			!alwaysReturns(body.Child(0).Field(field.Consequence)) && !gathers(body.LastChild().Prev()) ||
-			!alwaysReturns(body) ||
-			body.Child(2).Exists() && !gathers(body.LastChild().Prev()) ||
-			p.family == golang && !loop.ChildOfKind(kind.RangeClause, kind.ForClause).Exists() ||
+		if !alwaysReturns(body) || flow.IsEndless(loop) ||
+			p.family == golang && !loop.ChildOfKind(kind.RangeClause, kind.ForClause).Exists() {
+			return
+		}
+		// A loop that neither searches nor gathers is a way to take the first item.
+		searches := alwaysReturns(body.Child(0).Field(field.Consequence)) && !body.Child(2).Exists()
+		if !searches && !gathers(body.LastChild().Prev()) ||
 			shape.Holds(body, shape.OfKind(kind.ContinueStatement, kind.GotoStatement)) {
 			return
 		}

@@ -126,7 +126,8 @@ func placeholderOf(function *syntax.Function) placeholderKind {
 func failureOf(statement Node) placeholderKind {
 	switch text := strings.ToLower(statement.Quote()); {
 	case words.Has(text, "todo", "fixme", "tbd", "later") &&
-		words.ContainsAny(text, "implement", `"todo`, `'todo`), words.ContainsAny(text, "implemented yet", "yet implemented", "implement me"):
+		words.ContainsAny(text, "implement", `"todo`, `'todo`),
+		words.ContainsAny(text, "implemented yet", "yet implemented", "implement me"):
 		return unfinishedError
 	case words.ContainsAny(text, "support", "subclass", "overrid", "abstract", "platform", "available"):
 		return noPlaceholder
@@ -168,11 +169,13 @@ func isOnlyPassedAround(p *Pass, function *syntax.Function) bool {
 	name := function.Node.Field(field.Name)
 	uses := flow.UsesOf(name.Symbol())
 	return p.family != golang && (len(flow.BindingsOf(name)) > 1 ||
-		!flow.PromisesValue(function) && len(uses) > 0 && !slices.ContainsFunc(uses, func(use Node) bool { return use.Role() == field.Function }))
+		!flow.PromisesValue(function) && len(uses) > 0 &&
+			!slices.ContainsFunc(uses, func(use Node) bool { return use.Role() == field.Function }))
 }
 
 func isStubOutsidePython(p *Pass, function *syntax.Function, body placeholderKind) bool {
-	if body == emptyBody { // a marker method, a constructor or a default handler, unless it is a function that takes something
+	// A marker method, a constructor or a default handler, unless it is a function that takes something.
+	if body == emptyBody {
 		return p.family == script && function.Node.Is(kind.FunctionDeclaration) && len(function.Parameters) > 0 &&
 			isUnexplainedAndEmpty(p, function.Body)
 	}

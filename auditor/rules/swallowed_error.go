@@ -19,7 +19,8 @@ var swallowedError = &Rule{
 	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
-		What:    "Finds a handler that catches every error and does nothing with it, and a Go call whose error is ignored.",
+		What: "Finds a handler that catches every error and does nothing with it, and a Go call whose error is " +
+			"ignored.",
 		Why:     "A failure, or a plain bug, then looks like success.",
 		Example: "try:\n    save(order)\nexcept Exception:\n    pass",
 		Instead: "try:\n    save(order)\nexcept OSError:\n    logger.exception(\"not saved\")",
@@ -130,7 +131,8 @@ func dropsGoError(p *Pass, check Node) bool {
 		len(shape.CommentsIn(p.File, block.Start(), block.End())) == 0
 }
 
-// ignoresGoError is for the calls whose failure leaves data unread or unsaved. Writing _ = before one says that it is meant.
+// ignoresGoError is for the calls whose failure leaves data unread or unsaved. Writing _ = before one says that it
+// is meant.
 func ignoresGoError(p *Pass, call *shape.Call) bool {
 	switch call.Name {
 	case "encoding/json.Unmarshal", "encoding/json.NewDecoder().Decode", "os.WriteFile", "os.Rename", "os.MkdirAll":

@@ -43,7 +43,8 @@ var todoStub = &Rule{
 			}
 			if unfinished {
 				checkTodo(p, comment, open, task, isTodo)
-			} else if open != nil && (hasTrivialBody(open) || returnsCanned(open)) && placeholderOf(open) == noPlaceholder {
+			} else if open != nil && (hasTrivialBody(open) || returnsCanned(open)) &&
+				placeholderOf(open) == noPlaceholder {
 				p.reportComment(comment, fixedResultNote)
 			}
 		}
@@ -71,7 +72,8 @@ var fixedResultNote = Note{
 func soundsProvisional(comment string) bool {
 	first, rest, _ := strings.Cut(strings.TrimLeft(comment, "#/* "), " ")
 	marked := words.Has(first, "placeholder", "stub", "stubbed", "dummy", "mock", "temporary") &&
-		(strings.ContainsAny(first, ":,;") || words.HasAnyPrefix(rest, "-", "value", "result", "return", "data", "implementation", "response", "logic", "until"))
+		(strings.ContainsAny(first, ":,;") || words.HasAnyPrefix(rest, "-", "value", "result", "return", "data",
+			"implementation", "response", "logic", "until"))
 	return marked ||
 		words.ContainsAny(comment, "for now", "For now") &&
 			words.Has(comment, "return", "just", "always", "assume", "hardcoded")
@@ -82,7 +84,8 @@ func namesMissingWork(task string) bool {
 	verb, _, _ := strings.Cut(strings.ToLower(task), " ")
 	return words.OneOf(verb, "add", "handle", "validate", "apply", "calculate", "compute", "send", "save") ||
 		strings.HasPrefix(task, "replace with") ||
-		words.OneOf(verb, "call", "charge", "check", "create", "delete", "encrypt", "fetch", "hash", "insert", "load", "notify", "parse", "persist",
+		words.OneOf(verb, "call", "charge", "check", "create", "delete", "encrypt", "fetch", "hash", "insert",
+			"load", "notify", "parse", "persist",
 			"process", "query", "store", "verify") &&
 			!words.Has(task, "once", "when", "if", "whether", "after", "later", "instead")
 }
@@ -93,8 +96,10 @@ func checkTodo(p *Pass, comment syntax.Comment, function *syntax.Function, task 
 	asks := !isTodo ||
 		words.HasAnyPrefix(strings.ToLower(task), "implement", "fill in", "finish", "complete", "write ", "actually")
 	switch {
-	case function != nil && (shape.HasDecorator(function, "abstractmethod") || shape.HasDecorator(function, "overload")):
-	case function != nil && hasTrivialBody(function) || code == "pass" || code == "..." || p.precedesLoneFiller(comment):
+	case function != nil && (shape.HasDecorator(function, "abstractmethod") ||
+		shape.HasDecorator(function, "overload")):
+	case function != nil && hasTrivialBody(function) || code == "pass" || code == "..." ||
+		p.precedesLoneFiller(comment):
 		// A method may have nothing to do for its interface, whatever else is noted in it.
 		doubtful := tracked || function != nil && function.Class != "" && !asks && task != "" || isForOnePlatform(p)
 		p.reportComment(comment, Note{
@@ -165,7 +170,8 @@ func hasTrivialBody(function *syntax.Function) bool {
 		!shape.Glance(statement, func(n Node) bool { return n.IsUse() || n.Is(kind.This) }).Exists()
 }
 
-// returnsCanned reports whether a function only returns a record that is written out, with at most its arguments echoed.
+// returnsCanned reports whether a function only returns a record that is written out, with at most its arguments
+// echoed.
 func returnsCanned(function *syntax.Function) bool {
 	statement := function.Body.LastChild()
 	return statement.Is(kind.ReturnStatement) && (!statement.Prev().Exists() || isFiller(statement.Prev())) &&

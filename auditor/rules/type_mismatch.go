@@ -20,7 +20,8 @@ var typeMismatch = &Rule{
 	Languages: python,
 	SkipTests: true,
 	Doc: audit.Doc{
-		What:    "Finds a string that is added to a number, compared with one or raised, and a % format with too few or too many values.",
+		What: "Finds a string that is added to a number, compared with one or raised, and a % format with too " +
+			"few or too many values.",
 		Why:     "That raises TypeError, or is never equal.",
 		Example: `label = "total: " + len(items)`,
 		Instead: `label = f"total: {len(items)}"`,
@@ -51,7 +52,8 @@ var typeMismatch = &Rule{
 				})
 			}
 		case operator == "+" && shape.IsString(left) && isNumeric(p, right),
-			(operator == "+" || shape.IsOrdering(operator) || shape.IsEquality(operator)) && right.Is(kind.Integer) && isReadAsText(left):
+			(operator == "+" || shape.IsOrdering(operator) || shape.IsEquality(operator)) &&
+				right.Is(kind.Integer) && isReadAsText(left):
 			p.Report(
 				n,
 				Note{Message: "one side is a string and the other a number", Fix: "convert one with str() or int()"},

@@ -33,11 +33,7 @@ var uncalledMethod = &Rule{
 		if !n.Is(kind.Attribute) {
 			return
 		}
-		name := n.LastChild().Text()
-		if isTest && words.OneOf(name, "isdigit", "isalpha", "isalnum", "isspace", "isupper", "islower", "isnumeric") ||
-			isTest && words.OneOf(name, "exists", "is_file", "is_dir") && strings.HasPrefix(n.Name(), "pathlib.") ||
-			!isTest && words.OneOf(name, "close", "flush", "commit", "rollback", "release", "sort") &&
-				!statement.Parent().Parent().Is(kind.TryStatement) || isPlainMethod(p, n) {
+		if isPlainMethod(p, n) || isTest && isStandardTest(n) || !isTest && isCleanup(statement) {
 			p.Report(n, Note{Message: shape.Brief(n) + " is not called", Fix: "put () after it"})
 		}
 	},
@@ -55,4 +51,16 @@ func isPlainMethod(p *Pass, n Node) bool {
 	bindings := members.Own(n.LastChild().Text()).Bindings
 	return len(bindings) == 1 && bindings[0].Kind == syntax.BindFunction &&
 		!bindings[0].Declaration.Parent().Is(kind.DecoratedDefinition) && !isAddedHere(p, n.LastChild().Text())
+}
+
+func isStandardTest(n Node) bool {
+	name := n.LastChild().Text()
+	return words.OneOf(name, "isdigit", "isalpha", "isalnum", "isspace", "isupper", "islower", "isnumeric") ||
+		words.OneOf(name, "exists", "is_file", "is_dir") && strings.HasPrefix(n.Name(), "pathlib.")
+}
+
+// isCleanup leaves out a statement under try, which may test whether the method is there.
+func isCleanup(statement Node) bool {
+	return words.OneOf(shape.LastName(statement.Child(0)), "close", "flush", "commit", "rollback", "release") &&
+		!statement.Parent().Parent().Is(kind.TryStatement)
 }

@@ -25,7 +25,8 @@ var undefinedName = &Rule{
 	Languages: python,
 	WholeFile: true,
 	Doc: audit.Doc{
-		What: "Finds names that nothing defines or imports. It is quiet where a star import or globals() could supply " +
+		What: "Finds names that nothing defines or imports. It is quiet where a star import or globals() could " +
+			"supply " +
 			"them, and gives advice on names that a host such as Databricks or SCons provides.",
 		Why:     "The line raises NameError whenever it runs.",
 		Example: "text = json.dumps([1, 2])",

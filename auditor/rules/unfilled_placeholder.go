@@ -53,6 +53,7 @@ func isShown(literal Node) bool {
 		return shape.Consumer(literal).Is(kind.ReturnStatement)
 	}
 	return call.Field(field.Arguments).ChildCount() == 1 &&
-		(flow.IsLogging(call) || shape.Consumer(call.Node).Is(kind.RaiseStatement, kind.ThrowStatement) || isFetch(call.Name)) ||
+		(flow.IsLogging(call) || shape.Consumer(call.Node).Is(kind.RaiseStatement, kind.ThrowStatement) ||
+			isFetch(call.Name)) ||
 		call.Arg(0) == literal && flow.WaitsOnRequests(&call)
 }

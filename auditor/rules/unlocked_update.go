@@ -21,10 +21,12 @@ var unlockedUpdate = &Rule{
 	SkipTests: true,
 	WholeFile: true,
 	Doc: audit.Doc{
-		What:    "Finds a change to shared state, with no lock, in a function that several threads or goroutines run.",
-		Why:     "Two threads read the same old value, and one update is lost.",
-		Example: "def count():\n    global total\n    total += 1\n\nthreads = [threading.Thread(target=count) for _ in range(4)]",
-		Instead: "def count():\n    global total\n    with lock:\n        total += 1\n\nthreads = [threading.Thread(target=count) for _ in range(4)]",
+		What: "Finds a change to shared state, with no lock, in a function that several threads or goroutines run.",
+		Why:  "Two threads read the same old value, and one update is lost.",
+		Example: "def count():\n    global total\n    total += 1\n\n" +
+			"threads = [threading.Thread(target=count) for _ in range(4)]",
+		Instead: "def count():\n    global total\n    with lock:\n        total += 1\n\n" +
+			"threads = [threading.Thread(target=count) for _ in range(4)]",
 	},
 	On:  []kind.Kind{kind.GoStatement},
 	Run: checkGoroutine,
@@ -140,7 +142,8 @@ func reportForgottenLock(p *Pass, lock Node) {
 		method, with := shape.FunctionOf(n), shape.Nearest(n, shape.OfKind(kind.WithStatement))
 		if with.Exists() {
 			guarded[n.Child(0).Text()] = guarded[n.Child(0).Text()] || with.Child(0).Text() == name.Text()
-		} else if method != nil && method.Whole == method.Node && method.Parent == nil && !strings.HasPrefix(method.Name, "_") &&
+		} else if method != nil && method.Whole == method.Node && method.Parent == nil &&
+			!strings.HasPrefix(method.Name, "_") &&
 			!words.Has(method.Node.Text(), "lock", "acquire", "locked", "mutex") {
 			bare = append(bare, n)
 		}

@@ -17,8 +17,9 @@ var weakHash = &Rule{
 	Languages: everyLanguage,
 	SkipTests: true,
 	Doc: audit.Doc{
-		What:    "Finds MD5, SHA-1 and older hashes, unless the call says that it is not for security.",
-		Why:     "Two inputs with the same digest can be made at will. That is harmless only in a cache key or the like.",
+		What: "Finds MD5, SHA-1 and older hashes, unless the call says that it is not for security.",
+		Why: "Two inputs with the same digest can be made at will. That is harmless only in a cache key or the " +
+			"like.",
 		Example: "digest = hashlib.md5(document).hexdigest()",
 		Instead: "digest = hashlib.sha256(document).hexdigest()",
 	},

@@ -18,8 +18,9 @@ import (
 var reviewRule = audit.RuleInfo{
 	Name: "owasp-review", Stage: audit.StageReview, Category: audit.Security, Severity: audit.High,
 	Doc: audit.Doc{
-		What: "Reports what a model claims, with a quote that is in the file, after searching the repository for the OWASP Top 10.",
-		Why:  "Broken access control and insecure design show only across files, where no rule looks.",
+		What: "Reports what a model claims, with a quote that is in the file, after searching the repository for " +
+			"the OWASP Top 10.",
+		Why: "Broken access control and insecure design show only across files, where no rule looks.",
 	},
 }
 

@@ -109,8 +109,10 @@ func candidates(files, folders []string) []string {
 	found := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !IsReport(file) })
 	for _, folder := range folders {
 		for _, name := range []string{
-			"lcov.info", "coverage.lcov", "coverage.xml", "cobertura.xml", "coverage.json", "cover.out", "coverage.out", "c.out", "coverage.txt",
-			"coverage/lcov.info", "coverage/coverage.xml", "coverage/cobertura-coverage.xml", "coverage/coverage-final.json",
+			"lcov.info", "coverage.lcov", "coverage.xml", "cobertura.xml", "coverage.json", "cover.out",
+			"coverage.out", "c.out", "coverage.txt",
+			"coverage/lcov.info", "coverage/coverage.xml", "coverage/cobertura-coverage.xml",
+			"coverage/coverage-final.json",
 		} {
 			found = append(found, path.Join(folder, name))
 		}

@@ -22,8 +22,9 @@ import (
 var unusedFunction = audit.RuleInfo{
 	Name: "unused-function", Stage: "scan", Category: audit.DeadCode, Severity: audit.Low, CWE: 561,
 	Doc: audit.Doc{
-		What: "Finds functions that nothing in the project refers to, other than entry points, exports, tests and decorated handlers.",
-		Why:  "They are read, reviewed and kept up for nothing, or a call to them was forgotten.",
+		What: "Finds functions that nothing in the project refers to, other than entry points, exports, tests and " +
+			"decorated handlers.",
+		Why: "They are read, reviewed and kept up for nothing, or a call to them was forgotten.",
 	},
 }
 

@@ -100,7 +100,8 @@ func (f *facts) suspects() []suspect {
 		if f.mentions[name] > 0 && !defined.resolved {
 			continue
 		}
-		message, fix := "nothing in the project refers to "+name, "delete it, or call or export it if it is still needed"
+		message, fix := "nothing in the project refers to "+name,
+			"delete it, or call or export it if it is still needed"
 		if defined.rule == &unusedImport {
 			message, fix = name+" is imported and never used", "remove the import"
 		}

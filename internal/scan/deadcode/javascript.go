@@ -45,7 +45,8 @@ func (f *facts) javaScript() {
 				switch value := declarator.Field(field.Value); {
 				case value.Is(kind.ArrowFunction, kind.FunctionExpression):
 					addFunction(declarator)
-				case value.Field(field.Function).Text() == "require" && value.Field(field.Arguments).Child(0).Is(kind.String):
+				case value.Field(field.Function).Text() == "require" &&
+					value.Field(field.Arguments).Child(0).Is(kind.String):
 					f.count(value.Field(field.Arguments).Text(), -1)
 					f.javaScriptBindings(declarator.Field(field.Name))
 				}

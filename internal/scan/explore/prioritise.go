@@ -27,7 +27,8 @@ func Prioritise(ctx context.Context, client *llm.Client, survey string, files []
 		return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/"))
 	})
 	question := llm.Question{
-		System: `You plan a security review. Choose the files most likely to handle untrusted input, authentication, queries or commands. ` +
+		System: `You plan a security review. Choose the files most likely to handle untrusted input, ` +
+			`authentication, queries or commands. ` +
 			`Answer with one JSON object whose "files" lists their paths, most important first.`,
 		User:       survey + "\n\nFiles:\n",
 		SchemaName: "focus",

@@ -17,7 +17,8 @@ import (
 	"github.com/auditgate/auditgate/internal/scan/health"
 )
 
-// SARIF writes the findings as a SARIF log, with paths from the repository's root, and what was not checked as notifications.
+// SARIF writes the findings as a SARIF log, with paths from the repository's root, and what was not checked as
+// notifications.
 func SARIF(w io.Writer, r *health.Report, rules func() []audit.RuleInfo) error {
 	writer, err := report.New("sarif", w, rules)
 	if err != nil {
