@@ -5,31 +5,41 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
 )
 
 // isValidatedFirst reports whether a decorator or a route's middleware, which no run follows, may refuse the input.
-func (e entry) isValidatedFirst(mark flow.Mark) bool {
-	if e.function == nil {
-		return false
+func (e entry) isValidatedFirst(hazard library.Safety, mark flow.Mark) bool {
+	key, before := mark.ID[strings.LastIndexByte(mark.ID, '.')+1:], e.stepsBefore()
+	// One that guards a record looks it up by its ID, which is then that of a record and no path.
+	if _, last := words.Last(key); hazard == library.Path && words.OneOf(last, "id", "uuid", "pk") &&
+		(len(before) > 0 || e.uses("@nestjs") && strings.Contains(e.File.Source, "@UseGuards(")) {
+		return true
 	}
-	var before []Node
+	return slices.ContainsFunc(before, func(step Node) bool { return validates(step, key) })
+}
+
+// stepsBefore returns the handler's decorators and its route's middleware.
+func (e entry) stepsBefore() (before []Node) {
+	if e.function == nil {
+		return nil
+	}
 	for decorator := range e.function.Whole.Children() {
-		if decorator.Is(kind.Decorator) {
+		if _, isRoute := shape.RouteOf(decorator); decorator.Is(kind.Decorator) && !isRoute && !e.isTool() {
 			before = append(before, decorator.Child(0))
 		}
 	}
 	if route := registration(e.function); isRoute(route) {
 		for argument := range route.Args() {
-			if argument.End() <= e.function.Node.Start() {
+			if argument != route.Arg(0) && argument.End() <= e.function.Node.Start() {
 				before = append(before, argument)
 			}
 		}
 	}
-	key := mark.ID[strings.LastIndexByte(mark.ID, '.')+1:]
-	return slices.ContainsFunc(before, func(step Node) bool { return validates(step, key) })
+	return before
 }
 
 func validates(step Node, key string) bool {

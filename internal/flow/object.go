@@ -151,6 +151,8 @@ func (o *object) get(key *Value) *Value {
 		return o.anyItem()
 	case o.rest != nil && o.restKeys == nil && !o.rest.IsObject():
 		return o.rest.item(text)
+	case o.restKeys != nil && o.rest.IsOutside() && !o.restKeys.IsOutside(): // it may have been put under any other key
+		return o.rest.Escaped(library.Doubted)
 	}
 	return o.rest
 }

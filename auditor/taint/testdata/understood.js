@@ -64,3 +64,9 @@ app.post("/forms", async (req, res) => {
   const ids = String(req.query.ids).split(",").map((id) => id.trim()).filter(Boolean);
   await pool.query(`DELETE FROM t WHERE id IN (${ids.join(",")})`); // want "sql-injection"
 });
+
+app.get("/shares/:shareId", ownsShare, async (req, res) => {
+  await fs.readdir(`shares/${req.params.shareId}`); // want advice "path-traversal"
+  await fs.readdir(`shares/${req.query.folder}`); // want "path-traversal"
+  await pool.query(`SELECT a FROM t WHERE b = '${req.params.shareId}'`); // want "sql-injection"
+});

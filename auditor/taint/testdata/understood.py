@@ -160,3 +160,13 @@ def more_ways():
     flask.Response(status=302, headers={"Location": name})  # want "open-redirect"
     make_response(f"<p>{html.escape(name, quote=False)}</p>")
     return f"<a href='/find?q={html.escape(name, quote=False)}'>again</a>"  # want "html-injection"
+
+
+@app.post("/options")
+def under_keys_that_are_not_known():
+    ours, theirs = {}, {}
+    ours[options.current()] = request.form["a"]
+    open(ours["folder"])  # want advice "path-traversal"
+    for key, value in request.args.items():
+        theirs[key] = value
+    open(theirs["folder"])  # want "path-traversal"
