@@ -184,7 +184,8 @@ func (s *site) unsafeWithoutInput() (functions []*syntax.Function) {
 	for n := range s.File.Nodes() {
 		switch n.Kind() {
 		case kind.String, kind.TemplateString, kind.InterpretedStringLiteral, kind.RawStringLiteral:
-			if text := n.Text(); len(text) > len(`"DROP x"`) && opensSQL(text[strings.IndexAny(text, "\"'`")+1:]) {
+			if text := n.Text(); len(text) > len(`"DROP x"`) && opensSQL(text[strings.IndexAny(text, "\"'`")+1:]) &&
+				!n.Parent().Is(kind.ExpressionStatement) {
 				s.hasSQL, wanted = true, library.SQL
 				if strings.Contains(text, "'") && shape.StatementOf(n).Is(kind.ReturnStatement) {
 					functions = append(functions, shape.FunctionOf(n))

@@ -56,9 +56,10 @@ func (w *watcher) Call(call *flow.Invocation) {
 	}
 }
 
-// isFalseLead knows a buffer in place of a path, and markup that is made only to be read.
+// isFalseLead knows a pattern's methods, a buffer in place of a path, and markup that is made only to be read.
 func isFalseLead(u use) bool {
-	return u.hazard == library.Path && strings.HasSuffix(u.value.Name(), "IO()") ||
+	return u.call.Receiver.Sort() == flow.PatternSort ||
+		u.hazard == library.Path && strings.HasSuffix(u.value.Name(), "IO()") ||
 		u.hazard == library.HTML && words.OneOf(shape.MethodCalledOn(u.at).Method, "unescape", "striptags")
 }
 

@@ -70,3 +70,8 @@ app.get("/shares/:shareId", ownsShare, async (req, res) => {
   await fs.readdir(`shares/${req.query.folder}`); // want "path-traversal"
   await pool.query(`SELECT a FROM t WHERE b = '${req.params.shareId}'`); // want "sql-injection"
 });
+
+app.get("/parts", (req, res) => {
+  const connectionParts = new RegExp("(\\w+):(.*)");
+  res.json(connectionParts.exec(req.query.connection));
+});
