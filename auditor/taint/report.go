@@ -105,6 +105,9 @@ func (w *watcher) reportFlow(u use, mark flow.Mark, blocks bool) {
 	if !found.Blocking && of.Blocking {
 		found.Severity = audit.Medium
 	}
+	if !found.Blocking && u.hazard == library.Redirect && isSetByBrowser(mark) { // going back is an idiom
+		found.Severity = audit.Low
+	}
 	found.Steps = w.steps(input, trail, u.at)
 	// What the input is called outlasts a move, a new variable on the way, and another argument at the end.
 	found.Identity = mark.ID + " " + cmp.Or(shape.CallAt(u.at).Method, u.at.Kind().String())

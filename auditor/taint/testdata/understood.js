@@ -75,3 +75,8 @@ app.get("/parts", (req, res) => {
   const connectionParts = new RegExp("(\\w+):(.*)");
   res.json(connectionParts.exec(req.query.connection));
 });
+
+app.post("/images", upload.single("image"), async (req, res) => {
+  await fs.unlink(req.file.path);
+  await fs.writeFile(path.join("images", req.file.originalname), ""); // want advice "path-traversal"
+});
