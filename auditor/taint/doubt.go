@@ -21,7 +21,8 @@ const mostFunctions = 5
 func (w *watcher) isUnsure(u use, mark flow.Mark) bool {
 	isQuoted := u.hazard == library.SQL && openQuote(mark.Before) != "" // as only a value is
 	return mark.Safety().Has(library.Doubted) || w.IsVetted(mark) || functionsOn(mark.Trail) > mostFunctions && !isQuoted ||
-		w.entry.isValidatedFirst(u.hazard, mark) || w.entry.mayBeClient(mark) ||
+		w.entry.isValidatedFirst(u.hazard, mark) ||
+		w.entry.mayBeClient(mark) ||
 		w.entry.isStandIn() ||
 		u.hazard&(library.HTML|library.Redirect) != 0 && !w.comesByLink(u, mark)
 }

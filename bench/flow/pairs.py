@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 HANDLERS = 2400
 MODULES = """ast base64 codecs collections configparser copy elementpath flask functools hashlib html io jinja2 json
-ldap3 ldap3.utils.conv lxml.etree os pathlib pickle platform re requests shlex socket string subprocess tools urllib.parse
-urllib.request xml.dom.minidom xml.sax xml.sax.handler yaml""".split()
+ldap3 ldap3.utils.conv lxml.etree os pathlib pickle platform re requests shlex socket string subprocess tools
+urllib.parse urllib.request xml.dom.minidom xml.sax xml.sax.handler yaml"""
 # Bandit gives these tests a CWE other than that of the fault which they stand for.
 BANDIT_CWE = {"B102": 94, "B307": 94, "B310": 918, "B506": 502} | {f"B{n}": 611 for n in range(313, 321)}
 
@@ -51,7 +51,7 @@ def write_cases(folder: Path) -> dict[str, Case]:
         body = "".join(part.code.rstrip() + "\n" for part in chosen)
         if not body.splitlines()[-1].startswith("return"):
             body += 'return "done"\n'
-        imports = "".join(f"import {name}\n" for name in MODULES if re.search(rf"\b{name}\.", body))
+        imports = "".join(f"import {name}\n" for name in MODULES.split() if re.search(rf"\b{name}\.", body))
         if "ElementTree" in body:
             imports += "from xml.etree import ElementTree\n"
         (folder / f"view{number}.py").write_text(
@@ -89,7 +89,8 @@ def list_wrong(cases: dict[str, Case], flagged: set[tuple[str, int]]) -> None:
             wrong.setdefault((part.line, case.is_unsafe), []).append(name * is_wrong)
     for (line, is_unsafe), names in sorted(wrong.items()):
         if 3 * len(bad := list(filter(None, names))) > len(names):
-            print(f"parts.txt:{line}: {'missed' if is_unsafe else 'flagged'} in {len(bad)} of {len(names)}, as {bad[0]}")
+            verdict = "missed" if is_unsafe else "flagged"
+            print(f"parts.txt:{line}: {verdict} in {len(bad)} of {len(names)}, as {bad[0]}")
 
 
 def main(binary: str, bandit: str, kept: str = "") -> None:
