@@ -78,6 +78,9 @@ func (s source) uses(tree *project.Tree, l lead) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.modules(tree.Project), func(module string) bool {
+		if !l.stems[""] && !strings.HasPrefix(module, ".") && !words.MentionsAny(module, l.stems) {
+			return false
+		}
 		files := locate(tree, s.Path, s.Language(), module)
 		return slices.ContainsFunc(files, func(file string) bool { return l.files[file] })
 	})

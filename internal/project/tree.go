@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/workspace"
@@ -25,19 +26,24 @@ type Tree struct {
 	// over gives each path that differs from under its file, or nil where there is none.
 	over  func() map[string]func() *File
 	paths func() []string
+	// listed is the paths of the disk, once something has asked for them.
+	listed atomic.Pointer[[]string]
 	// files and shared hold a *File for each path read from disk, and a value for each key of Shared.
 	files, shared sync.Map
 }
 
 // Disk returns the folder as it is now. A project with no root has no files.
 func (p *Project) Disk(ctx context.Context) *Tree {
-	return &Tree{Project: p, paths: sync.OnceValue(func() []string {
+	disk := &Tree{Project: p}
+	disk.paths = sync.OnceValue(func() []string {
 		if p.Root == nil {
 			return nil
 		}
 		listing, _ := p.Root.Walk(ctx, "") // a folder that cannot be listed holds nothing to follow
+		disk.listed.Store(&listing.Files)
 		return listing.Files
-	})}
+	})
+	return disk
 }
 
 // With returns the tree with other files laid over it, which are listed at its first use. A nil file is deleted.
@@ -83,19 +89,26 @@ func (t *Tree) File(name string) *File {
 
 func (t *Tree) onDisk(name string) *File {
 	root := t.Project.Root
-	if root == nil {
-		return nil
-	}
-	// Most names that are tried do not exist, and the root would open each folder on the way to say so.
-	if filepath.IsLocal(name) {
-		if _, err := os.Lstat(filepath.Join(root.Dir(), name)); errors.Is(err, fs.ErrNotExist) {
-			return nil
-		}
-	}
-	if info, err := root.Lstat(name); err != nil || info.IsDir() {
+	if root == nil || !t.isOnDisk(name) {
 		return nil
 	}
 	return t.Project.NewFile(name, func() (string, error) { return root.ReadString(name, workspace.MaxTextBytes) })
+}
+
+// isOnDisk leaves the root for last, since that opens each folder on the way.
+func (t *Tree) isOnDisk(name string) bool {
+	if listed := t.listed.Load(); listed != nil {
+		if _, found := slices.BinarySearch(*listed, name); found {
+			return true
+		}
+	}
+	if filepath.IsLocal(name) {
+		if _, err := os.Lstat(filepath.Join(t.Project.Dir(), name)); errors.Is(err, fs.ErrNotExist) {
+			return false
+		}
+	}
+	info, err := t.Project.Root.Lstat(name)
+	return err == nil && !info.IsDir()
 }
 
 // HasFolder reports whether Paths lists a file below the folder.

@@ -61,8 +61,14 @@ func MentionsAny(text string, names map[string]bool) bool {
 		}
 		return false
 	}
+	var lengths [256]uint64 // by first byte; this spares most of the look-ups
+	for name := range names {
+		if name != "" {
+			lengths[name[0]] |= 1 << (len(name) % 64)
+		}
+	}
 	for name := range Names(text) {
-		if names[name] {
+		if lengths[name[0]]>>(len(name)%64)&1 != 0 && names[name] {
 			return true
 		}
 	}

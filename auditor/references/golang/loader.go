@@ -136,16 +136,14 @@ func reaches(from *types.Package, name string, seen map[*types.Package]bool) boo
 
 // declarations checks as much of a package as its users can see.
 func (l *loader) declarations(name, folder string) *imported {
-	files, tags, whole := l.parse(slices.DeleteFunc(slices.Clone(l.list(folder)), isTest), withoutBodies)
-	result := &imported{gaps: true, own: isOwn(folder)}
+	s := l.surfaceIn(folder)
+	result := &imported{gaps: s.cgo || len(s.files) == 0, own: isOwn(folder)}
 	if l.std != nil {
-		result.tags = tags
+		result.tags = s.tags
 	}
-	if !whole || len(files) == 0 {
+	if len(s.files) == 0 {
 		return result
 	}
-	prune(files)
-	result.gaps = slices.ContainsFunc(files, usesCgo)
 	config := l.config(l.loadLocked, result)
 	config.IgnoreFuncBodies = true
 	config.Error = func(err error) {
@@ -153,7 +151,7 @@ func (l *loader) declarations(name, folder string) *imported {
 			result.gaps = true
 		}
 	}
-	result.Package, _ = config.Check(name, l.files, files, nil) // Error has seen each
+	result.Package, _ = config.Check(name, l.files, s.files, nil) // Error has seen each
 	return result
 }
 

@@ -109,8 +109,10 @@ func (l *loader) checkPackage(name string, files []*ast.File, o *outcome) *impor
 				o.faults = append(o.faults, c.explain(failure))
 			}
 		case kept: // the other declaration, say
-			last := &o.faults[len(o.faults)-1]
-			last.related = append(last.related, c.placeAt(failure.Pos, strings.TrimSpace(failure.Msg)))
+			if place := c.placeAt(failure.Pos, strings.TrimSpace(failure.Msg)); isOwn(place.Path) {
+				last := &o.faults[len(o.faults)-1]
+				last.related = append(last.related, place)
+			}
 		}
 	}
 	c.result.Package = c.pkg
