@@ -22,6 +22,7 @@ var aliasedRows = &Rule{
 			reportAliasedRows(p, n, list.Child(0))
 		}
 	},
+	Callees: []string{"fromkeys", "fill"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name == "dict.fromkeys" {
 			reportAliasedRows(p, call.Node, call.Arg(1))

@@ -17,6 +17,7 @@ var calledTarget = &Rule{
 		Example: "def work():\n    print(1)\n\nthreading.Thread(target=work())",
 		Instead: "def work():\n    print(1)\n\nthreading.Thread(target=work)",
 	},
+	Callees: []string{"Thread", "Process", "Timer", "run", "run_in_executor", "to_thread", "submit"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name == "threading.Thread().run" {
 			p.Report(

@@ -64,6 +64,7 @@ func (s setting) suits(rule *Rule) bool {
 // schedule holds the rules of one setting by what triggers them.
 type schedule struct {
 	byKind                        [kind.Count][]*Rule
+	byCallee, byModule            map[string][]*Rule
 	perCall, perFunction, perFile []*Rule
 }
 
@@ -73,7 +74,7 @@ func scheduleFor(s setting) *schedule {
 	if known, ok := schedules.Load(s); ok {
 		return known.(*schedule)
 	}
-	made := new(schedule)
+	made := &schedule{byCallee: map[string][]*Rule{}, byModule: map[string][]*Rule{}}
 	for _, rule := range allRules() {
 		if !s.suits(rule) {
 			continue
@@ -81,7 +82,14 @@ func scheduleFor(s setting) *schedule {
 		for _, k := range rule.On {
 			made.byKind[k] = append(made.byKind[k], rule)
 		}
-		if rule.RunCall != nil {
+		for _, callee := range rule.Callees {
+			if module, isModule := strings.CutSuffix(callee, "."); isModule {
+				made.byModule[module] = append(made.byModule[module], rule)
+			} else {
+				made.byCallee[callee] = append(made.byCallee[callee], rule)
+			}
+		}
+		if rule.RunCall != nil && rule.Callees == nil {
 			made.perCall = append(made.perCall, rule)
 		}
 		if rule.RunFunction != nil {
@@ -117,9 +125,7 @@ func (p *Pass) run(s *schedule) {
 		}
 		if shape.IsCall(n) {
 			call = shape.CallAt(n)
-			for _, p.rule = range s.perCall {
-				p.rule.RunCall(p, &call)
-			}
+			p.visitCall(s, &call)
 		} else if n.IsFunction() {
 			p.visitFunction(s, shape.FunctionAt(n))
 		}
@@ -127,6 +133,22 @@ func (p *Pass) run(s *schedule) {
 	})
 	for _, p.rule = range s.perFile {
 		p.rule.RunFile(p)
+	}
+}
+
+func (p *Pass) visitCall(s *schedule, call *shape.Call) {
+	var room [16]*Rule
+	chosen := append(append(room[:0], s.perCall...), s.byCallee[call.Method]...)
+	if module, _, _ := strings.Cut(call.Name, "."); module != "" {
+		chosen = append(chosen, s.byModule[module]...)
+		if last := call.Name[strings.LastIndexByte(call.Name, '.')+1:]; last != call.Method {
+			chosen = append(chosen, s.byCallee[last]...)
+		}
+	}
+	for i, rule := range chosen {
+		if p.rule = rule; !slices.Contains(chosen[:i], rule) {
+			rule.RunCall(p, call)
+		}
 	}
 }
 

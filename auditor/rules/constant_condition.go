@@ -27,7 +27,13 @@ var constantCondition = &Rule{
 		Example: `known = kind == "a" or "b"`,
 		Instead: `known = kind in ("a", "b")`,
 	},
-	On: []kind.Kind{kind.BooleanOperator, kind.ComparisonOperator, kind.BinaryExpression, kind.AssignmentExpression},
+	On: []kind.Kind{
+		kind.BooleanOperator,
+		kind.ComparisonOperator,
+		kind.BinaryExpression,
+		kind.AssignmentExpression,
+	},
+	Callees: []string{"bool"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name != "bool" {
 			return

@@ -20,6 +20,7 @@ var debugServer = &Rule{
 		Example: "app = flask.Flask(__name__)\napp.run(debug=True)",
 		Instead: "app = flask.Flask(__name__)\napp.run()",
 	},
+	Callees: []string{"run"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		// An application is as often made by a factory, or imported.
 		if call.Method == "run" && flow.Origin(call.Keyword("debug")).Is(kind.True) &&

@@ -20,6 +20,7 @@ var decimalFromFloat = &Rule{
 		Example: "rate = decimal.Decimal(0.1)",
 		Instead: `rate = decimal.Decimal("0.1")`,
 	},
+	Callees: []string{"Decimal"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name != "decimal.Decimal" {
 			return

@@ -40,7 +40,7 @@ var discardedResult = &Rule{
 		switch {
 		case call.Name == "Exception" || call.Name == "NotImplementedError" || exceptionBase(call.Name) != "":
 			p.Report(n, Note{Message: "this exception is made and never raised", Fix: "put raise before it"})
-		case isPureMethod(p, &call) && !statement.Parent().Parent().Is(kind.TryStatement, kind.WithStatement):
+		case isPureMethod(p, &call) && p.TypeOf(call.Receiver) != flow.TextType && !statement.Parent().Parent().Is(kind.TryStatement, kind.WithStatement):
 			p.Report(n, discardedNote.doubted())
 		case operator == "==", words.OneOf(call.Name, "sorted", "reversed", "round", "abs"),
 			flow.IsTextTransform(call.Method) && p.TypeOf(call.Receiver) == flow.TextType:
@@ -57,7 +57,7 @@ var discardedNote = Note{Message: "the result is discarded, and nothing is chang
 
 // isPureMethod goes by a method's name and arguments, where its owner's type is not known.
 func isPureMethod(p *Pass, call *shape.Call) bool {
-	if !call.Receiver.Exists() || p.TypeOf(call.Receiver) == flow.TextType || shape.LastName(call.Receiver) == "self" {
+	if !call.Receiver.Exists() || shape.LastName(call.Receiver) == "self" {
 		return false
 	}
 	switch call.Method {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -139,8 +140,7 @@ func marksElision(comment string) bool {
 	if len(comment) > longest {
 		return false
 	}
-	const marks = "#/*()[]<>….:-! \t\n"
-	text := strings.Trim(comment, marks)
+	text := strings.TrimFunc(comment, isMark)
 	dotted := words.HasAnyPrefix(strings.TrimLeft(comment, "#/*([ "), "...", "…")
 	// Few comments get past this, so the pattern is seldom compiled.
 	if !dotted && !words.Has(text[:min(len(text), len("the remainder"))], "rest", "remainder", "keep") &&
@@ -151,7 +151,7 @@ func marksElision(comment string) bool {
 		return false
 	}
 	phrase := strings.Join(
-		strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(marks, r) }),
+		strings.FieldsFunc(strings.ToLower(text), isMark),
 		" ",
 	)
 	return words.Has(
@@ -178,4 +178,9 @@ func isInParagraph(p *Pass, i int) bool {
 	endsStep := words.HasAnyPrefix(comments[i].Text, "# ... ", "// ... ") && !follows(max(i-1, 0)) &&
 		comments[i].Start > p.File.LineStart(p.File.LineAt(comments[i].Start))
 	return follows(i) && !endsStep
+}
+
+func isMark(r rune) bool {
+	return !words.IsLower(byte(r)) && strings.IndexByte("#/*()[]<>.:-! \t\n", byte(r)) >= 0 && r < utf8.RuneSelf ||
+		r == '…'
 }

@@ -32,7 +32,7 @@ var fakedWork = &Rule{
 	RunFunction: func(p *Pass, function *syntax.Function) {
 		const longest = 2000
 		text := function.Body.Text()
-		if len(text) > longest || !words.ContainsAny(text, "leep(", "Timeout(", "delay(", "wait(", "After(") ||
+		if len(text) > longest || !mayWait(p, text) ||
 			function.Name == "" && !shape.IsString(shape.CallTaking(function.Node).Arg(0)) {
 			return
 		}
@@ -245,4 +245,10 @@ func isOpenlyFake(p *Pass, function *syntax.Function) bool {
 			"honeypot",
 			"decoy",
 		)
+}
+
+// mayWait spares most functions a closer look.
+func mayWait(p *Pass, body string) bool {
+	return words.ContainsAny(body, "leep(", "wait(") ||
+		p.family != python && words.ContainsAny(body, "Timeout(", "delay(", "After(")
 }

@@ -36,6 +36,7 @@ var floatMoney = &Rule{
 			}
 		}
 	},
+	Callees: []string{"int", "sum", "float"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		switch call.Name {
 		case "int":

@@ -35,10 +35,12 @@ var hardcodedPassword = &Rule{
 		[]kind.Kind{kind.BooleanOperator, kind.String, kind.InterpretedStringLiteral},
 	),
 	Run: func(p *Pass, n Node) {
+		if shape.IsString(n) {
+			checkConnectionString(p, n)
+			return
+		}
 		name, value := shape.NamedValue(n)
 		switch left, operator, right := shape.Operation(n); {
-		case shape.IsString(n):
-			checkConnectionString(p, n)
 		case shape.IsEquality(operator):
 			checkCredential(p, left, right)
 		case operator == "||" && shape.IsString(right): // a fallback for a setting
@@ -48,6 +50,19 @@ var hardcodedPassword = &Rule{
 		default:
 			checkCredential(p, name, value)
 		}
+	},
+	Callees: []string{
+		"getenv",
+		"get",
+		"setdefault",
+		"compare_digest",
+		"jsonwebtoken.",
+		"jwt.",
+		"jose.",
+		"login",
+		"HTTPBasicAuth",
+		"BasicAuth",
+		"SetBasicAuth",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		switch {
@@ -123,7 +138,8 @@ var connectionPassword = sync.OnceValue(func() *regexp.Regexp {
 
 func checkConnectionString(p *Pass, literal Node) {
 	text := literal.Text()
-	if !strings.ContainsAny(text, "@=") || !words.ContainsAny(text, "://", "assword=", "PWD=") {
+	if len(text) < len("a=b;pwd=c") || !words.ContainsAny(text, "@", "=") ||
+		!words.ContainsAny(text, "://", "assword=", "PWD=") {
 		return
 	}
 	if at := connectionPassword().FindStringSubmatchIndex(literal.Quote()); at != nil {

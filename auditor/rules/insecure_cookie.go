@@ -27,6 +27,7 @@ var insecureCookie = &Rule{
 		Example: `response.set_cookie("session", token, httponly=True)`,
 		Instead: `response.set_cookie("session", token, httponly=True, secure=True)`,
 	},
+	Callees: []string{"set_cookie", "set_signed_cookie", "set", "cookie", "setCookie", "SetCookie"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		switch {
 		case call.Spreads():

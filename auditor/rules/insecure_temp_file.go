@@ -23,6 +23,7 @@ var insecureTempFile = &Rule{
 		Example: "path = tempfile.mktemp()",
 		Instead: "descriptor, path = tempfile.mkstemp()",
 	},
+	Callees: []string{"mktemp", "write_text", "write_bytes", "open"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		note := Note{
 			Message: "another process can take this name first",

@@ -24,11 +24,10 @@ var loggedSecret = &Rule{
 		Example: `logger.info("login %s %s", user, password)`,
 		Instead: `logger.info("login %s", user)`,
 	},
+	Callees: []string{"debug", "info", "warn", "warning", "error", "log", "Printf", "Println", "Info", "Debug"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		// A command may print a password that it has just made, for its own user.
-		if !words.OneOf(call.Method, "debug", "info", "warn", "warning", "error", "log", "Printf", "Println",
-			"Info", "Debug") ||
-			!words.ContainsAny(call.Field(field.Arguments).Text(), "assword", "api_key", "apiKey") ||
+		if !words.ContainsAny(call.Field(field.Arguments).Text(), "assword", "api_key", "apiKey") ||
 			!flow.IsLogging(*call) {
 			return
 		}

@@ -44,6 +44,7 @@ var lostTask = &Rule{
 			)
 		}
 	},
+	Callees: []string{"submit", "create_task", "ensure_future", "gather"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name == "concurrent.futures.ThreadPoolExecutor().submit" && shape.IsDiscarded(call.Node) &&
 			call.Receiver.Is(kind.Identifier) {

@@ -25,6 +25,22 @@ var missingTimeout = &Rule{
 		Example: "requests.get(url)",
 		Instead: "requests.get(url, timeout=10)",
 	},
+	Callees: []string{
+		"requests.",
+		"httpx.",
+		"socket.",
+		"urllib.",
+		"http.",
+		"subprocess.",
+		"smtplib.",
+		"ftplib.",
+		"imaplib.",
+		"Get",
+		"Post",
+		"Head",
+		"PostForm",
+		"Do",
+	},
 	RunCall: func(p *Pass, call *shape.Call) {
 
 		if words.OneOf(call.Name, "net/http.Get", "net/http.Post", "net/http.Head", "net/http.PostForm") ||

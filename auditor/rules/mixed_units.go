@@ -9,13 +9,28 @@ import (
 )
 
 var mixedUnits = &Rule{
-	Name: "mixed-units", Category: audit.Precision, Severity: audit.Medium, CWE: 682, Languages: everyLanguage,
+	Name:      "mixed-units",
+	Category:  audit.Precision,
+	Severity:  audit.Medium,
+	CWE:       682,
+	Languages: everyLanguage,
 	Doc: audit.Doc{
 		What: "Finds a time that is named in one unit and given to a call that takes another, and a bare number " +
 			"as a Go duration.",
 		Why:     "The wait is a thousand times too long or too short.",
 		Example: "time.sleep(delay_ms)",
 		Instead: "time.sleep(delay_ms / 1000)",
+	},
+	Callees: []string{
+		"time.",
+		"datetime.",
+		"asyncio.",
+		"context.",
+		"requests.",
+		"httpx.",
+		"subprocess.",
+		"setTimeout",
+		"setInterval",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		given, wanted := timeGivenTo(call)

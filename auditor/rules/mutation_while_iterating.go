@@ -54,9 +54,10 @@ var mutationWhileIterating = &Rule{
 			}
 		}
 	},
+	Callees: []string{"forEach"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		callback := call.Arg(0)
-		if p.family != script || call.Method != "forEach" || !callback.IsFunction() {
+		if p.family != script || !callback.IsFunction() {
 			return
 		}
 		for _, use := range p.Occurrences(call.Receiver, callback) {

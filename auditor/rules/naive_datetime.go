@@ -32,6 +32,7 @@ var naiveDatetime = &Rule{
 			})
 		}
 	},
+	Callees: []string{"datetime."},
 	RunCall: func(p *Pass, call *shape.Call) {
 		const fix = "use datetime.now(timezone.utc), or pass tz="
 		switch call.Name {

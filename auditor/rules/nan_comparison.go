@@ -35,8 +35,11 @@ var nanComparison = &Rule{
 
 func isNaN(n Node) bool {
 	if call, ok := n.AsCall(); ok {
+		if call.Callee.Text() != "float" {
+			return call.Callee.Text() == "math.NaN"
+		}
 		text, _ := shape.StringLiteral(call.Arg(0))
-		return call.Callee.Text() == "math.NaN" || call.Callee.Text() == "float" && strings.EqualFold(text, "nan")
+		return strings.EqualFold(text, "nan")
 	}
-	return words.OneOf(n.Name(), "math.nan", "numpy.nan", "NaN", "Number.NaN")
+	return shape.PathRoot(n).Exists() && words.OneOf(n.Name(), "math.nan", "numpy.nan", "NaN", "Number.NaN")
 }

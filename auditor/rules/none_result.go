@@ -22,6 +22,7 @@ var noneResult = &Rule{
 		Example: "def ordered(names: list[str]):\n    result = names.sort()\n    return result",
 		Instead: "def ordered(names: list[str]):\n    return sorted(names)",
 	},
+	Callees: []string{"sort", "reverse", "append", "extend", "insert", "remove", "update", "add", "shuffle"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if !changesInPlace(p, call) {
 			return
@@ -30,7 +31,8 @@ var noneResult = &Rule{
 		// `return items.append(x)` may be a short way to stop.
 		returned := user.Is(kind.ReturnStatement) && shape.FunctionOf(user) != nil &&
 			(flow.PromisesValue(shape.FunctionOf(user)) || words.OneOf(call.Method, "sort", "reverse", "shuffle") && !shape.FunctionOf(user).Result.Exists())
-		if returned || user.Is(kind.Assignment) || flow.NeedsValue(call.Node) {
+		if returned || user.Is(kind.Assignment) || flow.NeedsValue(call.Node) ||
+			shape.CallTaking(call.Node).Method == "join" {
 			p.Report(call.Node, Note{
 				Message: call.Method + " works in place and returns None",
 				Fix:     "call it on a line of its own, then use the container",

@@ -22,6 +22,7 @@ var openCORS = &Rule{
 		Example: `app.add_middleware(CORSMiddleware, allow_origins=["*"], allow_credentials=True)`,
 		Instead: `app.add_middleware(CORSMiddleware, allow_origins=["https://app.example"], allow_credentials=True)`,
 	},
+	Callees: []string{"add_middleware", "Middleware", "CORS", "cors", "enableCors"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		var open bool
 		switch call.Method {

@@ -28,15 +28,17 @@ var possibleNone = &Rule{
 	RunCall: func(p *Pass, call *shape.Call) {
 		if p.family == golang {
 			checkResponse(p, call)
-		} else if nothing := p.MayReturnNothing(call); nothing != "" {
-			use := call.Node
-			if !flow.NeedsValue(use) {
-				name, value := shape.NamedValue(shape.Consumer(use))
-				if value != use || name.IsUse() {
-					return
-				}
-				use = p.UncheckedUse(name)
-			}
+			return
+		} else if shape.IsDiscarded(call.Node) {
+			return
+		}
+		nothing, use := p.MayReturnNothing(call), call.Node
+		if nothing == "" {
+			return
+		}
+		if name, value := shape.NamedValue(shape.Consumer(use)); value == use && !name.IsUse() {
+			reportPossibleNone(p, p.UncheckedUse(name), nothing)
+		} else if flow.NeedsValue(use) {
 			reportPossibleNone(p, use, nothing)
 		}
 	},

@@ -26,6 +26,7 @@ var predictableSecret = &Rule{
 		Example: "api_key = \"%032x\" % random.getrandbits(128)",
 		Instead: "api_key = secrets.token_hex(16)",
 	},
+	Callees: []string{"random.", "numpy.", "uuid.", "time.", "Date.", "Math.", "math/rand.", "math/rand/v2."},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if words.OneOf(call.Name, "uuid.uuid1", "time.time", "time.time_ns", "Date.now") {
 			reportClockSecret(p, call)

@@ -27,6 +27,7 @@ var privateLock = &Rule{
 		Example: "def add():\n    with threading.Lock():\n        count()",
 		Instead: "lock = threading.Lock()\n\ndef add():\n    with lock:\n        count()",
 	},
+	Callees: []string{"Lock", "RLock"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if p.family == golang && words.OneOf(call.Method, "Lock", "RLock") && locksCopy(p, call) {
 			p.Report(

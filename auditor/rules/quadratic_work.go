@@ -46,6 +46,7 @@ var quadraticWork = &Rule{
 			)
 		}
 	},
+	Callees: []string{"sum", "pop", "insert", "count", "index"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		switch {
 		case call.Name == "sum" && call.Arg(1).Is(kind.List):
@@ -108,13 +109,14 @@ func grownByCopying(p *Pass, n Node) Node {
 		return Node{}
 	}
 	loop := flow.Repeater(n)
-	if !loop.Exists() || isShortLoop(loop) || p.LeavesLoopAfter(n, loop) {
+	if !loop.Exists() || isShortLoop(loop) {
 		return Node{}
 	}
 	reset := slices.ContainsFunc(flow.BindingsOf(target), func(b syntax.Binding) bool {
 		return b.Kind != syntax.BindAugmented && b.Declaration != n && loop.Contains(b.Name)
 	})
-	if known := p.TypeOf(target); !reset && (known == flow.TextType || known == flow.ListType && copies) {
+	if known := p.TypeOf(target); !reset && (known == flow.TextType || known == flow.ListType && copies) &&
+		!p.LeavesLoopAfter(n, loop) {
 		return target
 	}
 	return Node{}

@@ -44,6 +44,9 @@ type Rule struct {
 	RunCall     func(p *Pass, call *shape.Call)
 	RunFunction func(p *Pass, function *syntax.Function)
 	RunFile     func(p *Pass)
+	// Callees, if set, spares RunCall all other calls. Each is a callee's last name, as written or as imported,
+	// or else a module's first name and a dot.
+	Callees []string
 }
 
 // languages is a set of language families.

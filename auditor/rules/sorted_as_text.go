@@ -24,10 +24,8 @@ var sortedAsText = &Rule{
 		Example: "const ordered = [10, 9, 1].sort();",
 		Instead: "const ordered = [10, 9, 1].sort((a, b) => a - b);",
 	},
+	Callees: []string{"sort", "toSorted"},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if !words.OneOf(call.Method, "sort", "toSorted") {
-			return
-		}
 		_, operator, _ := shape.Operation(call.Arg(0).Field(field.Body).Unwrap())
 		if shape.IsOrdering(operator) {
 			p.Report(

@@ -19,6 +19,7 @@ var staleDefault = &Rule{
 		Example: "def stamp(when=time.time()):\n    return when",
 		Instead: "def stamp(when=None):\n    return time.time() if when is None else when",
 	},
+	Callees: []string{"time.", "datetime.", "uuid.", "secrets.", "random.", "now"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if !words.OneOf(
 			call.Name,

@@ -6,7 +6,6 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
-	"github.com/auditgate/auditgate/internal/words"
 )
 
 var stripAsSuffix = &Rule{
@@ -17,10 +16,8 @@ var stripAsSuffix = &Rule{
 		Example: `stem = name.rstrip(".txt")`,
 		Instead: `stem = name.removesuffix(".txt")`,
 	},
+	Callees: []string{"strip", "lstrip", "rstrip"},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if !words.OneOf(call.Method, "strip", "lstrip", "rstrip") {
-			return
-		}
 		if text, _ := shape.StringLiteral(call.Arg(0)); len(text) > 2 && affix().MatchString(text) {
 			p.Report(call.Node, Note{
 				Message: call.Method + " removes any of these characters, not this text",

@@ -29,6 +29,9 @@ var stubBody = &Rule{
 	},
 	On: []kind.Kind{kind.RaiseStatement, kind.ThrowStatement},
 	Run: func(p *Pass, n Node) {
+		if text := n.Quote(); !words.ContainsAny(text, "mplement", "MPLEMENT", "odo", "ODO", "oDo") {
+			return
+		}
 		function := shape.FunctionOf(n)
 		if failureOf(n) == unfinishedError && function != nil &&
 			placeholderOf(function) == noPlaceholder {
@@ -112,9 +115,10 @@ func placeholderOf(function *syntax.Function) placeholderKind {
 		!strings.HasPrefix(function.Name, "_") {
 		return notImplementedError
 	}
-	fails := statement.Is(kind.RaiseStatement, kind.ThrowStatement) || statement.Next() == Node{} &&
-		shape.Glance(statement, func(n Node) bool { return shape.Calls(n, "panic", "errors.New", "fmt.Errorf") }).
-			Exists()
+	fails := statement.Is(kind.RaiseStatement, kind.ThrowStatement) ||
+		statement.File().Language == audit.Go && !statement.Next().Exists() &&
+			shape.Glance(statement, func(n Node) bool { return shape.Calls(n, "panic", "errors.New", "fmt.Errorf") }).
+				Exists()
 	if !fails ||
 		!statement.Is(kind.RaiseStatement, kind.ThrowStatement, kind.ReturnStatement, kind.ExpressionStatement) {
 		return noPlaceholder

@@ -36,6 +36,7 @@ var swallowedError = &Rule{
 			p.Report(n, Note{Message: "the error is checked and then dropped", Fix: "return it, or handle it"})
 		}
 	},
+	Callees: []string{"suppress", "catch", "os.", "encoding/json.", "net/http.", "database/sql."},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if p.family == golang && ignoresGoError(p, call) {
 			p.Report(

@@ -44,6 +44,16 @@ var tlsVerifyOff = &Rule{
 			p.Report(n, unverifiedNote.doubted())
 		}
 	},
+	Callees: []string{
+		"requests.",
+		"httpx.",
+		"aiohttp.",
+		"boto3.",
+		"elasticsearch.",
+		"ssl.",
+		"paramiko.",
+		"InsecureIgnoreHostKey",
+	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if isHTTPClient(call.Name) && shape.AnyChild(spreadOptions(call), func(pair Node) bool {
 			name, value := shape.NamedValue(pair)

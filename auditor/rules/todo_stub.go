@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -70,7 +71,7 @@ var fixedResultNote = Note{
 
 // soundsProvisional is true of remarks that mean a stub only in a function that does no work.
 func soundsProvisional(comment string) bool {
-	first, rest, _ := strings.Cut(strings.TrimLeft(comment, "#/* "), " ")
+	first, rest, _ := strings.Cut(withoutMarks(comment), " ")
 	marked := words.Has(first, "placeholder", "stub", "stubbed", "dummy", "mock", "temporary") &&
 		(strings.ContainsAny(first, ":,;") || words.HasAnyPrefix(rest, "-", "value", "result", "return", "data",
 			"implementation", "response", "logic", "until"))
@@ -119,9 +120,13 @@ func isTracked(task string) bool {
 	return strings.HasPrefix(task, "(") || words.ContainsAny(task, "#", "://")
 }
 
+func withoutMarks(comment string) string {
+	return strings.TrimLeftFunc(comment, func(r rune) bool { return r == '#' || r == '/' || r == '*' || r <= ' ' })
+}
+
 // todoText returns what follows a TODO or FIXME that starts a comment.
 func todoText(comment string) (task string, ok bool) {
-	text := strings.TrimLeft(comment, "#/* \t\n")
+	text := withoutMarks(comment)
 	for _, marker := range [...]string{"TODO", "FIXME", "todo:", "Todo:"} {
 		if task, ok = strings.CutPrefix(
 			text,
@@ -136,7 +141,13 @@ func todoText(comment string) (task string, ok bool) {
 
 func admitsPlaceholder(comment string) bool {
 	const enough = 40
-	text := strings.TrimLeft(comment, "#/* \t\n")
+	text := withoutMarks(comment)
+	if first, _, _ := strings.Cut(text[:min(len(text), enough)], " "); !slices.ContainsFunc(
+		[]string{"placeholder", "stub", "not", "to", "in", "dummy", "here", "this"},
+		func(word string) bool { return len(word) == len(first) && strings.EqualFold(word, first) },
+	) {
+		return false // which spares most comments a copy
+	}
 	text = strings.ToLower(text[:min(len(text), enough)])
 	return words.OneOf(text, "placeholder", "stub", "not implemented", "not implemented yet", "to be implemented") ||
 		words.HasAnyPrefix(

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
@@ -45,7 +46,8 @@ var unboundedRetry = &Rule{
 				p.Report(n, note)
 			}
 		default:
-			if p.family == golang && !retriesOnError(n) {
+			if p.family == golang && !retriesOnError(n) ||
+				p.family == python && n.Is(kind.ForStatement) && !flow.IsEndless(n) {
 				return
 			}
 			if waitsForSuccess(p, n) && (p.family == golang || retries(p, n) || polls(n)) && !hasLimit(n) {
@@ -146,7 +148,8 @@ func isPassingCondition(clause Node) bool {
 
 func isSleep(n Node) bool {
 	call, ok := n.AsCall()
-	return ok && words.OneOf(shape.LastName(call.Callee), "sleep", "Sleep")
+	return ok && (words.OneOf(shape.LastName(call.Callee), "sleep", "Sleep") ||
+		call.Callee.Text() == "Promise" && strings.Contains(call.Quote(), "setTimeout("))
 }
 
 // polls reports whether a loop asks, sleeps and asks again until it likes the answer.
@@ -199,7 +202,7 @@ func isClock(n Node) bool { return words.OneOf(n.Text(), "time", "monotonic", "p
 // recursiveRetry returns a handler's unconditional call of its own function, with the same arguments.
 func recursiveRetry(p *Pass, clause Node) Node {
 	function := shape.FunctionOf(clause)
-	if function == nil || isPassingCondition(clause) {
+	if function == nil || !strings.Contains(clause.Text(), function.Name) || isPassingCondition(clause) {
 		return Node{}
 	}
 	for statement := range clause.LastChild().Children() {

@@ -28,8 +28,9 @@ var unlockedUpdate = &Rule{
 		Instead: "def count():\n    global total\n    with lock:\n        total += 1\n\n" +
 			"threads = [threading.Thread(target=count) for _ in range(4)]",
 	},
-	On:  []kind.Kind{kind.GoStatement},
-	Run: checkGoroutine,
+	On:      []kind.Kind{kind.GoStatement},
+	Run:     checkGoroutine,
+	Callees: []string{"threading.", "concurrent."},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if words.OneOf(call.Name, "threading.Lock", "threading.RLock") {
 			reportForgottenLock(p, call.Node)

@@ -25,6 +25,7 @@ var unreleasedLock = &Rule{
 		Example: "def claim(job):\n    lock.acquire()\n    if job.taken:\n        return\n    lock.release()",
 		Instead: "def claim(job):\n    with lock:\n        if job.taken:\n            return",
 	},
+	Callees: []string{"acquire", "Lock", "RLock"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		release := releaseFor(call.Method)
 		taking := call.Node

@@ -24,6 +24,7 @@ var unsafeExtraction = &Rule{
 		Example: "with tarfile.open(path) as archive:\n    archive.extractall(target)",
 		Instead: "with tarfile.open(path) as archive:\n    archive.extractall(target, filter=\"data\")",
 	},
+	Callees: []string{"unpack_archive", "tarfile."},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name == "shutil.unpack_archive" && !strings.Contains(call.Text(), "zip") &&
 			!call.Keyword("filter").Exists() &&

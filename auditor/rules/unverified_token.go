@@ -21,6 +21,7 @@ var unverifiedToken = &Rule{
 		Example: `claims = jwt.decode(token, options={"verify_signature": False})`,
 		Instead: `claims = jwt.decode(token, key, algorithms=["HS256"])`,
 	},
+	Callees: []string{"jsonwebtoken.", "jwt.", "jose.", "ParseUnverified"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		note := Note{
 			Message: "the token's signature is not checked",

@@ -23,6 +23,17 @@ var weakCipher = &Rule{
 		Example: "from Crypto.Cipher import AES\ncipher = AES.new(key, AES.MODE_ECB)",
 		Instead: "from Crypto.Cipher import AES\ncipher = AES.new(key, AES.MODE_GCM)",
 	},
+	Callees: []string{
+		"Crypto.",
+		"Cryptodome.",
+		"cryptography.",
+		"ssl.",
+		"crypto.",
+		"hashlib.",
+		"new",
+		"NewCipher",
+		"NewTripleDESCipher",
+	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if start := initialVector(call); start.Exists() && isFixedBytes(flow.Origin(start)) {
 			p.Report(

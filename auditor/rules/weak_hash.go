@@ -23,6 +23,7 @@ var weakHash = &Rule{
 		Example: "digest = hashlib.md5(document).hexdigest()",
 		Instead: "digest = hashlib.sha256(document).hexdigest()",
 	},
+	Callees: []string{"hashlib.", "crypto.", "crypto-js.", "cryptography.", "crypto/md5.", "crypto/sha1.", "new"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if isWeakHash(p, call) && !call.Keyword("usedforsecurity").Exists() {
 			p.Report(call.Node, Note{

@@ -24,6 +24,15 @@ var weakPasswordHash = &Rule{
 		Example: "digest = hashlib.sha256(password.encode()).hexdigest()",
 		Instead: "digest = hashlib.scrypt(password.encode(), salt=salt, n=2**17, r=8, p=1, maxmem=2**28)",
 	},
+	Callees: []string{
+		"hashlib.",
+		"crypto.",
+		"crypto-js.",
+		"crypto/md5.",
+		"crypto/sha1.",
+		"crypto/sha256.",
+		"crypto/sha512.",
+	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		const fewestRounds = 10_000
 		if rounds, known := shape.NumberLiteral(flow.Origin(pbkdf2Rounds(call))); known && rounds < fewestRounds {

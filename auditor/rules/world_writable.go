@@ -22,10 +22,8 @@ var worldWritable = &Rule{
 		Example: "os.chmod(path, 0o777)",
 		Instead: "os.chmod(path, 0o755)",
 	},
+	Callees: []string{"chmod", "Chmod", "chmodSync", "fchmod"},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if !words.OneOf(call.Method, "chmod", "Chmod", "chmodSync", "fchmod") {
-			return
-		}
 		const othersWrite, sticky = 0o002, 0o1000
 		given := flow.Origin(cmp.Or(call.Argument(1, "mode"), call.Arg(0)))
 		mode, _ := shape.NumberLiteral(given)

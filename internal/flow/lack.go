@@ -46,16 +46,53 @@ func firstUnsure(symbol *syntax.Symbol) Node {
 		return Node{}
 	}
 	for _, use := range uses {
-		if use.IsUse() && use.Scope().Frame() == frame && !use.IsSurelyBound() {
+		if use.IsUse() && use.Scope().Frame() == frame && !use.IsSurelyBound() && !isSetAbove(use) {
 			return use
 		}
 	}
 	return Node{}
 }
 
+// isSetAbove spares a graph the commonest case: an if or a try before the use that sets the variable in each arm.
+func isSetAbove(use Node) bool {
+	var last Node
+	for _, b := range BindingsOf(use) {
+		if b.Kind == syntax.BindDelete || b.Kind == syntax.BindException {
+			return false
+		} else if b.Name.Start() < use.Start() && b.Kind != syntax.BindAugmented && b.Kind != syntax.BindDeclaration {
+			last = b.Name
+		}
+	}
+	statement := shape.Nearest(last, func(up Node) bool { return up.Parent().Contains(use) })
+	return statement.Role() == field.None && !statement.Contains(use) && setsOrLeaves(statement, use)
+}
+
+func setsOrLeaves(n, name Node) bool {
+	lacks := func(part Node) bool { return !setsOrLeaves(part, name) }
+	switch n.Kind() {
+	case kind.Block:
+		return IsJump(n.LastChild()) || slices.ContainsFunc(BindingsOf(name), func(b syntax.Binding) bool {
+			return n.Contains(b.Name) && shape.StatementOf(b.Name).Parent() == n
+		}) || BoundIn(name, n.LastChild()) && !lacks(n.LastChild())
+	case kind.IfStatement:
+		arms, complete := Arms(n)
+		return complete && !slices.ContainsFunc(arms, lacks)
+	case kind.TryStatement:
+		return !shape.AnyChild(
+			n,
+			func(part Node) bool { return part.Is(kind.ExceptClause) && lacks(part.LastChild()) },
+		) &&
+			(!lacks(n.Child(0)) || !lacks(n.ChildOfKind(kind.ElseClause).LastChild()))
+	case kind.WithStatement:
+		return !lacks(n.LastChild())
+	}
+	return shape.IsLoop(n) // which is taken to have a round
+}
+
 // UseOfNothing returns a use that fails because a binding has made a variable None.
 func (f *Facts) UseOfNothing(binding Node) Lack {
-	if !slices.ContainsFunc(nearestUses(binding), FailsOnNothing) || !isOwnVariable(binding) {
+	if binding.Symbol() == nil || !slices.ContainsFunc(nearestUses(binding), FailsOnNothing) ||
+		!isOwnVariable(binding) {
 		return Lack{}
 	}
 	search := f.searchLack(binding, FailsOnNothing)
@@ -80,12 +117,23 @@ func (f *Facts) UseAfterTest(condition Node) Lack {
 	return search.run(search.Entry())
 }
 
-// isSettledInPlace spares the commonest tests a graph: `if x is None: return`, and `if x is None: x = ...`.
+// isSettledInPlace spares a graph the commonest tests: an if that deals with None at once, or has no code for it.
 func isSettledInPlace(condition, name Node, outcome bool) bool {
-	arm := shape.Wrapped(condition).Parent().Field(field.Consequence)
-	uses := nearestUses(name)
-	return outcome && shape.IsBlock(arm) && (len(uses) == 0 || !arm.Contains(uses[0])) &&
-		(IsJump(arm.LastChild()) || BoundIn(name, arm))
+	test := shape.Wrapped(condition)
+	if _, operator, _ := shape.Operation(test.Parent()); operator == "&&" && !outcome {
+		test = shape.Wrapped(test.Parent())
+	}
+	choice, uses := test.Parent(), nearestUses(name)
+	arm := choice.Field(field.Consequence)
+	switch {
+	case !shape.IsBlock(arm):
+		return false
+	case outcome:
+		return (len(uses) == 0 || !arm.Contains(uses[0])) && (IsJump(arm.LastChild()) || BoundIn(name, arm))
+	case choice.Is(kind.IfStatement) && choice.LastChild() == arm && !IsJump(arm.LastChild()):
+		return true
+	}
+	return !slices.ContainsFunc(uses, func(use Node) bool { return !arm.Contains(use) && FailsOnNothing(use) })
 }
 
 // lackSearch follows a variable from the steps that leave it lacking. It reports a way only if nothing that happens

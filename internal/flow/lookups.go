@@ -62,9 +62,6 @@ func (f *Facts) findsOrNone(call *shape.Call) bool {
 			return !strings.Contains(call.Name, ".text.")
 		}
 	}
-	if shape.IsDiscarded(call.Node) {
-		return false
-	}
 	// Overloads and coroutines are left out.
 	function := CalledFunction(call)
 	if function == nil || function.Async {

@@ -130,7 +130,9 @@ func (f *Facts) resultType(call shape.Call, depth int) Type {
 	case "sum":
 		return f.ElementType(call.Arg(0))
 	}
-	if f.typeWithin(call.Receiver, depth-1) == TextType {
+	if receiver := f.typeWithin(call.Receiver, depth-1); call.Method == "copy" {
+		return receiver
+	} else if receiver == TextType {
 		switch {
 		case words.OneOf(call.Method, "split", "splitlines"):
 			return ListType

@@ -15,3 +15,8 @@ def lost(items: list[int], other):
 def replaced_parameter(items: list[int], extra: int) -> list[int]:
     items = items.append(extra)  # want "append"
     return items
+
+
+def chained(words: list[str], first: dict[str, int], second: dict[str, int]) -> dict[str, int]:
+    print(" ".join(words.reverse()))  # want "reverse"
+    return first.copy().update(second)  # want "update"

@@ -7,3 +7,9 @@ export async function forever<T>(load: () => Promise<T>): Promise<T> {
     }
   }
 }
+
+export async function waitDone(status: () => Promise<string>): Promise<void> {
+  while ((await status()) !== "done") { // want "no limit"
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+  }
+}
