@@ -65,7 +65,7 @@ func Check(ctx context.Context, change *project.Change) (report audit.Report) {
 		if len(change.Policy.Checks) == 0 {
 			return found, lasting
 		}
-		kept, _ := change.Policy.Apply(found.Findings)
+		kept, _ := change.Policy.Apply(slices.Clone(found.Findings))
 		if change.Policy.SetLevels(kept, false); audit.CountBlocking(kept) > 0 {
 			return found, lasting
 		}
@@ -76,7 +76,7 @@ func Check(ctx context.Context, change *project.Change) (report audit.Report) {
 }
 
 func notRun(change *project.Change) (report audit.Report) {
-	const why = "running code is off"
+	const why = "running code is off, as it always is for a pasted diff"
 	isCode := func(delta *project.Delta) bool { return affected.FamilyOf(delta.Path) != "" }
 	if slices.ContainsFunc(change.Files, isCode) && slices.ContainsFunc(change.After.Paths(), affected.MayBeTest) {
 		routine(&report, "", "the project's tests were not run: "+why)

@@ -32,6 +32,7 @@ func (a *app) auditCommand() *cobra.Command {
 		Use:   "audit [PATH|-]...",
 		Short: "Audit files, folders or standard input",
 		Long: "Audit files, folders or standard input. A specification gets a plan.\n" +
+			"Code is run, in the sandbox, only with --goal or --examples.\n" +
 			"With no path it reads standard input if that is a pipe or a file, and else the current folder.",
 		Example: "  auditgate audit app.py --goal \"Parse a date range\"\n  auditgate audit src --no-model --format sarif",
 		RunE:    func(command *cobra.Command, args []string) error { return a.audit(command.Context(), flags, args) },

@@ -30,9 +30,11 @@ func (a *app) diffCommand() *cobra.Command {
 		Use:   "diff [REV|-]",
 		Short: "Review what a change introduces",
 		Long: "Review the work tree, untracked files included, against REV (default HEAD).\n" +
-			"REV can also be a range, A..B or A...B, and - reads a unified diff from standard input.",
-		Example: "  auditgate diff\n  auditgate diff --staged\n  auditgate diff origin/main...HEAD --format sarif\n  gh pr diff 12 | auditgate diff -",
-		Args:    cobra.MaximumNArgs(1),
+			"REV can also be a range, A..B or A...B, and - reads a unified diff from standard input.\n" +
+			"It runs the affected tests and the policy's checks in the sandbox, unless the diff is pasted.",
+		Example: "  auditgate diff\n  auditgate diff --staged\n" +
+			"  auditgate diff origin/main...HEAD --format sarif\n  gh pr diff 12 | auditgate diff -",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 1 {
 				flags.source.Rev = args[0]

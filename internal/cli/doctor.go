@@ -13,8 +13,8 @@ func (a *app) doctorCommand() *cobra.Command {
 	var asJSON *bool
 	command := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the model, the records, the policy, the webhook and the clients",
-		Long: "Check the model, the records, the policy, the webhook and the clients.\n" +
+		Short: "Check the model, the sandbox, the records, the policy, the webhook and the clients",
+		Long: "Check the model, the sandbox, the records, the policy, the webhook and the clients.\n" +
 			"Each fault comes with its remedy, and makes the exit status 2.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

@@ -29,7 +29,8 @@ func (a *app) hookCommand() *cobra.Command {
 		Short: "Answer a hook event of claude-code, codex, cursor or gemini",
 		Long: "Answer the hook event on standard input. `auditgate setup CLIENT` registers this command.\n\n" +
 			"Before an edit it denies new dynamic code, processes and secrets, and any change to the policy.\n" +
-			"At the end of a turn it reviews what the work tree changed, and sends the agent back five times at most.",
+			"At the end of a turn it reviews what the agent changed, runs the affected tests and checks,\n" +
+			"and sends the agent back five times at most.",
 		RunE: func(command *cobra.Command, args []string) error {
 			return failed(command, a.runHook(command.Context(), args))
 		},

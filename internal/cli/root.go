@@ -94,7 +94,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "auditgate",
 		Short: "A private code-review gate for coding agents",
-		Long: "auditgate reviews an agent's code with a sentinel, rules and your own local model.\n\n" +
+		Long: "auditgate checks a coding agent's changes. It reads them against the project,\n" +
+			"runs their examples and tests in a sandbox, and asks your own local model.\n\n" +
 			"Exit status: 0 approved or planned, 1 rejected, 2 a wrong call or setting, 3 incomplete.",
 		Version:       version(),
 		SilenceUsage:  true,

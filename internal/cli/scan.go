@@ -54,7 +54,7 @@ func (a *app) scanCommand() *cobra.Command {
 	flags.BoolVar(&f.Bandit, "bandit", false, "merge in the findings of an installed bandit")
 	flags.BoolVar(&f.Build, "build", false, "build a copy of the project; this runs its code")
 	flags.DurationVar(&f.BuildLimit, "build-timeout", scan.DefaultBuildLimit, "the time that --build may take")
-	flags.BoolVar(&f.noModel, "no-model", false, "leave out the agentic review")
+	flags.BoolVar(&f.noModel, "no-model", false, "leave out the model's review")
 	flags.StringVar(
 		&f.Backend,
 		"backend",

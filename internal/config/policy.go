@@ -157,8 +157,9 @@ func (p Policy) Strict() bool { return strings.EqualFold(p.Profile, "strict") }
 
 // Apply drops the findings that the owner allows, and under the strict profile
 // makes the rules' advice block. A model's unproved claim never does.
+// It reuses the slice.
 func (p Policy) Apply(findings []audit.Finding) (kept []audit.Finding, suppressed int) {
-	kept = make([]audit.Finding, 0, len(findings))
+	kept = findings[:0]
 	for _, finding := range findings {
 		if !p.Allows(finding) {
 			finding.Blocking = finding.Blocking || p.Strict() && finding.Source == audit.StageRules

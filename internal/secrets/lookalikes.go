@@ -6,28 +6,14 @@ import (
 )
 
 var placeholderWords = []string{
-	"xxxxxx",
-	"masked",
-	"redacted",
-	"example",
-	"placeholder",
-	"changeme",
-	"change_me",
-	"change-me",
-	"replace",
-	"your_",
-	"your-",
-	"_here",
-	"-here",
-	"dummy",
-	"sample",
-	"0000000000",
-	"123456789",
-	"abcdefgh",
-	"...",
-	"***",
-	"${",
-	"{{",
+	"xxxxxx", "masked", "redacted", "example", "placeholder", "changeme", "change_me", "change-me", "replace",
+	"your_", "your-", "_here", "-here", "dummy", "sample", "0000000000", "123456789", "987654321", "abcdefgh",
+	"...", "***", "${", "{{",
+}
+
+// isShownAsSample reports whether the start of a line presents what follows as a sample, or as a public nonce.
+func isShownAsSample(lead string) bool {
+	return containsAny(strings.ToLower(lead), []string{" example: ", " placeholder=", "sec-websocket-key"})
 }
 
 func isPlaceholder(value string) bool {

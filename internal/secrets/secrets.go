@@ -49,6 +49,8 @@ func MaskFile(path, text string) (string, []audit.Finding) {
 			fmt.Sprintf("a secret (%s) is written into the text", s.kind),
 			"read it from the environment or a secret store, and have the owner revoke this one")
 		finding.Subject = s.kind
+		start, _ := lineAround(text, s.start, reachBefore, 0)
+		finding.Blocking = s.kind != genericKey || !isShownAsSample(text[start:s.start])
 		finding.Identity = fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(s.values, "\n"))))
 		findings = append(findings, finding)
 	}

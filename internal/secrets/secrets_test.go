@@ -133,3 +133,13 @@ func BenchmarkMask(b *testing.B) {
 		})
 	}
 }
+
+func TestAKeyThatIsShownAsASampleIsHiddenButDoesNotBlock(t *testing.T) {
+	value := "7" + random(rand.New(rand.NewPCG(5, 6)), alphanumeric, 30)
+	for lead, blocks := range map[string]bool{" * example: token=": false, "Sec-WebSocket-Key: ": false, "token=": true} {
+		masked, findings := Mask(lead + value + "\n")
+		if strings.Contains(masked, value) || len(findings) != 1 || findings[0].Blocking != blocks {
+			t.Errorf("%q: %+v", masked, findings)
+		}
+	}
+}

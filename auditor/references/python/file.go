@@ -78,6 +78,9 @@ func (in *inspection) addFault(rule *audit.RuleInfo, fault uses.Fault) {
 		finding.Message += fmt.Sprintf(" (as installed: %s)", cmp.Or(inside, path.Base(definition.Path)))
 	case pymodules.IsModulePath(definition.Path):
 		definition.Message = fault.Owner.String() + " is defined here"
+		if fault.Removed && !fault.Module && fault.Name != "" {
+			definition.Message = fmt.Sprintf("the change takes %s away from %s", fault.Name, fault.Owner)
+		}
 		finding.Related = []audit.Place{definition}
 	}
 	if fault.Certainty != uses.Certain {
