@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -38,7 +40,8 @@ var discardedResult = &Rule{
 		call := shape.CallAt(n)
 		_, operator, _ := shape.Operation(n)
 		switch {
-		case call.Name == "Exception" || call.Name == "NotImplementedError" || exceptionBase(call.Name) != "":
+		case call.Name == "Exception" || call.Name == "NotImplementedError" || exceptionBase(call.Name) != "",
+			makesOwnException(&call) && flow.IsConditional(n):
 			p.Report(n, Note{Message: "this exception is made and never raised", Fix: "put raise before it"})
 		case isPureMethod(p, &call) && p.TypeOf(call.Receiver) != flow.TextType && !statement.Parent().Parent().Is(kind.TryStatement, kind.WithStatement):
 			p.Report(n, discardedNote.doubted())
@@ -112,4 +115,14 @@ func isPureScriptMethod(call *shape.Call) bool {
 		return builtinKindOf(call.Receiver) == "Array"
 	}
 	return false
+}
+
+// makesOwnException reports whether a call builds an exception class of the file that does nothing when it is built.
+func makesOwnException(call *shape.Call) bool {
+	return words.HasAnySuffix(call.Method, "Error", "Exception") &&
+		slices.ContainsFunc(call.Callee.Definitions(), func(class Node) bool {
+			base := class.Field(field.Superclasses).Child(0).Text()
+			return exceptionBase(base) != "" &&
+				!shape.AnyChild(class.Field(field.Body), func(n Node) bool { return !isFiller(n) })
+		})
 }

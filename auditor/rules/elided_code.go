@@ -122,7 +122,8 @@ var elision = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(` + strings.Join([]string{
 		rest + filler + ` ` + code + `,? (` + same + `|(goes |go |continues? )?here)`,
 		`(the )?(rest|remainder) of (the |your |this )?(\w+ )?` + code,
-		`(rest|remainder) of (the |your |this )?\w+ unchanged`,
+		`(the )?(rest|remainder) of (the |your |this )?(\w+ ){1,2}` +
+			`((is|are|remains?|stays?) )?(unchanged|(the )?same as before)`,
 		`(the )?(rest|remainder|everything else|code|implementation)( is| of it)? ` + same,
 		`(same|unchanged) (as|from) before`,
 		`.*(omitted|truncated|elided|skipped) for brevity`,

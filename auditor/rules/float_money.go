@@ -31,6 +31,11 @@ var floatMoney = &Rule{
 			return
 		}
 		for operand := range n.Children() {
+			if converted := operand.Field(field.Arguments).
+				Child(0); namesMoney(shape.LastName(converted)) &&
+				shape.Calls(operand, "float") {
+				reportFloatMoney(p, n, converted)
+			}
 			if holdsMoney(operand) && (p.TypeOf(operand) == flow.FloatType || isFloatField(p, operand)) {
 				reportFloatMoney(p, n, operand)
 			}

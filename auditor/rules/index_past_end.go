@@ -102,6 +102,9 @@ func reachesLength(p *Pass, n Node) bool {
 
 // loopBound returns the sequence whose length ends a counting loop, and whether the counter gets to that length.
 func loopBound(loop, counter Node) (sequence Node, inclusive bool) {
+	if clause := loop.ChildOfKind(kind.RangeClause); clause.Field(field.Left).Child(0).Text() == counter.Text() {
+		return cmp.Or(shape.Measured(flow.Iterated(loop)), flow.Iterated(loop)), false
+	}
 	span := shape.CallAt(flow.Iterated(loop))
 	if span.Name == "range" && shape.IsNumber(span.Arg(2), -1) {
 		return shape.Measured(span.Arg(0)), true
@@ -176,7 +179,9 @@ func isBehindTest(n Node) bool {
 func isEnumerated(counter Node) bool {
 	return slices.ContainsFunc(
 		flow.BindingsOf(counter),
-		func(b syntax.Binding) bool { return shape.Calls(b.Value, "enumerate") },
+		func(b syntax.Binding) bool {
+			return shape.Calls(b.Value, "enumerate") || b.Name.Parent().Parent().Is(kind.RangeClause)
+		},
 	)
 }
 

@@ -128,6 +128,9 @@ func keptForLater(value, loop Node) (place Node, certain bool) {
 		return value, false
 	}
 	target, _ := shape.NamedValue(value.Parent())
+	if _, event := target.Member(); strings.HasPrefix(event.Text(), "on") {
+		return value, false
+	}
 	if container, key := shape.Indexing(target); container.Exists() && !flow.BoundIn(shape.PathRoot(container), loop) {
 		return value, !shape.IsScalar(key)
 	}

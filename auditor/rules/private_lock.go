@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -62,6 +63,7 @@ func locksCopy(p *Pass, lock *shape.Call) bool {
 	method := shape.FrameOf(lock.Node)
 	receiver := method.Field(field.Receiver).Child(0)
 	owner, mutex := lock.Receiver.Member()
+	owner = cmp.Or(owner, lock.Receiver) // an embedded mutex has no name
 	if !receiver.Field(field.Type).Is(kind.TypeIdentifier) || !owner.Is(kind.Identifier) ||
 		!flow.BoundIn(owner, receiver) {
 		return false
@@ -72,7 +74,7 @@ func locksCopy(p *Pass, lock *shape.Call) bool {
 	}
 	fields := declared.Bindings[0].Name.Parent().Field(field.Type).Child(0)
 	return shape.AnyChild(fields, func(each Node) bool {
-		return each.Field(field.Name).Text() == mutex.Text() &&
+		return each.Field(field.Name).Text() == mutex.Text() && !each.HasToken("*") &&
 			words.OneOf(each.Field(field.Type).Text(), "sync.Mutex", "sync.RWMutex")
 	})
 }

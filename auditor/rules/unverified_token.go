@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
@@ -44,12 +45,13 @@ var unverifiedToken = &Rule{
 		if !words.OneOf(call.Name, "jwt.decode", "jose.jwt.decode", "jsonwebtoken.verify") {
 			return
 		}
-		off := shape.Glance(call.Node, func(n Node) bool {
+		turnsOff := func(n Node) bool {
 			name, value := shape.NamedValue(n)
 			return words.OneOf(shape.LastName(name), "verify_signature", "verify") && value.Is(kind.False) ||
 				shape.LastName(name) == "algorithms" && words.Has(value.Text(), "none")
-		})
-		if off.Exists() {
+		}
+		if shape.Glance(call.Node, turnsOff).Exists() ||
+			shape.Glance(flow.Origin(call.Keyword("options")), turnsOff).Exists() {
 			p.Report(call.Node, note)
 		}
 	},

@@ -29,3 +29,11 @@ def tidy(frame):
 
     frame.dropna()  # want advice "discarded"
     frame.dropna(inplace=True)
+
+class QuotaError(Exception):
+    pass
+
+
+def spend(left):
+    if not left:
+        QuotaError("used up")  # want "never raised"

@@ -95,3 +95,7 @@ def answered_in_one_line(x):
 def answered_beside(x):
     total = sum(x)  # your code here
     return total
+
+def handle(event):
+    check(event)
+    # (rest of the handler is the same as before)  # want advice "left out"

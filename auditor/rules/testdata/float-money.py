@@ -34,3 +34,6 @@ class Line:
 
 def cost(line):
     return line.price * 2  # want "money"
+
+def parsed(row):
+    return float(row["price"]) * 2  # want "money"

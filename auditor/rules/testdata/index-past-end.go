@@ -15,3 +15,14 @@ func backwards(items []int) {
 		show(items[i-1])
 	}
 }
+
+func sorted(items []int) {
+	for i := range items {
+		show(items[i] < items[i+1]) // want "past the end"
+	}
+	for i := range items {
+		if items[i] == 0 {
+			show(items[i+1])
+		}
+	}
+}

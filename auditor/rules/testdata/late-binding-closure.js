@@ -8,3 +8,7 @@ function schedule(handlers) {
     handlers.push(() => j);
   }
 }
+
+for (var tab = 0; tab < 3; tab++) {
+  tabs[tab].onclick = () => select(tab); // want advice "last value"
+}

@@ -13,3 +13,9 @@ func (c Counter) Value() {
 }
 
 func (c *Counter) Add() { c.mu.Lock() }
+
+type Embedding struct{ sync.Mutex }
+type Sharing struct{ *sync.Mutex }
+
+func (e Embedding) Value() { e.Lock() } // want "copy of the mutex"
+func (s Sharing) Value()   { s.Lock() }
