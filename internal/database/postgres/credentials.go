@@ -36,15 +36,8 @@ func (s *session) tracer() *tracer {
 	return &tracer{session: s, harmless: map[origin]bool{}, views: map[int64][]bool{}}
 }
 
-// readsCredentials errs toward yes.
-func (t *tracer) readsCredentials(ctx context.Context, names *pgguard.Names) (bool, error) {
-	if len(names.Relations) == 0 {
-		return false, nil
-	}
-	columns, err := t.session.lookUp(ctx, columnsSQL, array(names.Relations...))
-	if err != nil {
-		return false, err
-	}
+// readsCredentials errs toward yes. columns are the rows of columnsSQL for the names.
+func (t *tracer) readsCredentials(ctx context.Context, names *pgguard.Names, columns []engine.Row) (_ bool, err error) {
 	var all, credentials []string
 	for _, row := range columns {
 		at, name := origin{row[0].Int(), row[1].Int()}, row[2].Text
@@ -86,7 +79,11 @@ func (t *tracer) derivedIn(ctx context.Context, sql string) ([]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	if reads, err := t.readsCredentials(ctx, names); err != nil || !reads {
+	columns, err := t.session.lookUp(ctx, columnsSQL, array(names.Relations...))
+	if err != nil {
+		return nil, err
+	}
+	if reads, err := t.readsCredentials(ctx, names, columns); err != nil || !reads {
 		return nil, err
 	}
 	described, err := t.session.conn.Prepare(ctx, "", sql, nil)

@@ -34,7 +34,7 @@ func (e *Engine) Query(ctx context.Context, sql string, maxBytes int) (*engine.R
 // run uses the extended protocol, in which the server takes one statement only.
 func (s *session) run(ctx context.Context, statement *pgguard.Statement, maxBytes int) (*engine.Result, error) {
 	trace := s.tracer()
-	readsCredentials, err := trace.readsCredentials(ctx, &statement.Names)
+	readsCredentials, err := trace.readsCredentials(ctx, &statement.Names, s.columns)
 	if err != nil {
 		return nil, err
 	}
@@ -53,13 +53,8 @@ func (s *session) run(ctx context.Context, statement *pgguard.Statement, maxByte
 	var batch pgconn.Batch
 	batch.ExecParams("SET LOCAL search_path = "+path, nil, nil, nil, nil)
 	// One row more than is wanted shows whether any were left out.
-	batch.ExecParams(
-		fmt.Sprintf("SELECT * FROM (\n%s\n) AS query LIMIT %d", statement.SQL, maxRows+1),
-		nil,
-		nil,
-		nil,
-		nil,
-	)
+	limited := fmt.Sprintf("SELECT * FROM (\n%s\n) AS query LIMIT %d", statement.SQL, maxRows+1)
+	batch.ExecParams(limited, nil, nil, nil, nil)
 	addRollBack(&batch)
 
 	results := s.conn.ExecBatch(ctx, &batch)

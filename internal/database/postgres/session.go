@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strconv"
@@ -20,6 +21,8 @@ type session struct {
 	prepared map[string]string
 	// schemas is the role's own search path, as it was on connecting.
 	schemas []string
+	// columns are the rows of columnsSQL for the names that the transaction began with.
+	columns []engine.Row
 }
 
 const beginSQL = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"
@@ -52,7 +55,7 @@ const settingsSQL = `SELECT
 	pg_catalog.set_config('statement_timeout', $1, true)`
 
 // begin gives the server the deadline, so that it stops even if this process
-// dies. In the same round trip it finds what the names, if any, may call.
+// dies. In the same round trip it finds what the names, if any, may call and read.
 func (s *session) begin(ctx context.Context, names *pgguard.Names) (suspects []engine.Row, err error) {
 	var limit int64
 	if deadline, ok := ctx.Deadline(); ok {
@@ -69,7 +72,18 @@ func (s *session) begin(ctx context.Context, names *pgguard.Names) (suspects []e
 		_, err := s.send(ctx, &batch)
 		return nil, err
 	}
-	return s.lookUpAfter(ctx, &batch, vetSQL, s.vetArguments(names)...)
+	if err := cmp.Or(
+		s.addPrepared(ctx, &batch, columnsSQL, array(names.Relations...)),
+		s.addPrepared(ctx, &batch, vetSQL, s.vetArguments(names)...),
+	); err != nil {
+		return nil, err
+	}
+	all, err := s.send(ctx, &batch)
+	if err != nil {
+		return nil, err
+	}
+	s.columns = all[len(all)-2]
+	return all[len(all)-1], nil
 }
 
 // addRollBack also frees advisory locks, which outlive a transaction.
@@ -119,15 +133,7 @@ func (s *session) send(ctx context.Context, batch *pgconn.Batch) ([][]engine.Row
 
 // lookUp runs one of the auditor's catalog statements.
 func (s *session) lookUp(ctx context.Context, sql string, args ...string) ([]engine.Row, error) {
-	return s.lookUpAfter(ctx, &pgconn.Batch{}, sql, args...)
-}
-
-func (s *session) lookUpAfter(
-	ctx context.Context,
-	batch *pgconn.Batch,
-	sql string,
-	args ...string,
-) ([]engine.Row, error) {
+	batch := new(pgconn.Batch)
 	if err := s.addPrepared(ctx, batch, sql, args...); err != nil {
 		return nil, err
 	}
