@@ -106,31 +106,30 @@ func scheduleFor(s setting) *schedule {
 func (p *Pass) run(s *schedule) {
 	var call shape.Call     // reused, so that a call costs no allocation
 	var damaged, sound Node // the last gap, and the last whole function in it
-	p.File.Root().Walk(func(n Node) bool {
-		// What the grammar could not parse proves nothing, but a function that it found whole in there does.
-		if n.HasError() {
-			if n.Kind() == kind.Error && !damaged.Contains(n) {
+	hasGaps := p.File.Root().HasError()
+	for i := range p.File.NodeCount() {
+		n := p.File.NodeAt(i)
+		if hasGaps {
+			// What the grammar could not parse proves nothing, but a function that it found whole in there does.
+			if n.Is(kind.Error) && !damaged.Contains(n) {
 				damaged = n
+			} else if n.IsFunction() && !n.HasError() && !sound.Contains(n) {
+				sound = n
 			}
-			return true
-		}
-		if damaged.Contains(n) && !sound.Contains(n) {
-			if !n.IsFunction() {
-				return true
+			if n.HasError() || damaged.Contains(n) && !sound.Contains(n) {
+				continue
 			}
-			sound = n
 		}
 		for _, p.rule = range s.byKind[n.Kind()] {
 			p.rule.Run(p, n)
 		}
-		if shape.IsCall(n) {
+		if k := n.Kind(); k == kind.Call || k == kind.CallExpression || k == kind.NewExpression {
 			call = shape.CallAt(n)
 			p.visitCall(s, &call)
 		} else if n.IsFunction() {
 			p.visitFunction(s, shape.FunctionAt(n))
 		}
-		return true
-	})
+	}
 	for _, p.rule = range s.perFile {
 		p.rule.RunFile(p)
 	}

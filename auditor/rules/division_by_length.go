@@ -1,11 +1,8 @@
 package rules
 
 import (
-	"cmp"
-
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
-	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
@@ -31,13 +28,13 @@ var divisionByLength = &Rule{
 		if !words.OneOf(n.Field(field.Operator).Text(), "/", "//", "%", "/=", "//=") || shape.IsString(n.Child(0)) {
 			return
 		}
-		divisor := withoutConversion(n.Field(field.Right).Unwrap())
+		divisor := flow.WithoutConversion(n.Field(field.Right).Unwrap())
 		count, operator, one := shape.Operation(divisor)
 		lessOne := operator == "-" && shape.IsNumber(one, 1)
 		if !lessOne {
 			count = divisor
 		}
-		sequence := cmp.Or(shape.Measured(withoutConversion(flow.Origin(count))), countedBy(count, n))
+		sequence := flow.Counted(count, n)
 		// A ring held in an attribute was checked where it was set.
 		if !shape.PathRoot(sequence).Exists() && shape.CallAt(sequence).Method != "split" ||
 			n.HasToken("%") && !flow.IsParameter(sequence) {
@@ -63,25 +60,4 @@ var divisionByLength = &Rule{
 			)
 		}
 	},
-}
-
-func withoutConversion(n Node) Node {
-	if call, _ := n.AsCall(); words.OneOf(call.Callee.Text(), "float", "float64", "float32", "int64", "Decimal") {
-		return call.Arg(0)
-	}
-	return n
-}
-
-// countedBy returns what a finished loop ran over, if count started at 0 and grew only there.
-func countedBy(count, division Node) Node {
-	bindings := flow.BindingsOf(count)
-	if len(bindings) != 2 || !shape.IsNumber(bindings[0].Value, 0) || bindings[1].Kind != syntax.BindAugmented {
-		return Node{}
-	}
-	loop := flow.Repeater(bindings[1].Name)
-	if !loop.Contains(division) &&
-		shape.FrameOf(loop) == shape.FrameOf(division) {
-		return flow.Iterated(loop)
-	}
-	return Node{}
 }

@@ -20,7 +20,7 @@ var unreachableCode = &Rule{
 	CWE:       561,
 	Languages: everyLanguage,
 	Doc: audit.Doc{
-		What:    "Finds a statement that follows a return, raise, break or continue.",
+		What:    "Finds a statement that no path leads to, as after a return, raise, break or continue.",
 		Why:     "Whatever it was meant to do is not done.",
 		Example: "def ordered(names):\n    return names\n    names.sort()",
 		Instead: "def ordered(names):\n    names.sort()\n    return names",
@@ -47,7 +47,7 @@ var unreachableCode = &Rule{
 	},
 }
 
-// mayNotComplete picks the few statements that are worth a graph: those whose last arm ends in a jump.
+// mayNotComplete picks the few statements that are worth a graph: those whose arms seem to end in jumps.
 func mayNotComplete(statement Node) bool {
 	switch statement.Kind() {
 	case kind.IfStatement:
@@ -55,10 +55,13 @@ func mayNotComplete(statement Node) bool {
 		return last.Role() == field.Alternative && mayNotComplete(last) &&
 			mayNotComplete(statement.Field(field.Consequence))
 	case kind.TryStatement:
-		return mayNotComplete(statement.Child(0)) || mayNotComplete(statement.ChildOfKind(kind.ElseClause))
+		handler := statement.ChildOfKind(kind.ExceptClause, kind.CatchClause)
+		return (mayNotComplete(statement.Child(0)) || mayNotComplete(statement.ChildOfKind(kind.ElseClause))) &&
+			(!handler.Exists() || mayNotComplete(handler.LastChild()))
 	case kind.WhileStatement, kind.ForStatement:
-		return flow.IsEndless(statement) && !statement.Is(kind.ForStatement) ||
-			mayNotComplete(statement.Field(field.Alternative))
+		breaksOut := func(n Node) bool { return n.Is(kind.BreakStatement) && flow.Leaves(n, statement) }
+		return (statement.Is(kind.WhileStatement) && flow.IsEndless(statement) ||
+			mayNotComplete(statement.Field(field.Alternative))) && !shape.Holds(statement, breaksOut)
 	case kind.Block, kind.StatementBlock, kind.ElseClause, kind.MatchStatement, kind.CaseClause:
 		return mayNotComplete(statement.LastChild())
 	case kind.ExpressionStatement:

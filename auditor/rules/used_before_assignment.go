@@ -18,9 +18,9 @@ var usedBeforeAssignment = &Rule{
 	Languages: python,
 	WholeFile: true,
 	Doc: audit.Doc{
-		What: "Finds a name that is read where none of its assignments can have run yet, as when a function " +
-			"updates a global that it does not declare. A name that is set on only some paths is not reported.",
-		Why:     "The line raises UnboundLocalError or NameError whenever it runs.",
+		What: "Finds a name that is read where it has no value: on every path, as when a function updates a global " +
+			"that it does not declare, or after a handler or an if that leaves it unset.",
+		Why:     "The line raises UnboundLocalError or NameError whenever it is reached that way.",
 		Example: "calls = 0\n\n\ndef count() -> None:\n    calls += 1",
 		Instead: "calls = 0\n\n\ndef count() -> None:\n    global calls\n    calls += 1",
 	},

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -141,4 +142,31 @@ func (g lengthGuard) isGuard(use Node) bool {
 	}
 	loop := shape.Nearest(use, func(n Node) bool { return shape.IsLoop(n) || shape.IsComprehension(n) })
 	return loop.Contains(g.division) && !Iterated(loop).Contains(g.division)
+}
+
+// Counted returns the sequence whose items a number counts at a division: by its length, or in a loop over it.
+func Counted(count, division Node) Node {
+	return cmp.Or(shape.Measured(WithoutConversion(Origin(count))), countedBy(count, division))
+}
+
+// WithoutConversion returns x for float(x) and its like.
+func WithoutConversion(n Node) Node {
+	if call, _ := n.AsCall(); words.OneOf(call.Callee.Text(), "float", "float64", "float32", "int64", "Decimal") {
+		return call.Arg(0)
+	}
+	return n
+}
+
+// countedBy returns what a finished loop ran over, if count started at 0 and grew only there.
+func countedBy(count, division Node) Node {
+	bindings := BindingsOf(count)
+	if len(bindings) != 2 || !shape.IsNumber(bindings[0].Value, 0) || bindings[1].Kind != syntax.BindAugmented {
+		return Node{}
+	}
+	loop := Repeater(bindings[1].Name)
+	if !loop.Contains(division) &&
+		shape.FrameOf(loop) == shape.FrameOf(division) {
+		return Iterated(loop)
+	}
+	return Node{}
 }

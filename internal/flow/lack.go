@@ -63,6 +63,9 @@ func isSetAbove(use Node) bool {
 			last = b.Name
 		}
 	}
+	if last.Exists() && !shape.FrameOf(use).IsFunction() { // where only a lack on every way matters
+		return true
+	}
 	statement := shape.Nearest(last, func(up Node) bool { return up.Parent().Contains(use) })
 	return statement.Role() == field.None && !statement.Contains(use) && setsOrLeaves(statement, use)
 }
@@ -91,7 +94,10 @@ func setsOrLeaves(n, name Node) bool {
 
 // UseOfNothing returns a use that fails because a binding has made a variable None.
 func (f *Facts) UseOfNothing(binding Node) Lack {
-	if binding.Symbol() == nil || !slices.ContainsFunc(nearestUses(binding), FailsOnNothing) ||
+	// A test that comes first either settles the matter, or is UseAfterTest's to judge.
+	uses := nearestUses(binding)
+	first := slices.IndexFunc(uses, FailsOnNothing)
+	if first < 0 || slices.ContainsFunc(uses[:first], IsTested) ||
 		!isOwnVariable(binding) {
 		return Lack{}
 	}
