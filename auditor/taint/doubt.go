@@ -20,7 +20,8 @@ const mostFunctions = 5
 
 func (w *watcher) isUnsure(u use, mark flow.Mark) bool {
 	isQuoted := u.hazard == library.SQL && openQuote(mark.Before) != "" // as only a value is
-	return mark.Safety().Has(library.Doubted) || w.IsVetted(mark) || functionsOn(mark.Trail) > mostFunctions && !isQuoted ||
+	return mark.Safety().Has(library.Doubted) || w.IsVetted(mark) ||
+		functionsOn(mark.Trail) > mostFunctions && !isQuoted ||
 		w.entry.isValidatedFirst(u.hazard, mark) ||
 		w.entry.mayBeClient(mark) ||
 		w.entry.isStandIn() ||
@@ -98,7 +99,7 @@ func (w *watcher) isIntended(u use, mark flow.Mark) bool {
 // checksAddresses reports whether a file may refuse private addresses once it has looked them up.
 func checksAddresses(source string) bool {
 	return words.ContainsAny(source, "is_private", "IsPrivate", "isPrivate", "is_global", "IsLoopback", "NonPublic",
-		"SafeTransport", "ssrf", "SSRF")
+		"SafeTransport", "ssrf", "SSRF", "DialContext:", "httpAgent", "httpsAgent", "dispatcher:")
 }
 
 // namesCredential reports whether the handler has a key for the other service, as one that connects to it does.

@@ -125,7 +125,7 @@ func (w *watcher) readsAlone(read Node) bool {
 }
 
 func inputName(mark flow.Mark, read Node) string {
-	name := strings.NewReplacer(".key*", "", ".value*", "", ".*", "", ".:", "").Replace(mark.ID)
+	name := strings.NewReplacer(".key*", "", ".value*", "", ".*", "", ".:", "", ".ending", "").Replace(mark.ID)
 	if strings.Contains(name, "/") {
 		return shape.Brief(read)
 	}

@@ -154,6 +154,9 @@ func (m *Machine) Constrained(declaration Node, v *Value) *Value {
 	if tag := declaration.Field(field.Tag).Text(); words.ContainsAny(tag, "oneof=", "alphanum", "uuid", "numeric") {
 		return own
 	}
+	if words.ContainsAny(declaration.Text(), "Validator(", "validators=") {
+		return v.Escaped(library.Doubted)
+	}
 	option := shape.Glance(declaration, func(n Node) bool {
 		return n.Is(kind.KeywordArgument) && words.OneOf(n.Child(0).Text(), "pattern", "regex")
 	})

@@ -6,6 +6,8 @@ import (
 
 	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
 )
@@ -76,6 +78,24 @@ func (v *Value) vouches() (doubts proofs) {
 	for _, each := range v.ifTrue {
 		if each.safety.Has(library.Doubted) {
 			doubts = append(doubts, proof{each.id, library.Doubted})
+		}
+	}
+	return doubts
+}
+
+// isTried reports whether a call is made only to see whether it raises.
+func isTried(call Node) bool {
+	const mostStatements = 2
+	block := shape.StatementOf(call).Parent()
+	return shape.IsDiscarded(call) && block.Parent().Is(kind.TryStatement) && block.Role() == field.Body &&
+		block.ChildCount() <= mostStatements
+}
+
+// pieceDoubts returns a doubt of each text that the value is a piece of.
+func (v *Value) pieceDoubts() (doubts proofs) {
+	for _, mark := range v.marks {
+		if mark.whole != "" {
+			doubts = doubts.and(proofs{{mark.whole, library.Doubted}})
 		}
 	}
 	return doubts

@@ -230,6 +230,10 @@ func (m *Machine) comparison(left *Value, operand Node) *Value {
 	if doubts := left.vouches().and(right.vouches()); right.sort != NothingSort && right.sort != TruthSort {
 		m.frame.condition.doubts = m.frame.condition.doubts.and(doubts)
 	}
+	// What it shows that a piece is not one of some texts is beyond the run.
+	if right.IsObject() || right.sort == TextSort && right.text != "" && (holds.ifTrue == nil || holds.ifFalse == nil) {
+		m.frame.condition.doubts = m.frame.condition.doubts.and(left.pieceDoubts())
+	}
 	if !operand.Next().Next().Exists() {
 		return holds
 	}

@@ -381,7 +381,7 @@ func (m *Machine) unseen(name string, call *Invocation) *Value {
 	}
 	given := m.flattenAll(call.all())
 	doubt := proving(given, library.Doubted)
-	if IsValidator(name) || vouchesFor(call) {
+	if IsValidator(name) || vouchesFor(call) || !isLookup(name) && isTried(call.Node) {
 		m.known = m.known.and(doubt)
 	}
 	result := &Value{marks: unknown.marks, ifTrue: doubt.and(call.Receiver.vouches())}

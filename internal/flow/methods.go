@@ -134,6 +134,9 @@ func (m *Machine) textMethod(call *Invocation) *Value {
 	case "upper", "toUpperCase":
 		return changed(strings.ToUpper)
 	case "strip", "trim":
+		if strings.Contains(first.Text(), "/") {
+			v = v.Escaped(library.NotRooted | library.NotHosted)
+		}
 		return changed(strings.TrimSpace)
 	case "toString",
 		"String",
@@ -155,7 +158,7 @@ func (m *Machine) textMethod(call *Invocation) *Value {
 		})
 	case "lstrip", "rstrip", "trimStart", "trimEnd", "title", "capitalize", "swapcase", "removeprefix", "removesuffix",
 		"zfill", "ljust", "rjust", "center", "padStart", "padEnd", "repeat", "normalize", "expandtabs":
-		if first.Text() == "/" && call.Method == "lstrip" {
+		if strings.Contains(first.Text(), "/") && call.Method == "lstrip" {
 			v = v.Escaped(library.NotRooted | library.NotHosted)
 		}
 		return m.asText(v).blurred()

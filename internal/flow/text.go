@@ -9,6 +9,7 @@ import (
 	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // asText returns the value as a string.
@@ -264,6 +265,9 @@ func (m *Machine) slice(container, start, end *Value) *Value {
 		return textOf(container.text[from:to]).blurred()
 	}
 	cut := container.cutFrom().part(sliceKey)
+	if first, _ := start.position(); first < 0 && end == nil { // to test the ending is known to leave the rest free
+		cut = container.part("ending")
+	}
 	if container.name == partsName {
 		cut.name = partsName
 	}
@@ -302,6 +306,8 @@ func (m *Machine) replaced(text, old, replacement *Value, each bool) *Value {
 	case isLiteral && each && from != "../": // taking ../ out of ....// leaves one
 		gone = lacking(from)
 	case isLiteral:
+	case words.OneOf(old.text, `^/+`, `^\/+`, `^[/\\]+`, `^[\\/]+`):
+		gone = library.NotRooted | library.NotHosted
 	case e == nil:
 		gone = library.Doubted
 	case each || old.number == 1:

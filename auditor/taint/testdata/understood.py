@@ -38,6 +38,8 @@ def checks_known_to_be_weak():
         abort(400)
     if name.startswith(".") or os.path.splitext(name)[1] not in (".txt", ".md") or not os.path.isfile("a"):
         abort(400)
+    if name[-4:] != ".txt":
+        abort(400)
     send_file("notes/" + name)  # want "path-traversal"
     url = request.args["url"]
     if urlparse(url).scheme not in ("http", "https") or "localhost" in url:
@@ -170,3 +172,29 @@ def under_keys_that_are_not_known():
     for key, value in request.args.items():
         theirs[key] = value
     open(theirs["folder"])  # want "path-traversal"
+
+
+class Note(BaseModel):
+    title: Annotated[str, AfterValidator(names.is_plain)]
+    folder: str
+
+
+def is_ours(path):
+    try:
+        routes.resolve(path)
+        return True
+    except LookupError:
+        return False
+
+
+@app.get("/onward")
+def tests_of_other_shapes():
+    first, second = request.args["a"], request.args["b"]
+    if is_ours(first) is False or not second.startswith("/") or second[1:2] in ("/", "\\"):
+        abort(400)
+    redirect(first)  # want advice "open-redirect"
+    redirect(second)  # want advice "open-redirect"
+    redirect("/" + request.args["d"].strip("/"))
+    note = Note(**request.json)
+    open("notes/" + note.title)  # want advice "path-traversal"
+    open("notes/" + note.folder)  # want "path-traversal"
