@@ -112,7 +112,7 @@ func reportCredential(p *Pass, name, value Node) {
 	// It may be a default for development.
 	if !secrets.LooksGenerated(text) ||
 		words.ContainsAny(strings.ToLower(text), "fake", "dummy", "donotuse", "insecure") ||
-		words.Has(p.Path, "seed", "seeds") {
+		words.Has(p.Path, "seed", "seeds", "cypress", "playwright", "ci", "dev", "development") {
 		note = note.doubted()
 	} else if words.Has(
 		shape.LastName(name),

@@ -46,11 +46,15 @@ var indexPastEnd = &Rule{
 		// A dict may have any key, and JavaScript grows an array that is written past its end.
 		known := p.TypeOf(sequence)
 		if known != flow.DictType && (!shape.IsStoredTo(n) || known == flow.ListType && p.family == python) {
-			p.Report(n, Note{
+			note := Note{
 				Message: "this index is past the end of " + shape.Brief(sequence), Fix: "stop at the length less one",
 				// JavaScript reads undefined there, which some loops count on.
-				Advice: uncertain || p.family == script || p.family == golang && isMap(sequence),
-			})
+				Advice: p.family == script || p.family == golang && isMap(sequence),
+			}
+			if uncertain {
+				note = note.doubted()
+			}
+			p.Report(n, note)
 		}
 	},
 }

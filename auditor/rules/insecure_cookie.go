@@ -95,9 +95,15 @@ func checkCookie(p *Pass, at, name, value, secure Node) {
 	}
 	note := Note{Message: "this cookie is also sent over plain HTTP", Fix: "set its secure option"}
 	called, _ := name.Constant()
-	if !secure.Is(kind.False) &&
-		!words.Has(called+" "+name.Quote(), "session", "sessionid", "sid", "token", "auth", "jwt", "remember") {
+	if !secure.Is(kind.False) && !signsIn(cmp.Or(called, name.Quote())) {
 		note = note.doubted()
 	}
 	p.Report(at, note)
+}
+
+// signsIn goes by a cookie's name. auth_token and auth do, and auth_method does not.
+func signsIn(name string) bool {
+	_, last := words.Last(name)
+	return words.Has(name, "session", "sessionid", "sid", "token", "jwt", "remember") ||
+		words.Has(name, "auth") && words.OneOf(last, "auth", "cookie", "name", "key")
 }

@@ -28,6 +28,9 @@ func parseYAML(delta *project.Delta, text string) (repeated *flaw) {
 		if errors.Is(err, io.EOF) {
 			return repeated
 		}
+		if err != nil && isDescribedOperation(text) {
+			return nil
+		}
 		if err != nil {
 			return yamlFlaw(strings.TrimPrefix(err.Error(), "yaml: "), text)
 		}
@@ -74,4 +77,15 @@ func repeatedKey(node *yaml.Node) *yaml.Node {
 		}
 	}
 	return nil
+}
+
+// isDescribedOperation recognises Flasgger's form of an OpenAPI operation: free prose, a line of ---, and then YAML.
+func isDescribedOperation(text string) bool {
+	prose, operation, _ := strings.Cut(text, "\n---\n")
+	var keys map[string]yaml.Node
+	if strings.TrimSpace(prose) == "" || yaml.Unmarshal([]byte(operation), &keys) != nil {
+		return false
+	}
+	_, responds := keys["responses"]
+	return responds
 }

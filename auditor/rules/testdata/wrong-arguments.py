@@ -151,3 +151,12 @@ class Job:
             self.label(args)
         except TypeError:
             self.label()
+
+def on_change(form, created):
+    print(form, created)
+
+
+try:
+    on_change(1, True)
+except TypeError as error:
+    on_change(1)

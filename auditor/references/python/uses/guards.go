@@ -84,7 +84,8 @@ func testsThePython(condition string) bool {
 func guardByTry(file *flow.Facts, try, child syntax.Node, exception string) guarding {
 	if child.Is(kind.ExceptClause) {
 		// A handler for a missing name, or for a signature that does not fit, holds the spelling of another version.
-		if caught := guardText(child.Child(0)); caught == exception {
+		caught := guardText(child.Child(0))
+		if caught, _, _ = strings.Cut(caught, " as "); caught == exception {
 			return guardedOnPurpose
 		} else if caught == "ImportError" || caught == "AttributeError" {
 			return guardedBroadly
