@@ -208,3 +208,15 @@ func TestASubclassInAnotherFileMaySupplyAMethod(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnprovedPathCostsNothing(t *testing.T) {
+	const head = "import sqlite3\nfrom flask import request\n\n\ndef find(db: sqlite3.Connection, settings):\n"
+	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
+		"proved.py":  head + "    db.execute(f\"SELECT 1 FROM t WHERE a = '{request.args['a']}'\")\n",
+		"doubted.py": head + "    db.execute(f\"SELECT 1 FROM t WHERE a = '{current_name()}'\")\n",
+	})})
+	want := []string{"proved.py:6 high source exact", "doubted.py:6 low source exact"}
+	if diff := cmp.Diff(want, outline(r, "sql-injection")); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/auditgate/auditgate/auditor/taint"
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan/bandit"
@@ -35,12 +36,19 @@ func isNoise(finding health.Finding) bool {
 
 // discounted returns the finding as the report shows it.
 func discounted(finding health.Finding) health.Finding {
-	if (!finding.Ships() && isHarmlessAside(&finding) || isDocumentedExample(&finding)) &&
+	isMild := !finding.Ships() && isHarmlessAside(&finding) || isDocumentedExample(&finding) || isUnprovedPath(&finding)
+	if isMild &&
 		finding.Severity.Rank() < audit.Low.Rank() {
 		finding.Severity = audit.Low
 	}
 	finding.Blocking = finding.Blocking && finding.Severity.Rank() <= audit.Medium.Rank()
 	return finding
+}
+
+// isUnprovedPath is true of outside input that could not be followed all the way, which is too often wrong to cost points.
+func isUnprovedPath(finding *health.Finding) bool {
+	return finding.Source == audit.StageRules && !finding.Blocking &&
+		slices.ContainsFunc(taint.Rules(), func(rule audit.RuleInfo) bool { return rule.Name == finding.Rule })
 }
 
 // isDocumentedExample is true of a secret that its surroundings show to be an illustration.
