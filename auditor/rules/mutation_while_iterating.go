@@ -44,7 +44,7 @@ var mutationWhileIterating = &Rule{
 			resizes, certain := resizing(p, use, loop, keyed)
 			if resizes && shape.FrameOf(use) == shape.FrameOf(loop) && !p.LeavesLoopAfter(use, loop) {
 				note := resizedNote(container, true)
-				// What the file does not show the type of may be a mail message or the like, which iterates over a copy.
+				// What has no type in sight may be a mail message or the like, which iterates over a copy.
 				if !certain ||
 					!flow.IsParameter(container) && p.TypeOf(container) == flow.UnknownType &&
 						shape.IsDeleted(use.Parent()) {
@@ -130,7 +130,8 @@ func containerIterated(p *Pass, loop Node) (container Node, keyed bool) {
 	switch call := shape.CallAt(source); {
 	case call.Name == "enumerate":
 		source = call.Arg(0)
-	case call.Name == "range" && !call.Arg(1).Exists() && len(p.Occurrences(loop.Field(field.Left), loop)) > 0: // not a mere count
+	case call.Name == "range" && !call.Arg(1).Exists() &&
+		len(p.Occurrences(loop.Field(field.Left), loop)) > 0: // not a mere count
 		source = shape.Measured(call.Arg(0))
 	case p.family == python && words.OneOf(call.Method, "items", "keys", "values"):
 		source, keyed = call.Receiver, true

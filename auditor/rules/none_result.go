@@ -30,7 +30,8 @@ var noneResult = &Rule{
 		user := shape.Consumer(call.Node)
 		// `return items.append(x)` may be a short way to stop.
 		returned := user.Is(kind.ReturnStatement) && shape.FunctionOf(user) != nil &&
-			(flow.PromisesValue(shape.FunctionOf(user)) || words.OneOf(call.Method, "sort", "reverse", "shuffle") && !shape.FunctionOf(user).Result.Exists())
+			(flow.PromisesValue(shape.FunctionOf(user)) ||
+				words.OneOf(call.Method, "sort", "reverse", "shuffle") && !shape.FunctionOf(user).Result.Exists())
 		if returned || user.Is(kind.Assignment) || flow.NeedsValue(call.Node) ||
 			shape.CallTaking(call.Node).Method == "join" {
 			p.Report(call.Node, Note{

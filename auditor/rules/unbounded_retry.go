@@ -193,8 +193,11 @@ func hasLimit(loop Node) bool {
 
 func isCountOrClock(n Node) bool {
 	return n.Is(kind.Identifier, kind.PropertyIdentifier) && (isClock(n) ||
-		words.Has(n.Text(), "attempt", "attempts", "retry", "retries", "tries", "deadline", "timeout", "elapsed", "remaining", "max", "limit") ||
-		slices.ContainsFunc(flow.BindingsOf(n), func(b syntax.Binding) bool { return b.Kind == syntax.BindAugmented || b.Kind == syntax.BindLoop }))
+		words.Has(n.Text(), "attempt", "attempts", "retry", "retries", "tries", "deadline", "timeout",
+			"elapsed", "remaining", "max", "limit") ||
+		slices.ContainsFunc(flow.BindingsOf(n), func(b syntax.Binding) bool {
+			return b.Kind == syntax.BindAugmented || b.Kind == syntax.BindLoop
+		}))
 }
 
 func isClock(n Node) bool { return words.OneOf(n.Text(), "time", "monotonic", "perf_counter", "now") }

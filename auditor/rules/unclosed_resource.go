@@ -58,7 +58,8 @@ func checkOpening(p *Pass, call *shape.Call) {
 		checkHandle(p, call, flow.Holding{Taken: opened, Handle: name}, fix)
 	} else if !shape.IsDiscarded(opened) && p.IsOnlyBorrowed(opened) {
 		p.Report(call.Node, Note{Message: "what " + shape.Brief(call.Callee) + " opens is never closed", Fix: fix})
-	} else if call.Name == "sqlite3.connect" && call.Parent().Is(kind.AsPattern) && !isClosedLater(call.Next().Child(0)) {
+	} else if call.Name == "sqlite3.connect" && call.Parent().Is(kind.AsPattern) &&
+		!isClosedLater(call.Next().Child(0)) {
 		p.Report(
 			call.Node,
 			Note{Message: "with only commits, so the connection is never closed", Fix: fix, Advice: true},

@@ -74,7 +74,8 @@ func isHarmlessWhenUnreached(statement, previous Node) bool {
 	// A spare exit satisfies a type checker, or marks the place as unreachable.
 	if flow.IsExit(statement) &&
 		(!flow.IsJump(previous) && !previous.Is(kind.IfStatement) || !statement.Is(kind.ReturnStatement) &&
-			(!flow.IsJump(previous) || words.ContainsAny(strings.ToLower(statement.Quote()), "assert", "unreachable", "notimplemented"))) {
+			(!flow.IsJump(previous) ||
+				words.ContainsAny(strings.ToLower(statement.Quote()), "assert", "unreachable", "notimplemented"))) {
 		return true
 	}
 	switch statement.Kind() {

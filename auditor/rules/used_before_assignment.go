@@ -79,9 +79,11 @@ func unassignedFix(symbol *syntax.Symbol) string {
 		switch outer := symbol.Scope.Parent.Lookup(symbol.Name); {
 		case outer == nil, outer.Scope.Kind == syntax.ClassScope:
 		case outer.Scope.Kind == syntax.ModuleScope:
-			return "assigning to it makes it local: declare `global " + symbol.Name + "`, or give the local another name"
+			return "assigning to it makes it local: declare `global " + symbol.Name +
+				"`, or give the local another name"
 		default:
-			return "assigning to it makes it local: declare `nonlocal " + symbol.Name + "`, or give the local another name"
+			return "assigning to it makes it local: declare `nonlocal " + symbol.Name +
+				"`, or give the local another name"
 		}
 	}
 	return "assign or define " + symbol.Name + " before this line"

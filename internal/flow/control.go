@@ -173,7 +173,11 @@ func IsExpectedToRaise(n Node, classes ...string) bool {
 		if up.Role() != field.Body || !up.Parent().Is(kind.TryStatement) {
 			continue
 		}
-		for clause, seen := up.Next(), 0; clause.Exists() && seen < shape.MostBindings; clause, seen = clause.Next(), seen+1 {
+		clause := up
+		for range shape.MostBindings {
+			if clause = clause.Next(); !clause.Exists() {
+				break
+			}
 			if clause.Is(kind.CatchClause) ||
 				clause.Is(kind.ExceptClause) && (Catches(clause, classes...) || Catches(clause, "Exception")) {
 				return true

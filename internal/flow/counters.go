@@ -58,7 +58,8 @@ func ChangesOnlyIn(name, loop, step Node) bool {
 	})
 }
 
-// StepOf splits a loop's update. The sign is "" if the update stores nothing new, and the amount is absent for ++ and --.
+// StepOf splits a loop's update. The sign is "" if the update stores nothing new, and the amount is
+// absent for ++ and --.
 func StepOf(step Node) (target Node, sign string, amount Node) {
 	if step.Is(kind.ExpressionStatement) {
 		step = step.Child(0)
@@ -111,21 +112,22 @@ func (f *Facts) IdleContinue(loop Node) (jump Node) {
 		case graph.Write: // a variable of the round's own is given the same again
 			return len(BindingsOf(s.At)) == 1 && !s.At.IsUse()
 		case graph.Operate:
-			return changesNothing(s.At)
+			return isSteady(s.At, loop)
 		}
 		return loop.Contains(s.At) && s.Kind != graph.Remote && s.Kind != graph.Doubt
 	})
 	return jump
 }
 
-func changesNothing(operation Node) bool {
+// isSteady reports whether an operation changes nothing, and gives the same in each round of the loop.
+func isSteady(operation, loop Node) bool {
 	call := shape.CallAt(operation)
-	if !call.Exists() {
-		// What another thread can reach may change by itself.
-		root := shape.PathRoot(cmp.Or(operation.Child(0), operation))
+	if object, _ := operation.Member(); object.Exists() && operation.Role() != field.Function &&
+		!shape.Measured(operation).Exists() && !object.Is(shape.IndexKinds...) && !BoundIn(object, loop) {
+		return false // another thread may change it
+	} else if !call.Exists() {
 		return !operation.Is(kind.Await, kind.AwaitExpression) && !IsYield(operation) && !shape.IsStoredTo(operation) &&
-			!shape.IsDeleted(operation) && !operation.Parent().Is(kind.UpdateExpression) &&
-			!words.OneOf(root.Text(), "self", "this")
+			!shape.IsDeleted(operation) && !operation.Parent().Is(kind.UpdateExpression)
 	}
 	return words.OneOf(call.Name, "len", "int", "float", "isinstance") || IsLogging(call) || call.Receiver.Exists() &&
 		words.OneOf(call.Method, "strip", "lower", "isspace", "isdigit", "isalpha", "startswith", "endswith", "trim",

@@ -39,7 +39,8 @@ func (k knowledge) NeverReturns(n Node) graph.Answer {
 	if EndsProcess(n) {
 		return graph.Yes
 	}
-	doubted := soundsFinal(call.Method) && !IsLogging(call)
+	doubted := soundsFinal(call.Method) && !IsLogging(call) ||
+		words.HasAnyPrefix(call.Method, "fatal", "Fatal", "Panic")
 	if function := CalledFunction(&call); function != nil {
 		result, last := function.Result.Text(), function.Body.LastChild()
 		doubted = doubted && result == "" || words.Has(result, "Never") || strings.HasSuffix(result, "NoReturn") ||
@@ -52,8 +53,8 @@ func (k knowledge) NeverReturns(n Node) graph.Answer {
 }
 
 func soundsFinal(name string) bool {
-	return name != "raise_for_status" && words.Has(name, "raise", "reraise", "abort", "exit", "fail", "fatal", "fatalf",
-		"panic", "panicf", "error", "die", "never", "throw", "unreachable", "skip", "usage")
+	return name != "raise_for_status" && words.Has(name, "raise", "reraise", "abort", "exit", "fail", "panic",
+		"error", "die", "never", "throw", "unreachable", "skip", "usage")
 }
 
 func (k knowledge) MayListAll(choice Node) bool {

@@ -30,7 +30,9 @@ func (f *Facts) UnsetUse(symbol *syntax.Symbol) Lack {
 	}
 	search := f.searchLack(use, func(Node) bool { return true })
 	// A loop is mostly known to have a round, and a module's names are set to suit what is installed.
-	search.matters = func(lack Lack) bool { return !shape.IsLoop(lack.Cause) && symbol.Scope.Kind == syntax.FunctionScope }
+	search.matters = func(lack Lack) bool {
+		return !shape.IsLoop(lack.Cause) && symbol.Scope.Kind == syntax.FunctionScope
+	}
 	search.origins = search.Entry()
 	for _, b := range symbol.Bindings {
 		search.origins = append(search.origins, search.At(b.Name, graph.Unset)...)
@@ -161,8 +163,8 @@ func (f *Facts) searchLack(name Node, fails func(Node) bool) lackSearch {
 // The modes of a way on which a variable lacks its value. They tell what has happened since the way's cause.
 const (
 	wayRanCode = 1 << iota
-	wayChose
-	wayActed // a call was made that may be there to raise or to exit
+	wayChose   // a test or a call was made, which may have a say
+	wayActed   // a call was made that may be there to raise or to exit
 )
 
 // run is given the steps, beside the variable's bindings, from which it may have a value.
@@ -171,6 +173,9 @@ func (l lackSearch) run(sound []graph.ID) Lack {
 		return Lack{}
 	}
 	for _, b := range l.symbol.Bindings {
+		if shape.Nearest(b.Name, shape.OfKind(kind.ClassBody)).Exists() {
+			return Lack{} // a JavaScript class sets it, which the graph does not go into
+		}
 		if b.Kind != syntax.BindAugmented || b.Name.File().Language != audit.Python { // where += needs a value too
 			sound = append(sound, l.At(b.Name, graph.Write)...)
 		}
@@ -236,6 +241,8 @@ func (l lackSearch) follow(s graph.Step, way *graph.State) (goesOn bool) {
 	case graph.Operate:
 		if mayAct(s.At) || IsYield(s.At) {
 			way.Mode |= wayActed
+		} else if shape.IsCall(s.At) && !IsLogging(shape.CallAt(shape.StatementOf(s.At).Child(0))) {
+			way.Mode |= wayChose
 		}
 	case graph.Thrown, graph.Done:
 		if s.Kind == graph.Thrown && way.Cause.Is(kind.ExceptClause, kind.CatchClause) && way.Cause.Parent() == s.At {

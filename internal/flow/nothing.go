@@ -40,13 +40,17 @@ func FailsOnNothing(n Node) bool {
 	}
 	// Go reads a nil map, runs over a nil slice, and calls the methods of a nil pointer.
 	if container, _ := shape.Indexing(parent); container == n {
-		return shape.IsStoredTo(parent) || parent.Parent().Is(kind.IncStatement, kind.DecStatement)
+		mayFill := func(use Node) bool { return shape.MethodCalledOn(use).Exists() }
+		uses := UsesOf(n.Symbol())
+		return (shape.IsStoredTo(parent) || parent.Parent().Is(kind.IncStatement, kind.DecStatement)) &&
+			!slices.ContainsFunc(uses[:min(len(uses), shape.MostUses)], mayFill)
 	}
 	if shape.MethodCalledOn(n).Exists() {
 		return member.Text() == "Error" && n.Text() == "err"
 	}
 	onlyMeasures := func(up Node) bool {
-		return shape.Calls(up, "unsafe.Sizeof", "unsafe.Offsetof", "unsafe.Alignof", "len", "cap")
+		return shape.IsIterated(up) && up.HasToken("*") ||
+			shape.Calls(up, "unsafe.Sizeof", "unsafe.Offsetof", "unsafe.Alignof", "len", "cap")
 	}
 	return (isCalled || member.Exists() || parent.Is(kind.UnaryExpression) && parent.HasToken("*")) &&
 		!shape.Nearest(n, onlyMeasures).Exists()

@@ -39,3 +39,11 @@ def steps_first(lines: list[str], source, limit):
                 continue
         finally:
             index += 1
+
+
+def waits_for_another_thread(jobs, worker):
+    index = 0
+    while index < len(jobs):
+        if not worker.ready:
+            continue
+        index += 1

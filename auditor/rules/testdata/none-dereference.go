@@ -32,3 +32,17 @@ func quiet(raw []byte, user *User) int {
 	}
 	return 0
 }
+
+func mayNotComeBack(user *User, table Table) {
+	if user == nil {
+		logger.Fatalw("no user")
+	}
+	if table == nil {
+		table.Init()
+		table[user.Name] = 1
+	}
+	var four *[4]int
+	for i := range *four {
+		print(i)
+	}
+}

@@ -39,3 +39,13 @@ function quiet(user, options, kind) {
   if (kind) show(first.name);
   return [options.size, done, shape.area];
 }
+
+function setByAClass() {
+  let reveal;
+  class Box {
+    static {
+      reveal = (box) => box;
+    }
+  }
+  return reveal(new Box());
+}

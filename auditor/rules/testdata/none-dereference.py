@@ -117,3 +117,11 @@ def expected():
         value.missing
     except AttributeError:
         return True
+
+
+def may_not_come_back(user, order):
+    if order is None:
+        logger.fatal("no order")
+    if user is None:
+        reply = abort(404)
+    return user.name, order.total

@@ -24,7 +24,7 @@ const (
 	Read                  // a variable's name
 	Write                 // a variable's name
 	Unset                 // a name that del, or the end of an except clause, takes away
-	Operate               // a call, attribute, item, await or yield, once its parts are known. Go's defer calls in place
+	Operate               // a call, attribute, item, await or yield, after its parts. Go's defer calls in place
 	Define                // a nested function or a JavaScript class, whose code does not run here
 	True                  // a condition, with no and, or or not around it, that has come out so
 	False

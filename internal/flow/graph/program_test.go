@@ -140,7 +140,8 @@ func (a *author) choice(depth int) part {
 	source := ""
 	for i := range 1 + a.IntN(3) {
 		tests, arms = append(tests, a.condition(2)), append(arms, a.block(depth))
-		source += []string{"if", a.spell("elif", "else if", "else if")}[min(i, 1)] + " (" + tests[i].source + ")" + arms[i].source
+		source += []string{"if", a.spell("elif", "else if", "else if")}[min(i, 1)] +
+			" (" + tests[i].source + ")" + arms[i].source
 	}
 	rest := a.maybe("else", depth)
 	return part{source + rest.source, func(w *world) outcome {
