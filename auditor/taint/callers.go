@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"maps"
 	"path"
 	"slices"
 
@@ -8,7 +9,6 @@ import (
 	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
-	"github.com/auditgate/auditgate/internal/workspace"
 )
 
 // These keep a change to a much used function within the time of a hook.
@@ -48,11 +48,17 @@ func callersOf(change *project.Change, report *audit.Report) (callers []caller) 
 	if change.Root == nil {
 		return nil
 	}
-	from := editedIn(change)
-	sources, changed := sourcesBeside(change.After, from.files), map[string]bool{}
+	changed := map[string]bool{}
+	var edited []*project.Delta
 	for _, delta := range change.Files {
 		changed[delta.Path] = true
+		if tree := delta.New.Syntax(); tree != nil && library.Of(tree.Language) != nil && isFollowed(delta.New) &&
+			delta.Old() != nil {
+			edited = append(edited, delta)
+		}
 	}
+	from := leadOf(edited)
+	sources := sourcesBeside(change.After, from.files)
 	for left := farthestCaller - 1; left >= 0 && len(from.files) > 0; left-- {
 		users := from.usersAmong(change.After, sources, left > 0)
 		if len(users) > mostCallers+mostGoBetweens {
@@ -86,21 +92,36 @@ func callersOf(change *project.Change, report *audit.Report) (callers []caller) 
 
 const tooManyCallers = "so many handlers use the changed code that only the nearest were followed into it"
 
-func editedIn(change *project.Change) lead {
-	reaches := make([]*reach, len(change.Files))
-	parallel.Each(change.Files, func(i int, delta *project.Delta) {
-		if tree := delta.New.Syntax(); tree != nil && library.Of(tree.Language) != nil && isFollowed(delta.New) &&
-			delta.Old() != nil {
-			reaches[i] = reachOf(tree, workspace.TouchedLines(delta.Edits()), nil)
-		}
-	})
-	edited := newLead(map[string]bool{})
+func leadOf(edited []*project.Delta) lead {
+	reaches := make([]*reach, len(edited))
+	parallel.Each(edited, func(i int, delta *project.Delta) { reaches[i] = reachOfEdits(delta) })
+	l := newLead(map[string]bool{})
 	for i, r := range reaches {
-		if r != nil && (len(r.names) > 0 || r.isWhole) {
-			edited.add(change.Files[i].Path, r)
+		if len(r.names) > 0 || r.isWhole {
+			l.add(edited[i].Path, r)
 		}
 	}
-	return edited
+	return l
+}
+
+// reachOfEdits also reads the earlier version, which alone shows what the lines that are gone belonged to.
+func reachOfEdits(delta *project.Delta) *reach {
+	var removed audit.LineSet
+	shift := 0
+	for _, edit := range delta.Edits() {
+		if edit.Removed > 0 {
+			removed = append(removed, audit.LineRange{First: edit.Line - shift, Last: edit.Line - shift + edit.Removed - 1})
+		}
+		shift += edit.Added - edit.Removed
+	}
+	if removed == nil || delta.Old().Syntax() == nil {
+		return reachOf(delta.New.Syntax(), delta.AddedLines(), nil)
+	}
+	was := reachOf(delta.Old().Syntax(), removed, nil)
+	now := reachOf(delta.New.Syntax(), delta.AddedLines(), was.names)
+	maps.Copy(now.names, was.names)
+	now.isWhole = now.isWhole || was.isWhole
+	return now
 }
 
 // usersAmong picks the files that may use what is altered, those with handlers first.

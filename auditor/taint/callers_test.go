@@ -19,6 +19,7 @@ func TestAnEditReachesItsHandlerByAnyWay(t *testing.T) {
 			"\tvar s Shelf\n\ts.Drop(r.FormValue(\"name\"))\n}\n"
 		shelf = "package shop\n\nimport (\n\t\"os\"\n\t\"path\"\n)\n\ntype Shelf struct{}\n\n" +
 			"func (Shelf) Drop(name string) {\n\tos.Remove(\"files/\" + path.Base(name))\n}\n"
+		guard   = "    if '..' in name or '/' in name:\n        raise ValueError(name)\n"
 		cleaned = "import os\n\n\ndef clean(name):\n    name = os.path.basename(name)\n    return name\n\n\n" +
 			"def drop(name):\n    os.remove('files/' + clean(name))\n"
 	)
@@ -36,6 +37,16 @@ func TestAnEditReachesItsHandlerByAnyWay(t *testing.T) {
 			"files.py", cleaned, "    name = os.path.basename(name)\n",
 			map[string]string{"app.py": fill(view, "from files import drop", "drop")},
 		},
+		"the end of a definition": {
+			"files.py", "import os\n\n\ndef check(name):\n    print(1)\n\n" + guard + "\n\ndef drop(name):\n" +
+				"    check(name)\n    os.remove('files/' + name)\n", guard,
+			map[string]string{"app.py": fill(view, "from files import drop", "drop")},
+		},
+		"a module that is handed on": {"shop/files.py", safeDrop, "os.path.basename", map[string]string{
+			"shop/__init__.py": "from . import files\n",
+			"app.py":           fill(view, "import shop", "shop.files.drop"),
+		}},
+		"the root's index": {"index.js", script, "path.basename", map[string]string{"app.js": fill(express, "index")}},
 		"another name": {
 			"files.py", safeDrop, "os.path.basename",
 			map[string]string{"app.py": fill(view, "from files import drop as discard", "discard")},

@@ -27,8 +27,7 @@ func reachOf(file *syntax.File, edited audit.LineSet, altered map[string]bool) *
 	var pending []int
 	users := map[string][]int{}
 	for i, statement := range r.statements {
-		// A deletion is known by the line above it.
-		if edited != nil && edited.Touches(statement.Line()-1, statement.EndLine()) ||
+		if edited != nil && edited.Touches(statement.Line(), statement.EndLine()) ||
 			words.MentionsAny(statement.Text(), altered) {
 			pending = append(pending, i)
 		}
@@ -106,7 +105,9 @@ func (r *reach) holds(function *syntax.Function) bool {
 // addTo adds the names by which a user of the file at a path would mention what is within reach.
 func (r *reach) addTo(names map[string]bool, file string) {
 	maps.Copy(names, r.names)
-	if r.isWhole {
-		names[importedName(file)] = true
+	if stem := importedName(file); r.isWhole && stem != "" {
+		names[stem] = true
+	} else if r.isWhole { // what lies at the root is imported by no word of its own, so any import may be of it
+		names["import"], names["require"] = true, true
 	}
 }

@@ -70,20 +70,45 @@ func mayServe(name, raw string) bool {
 // uses reports whether the file mentions an altered name, or passes all names on, and can see a file that offers one.
 func (s source) uses(tree *project.Tree, l lead) bool {
 	switch {
-	case !words.MentionsAny(s.raw, l.names) && !words.ContainsAny(s.raw, "import *", "export *"):
-		return false
-	case familyOf(s.Path) == ".go" && l.packages[path.Dir(s.Path)]:
-		return true
-	case !l.stems[""] && !words.MentionsAny(s.raw, l.stems): // what lies at the root has no stem
-		return false
+	case !words.MentionsAny(s.raw, l.names):
+		return words.ContainsAny(s.raw, "import *", "export *") && s.imports(tree, l)
+	case familyOf(s.Path) == ".go":
+		return l.packages[path.Dir(s.Path)] || s.imports(tree, l)
 	}
-	return slices.ContainsFunc(s.modules(tree.Project), func(module string) bool {
-		if !l.stems[""] && !strings.HasPrefix(module, ".") && !words.MentionsAny(module, l.stems) {
-			return false
-		}
-		files := locate(tree, s.Path, s.Language(), module)
-		return slices.ContainsFunc(files, func(file string) bool { return l.files[file] })
+	return s.imports(tree, l) || s.takesMember(l.names) && s.importsThroughAnother(tree, l)
+}
+
+func (s source) imports(tree *project.Tree, l lead) bool {
+	mayName := func(text string) bool { return l.stems[""] || words.MentionsAny(text, l.stems) }
+	return mayName(s.raw) && slices.ContainsFunc(s.modules(tree.Project), func(module string) bool {
+		return (strings.HasPrefix(module, ".") || mayName(module)) &&
+			slices.ContainsFunc(locate(tree, s.Path, s.Language(), module), func(file string) bool { return l.files[file] })
 	})
+}
+
+func (s source) takesMember(names map[string]bool) bool {
+	for rest := range strings.SplitSeq(s.raw, ".") {
+		for first := range words.Names(rest) {
+			if names[first] {
+				return true
+			}
+			break
+		}
+	}
+	return false
+}
+
+// importsThroughAnother finds a module that a package or a service hands on whole, as in shop.files.drop().
+func (s source) importsThroughAnother(tree *project.Tree, l lead) bool {
+	for _, module := range s.modules(tree.Project) {
+		for _, name := range locate(tree, s.Path, s.Language(), module) {
+			raw, _ := tree.File(name).Raw()
+			if (source{File: tree.File(name), raw: raw}).imports(tree, l) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // modules lists the names that the file imports, with those that may be submodules.
