@@ -55,6 +55,9 @@ func (dialect) Bind(b *syntax.Binder, n syntax.Node) {
 }
 
 func bindAssignment(b *syntax.Binder, n syntax.Node) {
+	if n.Field(field.Left).Is(kind.PatternList) && !n.Field(field.Right).Exists() {
+		return // the grammar has misread `a, lambda: b`: several targets take no annotation
+	}
 	target := n.Field(field.Left)
 	binding := syntax.Binding{Declaration: n, Value: n.Field(field.Right), Type: n.Field(field.Type)}
 	if target.Text() == "__all__" {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/auditgate/auditgate/internal/language/python/pylex"
+	"github.com/auditgate/auditgate/internal/syntax"
 )
 
 // In these, "$" stands for a block.
@@ -14,7 +15,7 @@ var statements = []string{
 	"a = b.c(d)", "return a, b", "pass", "a; b", "a;", "import a.b", "from __future__ import a", "print(a)", "a",
 	"'''a\na = b.c(d)\n'''", "f'''{\na\n}\nif a.b:\n'''", "f'{a}' \t", "raise a from b", "match(a)", "type a = b",
 	"a = (b,\n c)", "a: b = c  # remark", "case[a]: b", "match[a]: b",
-	`''"a" ""'''b'''`, "a = lambda: \\\n b", "# remark\n\na",
+	`''"a" ""'''b'''`, "a = lambda: \\\n b", "# remark\n\na", "a = b = 1",
 	"if a: b", "if a: b;\nelse: c; d", "try: a\nfinally: b", "@a\nclass b: c", "while a: b\nelse:$",
 	"if a.b:$", "if(a):  # remark$", "if a := b:$\nelif a < b: c\nelif lambda: a:$\nelse:$", "while not a:$",
 	"def a(b, c=1):$", "async def a[b](c) -> (d):$", "@a.b\n@c(d)  \n\ndef e():$", "class a(b):$", "with a as b:$",
@@ -69,5 +70,14 @@ func TestALineThatEndsInACommaStaysAStatement(t *testing.T) {
 	tree, err := new(phrasebook).parse([]byte("a,\nb = c\n"), ample)
 	if err != nil || tree.Nodes[1].End != uint32(len("a,")) {
 		t.Errorf("got %v (%v)", tree.Nodes, err)
+	}
+}
+
+func TestATupleThatEndsInALambdaBindsNothing(t *testing.T) {
+	for _, before := range []string{"", "a = b = 1\n", "import x\n"} {
+		file, err := syntax.ParseAs(dialect{}, before+"eval, lambda: c\n")
+		if err != nil || file.Module().Own("eval") != nil {
+			t.Errorf("after %q, eval is bound (%v)", before, err)
+		}
 	}
 }

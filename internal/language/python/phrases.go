@@ -63,6 +63,9 @@ func (b *phrasebook) learn(fresh []line, limits treesitter.Limits) (work int, er
 	for len(fresh) > 0 {
 		sample, count := make([]byte, 0, min(64*len(fresh), 2*pieceBytes)), 0
 		for ; count < len(fresh) && len(sample) < pieceBytes; count++ {
+			if fresh[count].isAmbiguous() {
+				return 0, errNotByLines
+			}
 			sample = fresh[count].appendWhole(sample)
 		}
 		tree, err := grammar.Parse(sample, limits)
@@ -78,6 +81,23 @@ func (b *phrasebook) learn(fresh []line, limits treesitter.Limits) (work int, er
 		limits.Work, limits.Nodes = max(limits.Work-tree.Work, 0), limits.Nodes-len(tree.Nodes)
 	}
 	return work, nil
+}
+
+// isAmbiguous is true of `a, lambda: b`, which the grammar may take for an annotation, depending on what comes before.
+func (l line) isAmbiguous() bool {
+	before, _, found := bytes.Cut(l.key, []byte("lambda"))
+	if !found || !bytes.HasSuffix(bytes.TrimRight(before, " \t\\\n"), []byte(",")) {
+		return false
+	}
+	open := 0
+	for _, c := range before {
+		if strings.IndexByte("([{", c) >= 0 {
+			open++
+		} else if strings.IndexByte(")]}", c) >= 0 {
+			open--
+		}
+	}
+	return open == 0
 }
 
 // appendWhole writes the line with the least around it that makes a whole statement.
