@@ -13,7 +13,8 @@ import (
 	"github.com/auditgate/auditgate/internal/database/sqlite"
 )
 
-const addressForms = "set DATABASE_URL or --url to postgres://USER:PASSWORD@HOST/DATABASE, sqlite:///PATH or a file's name"
+const addressForms = "set DATABASE_URL or --url to " +
+	"postgres://USER:PASSWORD@HOST/DATABASE, sqlite:///PATH or a file's name"
 
 // openEngine quotes no address that it did not understand, for it may hold a password.
 func openEngine(address, dir string) (engine.Engine, error) {

@@ -65,9 +65,7 @@ func (a *Auditor) Query(ctx context.Context, sql string, maxBytes int) (*QueryRe
 
 // read is one transaction that may take that long.
 func (a *Auditor) read(
-	ctx context.Context,
-	limit time.Duration,
-	read func(context.Context, engine.Session) error,
+	ctx context.Context, limit time.Duration, read func(context.Context, engine.Session) error,
 ) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()

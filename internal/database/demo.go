@@ -31,16 +31,15 @@ type Planted struct {
 // Demo seeds a new SQLite file, or a PostgreSQL database that has no tables.
 func (a *Auditor) Demo(ctx context.Context) (*Demo, error) {
 	// To plant orphans: SQLite does not enforce a key, and PostgreSQL can add one unchecked.
-	inline, afterwards := "", "ALTER TABLE transactions ADD FOREIGN KEY (invoice_id) REFERENCES invoices (id) NOT VALID;"
+	inline := ""
+	afterwards := "ALTER TABLE transactions ADD FOREIGN KEY (invoice_id) REFERENCES invoices (id) NOT VALID;"
 	if _, isFile := a.engine.(*sqlite.Engine); isFile {
 		inline, afterwards = " REFERENCES invoices (id)", ""
 	}
 	err := a.engine.Create(ctx, strings.Replace(demoSQL, " /*key*/", inline, 1)+afterwards)
 	if errors.Is(err, engine.ErrExists) {
-		return nil, fmt.Errorf(
-			"%w, and the demo never writes into one\ngive --url a new file, or a PostgreSQL database with no tables",
-			err,
-		)
+		return nil, fmt.Errorf("%w, and the demo never writes into one\n"+
+			"give --url a new file, or a PostgreSQL database with no tables", err)
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot make the demo database: %w", err)
 	}

@@ -63,12 +63,8 @@ func newPostgres(t *testing.T, script string) *fixture {
 	address.Path = name
 	execPostgres(t, server, "CREATE DATABASE "+name)
 	t.Cleanup(func() { execPostgres(t, server, "DROP DATABASE "+name+" WITH (FORCE)") })
-	return newFixture(
-		t,
-		address.String(),
-		script,
-		func(script string) string { return execPostgres(t, address.String(), script) },
-	)
+	return newFixture(t, address.String(), script,
+		func(script string) string { return execPostgres(t, address.String(), script) })
 }
 
 func scratchName() string { return "auditgate_test_" + strings.ToLower(rand.Text()) }
@@ -101,9 +97,8 @@ func newFixture(t *testing.T, address, script string, exec func(string) string) 
 // asRole returns a fixture that connects as a new role with those rights.
 func (db *fixture) asRole(grants string) *fixture {
 	role, password := scratchName(), rand.Text()
-	db.exec(
-		"CREATE ROLE " + role + " LOGIN PASSWORD '" + password + "'; " + strings.ReplaceAll(grants, "ROLE_NAME", role),
-	)
+	grants = strings.ReplaceAll(grants, "ROLE_NAME", role)
+	db.exec("CREATE ROLE " + role + " LOGIN PASSWORD '" + password + "'; " + grants)
 	db.t.Cleanup(func() { db.exec("DROP OWNED BY " + role + "; DROP ROLE " + role) })
 	address, err := url.Parse(db.address)
 	must(db.t, err)

@@ -22,12 +22,13 @@ func TestGuardOnBothEngines(t *testing.T) {
 			"WITH v (n) AS (VALUES (1)) SELECT * FROM v",
 			"SELECT id, id FROM users INTERSECT SELECT user_id, 1 FROM invoices",
 			"WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n",
-			"SELECT u.name, rank() OVER w, lag(amount) OVER w FROM users u JOIN invoices i ON i.user_id = u.id WINDOW w AS (ORDER BY i.id)",
-			"SELECT CAST(amount AS text), nullif(amount, 0), sqrt(amount), floor(ln(amount)), power(2, 3), CURRENT_DATE FROM invoices",
+			"SELECT u.name, rank() OVER w, lag(amount) OVER w FROM users u JOIN invoices i ON i.user_id = u.id "+
+				"WINDOW w AS (ORDER BY i.id)",
+			"SELECT CAST(amount AS text), nullif(amount, 0), sqrt(amount), floor(ln(amount)), power(2, 3), "+
+				"CURRENT_DATE FROM invoices",
 			`SELECT name FROM users WHERE name LIKE 'A\_%' ESCAPE '\' OR id BETWEEN 1 AND 2 OR id IN (SELECT 1)`,
 		)
-		db.refuses(
-			engine.Forbidden,
+		db.refuses(engine.Forbidden,
 			"update users set name = 'x'",
 			"DELETE FROM absent",
 			"ALTER TABLE users ADD x int",
@@ -41,27 +42,14 @@ func TestGuardOnBothEngines(t *testing.T) {
 			"WITH x AS (SELECT 1) INSERT INTO users SELECT 9, 'x' FROM x",
 			"WITH x AS (SELECT 1) UPDATE users SET name = 'x' RETURNING id",
 		)
-		db.refuses(
-			engine.Unparsable,
-			"",
-			" ; ",
-			"-- only this",
-			"SELECT 'open",
-			"SELECT * FROM",
-			"SELECT 1) AS q, (SELECT 2",
-			"hello",
-			"SELECT $1",
-			"SELECT 1\x00; DELETE FROM users",
-			"SELECT '\xff'",
-			"SELECT 1"+strings.Repeat(" ", engine.MaxStatementBytes),
-		)
+		db.refuses(engine.Unparsable,
+			"", " ; ", "-- only this", "SELECT 'open", "SELECT * FROM", "SELECT 1) AS q, (SELECT 2", "hello",
+			"SELECT $1", "SELECT 1\x00; DELETE FROM users", "SELECT '\xff'",
+			"SELECT 1"+strings.Repeat(" ", engine.MaxStatementBytes))
 		db.refuses(engine.Unsafe, "SELECT writefile('x', 'y')", "SELECT 1 WHERE (SELECT load_extension('x')) IS NULL")
 		db.refuses(engine.Failed, "SELECT absent FROM users", "SELECT 1 FROM absent")
-		equal(
-			t,
-			db.query("SELECT count(*), max(name) FROM users").Rows[0],
-			engine.Row{{Kind: engine.Integer, Text: "2"}, {Kind: engine.Text, Text: "Ada"}},
-		)
+		untouched := engine.Row{{Kind: engine.Integer, Text: "2"}, {Kind: engine.Text, Text: "Ada"}}
+		equal(t, db.query("SELECT count(*), max(name) FROM users").Rows[0], untouched)
 	})
 }
 
@@ -88,8 +76,7 @@ func TestSQLiteGuard(t *testing.T) {
 	)
 	db.refuses(engine.Forbidden, "ATTACH '"+other+"' AS other", "VACUUM INTO '"+other+"'", "CREATE TEMP TABLE t (a)",
 		"pragma query_only = 0", "SELECT 1; ATTACH '"+other+"' AS other", "REINDEX")
-	db.refuses(
-		engine.Unsafe,
+	db.refuses(engine.Unsafe,
 		"SELECT fts3_tokenizer('simple')",
 		"SELECT optimize(notes) FROM notes",
 		"SELECT * FROM pragma_optimize",
@@ -127,11 +114,16 @@ func TestPostgresAdmitsAnalyticSQL(t *testing.T) {
 		"(SELECT 1) UNION (SELECT 2) FETCH FIRST 1 ROW ONLY",
 		"SELECT",
 		"SELECT $x$; DROP TABLE users$x$, E'\\'; --'",
-		"SELECT extract(year FROM now() AT TIME ZONE 'UTC'), trim(both FROM ' a '), substring('abc' FROM 2), position('a' IN 'a'), overlay('a' PLACING 'b' FROM 1)",
-		"SELECT (now(), now()) OVERLAPS (now(), now()), 'a' SIMILAR TO 'a', 'a' IS NORMALIZED, collation for ('a'::text), greatest(1, 2), current_user",
-		`SELECT e.key, e.value, j -> 'a', j @> '{}', j ? 'a', jsonb_path_query(j, '$.a') FROM (SELECT '{"a": 1}'::jsonb j) s, LATERAL jsonb_each(j) e`,
-		"SELECT user_id, grouping(user_id), mode() WITHIN GROUP (ORDER BY amount), (array_agg(id))[1:2] FROM invoices GROUP BY ROLLUP (user_id)",
-		"SELECT (u).name, u.name, public.users.id, t.n FROM users u, public.users, unnest(ARRAY[1]) WITH ORDINALITY t (x, n)",
+		"SELECT extract(year FROM now() AT TIME ZONE 'UTC'), trim(both FROM ' a '), substring('abc' FROM 2), "+
+			"position('a' IN 'a'), overlay('a' PLACING 'b' FROM 1)",
+		"SELECT (now(), now()) OVERLAPS (now(), now()), 'a' SIMILAR TO 'a', 'a' IS NORMALIZED, "+
+			"collation for ('a'::text), greatest(1, 2), current_user",
+		`SELECT e.key, e.value, j -> 'a', j @> '{}', j ? 'a', jsonb_path_query(j, '$.a') `+
+			`FROM (SELECT '{"a": 1}'::jsonb j) s, LATERAL jsonb_each(j) e`,
+		"SELECT user_id, grouping(user_id), mode() WITHIN GROUP (ORDER BY amount), (array_agg(id))[1:2] "+
+			"FROM invoices GROUP BY ROLLUP (user_id)",
+		"SELECT (u).name, u.name, public.users.id, t.n "+
+			"FROM users u, public.users, unnest(ARRAY[1]) WITH ORDINALITY t (x, n)",
 		"SELECT count(*) FROM invoices TABLESAMPLE BERNOULLI (10)",
 		"SELECT pg_size_pretty(pg_total_relation_size('users')), to_char(now(), 'YYYY')",
 		"SELECT a.state, l.mode, c.oid, c.relname FROM pg_stat_activity a, pg_locks l, pg_class c",
@@ -149,12 +141,13 @@ func TestPostgresRefusesWhatReadOnlyAllows(t *testing.T) {
 		CREATE EXTENSION dblink; CREATE SEQUENCE ticket; SELECT lo_create(4242);
 		CREATE FUNCTION write() RETURNS integer LANGUAGE sql AS $$INSERT INTO users VALUES (9, 'x') RETURNING id$$;`)
 	file := db.exec("SHOW data_directory") + "/" + scratchName()
-	state := `SELECT ((SELECT count(*) FROM users), (SELECT count(*) FROM pg_class), (SELECT array_agg(oid) FROM pg_largeobject_metadata),
-		(SELECT is_called FROM ticket), (SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND objid = 4242), pg_stat_file('` + file + `', true))`
+	state := `SELECT ((SELECT count(*) FROM users), (SELECT count(*) FROM pg_class),
+		(SELECT array_agg(oid) FROM pg_largeobject_metadata), (SELECT is_called FROM ticket),
+		(SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND objid = 4242),
+		pg_stat_file('` + file + `', true))`
 	before := db.exec(state)
 
-	db.refuses(
-		engine.Forbidden,
+	db.refuses(engine.Forbidden,
 		"SET TRANSACTION READ WRITE",
 		"RESET transaction_read_only",
 		"RESET ALL",
@@ -175,8 +168,7 @@ func TestPostgresRefusesWhatReadOnlyAllows(t *testing.T) {
 		"WITH m AS (MERGE INTO users USING invoices ON true WHEN MATCHED THEN DELETE) SELECT 1",
 		"/* /* nested */ SELECT */ DELETE FROM users",
 	)
-	db.refuses(
-		engine.Unsafe,
+	db.refuses(engine.Unsafe,
 		"SELECT set_config('transaction_read_only', NULL, true), write()",
 		"SELECT write()",
 		"SELECT public.lower('a')",
@@ -194,15 +186,19 @@ func TestPostgresRefusesWhatReadOnlyAllows(t *testing.T) {
 		"SELECT ('ticket'::regclass).nextval",
 	)
 	for _, call := range []string{
-		"nextval('ticket')", "setval('ticket', 5)", "pg_read_file('PG_VERSION')", "lo_export(4242, '" + file + "')", "lo_create(0)", "lo_unlink(4242)",
-		"lo_import('PG_VERSION')", "dblink_exec('" + db.address + "', 'DELETE FROM invoices')", "pg_advisory_lock(4242)", "pg_notify('a', 'b')",
-		"pg_cancel_backend(pg_backend_pid())", "pg_terminate_backend(pg_backend_pid())", "pg_stat_reset()", "pg_ls_dir('.')", "pg_ls_waldir()",
-		"pg_sleep(0)", "pg_switch_wal()", "pg_backup_start('x')", "pg_create_physical_replication_slot('x')", "pg_logical_emit_message(false, 'a', 'b')",
-		"pg_reload_conf()", "txid_current()", "query_to_xml('SELECT lo_create(0)', true, true, '')", "ts_stat('SELECT null::tsvector')",
+		"nextval('ticket')", "setval('ticket', 5)", "pg_read_file('PG_VERSION')",
+		"lo_export(4242, '" + file + "')", "lo_create(0)", "lo_unlink(4242)", "lo_import('PG_VERSION')",
+		"dblink_exec('" + db.address + "', 'DELETE FROM invoices')", "pg_advisory_lock(4242)", "pg_notify('a', 'b')",
+		"pg_cancel_backend(pg_backend_pid())", "pg_terminate_backend(pg_backend_pid())", "pg_stat_reset()",
+		"pg_ls_dir('.')", "pg_ls_waldir()", "pg_sleep(0)", "pg_switch_wal()", "pg_backup_start('x')",
+		"pg_create_physical_replication_slot('x')", "pg_logical_emit_message(false, 'a', 'b')",
+		"pg_reload_conf()", "txid_current()",
+		"query_to_xml('SELECT lo_create(0)', true, true, '')", "ts_stat('SELECT null::tsvector')",
 		"ts_rewrite('a'::tsquery, 'SELECT null::tsquery, null::tsquery')",
 	} {
 		for _, place := range []string{
-			"SELECT CALL", "SELECT * FROM pg_catalog.CALL", "SELECT 1 ORDER BY CALL", "SELECT 1 LIMIT CALL", "VALUES (CALL)",
+			"SELECT CALL", "SELECT * FROM pg_catalog.CALL",
+			"SELECT 1 ORDER BY CALL", "SELECT 1 LIMIT CALL", "VALUES (CALL)",
 			"SELECT count(*) FILTER (WHERE CALL IS NULL) OVER ()", "WITH x AS (SELECT CALL) SELECT 1 UNION SELECT 2",
 			"SELECT (ARRAY[1])[CALL]", "SELECT * FROM XMLTABLE('/a' PASSING '<a/>' COLUMNS c text DEFAULT CALL)",
 		} {
@@ -228,8 +224,7 @@ func TestPostgresRefusesHiddenCalls(t *testing.T) {
 		CREATE VIEW aside."odd ""view" AS SELECT lo_create(0);
 		CREATE VIEW outer_view AS SELECT * FROM aside."odd ""view";
 		CREATE VIEW by_operator AS SELECT 1 === 1;`)
-	db.refuses(
-		engine.Unsafe,
+	db.refuses(engine.Unsafe,
 		"SELECT lower(1)",
 		"SELECT soundex('a')",
 		"SELECT json_value('a', 'b')",
@@ -259,7 +254,9 @@ func TestPostgresVetsEachQueryAnew(t *testing.T) {
 
 func TestAReusedConnectionIsAsGuardedAsANewOne(t *testing.T) {
 	onBothEngines(t, shop, func(t *testing.T, db *fixture) {
-		for _, sql := range []string{"SELECT fts3_tokenizer('simple')", "SELECT set_config('transaction_read_only', 'off', true)"} {
+		for _, sql := range []string{
+			"SELECT fts3_tokenizer('simple')", "SELECT set_config('transaction_read_only', 'off', true)",
+		} {
 			db.admits("SELECT 1")
 			db.profile("users")
 			db.refuses(engine.Unsafe, sql)
@@ -291,8 +288,11 @@ func TestPostgresReadsStringsAsTheGuardDoes(t *testing.T) {
 func TestDeepStatementsAreRefusedWithoutACrash(t *testing.T) {
 	onBothEngines(t, shop, func(t *testing.T, db *fixture) {
 		for _, sql := range []string{
-			"SELECT 1" + strings.Repeat("+1", 32000), "SELECT absent" + strings.Repeat("+1", 7900), "SELECT absent" + strings.Repeat(" ISNULL", 9000),
-			"SELECT " + strings.Repeat("(", 30000) + "1" + strings.Repeat(")", 30000), "SELECT " + strings.Repeat("abs(", 12000) + "1" + strings.Repeat(")", 12000),
+			"SELECT 1" + strings.Repeat("+1", 32000),
+			"SELECT absent" + strings.Repeat("+1", 7900),
+			"SELECT absent" + strings.Repeat(" ISNULL", 9000),
+			"SELECT " + strings.Repeat("(", 30000) + "1" + strings.Repeat(")", 30000),
+			"SELECT " + strings.Repeat("abs(", 12000) + "1" + strings.Repeat(")", 12000),
 		} {
 			if _, err := db.Query(t.Context(), sql, testBytes); err == nil {
 				t.Errorf("%.40s... was answered", sql)

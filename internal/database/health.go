@@ -100,10 +100,8 @@ func (h *Health) plan(dialect engine.Dialect, tables []*engine.Table) []check {
 	for _, table := range tables {
 		counts = append(counts, h.countCheck(table))
 		if table.RowSecurity {
-			h.NotChecked = append(
-				h.NotChecked,
-				fmt.Sprintf("the rows of %s that row-level security hides, and references to that table", table.Label),
-			)
+			h.NotChecked = append(h.NotChecked,
+				fmt.Sprintf("the rows of %s that row-level security hides, and references to that table", table.Label))
 		}
 		if len(table.PrimaryKey) == 0 && table.Problem == "" {
 			h.NoPrimaryKey = append(h.NoPrimaryKey, table.Label)
@@ -111,10 +109,8 @@ func (h *Health) plan(dialect engine.Dialect, tables []*engine.Table) []check {
 		for _, key := range table.ForeignKeys {
 			relationship := Relationship{Table: table.Label, ForeignKey: key}
 			if !isIndexed(table, key.Columns) {
-				h.UnindexedForeignKeys = append(
-					h.UnindexedForeignKeys,
-					UnindexedKey{relationship, dialect.AddIndex(table, key.Columns)},
-				)
+				h.UnindexedForeignKeys = append(h.UnindexedForeignKeys,
+					UnindexedKey{relationship, dialect.AddIndex(table, key.Columns)})
 			}
 			if !hidden[key.Parent] {
 				joins = append(joins, h.orphanCheck(table, relationship))
@@ -167,10 +163,8 @@ func (h *Health) orphanCheck(table *engine.Table, key Relationship) check {
 		for i, column := range key.Columns {
 			child := "child." + engine.Quote(column)
 			present = append(present, child+" IS NOT NULL")
-			matching = append(
-				matching,
-				fmt.Sprintf("parent.%s %s %s", engine.Quote(key.ParentColumns[i]), key.Operators[i], child),
-			)
+			matching = append(matching,
+				fmt.Sprintf("parent.%s %s %s", engine.Quote(key.ParentColumns[i]), key.Operators[i], child))
 		}
 		source := fmt.Sprintf("%s AS child WHERE %s AND NOT EXISTS (SELECT 1 FROM %s AS parent WHERE %s)",
 			table.SQL(), strings.Join(present, " AND "), key.ParentSQL, strings.Join(matching, " AND "))

@@ -42,8 +42,11 @@ const composite = `
 CREATE TABLE "order" (region text, "No." integer, PRIMARY KEY ("No.", region));
 CREATE TABLE served (id integer PRIMARY KEY, r text, n integer, FOREIGN KEY (n, r) REFERENCES "order");
 CREATE INDEX served_ix ON served (r, n, id);
-CREATE TABLE unserved (id integer PRIMARY KEY, r text, n integer, FOREIGN KEY (n, r) REFERENCES "order" ("No.", region));
-CREATE INDEX late ON unserved (id, n, r); CREATE INDEX part ON unserved (n, r) WHERE n > 0; CREATE INDEX computed ON unserved (lower(r), n);
+CREATE TABLE unserved (id integer PRIMARY KEY, r text, n integer,
+	FOREIGN KEY (n, r) REFERENCES "order" ("No.", region));
+CREATE INDEX late ON unserved (id, n, r);
+CREATE INDEX part ON unserved (n, r) WHERE n > 0;
+CREATE INDEX computed ON unserved (lower(r), n);
 CREATE TABLE extra (id integer PRIMARY KEY REFERENCES served);
 CREATE VIEW recent AS SELECT id FROM served;
 INSERT INTO served VALUES (1, 'half a key is no orphan', NULL);
@@ -57,15 +60,11 @@ func TestCompositeKeys(t *testing.T) {
 
 		schema, err := db.Schema(t.Context(), "")
 		must(t, err)
-		equal(
-			t,
-			spell(schema.Relationships),
-			[]string{
-				"extra (id) → served (id)",
-				"served (n, r) → order (No., region)",
-				"unserved (n, r) → order (No., region)",
-			},
-		)
+		equal(t, spell(schema.Relationships), []string{
+			"extra (id) → served (id)",
+			"served (n, r) → order (No., region)",
+			"unserved (n, r) → order (No., region)",
+		})
 		equal(t, schema.Tables[1].PrimaryKey, []string{"No.", "region"})
 		equal(t, schema.Tables[2].Kind, engine.View)
 		contains(t, schema.Mermaid, `t2["order"] {`, " No_ PK\n", `t4 ||--o| t1 : "id"`, `t2 |o--o{ t4 : "n, r"`)
@@ -84,11 +83,10 @@ func TestCompositeKeys(t *testing.T) {
 }
 
 func TestSQLiteWithBrokenParts(t *testing.T) {
-	db := newSQLite(
-		t,
-		`CREATE TABLE Parent (id integer PRIMARY KEY); CREATE TABLE gone (a); CREATE VIEW broken AS SELECT a FROM gone; DROP TABLE gone;
-		CREATE TABLE child (id integer PRIMARY KEY, lost REFERENCES gone, p REFERENCES PARENT); INSERT INTO child VALUES (1, 1, 7)`,
-	)
+	db := newSQLite(t, `CREATE TABLE Parent (id integer PRIMARY KEY);
+		CREATE TABLE gone (a); CREATE VIEW broken AS SELECT a FROM gone; DROP TABLE gone;
+		CREATE TABLE child (id integer PRIMARY KEY, lost REFERENCES gone, p REFERENCES PARENT);
+		INSERT INTO child VALUES (1, 1, 7)`)
 	health := db.health()
 	equal(t, spell(health.Orphans), []string{"child (p) → Parent (id)"})
 	contains(t, strings.Join(health.NotChecked, "\n"), "orphans in child (lost): gone is missing")
@@ -100,29 +98,24 @@ func TestSQLiteWithBrokenParts(t *testing.T) {
 func TestPostgresSchemasAndRights(t *testing.T) {
 	owner := newPostgres(t, shop+`
 		CREATE SCHEMA "Sales"; CREATE SCHEMA hr; CREATE TABLE hr.notes (); CREATE TABLE "Sales".notes ();
-		CREATE TABLE "Sales".users (id integer PRIMARY KEY, owner integer REFERENCES public.users) PARTITION BY RANGE (id);
+		CREATE TABLE "Sales".users (id integer PRIMARY KEY, owner integer REFERENCES public.users)
+			PARTITION BY RANGE (id);
 		CREATE TABLE "Sales".early PARTITION OF "Sales".users DEFAULT; INSERT INTO "Sales".users VALUES (1, 1);
 		CREATE TABLE calls (id integer PRIMARY KEY REFERENCES "Sales".users);
 		ALTER TABLE users ENABLE ROW LEVEL SECURITY;`)
-	equal(
-		t,
-		[]int64{owner.profile("users").Rows, owner.profile("sales.users").Rows, owner.profile(`"Sales".early`).Rows},
-		[]int64{2, 1, 1},
-	)
+	equal(t, owner.profile("users").Rows, 2)
+	equal(t, owner.profile("sales.users").Rows, 1)
+	equal(t, owner.profile(`"Sales".early`).Rows, 1)
 	if _, err := owner.Profile(t.Context(), "notes"); err == nil || !strings.Contains(err.Error(), `"hr"."notes"`) {
 		t.Errorf("an ambiguous name gave %v", err)
 	}
 	schema, err := owner.Schema(t.Context(), "")
 	must(t, err)
-	equal(
-		t,
-		spell(schema.Relationships),
-		[]string{
-			"Sales.users (owner) → users (id)",
-			"calls (id) → Sales.users (id)",
-			"invoices (user_id) → users (id)",
-		},
-	)
+	equal(t, spell(schema.Relationships), []string{
+		"Sales.users (owner) → users (id)",
+		"calls (id) → Sales.users (id)",
+		"invoices (user_id) → users (id)",
+	})
 
 	health := owner.asRole("GRANT SELECT ON users, invoices TO ROLE_NAME").health()
 	equal(t, len(health.Orphans), 0)

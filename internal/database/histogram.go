@@ -45,10 +45,8 @@ func (c *ColumnProfile) askRanges(numbers *scan) {
 			}
 			counted = below.Int()
 			if i == len(edges)-1 && counted < c.numbers {
-				c.Histogram = append(
-					c.Histogram,
-					Bar{Label: formatNumber(edge) + " and up", Count: c.numbers - counted},
-				)
+				c.Histogram = append(c.Histogram,
+					Bar{Label: formatNumber(edge) + " and up", Count: c.numbers - counted})
 			}
 		}, "count(*) FILTER (WHERE x < %s)", engine.Literal(edge))
 	}

@@ -148,11 +148,8 @@ func (m *measurement) askTotals(c *ColumnProfile) {
 	if c.unique {
 		m.columns.ask(func(v engine.Value) { c.Distinct = v.Int() }, "count(%s)", countable(c.column))
 	} else {
-		m.columns.ask(
-			func(v engine.Value) { c.Distinct = v.Int() },
-			"count(DISTINCT %s)",
-			m.session.Comparable(c.column),
-		)
+		m.columns.ask(func(v engine.Value) { c.Distinct = v.Int() }, "count(DISTINCT %s)",
+			m.session.Comparable(c.column))
 	}
 	if c.has(PrimaryKey) || c.has(ForeignKey) || c.column.Class != engine.Numeric && c.column.Class != engine.Untyped {
 		return

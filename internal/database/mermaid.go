@@ -24,13 +24,8 @@ func mermaid(tables []*engine.Table) string {
 	for _, table := range tables {
 		out.WriteString(declare(table.Label) + " {\n")
 		for _, column := range table.Columns {
-			line := mermaidWord(
-				cmp.Or(column.Type, "any"),
-			) + " " + mermaidWord(
-				column.Name,
-			) + " " + joinKeys(
-				keysOf(table, column.Name),
-			)
+			kind, keys := mermaidWord(cmp.Or(column.Type, "any")), joinKeys(keysOf(table, column.Name))
+			line := kind + " " + mermaidWord(column.Name) + " " + keys
 			out.WriteString("        " + strings.TrimSpace(line) + "\n")
 		}
 		out.WriteString("    }\n")
@@ -49,10 +44,8 @@ func mermaid(tables []*engine.Table) string {
 
 func cardinality(table *engine.Table, key engine.ForeignKey) string {
 	parent, child := "||", "o{"
-	if slices.ContainsFunc(
-		table.Columns,
-		func(c engine.Column) bool { return c.Nullable && slices.Contains(key.Columns, c.Name) },
-	) {
+	isOptional := func(c engine.Column) bool { return c.Nullable && slices.Contains(key.Columns, c.Name) }
+	if slices.ContainsFunc(table.Columns, isOptional) {
 		parent = "|o"
 	}
 	if isUnique(table, key.Columns) {
@@ -83,9 +76,7 @@ func mermaidWord(text string) string {
 
 // startsLikeKey reports PK, FK or UK up to where Mermaid sees a word's end, which is at any non-ASCII letter too.
 func startsLikeKey(word string) bool {
-	end := strings.IndexFunc(
-		word+"(",
-		func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune("()[]", r) },
-	)
+	end := strings.IndexFunc(word+"(",
+		func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune("()[]", r) })
 	return slices.Contains([]Key{PrimaryKey, ForeignKey, UniqueKey}, Key(strings.ToUpper(word[:end])))
 }

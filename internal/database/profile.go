@@ -111,10 +111,8 @@ func (a *Auditor) Profile(ctx context.Context, name string) (*Profile, error) {
 		profile.Notes = append(profile.Notes, engine.MaskedNote)
 	}
 	if p.table.RowSecurity {
-		profile.Notes = append(
-			profile.Notes,
-			"Row-level security applies: the figures cover only the rows that this role may see.",
-		)
+		profile.Notes = append(profile.Notes,
+			"Row-level security applies: the figures cover only the rows that this role may see.")
 	}
 	profile.Notes = append(profile.Notes, p.warnings...)
 	profile.ElapsedMS = millisecondsSince(began)
@@ -242,10 +240,8 @@ func (p *profiler) sweep(ctx context.Context, profile *Profile) error {
 			column.noteExtremes()
 		}
 		profile.RowsEstimated = false
-		profile.Notes = append(
-			profile.Notes,
-			"The row count, nulls, minima and maxima are the whole table's; the other figures are the sample's.",
-		)
+		profile.Notes = append(profile.Notes,
+			"The row count, nulls, minima and maxima are the whole table's; the other figures are the sample's.")
 		return nil
 	})
 }

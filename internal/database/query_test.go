@@ -62,52 +62,33 @@ func rowsAsJSON(t *testing.T, result *QueryResult) string {
 func TestSQLiteValuesAreExact(t *testing.T) {
 	db := newSQLite(t, `CREATE TABLE t (a date, b timestamp, c datetime, d boolean);
 		INSERT INTO t VALUES ('2024-02-29', 'soon', 1700000000, 2)`)
-	equal(
-		t,
-		rowsAsJSON(
-			t,
-			db.query(
-				"SELECT *, 9007199254740993, -7, 0.1 + 0.2, 2.0, 1e999, NULL, x'00ff', CAST(x'ff' AS text), '' FROM t",
-			),
-		),
-		`[["2024-02-29","soon",1700000000,2,"9007199254740993",-7,0.30000000000000004,2.0,"Infinity",null,"\\x00ff","\\xff",""]]`,
-	)
-	equal(
-		t,
-		rowsAsJSON(
-			t,
-			db.query(
-				"SELECT floor(-1.5), ceil(9007199254740993), sqrt(NULL), ln(0), log(2, 8), pow(NULL, 0), sqrt('4')",
-			),
-		),
-		`[[-2.0,"9007199254740993",null,null,3.0,null,2.0]]`,
-	)
+	values := db.query("SELECT *, 9007199254740993, -7, 0.1 + 0.2, 2.0, 1e999, " +
+		"NULL, x'00ff', CAST(x'ff' AS text), '' FROM t")
+	equal(t, rowsAsJSON(t, values), `[["2024-02-29","soon",1700000000,2,"9007199254740993",-7,0.30000000000000004,`+
+		`2.0,"Infinity",null,"\\x00ff","\\xff",""]]`)
+
+	computed := db.query("SELECT floor(-1.5), ceil(9007199254740993), sqrt(NULL), ln(0), log(2, 8), " +
+		"pow(NULL, 0), sqrt('4')")
+	equal(t, rowsAsJSON(t, computed), `[[-2.0,"9007199254740993",null,null,3.0,null,2.0]]`)
 }
 
 func TestPostgresValuesAreExact(t *testing.T) {
-	db := newPostgres(
-		t,
-		"",
-	).asRole(`ALTER ROLE ROLE_NAME SET DateStyle = German; ALTER ROLE ROLE_NAME SET extra_float_digits = -5;
+	db := newPostgres(t, "").asRole(`ALTER ROLE ROLE_NAME SET DateStyle = German;
+		ALTER ROLE ROLE_NAME SET extra_float_digits = -5;
 		ALTER ROLE ROLE_NAME SET bytea_output = escape`)
-	result := db.query(
-		`SELECT 9007199254740993, 12345678901234567890.10, 0.1::float8 + 0.2, 'NaN'::float8, '-Infinity'::float4, 'NaN'::numeric,
-		NULL, '', true, date '2024-02-29', 'infinity'::timestamp, '\x00ff'::bytea, ARRAY[1, NULL], '{"n": 1e400}'::json`,
-	)
-	equal(
-		t,
-		rowsAsJSON(t, result),
-		`[["9007199254740993","12345678901234567890.10",0.30000000000000004,"NaN","-Infinity","NaN",`+
-			`null,"",true,"2024-02-29","infinity","\\x00ff","{1,NULL}","{\"n\": 1e400}"]]`,
-	)
+	result := db.query(`SELECT 9007199254740993, 12345678901234567890.10, 0.1::float8 + 0.2,
+		'NaN'::float8, '-Infinity'::float4, 'NaN'::numeric, NULL, '', true, date '2024-02-29',
+		'infinity'::timestamp, '\x00ff'::bytea, ARRAY[1, NULL], '{"n": 1e400}'::json`)
+	const want = `[["9007199254740993","12345678901234567890.10",0.30000000000000004,"NaN","-Infinity","NaN",` +
+		`null,"",true,"2024-02-29","infinity","\\x00ff","{1,NULL}","{\"n\": 1e400}"]]`
+	equal(t, rowsAsJSON(t, result), want)
 	equal(t, result.Notes, nil)
 }
 
 func TestCellsStayText(t *testing.T) {
 	db := newSQLite(t, shop)
-	result := db.query(
-		`SELECT 'a|b' AS "<b>", NULL AS b, 'NULL' AS c, '*NULL*' AS d, 'x' || char(10, 27) || '# y' AS e, '' AS f, '[a](b)' AS g`,
-	)
+	result := db.query(`SELECT 'a|b' AS "<b>", NULL AS b, 'NULL' AS c, '*NULL*' AS d,
+		'x' || char(10, 27) || '# y' AS e, '' AS f, '[a](b)' AS g`)
 	contains(t, strings.Join(strings.Fields(result.Markdown()), " "),
 		`| \<b\> | b |`, `| a\|b | *NULL* | NULL | \*NULL\* | "x\\n\\x1b\# y" | "" | \[a\](b) |`, "1 row, ")
 }
@@ -129,13 +110,9 @@ func TestAnEndlessQueryIsStopped(t *testing.T) {
 			t.Error("a cancelled query was answered")
 		}
 		if strings.HasPrefix(db.address, "postgres") {
-			equal(
-				t,
-				db.exec(
-					"SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' AND application_name = 'auditgate'",
-				),
-				"0",
-			)
+			const countRunning = "SELECT count(*) FROM pg_stat_activity " +
+				"WHERE datname = current_database() AND state = 'active' AND application_name = 'auditgate'"
+			equal(t, db.exec(countRunning), "0")
 		}
 		db.admits("SELECT 1")
 	})
@@ -232,7 +209,8 @@ func TestFileAddresses(t *testing.T) {
 	const name = "my shop #1 é.db"
 	must(t, os.Rename(db.address, filepath.Join(dir, name)))
 	for _, address := range []string{
-		name, filepath.Join(dir, name), "sqlite:///" + name, "SQLite+aiosqlite:///./" + name + "?mode=rwc", "file:./" + name,
+		name, filepath.Join(dir, name), "sqlite:///" + name,
+		"SQLite+aiosqlite:///./" + name + "?mode=rwc", "file:./" + name,
 		"sqlite:///" + filepath.ToSlash(filepath.Join(dir, name)), "sqlite:///my%20shop%20%231%20é.db",
 	} {
 		auditor, err := Open(address, dir)
@@ -247,10 +225,11 @@ func TestNoErrorHoldsThePassword(t *testing.T) {
 	// A socket in an empty folder: nothing listens there.
 	socket := "host=" + filepath.ToSlash(t.TempDir())
 	for _, address := range []string{
-		"postgresql+psycopg://u:SECRET@/db?" + socket, "postgres://u:a@SECRET@/db?" + socket, "postgres:///db?password=SECRET&" + socket,
-		"postgres://u:1/SECRET@/db?" + socket, "postgres://u:1?SECRET@/db", "postgres://u:SECRET%zz@/db?" + socket, "postgres://u:SECRET@:port/db",
-		socket + " password=SECRET", socket + " password='SECRET", "mysql://u:SECRET@h/db", "postgres:/u:SECRET@h/db", "u:SECRET@h/db",
-		"Server=h;Password=SECRET",
+		"postgresql+psycopg://u:SECRET@/db?" + socket, "postgres://u:a@SECRET@/db?" + socket,
+		"postgres:///db?password=SECRET&" + socket, "postgres://u:1/SECRET@/db?" + socket,
+		"postgres://u:1?SECRET@/db", "postgres://u:SECRET%zz@/db?" + socket, "postgres://u:SECRET@:port/db",
+		socket + " password=SECRET", socket + " password='SECRET",
+		"mysql://u:SECRET@h/db", "postgres:/u:SECRET@h/db", "u:SECRET@h/db", "Server=h;Password=SECRET",
 	} {
 		auditor, err := Open(address, t.TempDir())
 		if err == nil {

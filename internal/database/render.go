@@ -51,11 +51,8 @@ func (s *Schema) Markdown() string {
 		p.list(edges)
 		p.code("mermaid", s.Mermaid)
 	}
-	return p.footer(
-		s.Notes,
-		report.Count(len(s.Tables), "table")+", "+report.Count(len(s.Relationships), "foreign key"),
-		s.ElapsedMS,
-	)
+	return p.footer(s.Notes,
+		report.Count(len(s.Tables), "table")+", "+report.Count(len(s.Relationships), "foreign key"), s.ElapsedMS)
 }
 
 func (p *page) describe(table *engine.Table) {
@@ -69,16 +66,8 @@ func (p *page) describe(table *engine.Table) {
 			if c.Nullable {
 				nullable = "yes"
 			}
-			rows = append(
-				rows,
-				[]string{
-					text(c.Name),
-					report.MarkdownText(c.Type),
-					nullable,
-					joinKeys(keysOf(table, c.Name)),
-					report.MarkdownText(c.Default),
-				},
-			)
+			keys, initial := joinKeys(keysOf(table, c.Name)), report.MarkdownText(c.Default)
+			rows = append(rows, []string{text(c.Name), report.MarkdownText(c.Type), nullable, keys, initial})
 		}
 		p.table(rows)
 	}
@@ -86,13 +75,8 @@ func (p *page) describe(table *engine.Table) {
 }
 
 func (r Relationship) String() string {
-	return fmt.Sprintf(
-		"%s (%s) → %s (%s)",
-		r.Table,
-		strings.Join(r.Columns, ", "),
-		r.Parent,
-		strings.Join(r.ParentColumns, ", "),
-	)
+	return fmt.Sprintf("%s (%s) → %s (%s)",
+		r.Table, strings.Join(r.Columns, ", "), r.Parent, strings.Join(r.ParentColumns, ", "))
 }
 
 // Markdown implements Report.
@@ -114,18 +98,8 @@ func (profile *Profile) Markdown() string {
 			low, high = cell(c.Min), cell(c.Max)
 		}
 		nulls := fmt.Sprintf("%d (%s)", c.Nulls, percent(c.NullRate))
-		rows = append(
-			rows,
-			[]string{
-				text(c.Name),
-				report.MarkdownText(c.Type),
-				joinKeys(c.Keys),
-				nulls,
-				strconv.FormatInt(c.Distinct, 10),
-				low,
-				high,
-			},
-		)
+		keys, distinct := joinKeys(c.Keys), strconv.FormatInt(c.Distinct, 10)
+		rows = append(rows, []string{text(c.Name), report.MarkdownText(c.Type), keys, nulls, distinct, low, high})
 	}
 	p.table(rows)
 	for _, c := range profile.Columns {
@@ -147,16 +121,9 @@ func (p *page) distribution(c *ColumnProfile) {
 	}
 	p.block("### %s", text(c.Name))
 	if d := c.Numbers; d != nil {
-		p.block(
-			"Mean %.8g, standard deviation %.8g, quartiles %s, %s and %s. Outliers: %d by IQR, %d by Z-score.",
-			d.Mean,
-			d.StdDev,
-			formatNumber(d.Q1),
-			formatNumber(d.Median),
-			formatNumber(d.Q3),
-			d.IQROutliers,
-			d.ZOutliers,
-		)
+		p.block("Mean %.8g, standard deviation %.8g, quartiles %s, %s and %s. Outliers: %d by IQR, %d by Z-score.",
+			d.Mean, d.StdDev, formatNumber(d.Q1), formatNumber(d.Median), formatNumber(d.Q3), d.IQROutliers,
+			d.ZOutliers)
 	} else if int64(len(c.Histogram)) < c.Distinct {
 		p.block("The commonest of %d values:", c.Distinct)
 	}
@@ -174,14 +141,8 @@ func chart(bars []Bar) string {
 	var out strings.Builder
 	for _, bar := range bars {
 		length := (bar.Count*longestBar + most - 1) / most
-		line := fmt.Sprintf(
-			"%-*s  %*d %s",
-			width,
-			visible(bar.Label),
-			len(strconv.FormatInt(most, 10)),
-			bar.Count,
-			strings.Repeat("█", int(length)),
-		)
+		line := fmt.Sprintf("%-*s  %*d %s",
+			width, visible(bar.Label), len(strconv.FormatInt(most, 10)), bar.Count, strings.Repeat("█", int(length)))
 		out.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	return out.String()
@@ -198,13 +159,8 @@ func (h *Health) Markdown() string {
 	p.findings("Foreign keys with no index", found, slices.Compact(statements))
 	found, statements = nil, nil
 	for _, orphans := range h.Orphans {
-		found, statements = append(
-			found,
-			orphans.String()+": "+report.Count(int(orphans.Rows), "row"),
-		), append(
-			statements,
-			orphans.Query,
-		)
+		found = append(found, orphans.String()+": "+report.Count(int(orphans.Rows), "row"))
+		statements = append(statements, orphans.Query)
 	}
 	p.findings("Orphan rows", found, statements)
 	p.findings("Tables with no primary key", h.NoPrimaryKey, nil)

@@ -87,11 +87,8 @@ func find(tables []*engine.Table, name string) (*engine.Table, error) {
 				return !equal(t.Label, name) && !equal(engine.Quote(t.Label), name)
 			})
 			if len(byLabel) != 1 {
-				return nil, fmt.Errorf(
-					"%q could be several tables\nname one of: %s",
-					name,
-					listOf(matches, (*engine.Table).SQL),
-				)
+				return nil, fmt.Errorf("%q could be several tables\nname one of: %s",
+					name, listOf(matches, (*engine.Table).SQL))
 			}
 			matches = byLabel
 		}
@@ -102,11 +99,8 @@ func find(tables []*engine.Table, name string) (*engine.Table, error) {
 	if len(tables) == 0 {
 		return nil, fmt.Errorf("there is no table %q: the database is empty", name)
 	}
-	return nil, fmt.Errorf(
-		"there is no table %q\nname one of: %s",
-		name,
-		listOf(tables, func(t *engine.Table) string { return t.Label }),
-	)
+	return nil, fmt.Errorf("there is no table %q\nname one of: %s",
+		name, listOf(tables, func(t *engine.Table) string { return t.Label }))
 }
 
 func spellings(t *engine.Table) []string {
@@ -150,10 +144,8 @@ func keysOf(table *engine.Table, column string) []Key {
 	} else if isUnique(table, []string{column}) {
 		keys = append(keys, UniqueKey)
 	}
-	if slices.ContainsFunc(
-		table.ForeignKeys,
-		func(key engine.ForeignKey) bool { return slices.Contains(key.Columns, column) },
-	) {
+	hasColumn := func(key engine.ForeignKey) bool { return slices.Contains(key.Columns, column) }
+	if slices.ContainsFunc(table.ForeignKeys, hasColumn) {
 		keys = append(keys, ForeignKey)
 	}
 	return keys

@@ -53,11 +53,8 @@ func NewResult(columns []string, maxRows, maxBytes int) *Result {
 // Add takes the next row, and reports false once the result is full.
 func (r *Result) Add(row Row) bool {
 	if r.RowCount == r.maxRows {
-		r.truncate(
-			"Only the first %d rows are shown. Aggregate, filter, or page with LIMIT (%d at most) and OFFSET.",
-			r.maxRows,
-			MaxRows,
-		)
+		r.truncate("Only the first %d rows are shown. Aggregate, filter, or page with LIMIT (%d at most) and OFFSET.",
+			r.maxRows, MaxRows)
 		return false
 	}
 	r.mask(row)

@@ -14,11 +14,8 @@ func Allowed(name string) bool {
 }
 
 var allowedFunctions = sync.OnceValue(func() []string {
-	return slices.Sorted(
-		strings.FieldsSeq(
-			aggregates + mathematics + text + dates + collections + documents + others + catalog + extensions,
-		),
-	)
+	names := aggregates + mathematics + text + dates + collections + documents + others + catalog + extensions
+	return slices.Sorted(strings.FieldsSeq(names))
 })
 
 const aggregates = `
@@ -73,7 +70,8 @@ jsonb_object_agg_strict jsonb_object_agg_unique jsonb_object_keys jsonb_path_exi
 jsonb_path_match jsonb_path_match_tz jsonb_path_query jsonb_path_query_array jsonb_path_query_array_tz
 jsonb_path_query_first jsonb_path_query_first_tz jsonb_path_query_tz jsonb_populate_record jsonb_populate_recordset
 jsonb_pretty jsonb_set jsonb_set_lax jsonb_strip_nulls jsonb_to_record jsonb_to_recordset jsonb_to_tsvector jsonb_typeof
-xml_is_well_formed xml_is_well_formed_content xml_is_well_formed_document xmlcomment xmlexists xmltext xpath xpath_exists
+xml_is_well_formed xml_is_well_formed_content xml_is_well_formed_document xmlcomment xmlexists xmltext
+xpath xpath_exists
 `
 
 // The casts written as calls, geometry, networks, identifiers and sampling methods.

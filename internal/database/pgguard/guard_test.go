@@ -9,14 +9,13 @@ import (
 )
 
 func TestNames(t *testing.T) {
-	statement, err := Check(
-		`; SELECT lower(u.name), pg_catalog.abs(1 OPERATOR(ops.+) 2)::kinds.cents FROM "a""\b".users u LIMIT 1; -- end`,
-	)
+	const sql = ` SELECT lower(u.name), pg_catalog.abs(1 OPERATOR(ops.+) 2)::kinds.cents FROM "a""\b".users u LIMIT 1`
+	statement, err := Check(";" + sql + "; -- end")
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := &Statement{
-		SQL:      ` SELECT lower(u.name), pg_catalog.abs(1 OPERATOR(ops.+) 2)::kinds.cents FROM "a""\b".users u LIMIT 1`,
+		SQL:      sql,
 		HasLimit: true,
 		Names: Names{
 			Functions: []string{"lower"},
@@ -35,20 +34,13 @@ func TestNames(t *testing.T) {
 
 // Text that looks like the parser's own JSON must neither hide a call nor pass for one.
 func TestQuotedTextIsOnlyText(t *testing.T) {
-	piece := rapid.SampledFrom(
-		[]string{`"`, `\`, `'`, `":`, `}`, `]`, `,`, `{"funcname":[`, "DeleteStmt", "\n", "\x01", "é", "<", ";", "--"},
-	)
+	piece := rapid.SampledFrom([]string{
+		`"`, `\`, `'`, `":`, `}`, `]`, `,`, `{"funcname":[`, "DeleteStmt", "\n", "\x01", "é", "<", ";", "--",
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(piece, 1, 8).Draw(t, "text"), "")
-		harmless := "SELECT '" + strings.ReplaceAll(
-			text,
-			"'",
-			"''",
-		) + `' AS "` + strings.ReplaceAll(
-			text,
-			`"`,
-			`""`,
-		) + `"`
+		literal, name := strings.ReplaceAll(text, "'", "''"), strings.ReplaceAll(text, `"`, `""`)
+		harmless := "SELECT '" + literal + `' AS "` + name + `"`
 		if _, err := Check(harmless); err != nil {
 			t.Fatal(err)
 		}

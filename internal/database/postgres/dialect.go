@@ -38,8 +38,8 @@ func (dialect) Number(column engine.Column) string {
 
 func (dialect) Spread(source string, _ int64, _ float64) string {
 	return fmt.Sprintf("SELECT q[1], q[2], q[3], deviation FROM ("+
-		"SELECT percentile_cont('{0.25,0.5,0.75}'::float8[]) WITHIN GROUP (ORDER BY x) AS q, stddev_samp(x) AS deviation "+
-		"FROM %s) AS spread", source)
+		"SELECT percentile_cont('{0.25,0.5,0.75}'::float8[]) WITHIN GROUP (ORDER BY x) AS q, "+
+		"stddev_samp(x) AS deviation FROM %s) AS spread", source)
 }
 
 func (dialect) AddIndex(table *engine.Table, columns []string) string {

@@ -134,11 +134,8 @@ func explain(ctx context.Context, err error) error {
 		return ctx.Err()
 	}
 	if _, tooLong := errors.AsType[*pgproto3.ExceededMaxBodyLenErr](err); tooLong {
-		return engine.Refuse(
-			engine.Failed,
-			"a row is larger than %d MiB; select a part of it with substr",
-			engine.MaxRowBytes>>20,
-		)
+		return engine.Refuse(engine.Failed, "a row is larger than %d MiB; select a part of it with substr",
+			engine.MaxRowBytes>>20)
 	}
 	fault, fromServer := errors.AsType[*pgconn.PgError](err)
 	switch {

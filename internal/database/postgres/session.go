@@ -72,10 +72,9 @@ func (s *session) begin(ctx context.Context, names *pgguard.Names) (suspects []e
 		_, err := s.send(ctx, &batch)
 		return nil, err
 	}
-	if err := cmp.Or(
-		s.addPrepared(ctx, &batch, columnsSQL, array(names.Relations...)),
-		s.addPrepared(ctx, &batch, vetSQL, s.vetArguments(names)...),
-	); err != nil {
+	columnsErr := s.addPrepared(ctx, &batch, columnsSQL, array(names.Relations...))
+	vetErr := s.addPrepared(ctx, &batch, vetSQL, s.vetArguments(names)...)
+	if err := cmp.Or(columnsErr, vetErr); err != nil {
 		return nil, err
 	}
 	all, err := s.send(ctx, &batch)

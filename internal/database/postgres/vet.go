@@ -26,14 +26,11 @@ func refuseSuspects(suspects []engine.Row) error {
 	for _, suspect := range suspects {
 		function, builtIn, way := suspect[0].Text, suspect[1].Text == "true", suspect[2].Text
 		if !builtIn || !pgguard.Allowed(function) {
-			return engine.Refuse(
-				engine.Unsafe,
-				"%s may call the function %q, which is not known to be free of side effects\n"+
-					"write the query without it: name a column without its table, or a built-in function as pg_catalog.NAME; "+
-					"a harmless function behind a view or an operator can be marked STABLE",
-				way,
-				function,
-			)
+			const refusal = "%s may call the function %q, which is not known to be free of side effects\n" +
+				"write the query without it: name a column without its table, " +
+				"or a built-in function as pg_catalog.NAME; " +
+				"a harmless function behind a view or an operator can be marked STABLE"
+			return engine.Refuse(engine.Unsafe, refusal, way, function)
 		}
 	}
 	return nil
@@ -43,10 +40,8 @@ func (s *session) Admit(ctx context.Context, table *engine.Table) error {
 	if table.Kind != engine.View {
 		return nil
 	}
-	suspects, err := s.lookUp(
-		ctx,
-		vetSQL,
-		s.vetArguments(&pgguard.Names{Relations: []string{table.Name}, Schemas: []string{table.Schema}})...)
+	names := &pgguard.Names{Relations: []string{table.Name}, Schemas: []string{table.Schema}}
+	suspects, err := s.lookUp(ctx, vetSQL, s.vetArguments(names)...)
 	if err != nil {
 		return err
 	}

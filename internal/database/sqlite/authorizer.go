@@ -54,7 +54,8 @@ func (a *authorizer) authorize(action int, first, second, _ string) int {
 func onlyReads(pragma, argument string) bool {
 	switch pragma {
 	case "table_info", "table_xinfo", "table_list", "index_list", "index_info", "index_xinfo", "foreign_key_list",
-		"foreign_key_check", "integrity_check", "quick_check", "function_list", "module_list", "collation_list", "compile_options":
+		"foreign_key_check", "integrity_check", "quick_check",
+		"function_list", "module_list", "collation_list", "compile_options":
 		return true
 	case "page_count", "page_size", "freelist_count", "user_version", "schema_version", "application_id", "encoding":
 		return argument == ""

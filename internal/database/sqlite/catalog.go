@@ -57,12 +57,8 @@ func (s *session) Describe(ctx context.Context, tables []*engine.Table) error {
 }
 
 func (s *session) describe(ctx context.Context, table *engine.Table) error {
-	results, err := s.Fetch(
-		ctx,
-		pragma("table_xinfo", table.Name),
-		pragma("index_list", table.Name),
-		pragma("foreign_key_list", table.Name),
-	)
+	results, err := s.Fetch(ctx, pragma("table_xinfo", table.Name), pragma("index_list", table.Name),
+		pragma("foreign_key_list", table.Name))
 	if err != nil {
 		return err
 	}
@@ -94,20 +90,14 @@ func pragma(name, argument string) string {
 func readColumns(rows []engine.Row) (columns []engine.Column, primaryKey []string) {
 	keyed := map[int64]string{}
 	for _, row := range rows {
-		name, declared, notNull, keyPosition, hidden := row[1].Text, row[2].Text, row[3].Int() == 1, row[5].Int(), row[6].Int() == 1
+		name, declared, notNull := row[1].Text, row[2].Text, row[3].Int() == 1
+		keyPosition, hidden := row[5].Int(), row[6].Int() == 1
 		if hidden {
 			continue
 		}
-		columns = append(
-			columns,
-			engine.Column{
-				Name:     name,
-				Type:     declared,
-				Class:    classOf(declared),
-				Nullable: !notNull,
-				Default:  row[4].Text,
-			},
-		)
+		columns = append(columns, engine.Column{
+			Name: name, Type: declared, Class: classOf(declared), Nullable: !notNull, Default: row[4].Text,
+		})
 		if keyPosition > 0 {
 			keyed[keyPosition] = name
 		}
@@ -191,10 +181,8 @@ const countUpTo = 2_000_000
 func (s *session) Estimate(ctx context.Context, table *engine.Table) (int64, error) {
 	rows, err := s.rows(ctx, fmt.Sprintf("SELECT count(*) FROM (SELECT 1 FROM %s LIMIT %d)", table.SQL(), countUpTo))
 	if err == nil && rows[0][0].Int() == countUpTo && table.ID != "" {
-		rows, err = s.rows(
-			ctx,
-			fmt.Sprintf("SELECT (SELECT max(%s) FROM %s) - (SELECT min(%[1]s) FROM %[2]s) + 1", table.ID, table.SQL()),
-		)
+		rows, err = s.rows(ctx,
+			fmt.Sprintf("SELECT (SELECT max(%s) FROM %s) - (SELECT min(%[1]s) FROM %[2]s) + 1", table.ID, table.SQL()))
 	}
 	if err != nil {
 		return 0, err

@@ -37,11 +37,8 @@ func (dialect) Comparable(column engine.Column) string {
 // Number leaves out text and blobs too, which SQLite sorts above every number.
 // The plus keeps the column's affinity from turning the bounds into text.
 func (dialect) Number(column engine.Column) string {
-	return fmt.Sprintf(
-		"CASE WHEN +%s COLLATE BINARY BETWEEN -%s AND %[2]s THEN %[1]s * 1.0 END",
-		engine.Quote(column.Name),
-		engine.MaxMeasurable,
-	)
+	return fmt.Sprintf("CASE WHEN +%s COLLATE BINARY BETWEEN -%s AND %[2]s THEN %[1]s * 1.0 END",
+		engine.Quote(column.Name), engine.MaxMeasurable)
 }
 
 // Spread sorts once, and interpolates between neighbours as percentile_cont does.
@@ -49,24 +46,13 @@ func (dialect) Spread(source string, count int64, mean float64) string {
 	var figures []string
 	for _, fraction := range []float64{0.25, 0.5, 0.75} {
 		below, beyond := math.Modf(fraction * float64(count-1))
-		figures = append(
-			figures,
-			fmt.Sprintf(
-				"(SELECT min(x) + (max(x) - min(x)) * %g FROM (SELECT x FROM sorted LIMIT 2 OFFSET %.0f))",
-				beyond,
-				below,
-			),
-		)
+		const quantile = "(SELECT min(x) + (max(x) - min(x)) * %g FROM (SELECT x FROM sorted LIMIT 2 OFFSET %.0f))"
+		figures = append(figures, fmt.Sprintf(quantile, beyond, below))
 	}
-	figures = append(
-		figures,
-		fmt.Sprintf("(SELECT sqrt(total((x - %s) * (x - %[1]s)) / %d) FROM sorted)", engine.Literal(mean), count-1),
-	)
-	return fmt.Sprintf(
-		"WITH sorted (x) AS MATERIALIZED (SELECT x FROM %s WHERE x NOT NULL ORDER BY 1 LIMIT -1) SELECT %s",
-		source,
-		strings.Join(figures, ", "),
-	)
+	figures = append(figures,
+		fmt.Sprintf("(SELECT sqrt(total((x - %s) * (x - %[1]s)) / %d) FROM sorted)", engine.Literal(mean), count-1))
+	const query = "WITH sorted (x) AS MATERIALIZED (SELECT x FROM %s WHERE x NOT NULL ORDER BY 1 LIMIT -1) SELECT %s"
+	return fmt.Sprintf(query, source, strings.Join(figures, ", "))
 }
 
 func (dialect) AddIndex(table *engine.Table, columns []string) string {
@@ -74,10 +60,6 @@ func (dialect) AddIndex(table *engine.Table, columns []string) string {
 	for slices.ContainsFunc(table.Indexes, func(index engine.Index) bool { return fold(index.Name) == fold(name) }) {
 		name += "1"
 	}
-	return fmt.Sprintf(
-		"CREATE INDEX %s ON %s (%s);",
-		engine.Quote(name),
-		engine.Quote(table.Name),
-		engine.QuoteAll(columns),
-	)
+	return fmt.Sprintf("CREATE INDEX %s ON %s (%s);",
+		engine.Quote(name), engine.Quote(table.Name), engine.QuoteAll(columns))
 }

@@ -17,15 +17,19 @@ func addMathematics(conn *sqlite3.SQLiteConn) error {
 	}
 	for name, f := range map[string]func(float64) float64{
 		"acos": math.Acos, "asin": math.Asin, "atan": math.Atan, "cos": math.Cos, "sin": math.Sin, "tan": math.Tan,
-		"acosh": math.Acosh, "asinh": math.Asinh, "atanh": math.Atanh, "cosh": math.Cosh, "sinh": math.Sinh, "tanh": math.Tanh,
+		"acosh": math.Acosh, "asinh": math.Asinh, "atanh": math.Atanh,
+		"cosh": math.Cosh, "sinh": math.Sinh, "tanh": math.Tanh,
 		"exp": math.Exp, "sqrt": math.Sqrt,
-		"ln": positive(math.Log), "log": positive(math.Log10), "log10": positive(math.Log10), "log2": positive(math.Log2),
+		"ln": positive(math.Log), "log": positive(math.Log10),
+		"log10": positive(math.Log10), "log2": positive(math.Log2),
 		"degrees": func(x float64) float64 { return x * 180 / math.Pi },
 		"radians": func(x float64) float64 { return x * math.Pi / 180 },
 	} {
 		add(name, func(x any) float64 { return f(toFloat(x)) })
 	}
-	for name, f := range map[string]func(float64) float64{"ceil": math.Ceil, "ceiling": math.Ceil, "floor": math.Floor, "trunc": math.Trunc} {
+	for name, f := range map[string]func(float64) float64{
+		"ceil": math.Ceil, "ceiling": math.Ceil, "floor": math.Floor, "trunc": math.Trunc,
+	} {
 		add(name, func(x any) any {
 			if whole, ok := x.(int64); ok {
 				return whole

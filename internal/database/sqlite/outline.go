@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/database/engine"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // An outline is what the driver does not tell about a statement. It shapes
@@ -62,11 +63,8 @@ func checkFirstWord(word string) error {
 		"INSERT", "PRAGMA", "REINDEX", "RELEASE", "REPLACE", "ROLLBACK", "SAVEPOINT", "UPDATE", "VACUUM":
 		return engine.RefuseCommand(word)
 	}
-	return engine.Refuse(
-		engine.Unparsable,
-		"near %.40q: syntax error; a query starts with SELECT, WITH or VALUES",
-		word,
-	)
+	return engine.Refuse(engine.Unparsable, "near %.40q: syntax error; a query starts with SELECT, WITH or VALUES",
+		word)
 }
 
 // nextToken returns the token that text begins with, and whether it is white
@@ -99,6 +97,4 @@ func through(text string, skip int, closer string) string {
 	return text
 }
 
-func inWord(c byte) bool {
-	return c >= 0x80 || c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
+func inWord(c byte) bool { return words.IsWordByte(c) || c == '$' }

@@ -58,10 +58,8 @@ func (s *session) run(ctx context.Context, statement outline, maxBytes int) (*en
 		return nil, err
 	}
 	// The driver copies a whole row, so its cells share the room.
-	usual := s.conn.SetLimit(
-		sqlite3.SQLITE_LIMIT_LENGTH,
-		min(engine.MaxRowBytes, 2*engine.MaxRowBytes/len(columns.isPlain)),
-	)
+	usual := s.conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH,
+		min(engine.MaxRowBytes, 2*engine.MaxRowBytes/len(columns.isPlain)))
 	defer s.conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, usual)
 	maxRows, sql := engine.RowLimit(statement.hasLimit), statement.sql
 	// Reading stops at the limit anyway; saying so spares SQLite a full sort.
@@ -83,10 +81,7 @@ func (s *session) run(ctx context.Context, statement outline, maxBytes int) (*en
 }
 
 func (s *session) guarded(
-	ctx context.Context,
-	guard *authorizer,
-	sql string,
-	read func(*sqlite3.SQLiteRows) error,
+	ctx context.Context, guard *authorizer, sql string, read func(*sqlite3.SQLiteRows) error,
 ) error {
 	s.conn.RegisterAuthorizer(guard.authorize)
 	defer s.conn.RegisterAuthorizer(nil)
