@@ -47,10 +47,8 @@ func committed(t *testing.T, content files) *repository {
 func (r *repository) write(content files) {
 	for name, text := range content {
 		file := filepath.Join(r.root.Dir(), name)
-		if err := errors.Join(
-			os.MkdirAll(filepath.Dir(file), 0o755),
-			os.WriteFile(file, []byte(text), 0o644),
-		); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644))
+		if err != nil {
 			r.Fatal(err)
 		}
 	}
@@ -153,15 +151,12 @@ func TestUncheckedSourceIsNeverApproved(t *testing.T) {
 }
 
 func TestWhatHoldsNoNewCodeIsApproved(t *testing.T) {
-	r := committed(
-		t,
-		files{
-			"crlf.py":    "A = eval(b)\n",
-			"gone.py":    "B = exec(c)\n",
-			"kept.py":    "C = eval(d)\n",
-			"emptied.py": "D = 1\n",
-		},
-	)
+	r := committed(t, files{
+		"crlf.py":    "A = eval(b)\n",
+		"gone.py":    "B = exec(c)\n",
+		"kept.py":    "C = eval(d)\n",
+		"emptied.py": "D = 1\n",
+	})
 	r.git("rm", "-q", "gone.py")
 	r.git("rm", "-q", "--cached", "kept.py")
 	r.write(files{
@@ -200,12 +195,10 @@ func TestAPastedDiffAgreesWithItsRepository(t *testing.T) {
 	const filler = "A = 1\nB = 2\nC = 3\nD = 4\nE = 5\nF = 6\nG = 7\nH = 8\n"
 	r := committed(t, files{"café \"x\".py": "import os\r\n" + filler + "os.system('ls')\n", "old.py": filler})
 	r.git("mv", "old.py", "new.py")
-	r.write(
-		files{
-			"café \"x\".py": "import os, os as o\r\n" + filler + "os.system('ls')\no.popen('ls')",
-			"new.py":        filler + "exec(A)\n",
-		},
-	)
+	r.write(files{
+		"café \"x\".py": "import os, os as o\r\n" + filler + "os.system('ls')\no.popen('ls')",
+		"new.py":        filler + "exec(A)\n",
+	})
 	want := []string{"café \"x\".py:11 process", "new.py:9 dynamic-code"}
 	for _, flag := range []string{"-U3", "-U0", "--no-prefix", "--color"} {
 		text := r.git("diff", "HEAD", flag)
@@ -224,7 +217,11 @@ func TestAHunkIsReadAsItsFileWouldBe(t *testing.T) {
 		{"a.py", " SQL = \"\"\"\n+eval(a)\n", ""},
 		{"a.py", "             b,\n+            eval(a),\n         )\n     else:\n", "11 dynamic-code"},
 		{"a.py", "     b = 1\n+    time.sleep(b)\n+    return filter.name\n", ""},
-		{"a.py", "         a = 1\n     except KeyError:\n+        requests.get(a, timeout=1, verify=False)\n     if a:\n", "12 tls-verify-off"},
+		{
+			"a.py",
+			"         a = 1\n     except KeyError:\n+        requests.get(a, timeout=1, verify=False)\n     if a:\n",
+			"12 tls-verify-off",
+		},
 		{"a.js", "  * It's here.\n  */\n+eval(a)\n", "12 dynamic-code"},
 		{"a.js", "+ * Not eval(a).\n  */\n", ""},
 		{"a.ts", "   } else {\n+    eval(a)\n   }\n }\n", "11 dynamic-code"},
@@ -244,20 +241,16 @@ func TestAHunkIsReadAsItsFileWouldBe(t *testing.T) {
 
 func TestTheModelSeesAndBlocksOnlyWhatChanged(t *testing.T) {
 	const untouched = "def untouched(a: int) -> int:\n    return a + 100\n\n\n"
-	const mean = "def mean(values: list[int]) -> float:\n    count = len(values)\n%s    total = sum(values)\n    return total / count\n"
+	const mean = "def mean(values: list[int]) -> float:\n    count = len(values)\n%s    total = sum(values)\n" +
+		"    return total / count\n"
 	r := committed(t, files{"calc.py": untouched + fmt.Sprintf(mean, "")})
 	model := llmtest.New(t, reviewtest.Faulty("return total / count", "count -= 1"))
 	r.gate = gate.New(gate.Options{Model: model.Client()})
 
 	r.write(files{"calc.py": untouched + fmt.Sprintf(mean, "    count += 0\n"), "notes.md": "private prose\n"})
 	review := r.workTree()
-	if r.expect(
-		review,
-		audit.Approved,
-	); !slices.ContainsFunc(
-		review.Findings,
-		func(f audit.Finding) bool { return f.Source == audit.StageReview },
-	) {
+	r.expect(review, audit.Approved)
+	if !slices.ContainsFunc(review.Findings, func(f audit.Finding) bool { return f.Source == audit.StageReview }) {
 		t.Error("a fault on an untouched line is not even advice")
 	}
 	if sent := fmt.Sprint(model.Chats()); strings.Contains(sent, "a + 100") || strings.Contains(sent, "private prose") {
@@ -277,21 +270,20 @@ func TestThePolicyGovernsAdvice(t *testing.T) {
 
 func TestTheChecklistTicksOnlyWhatRan(t *testing.T) {
 	r := committed(t, nil)
-	r.write(
-		files{
-			"app.py":            "print(1)\n",
-			"lib.rs":            "fn main() {}\n",
-			"tests/test_app.py": "A = 1\n",
-			"go.mod":            "module x\n",
-			"a|b.md":            "x\n",
-		},
-	)
+	r.write(files{
+		"app.py":            "print(1)\n",
+		"lib.rs":            "fn main() {}\n",
+		"tests/test_app.py": "A = 1\n",
+		"go.mod":            "module x\n",
+		"a|b.md":            "x\n",
+	})
 	summary := r.workTree().summary
 	text := summary.Markdown()
 	for _, want := range []string{
 		"medium risk", "- dependencies changed", "| source | +2 −0 | ", "| tests | +1 −0 | ", `a\|b`,
 		"- [x] No new secrets: passed", "- [ ] The syntax is valid: not run (it ran on 2 of 3 files)",
-		"- [ ] No debug prints or markers left: failed", "- [ ] The model's review finds no fault: not run", "- [ ] The tests pass: not run",
+		"- [ ] No debug prints or markers left: failed", "- [ ] The model's review finds no fault: not run",
+		"- [ ] The tests pass: not run",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is not in:\n%s", want, text)
@@ -305,12 +297,9 @@ func TestADiffThatIsCutOffIsNotApproved(t *testing.T) {
 	r.expect(r.pasted(header+"@@ -1,5 +1,9 @@\n A = 1\n+B = 2\n"), audit.Incomplete)
 	r.expect(r.pasted(header+"@@ -1,5 +1,9 @@\n A = 1\n+B = eval(A)\n"), audit.Rejected, "x.py:2 dynamic-code")
 	r.expect(r.pasted(header+"@@ -1,3 +1,4 @@\n A = 1\n+B = 2"), audit.Approved)
-	r.expect(
-		r.pasted(
-			"diff --git a/x.py b/x.py\nnew file mode 100644\nindex 0000000..2b3c4d5\n--- /dev/null\n+++ b/x.py\n@@ -0,0 +1,3 @@\n+A = [\n",
-		),
-		audit.Incomplete,
-	)
+	const cutShort = "diff --git a/x.py b/x.py\nnew file mode 100644\nindex 0000000..2b3c4d5\n" +
+		"--- /dev/null\n+++ b/x.py\n@@ -0,0 +1,3 @@\n+A = [\n"
+	r.expect(r.pasted(cutShort), audit.Incomplete)
 }
 
 func TestASeriesOfPatchesIsOneChange(t *testing.T) {
@@ -331,7 +320,8 @@ func TestASeriesOfPatchesIsOneChange(t *testing.T) {
 
 func TestAPastedRenameTakesTheOldFileAway(t *testing.T) {
 	r := committed(t, files{"util.py": "LIMIT = 1\n", "main.py": "from util import LIMIT\n\nSIZE = LIMIT\n"})
-	const rename = "diff --git a/util.py b/helpers.py\nsimilarity index 100%\nrename from util.py\nrename to helpers.py\n"
+	const rename = "diff --git a/util.py b/helpers.py\nsimilarity index 100%\nrename from util.py\n" +
+		"rename to helpers.py\n"
 	r.expect(r.pasted(rename), audit.Rejected, "main.py:1 missing-module")
 }
 

@@ -169,10 +169,8 @@ func absolute(dir, path string) string {
 
 // Paths returns the files that the edit reads and writes, as the agent named them.
 func (e Edit) Paths() []string {
-	return slices.DeleteFunc(
-		slices.Compact([]string{e.oldPath, e.newPath}),
-		func(path string) bool { return path == "" },
-	)
+	return slices.DeleteFunc(slices.Compact([]string{e.oldPath, e.newPath}),
+		func(path string) bool { return path == "" })
 }
 
 // RulePolicyEdit is what the record of a denied edit to the policy is listed under. No policy can lift it.
@@ -224,11 +222,8 @@ func (e Edit) policyDenial(ctx context.Context, dir string) *audit.Record {
 	}
 	p := gate.New(gate.Options{}).Project(root, config.Policy{})
 	name := relative(top, workspace.Resolve(absolute(dir, cmp.Or(e.newPath, e.oldPath))))
-	change := project.NewChange(
-		p.Disk(ctx),
-		project.Terms{Task: audit.Task{Project: top}},
-		project.Added(p.FileOf(name, "")),
-	)
+	change := project.NewChange(p.Disk(ctx), project.Terms{Task: audit.Task{Project: top}},
+		project.Added(p.FileOf(name, "")))
 	rule := audit.RuleInfo{
 		Name:     RulePolicyEdit,
 		Stage:    audit.StageSentinel,

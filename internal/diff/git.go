@@ -22,9 +22,7 @@ type gitReader struct {
 // read lists what changed under the root, and returns the tree that holds the rest
 // of the project. A work tree's untracked files count as added, unless git ignores them.
 func (r gitReader) read(
-	ctx context.Context,
-	source Source,
-	disk *project.Tree,
+	ctx context.Context, source Source, disk *project.Tree,
 ) ([]*project.Delta, *project.Tree, error) {
 	root := r.project.Root
 	isWorkTree := !source.Staged && !strings.Contains(source.Rev, "..")
@@ -122,9 +120,8 @@ func readSide(path, mode, blob string) side {
 func plumbingFor(ctx context.Context, root *workspace.Root, source Source) (command, trees []string, err error) {
 	if strings.Contains(source.Rev, "..") {
 		if source.Staged {
-			return nil, nil, errors.New(
-				"the index cannot be compared with a range: name one revision, or drop --staged",
-			)
+			return nil, nil, errors.New("the index cannot be compared with a range: " +
+				"name one revision, or drop --staged")
 		}
 		trees, err = rangeEnds(ctx, root, source.Rev)
 		return []string{"diff-tree", "-r"}, trees, err

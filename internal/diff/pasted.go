@@ -17,10 +17,8 @@ import (
 const MaxPatchBytes = 16 << 20
 
 // ErrPatchTooLarge is the error for a patch past MaxPatchBytes.
-var ErrPatchTooLarge = fmt.Errorf(
-	"the diff has over %d MiB: review it in parts, or from its repository",
-	MaxPatchBytes>>20,
-)
+var ErrPatchTooLarge = fmt.Errorf("the diff has over %d MiB: review it in parts, or from its repository",
+	MaxPatchBytes>>20)
 
 // patchReader reads a change from a unified diff.
 type patchReader struct {
@@ -78,9 +76,8 @@ func (r patchReader) versionsOf(f *series) (versions, error) {
 	}
 	language := languages.OfPath(f.NewPath)
 	if len(f.Hunks) == 0 && language != "" && language != languages.OfPath(f.OldPath) {
-		return versions{}, errors.New(
-			"it became source code, and the diff does not show it: review the change in its repository",
-		)
+		return versions{}, errors.New("it became source code, and the diff does not show it: " +
+			"review the change in its repository")
 	}
 	return fragmentOf(language, f.Hunks), nil
 }

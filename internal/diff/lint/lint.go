@@ -91,15 +91,8 @@ func (r *Report) String() string {
 		if f.Blocking {
 			weight = "blocking"
 		}
-		fmt.Fprintf(
-			&out,
-			"%s [%s] %s: %s; %s\n",
-			report.Place(f),
-			f.Rule,
-			weight,
-			report.OneLine(f.Message),
-			report.OneLine(f.Fix),
-		)
+		fmt.Fprintf(&out, "%s [%s] %s: %s; %s\n",
+			report.Place(f), f.Rule, weight, report.OneLine(f.Message), report.OneLine(f.Fix))
 	}
 	fmt.Fprintf(&out, "%s, checked by %v", report.Count(r.Total, "finding"), r.CheckedBy)
 	if r.NextOffset > 0 {

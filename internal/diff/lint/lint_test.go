@@ -49,11 +49,8 @@ func TestRuffIgnoresTheProjectsSettings(t *testing.T) {
 	if _, err := exec.LookPath("ruff"); err != nil {
 		t.Skip("ruff is not installed")
 	}
-	found := lintIn(
-		t,
-		map[string]string{"app.py": "import json  # noqa\n", "ruff.toml": "fix = true\n[lint]\nignore = [\"F\"]\n"},
-		0,
-	)
+	found := lintIn(t,
+		map[string]string{"app.py": "import json  # noqa\n", "ruff.toml": "fix = true\n[lint]\nignore = [\"F\"]\n"}, 0)
 	if !strings.Contains(found.String(), "app.py:1 [ruff/F401] advice") {
 		t.Errorf("got %s", &found)
 	}

@@ -38,23 +38,8 @@ func TestWhatGitWritesRebuildsTheFiles(t *testing.T) {
 		git("commit -qm Change")
 	}
 	line := func() string {
-		return pick(
-			"a",
-			"b",
-			"",
-			" ",
-			"\tc",
-			"-- a/x",
-			"++ b/x",
-			"- ",
-			"--",
-			"@@ -1 +1 @@",
-			"```",
-			`\ d`,
-			"diff --git a/x b/x",
-			"*** Add File: x",
-			"é\r",
-		)
+		return pick("a", "b", "", " ", "\tc", "-- a/x", "++ b/x", "- ", "--", "@@ -1 +1 @@", "```", `\ d`,
+			"diff --git a/x b/x", "*** Add File: x", "é\r")
 	}
 	name := func(n int) string { return fmt.Sprint(pick("", "a/", "b/", "my b/"), n, pick(".py", " b.py", "é.py")) }
 	before, after := map[string]string{}, map[string]string{}
@@ -75,14 +60,14 @@ func TestWhatGitWritesRebuildsTheFiles(t *testing.T) {
 	git("init -q")
 	commit(before)
 	commit(after)
-	for _, command := range []string{"diff HEAD~", "diff -U0 HEAD~", "diff -U9 --no-renames HEAD~", "diff --no-prefix HEAD~", "diff --color HEAD~",
-		"-c diff.mnemonicPrefix=true -c diff.suppressBlankEmpty=true -c core.quotePath=false diff HEAD~", "show --stat -p", "format-patch -1 --stdout"} {
+	for _, command := range []string{
+		"diff HEAD~", "diff -U0 HEAD~", "diff -U9 --no-renames HEAD~", "diff --no-prefix HEAD~", "diff --color HEAD~",
+		"-c diff.mnemonicPrefix=true -c diff.suppressBlankEmpty=true -c core.quotePath=false diff HEAD~",
+		"show --stat -p", "format-patch -1 --stdout",
+	} {
 		files, err := Parse(git(command))
-		if want := strings.Count(
-			git(strings.Replace(command, "--color", "", 1)),
-			"\ndiff --git ",
-		); err != nil ||
-			len(files) < want {
+		want := strings.Count(git(strings.Replace(command, "--color", "", 1)), "\ndiff --git ")
+		if err != nil || len(files) < want {
 			t.Fatalf("git %s: %d files of %d, %v", command, len(files), want, err)
 		}
 		for _, file := range files {
@@ -90,15 +75,8 @@ func TestWhatGitWritesRebuildsTheFiles(t *testing.T) {
 			want, exists := after[file.NewPath]
 			if fit != Exact || file.CutShort || exists == (file.NewPath == "") ||
 				!slices.Equal(workspace.SplitLines(got), workspace.SplitLines(want)) {
-				t.Errorf(
-					"git %s: %q to %q fits as %d:\n got %q\nwant %q",
-					command,
-					file.OldPath,
-					file.NewPath,
-					fit,
-					got,
-					want,
-				)
+				t.Errorf("git %s: %q to %q fits as %d:\n got %q\nwant %q",
+					command, file.OldPath, file.NewPath, fit, got, want)
 			}
 		}
 	}

@@ -90,7 +90,8 @@ func (h *header) file() File {
 		file.NewPath = ""
 	case !h.moved && languages.OfPath(file.NewPath) == "" && languages.OfPath(file.OldPath) != "":
 		file.NewPath = file.OldPath // diff -u app.py app.py.new, or app.py -
-	case !h.isGit && file.OldPath != file.NewPath && file.OldPath != "" && !strings.ContainsAny(file.OldPath+file.NewPath, "./"):
+	case !h.isGit && file.OldPath != file.NewPath && file.OldPath != "" &&
+		!strings.ContainsAny(file.OldPath+file.NewPath, "./"):
 		file.OldPath, file.NewPath = "", "" // labels, such as "before" and "after"
 	case !h.moved:
 		file.OldPath = file.NewPath

@@ -43,27 +43,76 @@ func TestParse(t *testing.T) {
 		{"in a reply", "Here:\n```diff\n" + plain + "```\n+ one more thing\n", want},
 		{"indented", "    " + strings.ReplaceAll(plain, "\n", "\n    "), want},
 		{"coloured", "\x1b[1m" + strings.ReplaceAll(plain, "\n", "\x1b[m\n\x1b[32m"), want},
-		{"mail", "From " + strings.Repeat("a", 40) + " Mon\n\n    --- not a header\n---\n x.py | 1 +\n\n" + plain + "-- \n2.39.5\n", want},
+		{
+			"mail",
+			"From " + strings.Repeat("a", 40) + " Mon\n\n    --- not a header\n---\n x.py | 1 +\n\n" +
+				plain + "-- \n2.39.5\n",
+			want,
+		},
 		{"too few announced", names + "@@ -1,1 +1,1 @@\n a\n+b\n\nlost space\n+c\n", "x.py>x.py | 2:b | 5:c"},
-		{"too many announced", names + "@@ -1,9 +1,9 @@\n+a\n--- a/y.py\n+++ b/y.py\n@@ -0,0 +1 @@\n+b\n", "x.py>x.py | 1:a | y.py>y.py | 1:b"},
-		{"new names alone", "+++ b/a.md\n@@ -0,0 +1 @@\n+a\n+++ b/y.py\n@@ -0,0 +1 @@\n+b\n", "a.md>a.md | 1:a | y.py>y.py | 1:b"},
+		{
+			"too many announced",
+			names + "@@ -1,9 +1,9 @@\n+a\n--- a/y.py\n+++ b/y.py\n@@ -0,0 +1 @@\n+b\n",
+			"x.py>x.py | 1:a | y.py>y.py | 1:b",
+		},
+		{
+			"new names alone",
+			"+++ b/a.md\n@@ -0,0 +1 @@\n+a\n+++ b/y.py\n@@ -0,0 +1 @@\n+b\n",
+			"a.md>a.md | 1:a | y.py>y.py | 1:b",
+		},
 		{"no numbers", names + "@@ ... @@\n+a\n", "x.py>x.py | 0:a"},
 		{"content like a header", names + "@@ -1 +1 @@\n--- a\n+++ b\n@@ -5,0 +6 @@\n+c\n", "x.py>x.py | 1:++ b | 6:c"},
 		{"no final newline", names + "@@ -1 +1 @@\n-a\n\\ No newline at end of file\n+b", "x.py>x.py | 1:b"},
-		{"spaces", "diff --git a/my b/x.py b/my b/x.py\nnew file mode 100644\n--- /dev/null\n+++ b/my b/x.py\t\n@@ -0,0 +1 @@\n+a\n", ">my b/x.py | 1:a"},
-		{"quoted", `--- "a/caf\303\251\t.py"` + "\n" + `+++ "b/caf\303\251\t.py"` + "\n@@ -0,0 +1 @@\n+a\n", "café\t.py>café\t.py | 1:a"},
-		{"no prefix", "diff --git b/x.py b/x.py\nnew file mode 100644\n--- /dev/null\n+++ b/x.py\n@@ -0,0 +1 @@\n+a\n", ">b/x.py | 1:a"},
-		{"two folders", "diff -ru old/x.py new/x.py\n--- old/x.py\t2026-01-01\n+++ new/x.py  2026-01-02 10:00:00 +0000\n@@ -0,0 +1 @@\n+a\n", "x.py>x.py | 1:a"},
+		{
+			"spaces",
+			"diff --git a/my b/x.py b/my b/x.py\nnew file mode 100644\n--- /dev/null\n+++ b/my b/x.py\t\n" +
+				"@@ -0,0 +1 @@\n+a\n",
+			">my b/x.py | 1:a",
+		},
+		{
+			"quoted",
+			`--- "a/caf\303\251\t.py"` + "\n" + `+++ "b/caf\303\251\t.py"` + "\n@@ -0,0 +1 @@\n+a\n",
+			"café\t.py>café\t.py | 1:a",
+		},
+		{
+			"no prefix",
+			"diff --git b/x.py b/x.py\nnew file mode 100644\n--- /dev/null\n+++ b/x.py\n@@ -0,0 +1 @@\n+a\n",
+			">b/x.py | 1:a",
+		},
+		{
+			"two folders",
+			"diff -ru old/x.py new/x.py\n--- old/x.py\t2026-01-01\n+++ new/x.py  2026-01-02 10:00:00 +0000\n" +
+				"@@ -0,0 +1 @@\n+a\n",
+			"x.py>x.py | 1:a",
+		},
 		{"a copy to compare", "--- x.py\n+++ x.py.new\n@@ -0,0 +1 @@\n+a\n", "x.py>x.py | 1:a"},
 		{"standard input", "--- x.py\n+++ -\n@@ -0,0 +1 @@\n+a\n", "x.py>x.py | 1:a"},
 		{"notes", "--- x.py (original)\n+++ x.py (modified)\n@@ -0,0 +1 @@\n+a\n", "x.py>x.py | 1:a"},
 		{"dots", "--- a/scripts/../x.py\n+++ b/scripts/../x.py\n@@ -0,0 +1 @@\n+a\n", "x.py>x.py | 1:a"},
-		{"rename", "diff --git a/o ld.py b/new.py\nsimilarity index 100%\nrename from o ld.py\nrename to new.py\n", "o ld.py>new.py"},
-		{"deleted", "diff --git a/x.py b/x.py\ndeleted file mode 100644\nindex 1a..00\n--- a/x.py\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n", "x.py>"},
+		{
+			"rename",
+			"diff --git a/o ld.py b/new.py\nsimilarity index 100%\nrename from o ld.py\nrename to new.py\n",
+			"o ld.py>new.py",
+		},
+		{
+			"deleted",
+			"diff --git a/x.py b/x.py\ndeleted file mode 100644\nindex 1a..00\n--- a/x.py\n+++ /dev/null\n" +
+				"@@ -1 +0,0 @@\n-a\n",
+			"x.py>",
+		},
 		{"empty file", "diff --git a/x.py b/x.py\nnew file mode 100644\nindex 00..e69de29\n", ">x.py"},
-		{"binary", "diff --git a/l.png b/l.png\nindex 1a..2b 100644\nGIT binary patch\nliteral 3\nKcmZQz\n\n" + plain, "l.png>l.png | binary | " + want},
-		{"codex", "*** Begin Patch\n*** Add File: a.py\n+a\n*** Update File: b.py\n*** Move to: c.py\n@@ def f():\n-b\n+c\n*** Delete File: d.py\n*** End Patch\n",
-			">a.py | 0:a | b.py>c.py | 0:c | d.py>"},
+		{
+			"binary",
+			"diff --git a/l.png b/l.png\nindex 1a..2b 100644\nGIT binary patch\nliteral 3\nKcmZQz\n\n" + plain,
+			"l.png>l.png | binary | " + want,
+		},
+		{
+			"codex",
+			"*** Begin Patch\n*** Add File: a.py\n+a\n" +
+				"*** Update File: b.py\n*** Move to: c.py\n@@ def f():\n-b\n+c\n" +
+				"*** Delete File: d.py\n*** End Patch\n",
+			">a.py | 0:a | b.py>c.py | 0:c | d.py>",
+		},
 	} {
 		if files, err := Parse(c.text); err != nil || outline(files) != c.want {
 			t.Errorf("%s: got %q, %v; want %q", c.name, outline(files), err, c.want)
@@ -90,9 +139,8 @@ func TestParseRefuses(t *testing.T) {
 }
 
 func TestApplyFindsAHunkWithoutNumbers(t *testing.T) {
-	files, err := Parse(
-		"*** Begin Patch\n*** Update File: x.py\n@@ class B:\n@@ def f():\n-  return 1 \n+    return 2\n@@\n+last\n*** End Patch",
-	)
+	files, err := Parse("*** Begin Patch\n*** Update File: x.py\n" +
+		"@@ class B:\n@@ def f():\n-  return 1 \n+    return 2\n@@\n+last\n*** End Patch")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,16 +154,8 @@ func TestApplyFindsAHunkWithoutNumbers(t *testing.T) {
 }
 
 func TestADiffAppliesBothWays(t *testing.T) {
-	text := rapid.Map(
-		rapid.SliceOfN(
-			rapid.SampledFrom(
-				[]string{"a\n", "b\n", "\n", "-- a\n", "++ b\n", "@@ c\n", "- \n", "```\n", `\ d` + "\n"},
-			),
-			0,
-			25,
-		),
-		func(lines []string) string { return strings.Join(lines, "") },
-	)
+	line := rapid.SampledFrom([]string{"a\n", "b\n", "\n", "-- a\n", "++ b\n", "@@ c\n", "- \n", "```\n", `\ d` + "\n"})
+	text := rapid.Map(rapid.SliceOfN(line, 0, 25), func(lines []string) string { return strings.Join(lines, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		before, after := text.Draw(t, "before"), text.Draw(t, "after")
 		if before == after {

@@ -47,10 +47,8 @@ func Parse(text string) ([]File, error) {
 		(p.unread.old != p.unread.new || p.unread.old > context)
 	for _, file := range p.files {
 		if len(file.Hunks) > 0 && file.OldPath != "" && !slices.ContainsFunc(file.Hunks, changes) {
-			return nil, fmt.Errorf(
-				"no line of %q starts with + or -: give all of the diff, made without --word-diff",
-				file.OldPath,
-			)
+			return nil, fmt.Errorf("no line of %q starts with + or -: give all of the diff, made without --word-diff",
+				file.OldPath)
 		}
 	}
 	return p.files, nil
@@ -122,10 +120,8 @@ func (p *parser) step() error {
 	case strings.HasPrefix(line, "Only in ") && strings.Contains(line, ": ") && languages.OfPath(line) != "":
 		return errors.New("a source file is named and not shown: make the diff with `diff -ruN`")
 	case strings.HasPrefix(line, "Binary files ") && strings.HasSuffix(line, " differ"):
-		before, after, _ := strings.Cut(
-			strings.TrimSuffix(strings.TrimPrefix(line, "Binary files "), " differ"),
-			" and ",
-		)
+		before, after, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(line, "Binary files "), " differ"),
+			" and ")
 		file := File{Binary: true}
 		file.OldPath, file.NewPath = plainPaths(readName(before), readName(after))
 		p.files = append(p.files, file)
