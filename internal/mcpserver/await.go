@@ -14,9 +14,7 @@ import (
 // the settings say.
 // Clients show the model either the text or the structure, so both say it all.
 func (s *Server) await(
-	ctx context.Context,
-	call toolCall,
-	judge func(context.Context) (audit.Result, error),
+	ctx context.Context, call toolCall, judge func(context.Context) (audit.Result, error),
 ) (*mcp.CallToolResult, error) {
 	result, err := judge(gate.WithPatience(ctx, s.options.Settings.Wait))
 	if err != nil {

@@ -44,10 +44,8 @@ func (s *Server) connectionOf(ctx context.Context) string {
 	if !s.options.Remote {
 		return "connection " + s.instance
 	}
-	if session := server.ClientSessionFromContext(
-		ctx,
-	); session != nil && session.SessionID() != "" &&
-		!server.IsModernRequest(ctx) {
+	session := server.ClientSessionFromContext(ctx)
+	if session != nil && session.SessionID() != "" && !server.IsModernRequest(ctx) {
 		return "connection " + session.SessionID()
 	}
 	return "connection " + callerOf(ctx).address

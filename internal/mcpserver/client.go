@@ -12,7 +12,9 @@ import (
 // clientOf returns what the client says of itself, in this request or at the handshake.
 func clientOf(ctx context.Context) (mcp.Implementation, mcp.ClientCapabilities) {
 	if info := server.RequestProtocolInfoFromContext(ctx); info != nil && info.Modern {
-		return *cmp.Or(info.ClientInfo, &mcp.Implementation{}), *cmp.Or(info.ClientCapabilities, &mcp.ClientCapabilities{})
+		client := cmp.Or(info.ClientInfo, &mcp.Implementation{})
+		capabilities := cmp.Or(info.ClientCapabilities, &mcp.ClientCapabilities{})
+		return *client, *capabilities
 	}
 	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
 		return session.GetClientInfo(), session.GetClientCapabilities()

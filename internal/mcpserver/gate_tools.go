@@ -22,14 +22,10 @@ import (
 
 func (s *Server) addGateTools() error {
 	rules := mcp.WithString("strict_rules", mcp.Description("The user's own rules, one a line"))
-	addTool(s, mcp.NewTool(
-		"audit_code",
-		localTool(false),
-		mcp.WithDescription(
-			"Review code before you keep or present it, and run its examples. "+
-				"Answers APPROVED, REJECTED with fixes (five attempts), "+
-				"INCOMPLETE (not checked), or PLANNING for a specification. Do what NEXT says.",
-		),
+	addTool(s, mcp.NewTool("audit_code", localTool(false),
+		mcp.WithDescription("Review code before you keep or present it, and run its examples. "+
+			"Answers APPROVED, REJECTED with fixes (five attempts), "+
+			"INCOMPLETE (not checked), or PLANNING for a specification. Do what NEXT says."),
 		mcp.WithString("code", mcp.Description("The whole file's text. Omit it to read the saved file at path")),
 		mcp.WithString("path", mcp.Description("The file's path in the project")),
 		mcp.WithString("task_goal", mcp.Description("What this code must do")),
@@ -39,12 +35,9 @@ func (s *Server) addGateTools() error {
 		mcp.WithString("language", mcp.Description("Only if path does not tell")),
 		mcp.WithString("task_id", mcp.Description("Keep it the same across attempts. Default: path")),
 	), s.auditCode)
-	addTool(s, mcp.NewTool(
-		"plan_architecture",
-		localTool(false),
-		mcp.WithDescription(
-			"Turn a specification into components, directories, risks and ordered phases, before you write code.",
-		),
+	addTool(s, mcp.NewTool("plan_architecture", localTool(false),
+		mcp.WithDescription("Turn a specification into components, directories, risks and ordered phases, "+
+			"before you write code."),
 		mcp.WithString("spec", mcp.Required(), mcp.Description("What to build, in prose")),
 		mcp.WithString("task_goal", mcp.Description("The aim, in a sentence")),
 		rules,
@@ -53,10 +46,8 @@ func (s *Server) addGateTools() error {
 	s.closers = append(s.closers, call.KeepWarm())
 	s.mcp.AddPrompt(mcp.NewPrompt("agent_loop_protocol", mcp.WithPromptDescription("How to work with the gate")),
 		func(context.Context, mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-			message := mcp.NewPromptMessage(
-				mcp.RoleUser,
-				mcp.NewTextContent(protocol.Snippet(!s.options.Settings.NoModel())),
-			)
+			message := mcp.NewPromptMessage(mcp.RoleUser,
+				mcp.NewTextContent(protocol.Snippet(!s.options.Settings.NoModel())))
 			return mcp.NewGetPromptResult("The Agent Loop Protocol", []mcp.PromptMessage{message}), nil
 		})
 	_, err := s.openGate() // a damaged home should stop the server now, not fail each call

@@ -29,15 +29,11 @@ type historyArguments struct {
 }
 
 func (s *Server) addHistoryTool() {
-	addTool(s, mcp.NewTool(
-		"audit_history",
-		localTool(true),
+	addTool(s, mcp.NewTool("audit_history", localTool(true),
 		mcp.WithDescription("List this project's latest audits, newest first."),
 		mcp.WithNumber("limit", mcp.Description(fmt.Sprintf("Default %d, at most %d", usualHistory, longestHistory))),
-		mcp.WithString(
-			"status",
-			mcp.Enum(string(audit.Approved), string(audit.Rejected), string(audit.Planning), string(audit.Incomplete)),
-		),
+		mcp.WithString("status",
+			mcp.Enum(string(audit.Approved), string(audit.Rejected), string(audit.Planning), string(audit.Incomplete))),
 		mcp.WithString("task_id"),
 		mcp.WithString("path"),
 	), s.auditHistory)
@@ -48,11 +44,8 @@ func (s *Server) auditHistory(ctx context.Context, call toolCall, args historyAr
 		Project: projectOf(ctx, call),
 		Status:  audit.Status(strings.ToUpper(args.Status)),
 		Task:    args.TaskID,
-		Path: s.pathLabel(
-			call.root,
-			args.Path,
-		),
-		Limit: cmp.Or(int(min(max(args.Limit, 0), longestHistory)), usualHistory),
+		Path:    s.pathLabel(call.root, args.Path),
+		Limit:   cmp.Or(int(min(max(args.Limit, 0), longestHistory)), usualHistory),
 	})
 	if err != nil {
 		return nil, err

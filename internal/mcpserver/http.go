@@ -30,21 +30,17 @@ const (
 // ends, and then lets the calls in flight finish.
 func (s *Server) ListenHTTP(ctx context.Context, address string) error {
 	if s.options.Settings.Token == "" {
-		return errors.New(
-			"--http needs a bearer token; set AUDITGATE_TOKEN to a long random string, and give it to the clients",
-		)
+		return errors.New("--http needs a bearer token; " +
+			"set AUDITGATE_TOKEN to a long random string, and give it to the clients")
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return err
 	}
 	// The token, not the Host header, is what stops DNS rebinding; a proxy may set any host.
-	streamable := server.NewStreamableHTTPServer(
-		s.mcp,
+	streamable := server.NewStreamableHTTPServer(s.mcp,
 		server.WithMaxRequestBodyBytes(maxMessageBytes),
-		server.WithDisableLocalhostProtection(
-			true,
-		),
+		server.WithDisableLocalhostProtection(true),
 		server.WithSessionIdleTTL(sessionIdle),
 		server.WithHeartbeatInterval(keepAlive),
 	)

@@ -36,8 +36,7 @@ type clientRoot struct {
 // One of the handshake-free protocol is asked by a reply: then question is set,
 // and the client repeats its call with the answer.
 func (s *Server) projectRoot(
-	ctx context.Context,
-	request mcp.CallToolRequest,
+	ctx context.Context, request mcp.CallToolRequest,
 ) (root string, question *mcp.CallToolResult) {
 	_, capabilities := clientOf(ctx)
 	switch {

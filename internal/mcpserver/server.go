@@ -73,10 +73,8 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		serverOptions = append(serverOptions, server.WithInstructions(protocol.Instructions))
 	}
 	s.mcp = server.NewMCPServer("auditgate", options.Version, serverOptions...)
-	s.mcp.AddNotificationHandler(
-		mcp.MethodNotificationRootsListChanged,
-		func(context.Context, mcp.JSONRPCNotification) { s.rootNotices.Add(1) },
-	)
+	s.mcp.AddNotificationHandler(mcp.MethodNotificationRootsListChanged,
+		func(context.Context, mcp.JSONRPCNotification) { s.rootNotices.Add(1) })
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(options.Toolsets))) {
 		if err := s.addToolset(strings.TrimSpace(name)); err != nil {
 			return nil, errors.Join(err, s.Close())

@@ -55,9 +55,8 @@ func connect(t *testing.T, options Options, capabilities string) wire {
 		}
 	})
 	w := wire{t, in, bufio.NewReader(out)}
-	w.ask(
-		`"id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{` + capabilities + `},"clientInfo":{"name":"t","version":"1"}}`,
-	)
+	w.ask(`"id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18",` +
+		`"capabilities":{` + capabilities + `},"clientInfo":{"name":"t","version":"1"}}`)
 	return w
 }
 
@@ -95,11 +94,8 @@ func TestToolSnapshots(t *testing.T) {
 	for _, toolset := range []string{"gate", "repo", "files"} {
 		t.Run(toolset, func(t *testing.T) {
 			var reply struct{ Result json.RawMessage }
-			listed := connect(
-				t,
-				Options{Root: t.TempDir(), Toolsets: []string{toolset}},
-				"",
-			).ask(`"id":1,"method":"tools/list"`)
+			w := connect(t, Options{Root: t.TempDir(), Toolsets: []string{toolset}}, "")
+			listed := w.ask(`"id":1,"method":"tools/list"`)
 			if err := json.Unmarshal([]byte(listed), &reply); err != nil {
 				t.Fatal(err)
 			}
@@ -121,13 +117,8 @@ func TestToolSnapshots(t *testing.T) {
 
 func TestWrongCallsAreToolErrors(t *testing.T) {
 	w := connect(t, Options{Root: t.TempDir()}, "")
-	expect(
-		t,
-		w.call("audit_code", `{"code":"x = 1","goal":"g"}`),
-		`"isError":true`,
-		`unknown field \"goal\"`,
-		"task_goal",
-	)
+	expect(t, w.call("audit_code", `{"code":"x = 1","goal":"g"}`), `"isError":true`, `unknown field \"goal\"`,
+		"task_goal")
 	expect(t, w.call("audit_code", `{"code":7}`), `"isError":true`, `\"code\" is a JSON number`)
 	expect(t, w.call("audit_code", `{"code":" \n"}`), `"isError":true`, "empty")
 	expect(t, w.call("audit_code", `{"path":"../x.py"}`), `"isError":true`, "outside")
@@ -139,11 +130,8 @@ func TestOneFileIsOneTaskHoweverItIsNamed(t *testing.T) {
 	root, _ := filepath.EvalSymlinks(t.TempDir())
 	w := connect(t, Options{Root: root}, "")
 	for i, name := range []string{"src/a.py", "./src/../src/a.py", filepath.Join(root, "src", "a.py")} {
-		expect(
-			t,
-			w.call("audit_code", fmt.Sprintf(`{"code":"eval(x)","path":%q}`, name)),
-			fmt.Sprintf("attempt %d of 5", i+1),
-		)
+		expect(t, w.call("audit_code", fmt.Sprintf(`{"code":"eval(x)","path":%q}`, name)),
+			fmt.Sprintf("attempt %d of 5", i+1))
 	}
 	expect(t, w.call("audit_history", `{"path":"src/a.py","limit":1.0}`), "REJECTED src/a.py attempt 3")
 }
@@ -172,10 +160,8 @@ func TestARecordNamesItsClient(t *testing.T) {
 
 func TestAMessagePastTheLimitIsAnsweredAndTheServerGoesOn(t *testing.T) {
 	w := connect(t, Options{Root: t.TempDir()}, "")
-	huge := `"method":"tools/call","params":{"name":"audit_code","arguments":{"code":"` + strings.Repeat(
-		"x",
-		maxMessageBytes,
-	) + `"}}`
+	code := strings.Repeat("x", maxMessageBytes)
+	huge := `"method":"tools/call","params":{"name":"audit_code","arguments":{"code":"` + code + `"}}`
 	expect(t, w.ask(`"id":7,`+huge), `"id":7`, "the limit is")
 	expect(t, w.ask(huge+`,"id":"last"`), `"id":"last"`, "the limit is")
 	expect(t, w.call("audit_code", `{"code":"x = 1"}`), "STATUS: APPROVED")
@@ -188,14 +174,9 @@ func TestASlowReviewReportsProgressAndSurvivesACancel(t *testing.T) {
 		return reviewtest.Clean(chat)
 	})
 	w := connect(t, Options{Root: t.TempDir(), Settings: config.Settings{ModelURL: model.URL, Wait: time.Minute}}, "")
-	expect(
-		t,
-		w.ask(
-			`"id":5,"method":"tools/call","params":{"name":"audit_code","arguments":{"code":"x = 1"},"_meta":{"progressToken":"p"}}`,
-		),
-		"notifications/progress",
-		`"progressToken":"p"`,
-	)
+	notice := w.ask(`"id":5,"method":"tools/call",` +
+		`"params":{"name":"audit_code","arguments":{"code":"x = 1"},"_meta":{"progressToken":"p"}}`)
+	expect(t, notice, "notifications/progress", `"progressToken":"p"`)
 	reply := w.ask(`"method":"notifications/cancelled","params":{"requestId":5}`)
 	for strings.Contains(reply, "notifications/progress") {
 		reply = w.next()

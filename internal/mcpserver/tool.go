@@ -59,21 +59,12 @@ func decodeArguments[A any](tool mcp.Tool, request mcp.CallToolRequest) (A, erro
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&arguments); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return arguments, fmt.Errorf(
-				"%s: the argument %q is a JSON %s, where its type is %s",
-				tool.Name,
-				wrong.Field,
-				wrong.Value,
-				wrong.Type.Kind(),
-			)
+			return arguments, fmt.Errorf("%s: the argument %q is a JSON %s, where its type is %s",
+				tool.Name, wrong.Field, wrong.Value, wrong.Type.Kind())
 		}
 		names := slices.Sorted(maps.Keys(tool.InputSchema.Properties))
-		return arguments, fmt.Errorf(
-			"wrong arguments for %s: %w; it takes %s",
-			tool.Name,
-			err,
-			strings.Join(names, ", "),
-		)
+		return arguments, fmt.Errorf("wrong arguments for %s: %w; it takes %s",
+			tool.Name, err, strings.Join(names, ", "))
 	}
 	return arguments, nil
 }
