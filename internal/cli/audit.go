@@ -34,8 +34,9 @@ func (a *app) auditCommand() *cobra.Command {
 		Long: "Audit files, folders or standard input. A specification gets a plan.\n" +
 			"Code is run, in the sandbox, only with --goal or --examples.\n" +
 			"With no path it reads standard input if that is a pipe or a file, and else the current folder.",
-		Example: "  auditgate audit app.py --goal \"Parse a date range\"\n  auditgate audit src --no-model --format sarif",
-		RunE:    func(command *cobra.Command, args []string) error { return a.audit(command.Context(), flags, args) },
+		Example: "  auditgate audit app.py --goal \"Parse a date range\"\n" +
+			"  auditgate audit src --no-model --format sarif",
+		RunE: func(command *cobra.Command, args []string) error { return a.audit(command.Context(), flags, args) },
 	}
 	command.Flags().StringVar(&flags.goal, "goal", "", "what the code must do")
 	command.Flags().StringArrayVar(&flags.rules, "rules", nil, "a `rule` of your own for the review; may be repeated")
@@ -110,11 +111,7 @@ func (a *app) audit(ctx context.Context, flags auditFlags, names []string) (err 
 }
 
 func (a *app) auditOne(
-	ctx context.Context,
-	g *gate.Gate,
-	request gate.Request,
-	input gate.Input,
-	emit func(audit.Result) error,
+	ctx context.Context, g *gate.Gate, request gate.Request, input gate.Input, emit func(audit.Result) error,
 ) error {
 	content, err := input.Read()
 	if err != nil {

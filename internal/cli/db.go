@@ -42,16 +42,14 @@ func (a *app) dbCommand() *cobra.Command {
 	flags.asJSON = jsonFlag(command)
 	command.PersistentFlags().AddFlag(command.Flag("format"))
 	add := func(use, short string, args cobra.PositionalArgs, fallbackURL string, ask dbQuestion) {
-		command.AddCommand(
-			&cobra.Command{
-				Use:   use,
-				Short: short,
-				Args:  cobra.MatchAll(noAddress, args),
-				RunE: func(cmd *cobra.Command, args []string) error {
-					return a.askDatabase(cmd.Context(), flags, fallbackURL, ask, args)
-				},
+		command.AddCommand(&cobra.Command{
+			Use:   use,
+			Short: short,
+			Args:  cobra.MatchAll(noAddress, args),
+			RunE: func(cmd *cobra.Command, args []string) error {
+				return a.askDatabase(cmd.Context(), flags, fallbackURL, ask, args)
 			},
-		)
+		})
 	}
 	add("query SQL|-", "Run one read-only statement", cobra.ExactArgs(1), "", a.queryDatabase)
 	add("schema [TABLE]", "Show tables, keys, indexes, DDL and a diagram", cobra.MaximumNArgs(1), "",
@@ -66,15 +64,11 @@ func (a *app) dbCommand() *cobra.Command {
 		func(ctx context.Context, auditor *database.Auditor, _ []string) (database.Report, error) {
 			return auditor.Health(ctx)
 		})
-	add(
-		"demo",
-		"Make a new database with planted anomalies (default: "+database.DemoFile+")",
-		cobra.NoArgs,
-		database.DemoFile,
+	add("demo", "Make a new database with planted anomalies (default: "+database.DemoFile+")",
+		cobra.NoArgs, database.DemoFile,
 		func(ctx context.Context, auditor *database.Auditor, _ []string) (database.Report, error) {
 			return auditor.Demo(ctx)
-		},
-	)
+		})
 	return command
 }
 
@@ -134,10 +128,8 @@ func (a *app) dbFailure(err error, asJSON bool) error {
 	case refused:
 		a.warn(err)
 		if asJSON {
-			return cmp.Or[error](
-				report.JSON(a.Stdout, engine.Refusal{Reason: refusal.Reason, Message: secrets.Hide(refusal.Message)}),
-				exitRejected,
-			)
+			masked := engine.Refusal{Reason: refusal.Reason, Message: secrets.Hide(refusal.Message)}
+			return cmp.Or[error](report.JSON(a.Stdout, masked), exitRejected)
 		}
 		return exitRejected
 	case errors.Is(err, engine.ErrTimeout):

@@ -77,16 +77,9 @@ func (a *app) demo(ctx context.Context) (err error) {
 		settings.Model = "none"
 		fmt.Fprintln(a.Stdout, "No model is loaded, so the sentinel, the rules and the examples alone judge this demo.")
 	}
-	server, err := mcpserver.New(
-		ctx,
-		mcpserver.Options{
-			Settings: settings,
-			Version:  version(),
-			Toolsets: []string{"gate"},
-			Root:     scratch,
-			Log:      a.Stderr,
-		},
-	)
+	server, err := mcpserver.New(ctx, mcpserver.Options{
+		Settings: settings, Version: version(), Toolsets: []string{"gate"}, Root: scratch, Log: a.Stderr,
+	})
 	if err != nil {
 		return err
 	}
@@ -136,11 +129,8 @@ func (a *app) playAgent(ctx context.Context, agent *client.Client, cannotRun err
 		fmt.Fprintf(a.Stdout, "The user's examples: %s\n", strings.ReplaceAll(examples, "\n", ", "))
 	}
 	for _, code := range attempts {
-		fmt.Fprintf(
-			a.Stdout,
-			"\nThe agent calls audit_code with pages.py:\n\n    %s\n\n",
-			strings.ReplaceAll(strings.TrimSpace(code), "\n", "\n    "),
-		)
+		fmt.Fprintf(a.Stdout, "\nThe agent calls audit_code with pages.py:\n\n    %s\n\n",
+			strings.ReplaceAll(strings.TrimSpace(code), "\n", "\n    "))
 		for next := audit.Retry; next == audit.Retry; {
 			reply, err := agent.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{
 				Name: "audit_code",

@@ -26,8 +26,10 @@ func (a *app) evalCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "eval [FILE.jsonl|-]",
 		Short: "Measure the gate, and what your model adds to it",
-		Long: "Run pairs of correct and faulty code through the gate, and count its verdicts. Nothing is recorded or cached.\n" +
-			`With no file it uses the built-in pairs. A file has one JSON object a line, with "correct" and "buggy" code,` + "\n" +
+		Long: "Run pairs of correct and faulty code through the gate, and count its verdicts. " +
+			"Nothing is recorded or cached.\n" +
+			"With no file it uses the built-in pairs. " +
+			`A file has one JSON object a line, with "correct" and "buggy" code,` + "\n" +
 			`or with "code" and whether it "passes", and optionally "id", "path", "goal" and "examples".` + "\n" +
 			"The examples are run in the sandbox. Ctrl-C reports what is finished so far.",
 		Example: "  auditgate eval --limit 10\n  auditgate eval --limit 10 --baseline",
@@ -62,16 +64,9 @@ func (a *app) eval(ctx context.Context, flags evalFlags, args []string) error {
 		pairs = pairs[:min(flags.limit, len(pairs))]
 	}
 	progress, finish := a.evalProgress(evaluate.Verdicts(pairs))
-	measured, stopped := evaluate.Run(
-		ctx,
-		pairs,
-		evaluate.Options{
-			Settings: settings,
-			Model:    gate.ModelFor(settings),
-			Baseline: flags.baseline,
-			Progress: progress,
-		},
-	)
+	measured, stopped := evaluate.Run(ctx, pairs, evaluate.Options{
+		Settings: settings, Model: gate.ModelFor(settings), Baseline: flags.baseline, Progress: progress,
+	})
 	finish()
 	switch {
 	case len(measured.Outcomes) == 0:
@@ -81,9 +76,8 @@ func (a *app) eval(ctx context.Context, flags evalFlags, args []string) error {
 		_, err = fmt.Fprint(a.Stdout, measured.Text())
 	}
 	if stopped != nil {
-		a.warn(
-			fmt.Errorf("stopped after %d of %s: %w", len(measured.Outcomes), report.Count(len(pairs), "task"), stopped),
-		)
+		tasks := report.Count(len(pairs), "task")
+		a.warn(fmt.Errorf("stopped after %d of %s: %w", len(measured.Outcomes), tasks, stopped))
 	}
 	if err == nil && (stopped != nil || measured.NoVerdicts()) {
 		return exitIncomplete
@@ -96,14 +90,9 @@ func (a *app) evalProgress(verdicts int) (update func(done, total int), finish f
 	if !isTerminal(a.Stderr) {
 		return nil, func() {}
 	}
-	bar := progressbar.NewOptions(
-		verdicts,
-		progressbar.OptionSetWriter(a.Stderr),
-		progressbar.OptionSetDescription("verdicts"),
-		progressbar.OptionShowCount(),
-		progressbar.OptionSetWidth(20),
-		progressbar.OptionSetRenderBlankState(true),
-	)
+	bar := progressbar.NewOptions(verdicts, progressbar.OptionSetWriter(a.Stderr),
+		progressbar.OptionSetDescription("verdicts"), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20),
+		progressbar.OptionSetRenderBlankState(true))
 	// A bar that cannot be drawn stops nothing.
 	return func(done, _ int) { _ = bar.Set(done) }, func() { _ = bar.Clear() }
 }

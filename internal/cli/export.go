@@ -18,7 +18,8 @@ func (a *app) exportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "export --format sft|review|dpo|kto",
 		Short: "Write past audits as JSONL training data",
-		Long: "Write past audits as JSONL in TRL's conversational shapes. Counts and lengths go to standard error.\n\n" +
+		Long: "Write past audits as JSONL in TRL's conversational shapes. " +
+			"Counts and lengths go to standard error.\n\n" +
 			"  sft     a goal, and the code that was approved for it\n" +
 			"  review  a submission, and its verified review\n" +
 			"  dpo     a goal, with a task's approved and rejected attempts\n" +
@@ -28,8 +29,8 @@ func (a *app) exportCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&format, "format", "", "the `kind` of row: sft, review, dpo or kto")
 	command.Flags().StringVarP(&output, "output", "o", "-", "the `file` to write; - is standard output")
-	command.Flags().
-		Float64Var(&options.Validation, "validation", 0, "hold out this `share` of the tasks, in NAME.validation.jsonl beside the output")
+	command.Flags().Float64Var(&options.Validation, "validation", 0,
+		"hold out this `share` of the tasks, in NAME.validation.jsonl beside the output")
 	command.Flags().BoolVar(&options.Messages, "messages", false, "write sft or review rows as one list of messages")
 	command.Flags().Var(parsedFlag(func(names string) error {
 		for name := range strings.SplitSeq(names, ",") {

@@ -19,7 +19,8 @@ func (a *app) initCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "init",
 		Short: "Propose a first policy for this project",
-		Long: "Print a first " + config.PolicyFile + ": the project's own checks, its generated and vendored folders,\n" +
+		Long: "Print a first " + config.PolicyFile + ": " +
+			"the project's own checks, its generated and vendored folders,\n" +
 			"and the programs that its committed code already runs.",
 		Args: cobra.NoArgs,
 	}

@@ -54,12 +54,8 @@ func (a *app) filterFlags(command *cobra.Command, filter *store.Filter) {
 	flags := command.Flags()
 	flags.StringVar(&filter.Task, "task", "", "only the task of this `name`")
 	flags.StringVar(&filter.Branch, "branch", "", "only audits made on the branch of this `name`")
-	flags.StringVar(
-		&filter.Client,
-		"client",
-		"",
-		"only audits for the client of this `name`, such as claude-code or cli",
-	)
+	flags.StringVar(&filter.Client, "client", "",
+		"only audits for the client of this `name`, such as claude-code or cli")
 	flags.StringVar(&filter.Model, "model", "", "only audits by the model of this `name`, or by none")
 	flags.Var(parsedFlag(func(text string) (err error) {
 		filter.Since, _, err = store.ParsePeriod(text, time.Now())

@@ -32,12 +32,8 @@ func (a *app) resetCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				_, err = fmt.Fprintf(
-					a.Stdout,
-					"%s reset in %s\n",
-					report.Count(count, "task"),
-					report.OneLine(task.Project),
-				)
+				_, err = fmt.Fprintf(a.Stdout, "%s reset in %s\n",
+					report.Count(count, "task"), report.OneLine(task.Project))
 				return err
 			})
 		},

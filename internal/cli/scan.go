@@ -55,12 +55,8 @@ func (a *app) scanCommand() *cobra.Command {
 	flags.BoolVar(&f.Build, "build", false, "build a copy of the project; this runs its code")
 	flags.DurationVar(&f.BuildLimit, "build-timeout", scan.DefaultBuildLimit, "the time that --build may take")
 	flags.BoolVar(&f.noModel, "no-model", false, "leave out the model's review")
-	flags.StringVar(
-		&f.Backend,
-		"backend",
-		explore.BackendOpenAI,
-		"who reviews: openai (your model server) or claude-cli (sends code to Anthropic)",
-	)
+	flags.StringVar(&f.Backend, "backend", explore.BackendOpenAI,
+		"who reviews: openai (your model server) or claude-cli (sends code to Anthropic)")
 	flags.IntVar(&f.MaxTurns, "max-turns", scan.DefaultMaxTurns, "the most turns that the review may take")
 	flags.Float64Var(&f.MaxBudgetUSD, "max-budget-usd", 2, "the most that claude-cli may spend")
 	return command
@@ -114,10 +110,8 @@ func (a *app) scan(ctx context.Context, f *scanFlags) (err error) {
 		return exitRejected
 	}
 	if r.Unfinished && f.failUnder > 0 {
-		fmt.Fprintln(
-			a.Stderr,
-			"the advisories could not be had, so the score proves nothing; use --offline to go without them",
-		)
+		fmt.Fprintln(a.Stderr,
+			"the advisories could not be had, so the score proves nothing; use --offline to go without them")
 		return exitIncomplete
 	}
 	return nil

@@ -24,13 +24,10 @@ type stepProgress struct {
 func newScanProgress(out io.Writer) *scanProgress {
 	progress := &scanProgress{out: out}
 	if isTerminal(out) {
-		progress.bar = progressbar.NewOptions(
-			100,
+		progress.bar = progressbar.NewOptions(100,
 			progressbar.OptionSetWriter(out),
 			progressbar.OptionSetWidth(20),
-			progressbar.OptionThrottle(
-				80*time.Millisecond,
-			),
+			progressbar.OptionThrottle(80*time.Millisecond),
 			progressbar.OptionSetPredictTime(false),
 			progressbar.OptionShowDescriptionAtLineEnd(),
 		)

@@ -47,10 +47,10 @@ func (a *app) serveCommand() *cobra.Command {
 	}
 	command.Flags().
 		StringSliceVar(&options.Toolsets, "toolsets", []string{"gate"}, "the tools to offer: gate, repo, files, db")
-	command.Flags().
-		StringVar(&options.Root, "root", "", "the project's root `folder` (default: the client's root, else the current folder)")
-	command.Flags().
-		StringVar(&address, "http", "", "serve a team at this `address`, such as 127.0.0.1:8765, instead of on stdio; needs AUDITGATE_TOKEN")
+	command.Flags().StringVar(&options.Root, "root", "",
+		"the project's root `folder` (default: the client's root, else the current folder)")
+	command.Flags().StringVar(&address, "http", "",
+		"serve a team at this `address`, such as 127.0.0.1:8765, instead of on stdio; needs AUDITGATE_TOKEN")
 	return command
 }
 

@@ -39,7 +39,8 @@ func (a *app) showCommand() *cobra.Command {
 func writeRecord(out io.Writer, r *audit.Record) error {
 	var text strings.Builder
 	for _, field := range [][2]string{
-		{"id", r.ID}, {"time", r.Timestamp.Local().Format("2006-01-02 15:04:05 MST")}, {"took", report.Duration(r.DurationMS)},
+		{"id", r.ID}, {"time", r.Timestamp.Local().Format("2006-01-02 15:04:05 MST")},
+		{"took", report.Duration(r.DurationMS)},
 		{"project", r.Project}, {"branch", r.Branch}, {"client", r.Client}, {"task", r.Name},
 		{"path", cmp.Or(r.Path, audit.SomeOf(r.Paths, 20, ", "))}, {"language", string(r.Language)},
 		{"model", r.Model}, {"goal", r.TaskGoal}, {"rules", r.StrictRules},
