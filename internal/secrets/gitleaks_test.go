@@ -64,12 +64,8 @@ func (a gitleaksAllowlist) literal() string {
 func adapted(id, regex string) string {
 	if strings.HasPrefix(strings.TrimPrefix(regex, "(?i)"), `\b(`) {
 		// A token that is known by its prefix may also end a clause, or stand in a URL or a tag.
-		regex = strings.Replace(
-			regex,
-			`(?:[\x60'"\s;]|\\[nr]|$)`,
-			`(?:[\x60'"\s;,)\]}<>&*|!?]|[.:](?:\W|$)|\\[nr]|[^\x00-\x7f]|$)`,
-			1,
-		)
+		regex = strings.Replace(regex, `(?:[\x60'"\s;]|\\[nr]|$)`,
+			`(?:[\x60'"\s;,)\]}<>&*|!?]|[.:](?:\W|$)|\\[nr]|[^\x00-\x7f]|$)`, 1)
 	}
 	if id == genericKey {
 		// Also env["KEY"] = "...", key: str = "..." and KEY = b"...".
@@ -82,12 +78,8 @@ func adapted(id, regex string) string {
 
 func (c gitleaksConfig) table() string {
 	var out strings.Builder
-	fmt.Fprintf(
-		&out,
-		"%s\nvar gitleaksAllowed = &allowlist%s\n\nvar gitleaksPatterns = []*pattern{\n",
-		tableHeader,
-		c.Allowlist.literal(),
-	)
+	fmt.Fprintf(&out, "%s\nvar gitleaksAllowed = &allowlist%s\n\nvar gitleaksPatterns = []*pattern{\n",
+		tableHeader, c.Allowlist.literal())
 	for _, rule := range c.Rules {
 		if rule.Path != "" { // text is masked whatever its file's name
 			continue
@@ -99,18 +91,10 @@ func (c gitleaksConfig) table() string {
 			}
 		}
 		regex := adapted(rule.ID, rule.Regex)
-		fmt.Fprintf(
-			&out,
-			"{id: %q, regex: lazyRegexp{source: %q}, keywords: %#v, group: %d, entropy: %v, reach: %d, clues: %#v, allowed: []*allowlist{%s}},\n",
-			rule.ID,
-			regex,
-			rule.Keywords,
-			rule.SecretGroup,
-			rule.Entropy,
-			reaches[rule.ID],
-			clues[rule.ID],
-			strings.Join(allowed, ", "),
-		)
+		const entry = "{id: %q, regex: lazyRegexp{source: %q}, keywords: %#v, group: %d, entropy: %v, " +
+			"reach: %d, clues: %#v, allowed: []*allowlist{%s}},\n"
+		fmt.Fprintf(&out, entry, rule.ID, regex, rule.Keywords, rule.SecretGroup, rule.Entropy,
+			reaches[rule.ID], clues[rule.ID], strings.Join(allowed, ", "))
 	}
 	return out.String() + "}\n"
 }

@@ -21,7 +21,9 @@ func isPlaceholder(value string) bool {
 }
 
 var wordsAndNumbers = lazyRegexp{
-	source: `^(?:[_.=/-]*(?:[A-Za-z]+(?:\d{1,5}(?:[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|[A-Z]{2,4})*){0,2}|\d{1,4}[a-z]?)(?:[_.=/-]+|$))+$`,
+	source: `^(?:[_.=/-]*` +
+		`(?:[A-Za-z]+(?:\d{1,5}(?:[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|[A-Z]{2,4})*){0,2}|\d{1,4}[a-z]?)` +
+		`(?:[_.=/-]+|$))+$`,
 }
 
 // isHarmless reports whether the value of "key = value" is a go.sum's checksum, or

@@ -69,11 +69,8 @@ func (s *search) afterName(at int) {
 	if len(g.name) > longestValue || s.afterOtherName(g, c) {
 		return
 	}
-	if dotted := max(
-		start-len("encryption."),
-		0,
-	); strings.EqualFold(g.name, "key") && start > 0 &&
-		s.text[start-1] == '.' {
+	if strings.EqualFold(g.name, "key") && start > 0 && s.text[start-1] == '.' {
+		dotted := max(start-len("encryption."), 0)
 		g.name = s.text[dotted:c.at] // api.key
 	}
 	if g.hint = hintOf(g.name); g.hint == noHint {

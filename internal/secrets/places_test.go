@@ -141,11 +141,8 @@ func TestAMaskTellsTheRulesWhatItsValueWould(t *testing.T) {
 
 func TestMaskingKeepsLengthAndLinesOfAnyText(t *testing.T) {
 	chance := rand.New(rand.NewPCG(11, 12))
-	parts := strings.Split(
-		"password|Authorization|cookie|login(|curl -u |"+
-			"://|=|:|: |,|\"|'|\\|`|\n|\r\n| |<|>|</|(|{|}|@|;|a1b2|é|value|Basic ",
-		"|",
-	)
+	parts := strings.Split("password|Authorization|cookie|login(|curl -u |"+
+		"://|=|:|: |,|\"|'|\\|`|\n|\r\n| |<|>|</|(|{|}|@|;|a1b2|é|value|Basic ", "|")
 	for range 20_000 {
 		var text strings.Builder
 		for range chance.IntN(12) {

@@ -61,17 +61,8 @@ func MaskFile(path, text string) (string, []audit.Finding) {
 // a service issued.
 func CouldBeMadeUp(finding audit.Finding) bool {
 	return finding.Rule == audit.RuleSecret && slices.Contains([]string{
-		passwordLiteral,
-		passwordInURL,
-		genericKey,
-		privateKey,
-		bearerToken,
-		"jwt",
-		"jwt-base64",
-		"curl-auth-user",
-		"curl-auth-header",
-		"kubernetes-secret-yaml",
-		"hashicorp-tf-password",
+		passwordLiteral, passwordInURL, genericKey, privateKey, bearerToken, "jwt", "jwt-base64",
+		"curl-auth-user", "curl-auth-header", "kubernetes-secret-yaml", "hashicorp-tf-password",
 		"nuget-config-password",
 	}, finding.Subject)
 }

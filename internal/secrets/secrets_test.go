@@ -41,9 +41,15 @@ func TestSecretsAreFoundAndMasked(t *testing.T) {
 		"dotenv":          {"SERVICE_SECRET=", "7q2" + word(30), ""},
 		"password":        {`login(password="`, "k9#Lantern" + "-Fig81", `")`},
 		"url":             {`DSN = "postgres://app:`, "7" + word(14), `@db.internal/shop"`},
-		"long line":       {strings.Repeat("monkey(a1234567890);", 900) + `t="ghp_`, word(36), `";` + strings.Repeat("f();", 900)},
-		"private key":     {"-----BEGIN RSA PRIVATE" + " KEY-----\n" + word(64) + "\n", word(64), "\n-----END RSA PRIVATE KEY-----"},
-		"escaped lines":   {`"-----BEGIN PRIVATE` + ` KEY-----\n` + word(64) + `\n`, word(64), `\n-----END PRIVATE KEY-----\n"`},
+		"long line": {
+			strings.Repeat("monkey(a1234567890);", 900) + `t="ghp_`, word(36), `";` + strings.Repeat("f();", 900),
+		},
+		"private key": {
+			"-----BEGIN RSA PRIVATE" + " KEY-----\n" + word(64) + "\n", word(64), "\n-----END RSA PRIVATE KEY-----",
+		},
+		"escaped lines": {
+			`"-----BEGIN PRIVATE` + ` KEY-----\n` + word(64) + `\n`, word(64), `\n-----END PRIVATE KEY-----\n"`,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			text := "first\r\nsecond\r" + test.before + test.value + test.after + "\nlast\n"
@@ -85,7 +91,8 @@ func TestLookAlikesPass(t *testing.T) {
 		`{web_password:"",web_port:8081,viewer:""}`,
 		`'password="'+form.value1+'"'`,
 		`curl -u "$USER:$TOKEN" https://host.test`,
-		"if pem.startswith('-----BEGIN PRIVATE KEY-----'):\n    body = strip_markers_and_decode(pem, encoding)\n    assert pem.endswith('-----END PRIVATE KEY-----')\n",
+		"if pem.startswith('-----BEGIN PRIVATE KEY-----'):\n    body = strip_markers_and_decode(pem, encoding)\n" +
+			"    assert pem.endswith('-----END PRIVATE KEY-----')\n",
 	} {
 		if masked, findings := Mask(text); masked != text || findings != nil {
 			t.Errorf("%q was taken for a secret: %+v", text, findings)
@@ -121,7 +128,8 @@ func TestATokenIsFoundWhereverItStandsInALongLine(t *testing.T) {
 func BenchmarkMask(b *testing.B) {
 	chance := rand.New(rand.NewPCG(7, 8))
 	for name, text := range map[string]string{
-		"code":     strings.Repeat("def step(keys: list[int], token: str) -> int:\n    return keys.index(token) + 1\n\n", 10_000),
+		"code": strings.Repeat("def step(keys: list[int], token: str) -> int:\n"+
+			"    return keys.index(token) + 1\n\n", 10_000),
 		"image":    random(chance, alphanumeric, 1<<20),
 		"keywords": strings.Repeat("curl password:// -----BEGIN key=a1234567890 ", 20_000),
 	} {
@@ -136,7 +144,9 @@ func BenchmarkMask(b *testing.B) {
 
 func TestAKeyThatIsShownAsASampleIsHiddenButDoesNotBlock(t *testing.T) {
 	value := "7" + random(rand.New(rand.NewPCG(5, 6)), alphanumeric, 30)
-	for lead, blocks := range map[string]bool{" * example: token=": false, "Sec-WebSocket-Key: ": false, "token=": true} {
+	for lead, blocks := range map[string]bool{
+		" * example: token=": false, "Sec-WebSocket-Key: ": false, "token=": true,
+	} {
 		masked, findings := Mask(lead + value + "\n")
 		if strings.Contains(masked, value) || len(findings) != 1 || findings[0].Blocking != blocks {
 			t.Errorf("%q: %+v", masked, findings)
