@@ -146,11 +146,8 @@ type ReadPage struct {
 // Read returns as many of the lines asked for as fit on a page.
 func (r *Root) Read(query ReadQuery) (ReadPage, error) {
 	if query.StartLine < 0 || query.EndLine < 0 || query.EndLine > 0 && query.EndLine < query.StartLine {
-		return ReadPage{}, fmt.Errorf(
-			"lines %d to %d are no range: count from 1, start first",
-			query.StartLine,
-			query.EndLine,
-		)
+		return ReadPage{}, fmt.Errorf("lines %d to %d are no range: count from 1, start first",
+			query.StartLine, query.EndLine)
 	}
 	rel, err := r.browsable(query.Path)
 	if err != nil {

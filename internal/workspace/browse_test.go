@@ -73,10 +73,8 @@ func TestReadRefuses(t *testing.T) {
 			t.Errorf("%+v gave %s", query, page)
 		}
 	}
-	if page, err := root.Read(
-		ReadQuery{Path: "a.txt", StartLine: 2, EndLine: 9},
-	); err != nil ||
-		!slices.Equal(page.Lines, []string{"two"}) {
+	page, err := root.Read(ReadQuery{Path: "a.txt", StartLine: 2, EndLine: 9})
+	if err != nil || !slices.Equal(page.Lines, []string{"two"}) {
 		t.Errorf("a range past the end: %s, %v", page, err)
 	}
 }

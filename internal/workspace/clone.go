@@ -45,11 +45,9 @@ func Clone(ctx context.Context, remote Remote, dir string) (*Root, error) {
 	}
 	if err := root.checkOut(ctx, remote); err != nil {
 		root.Close()
-		return nil, errors.New(hideCredentials(remote.URL, fmt.Sprintf(
-			"cannot clone %s: %v\ncheck the address, the commit and your access; only https and ssh are used",
-			remote.URL,
-			err,
-		)))
+		const remedy = "check the address, the commit and your access; only https and ssh are used"
+		message := fmt.Sprintf("cannot clone %s: %v\n%s", remote.URL, err, remedy)
+		return nil, errors.New(hideCredentials(remote.URL, message))
 	}
 	return root, nil
 }

@@ -23,34 +23,8 @@ func TestRandomIgnoreFilesAgreeWithGit(t *testing.T) {
 		return strings.Join(parts, separator)
 	}
 	glob := func() string {
-		return pick(
-			"a",
-			"b",
-			"a.py",
-			"c d",
-			"*",
-			"*",
-			"**",
-			"**",
-			"*.py",
-			"?",
-			"a*",
-			"**.py",
-			"***",
-			"[ab]",
-			"[!a]",
-			"[^b]*",
-			"[a-c].py",
-			"[",
-			"{a,b}",
-			`\a`,
-			`c\ d`,
-			`\{a,b\}`,
-			"[a-]",
-			"#c",
-			`\#c`,
-			"",
-		)
+		return pick("a", "b", "a.py", "c d", "*", "*", "**", "**", "*.py", "?", "a*", "**.py", "***", "[ab]", "[!a]",
+			"[^b]*", "[a-c].py", "[", "{a,b}", `\a`, `c\ d`, `\{a,b\}`, "[a-]", "#c", `\#c`, "")
 	}
 	rule := func() string {
 		return pick("", "", "!") + pick("", "", "/") + join(3, "/", glob) + pick("", "", "/", " ", "\r")
@@ -62,7 +36,8 @@ func TestRandomIgnoreFilesAgreeWithGit(t *testing.T) {
 		files[fmt.Sprintf("%d/a/.gitignore", n)] = rule() + "\n"
 		for range 8 {
 			folder := join(2, "", func() string { return pick("", "a/", "b/") })
-			files[fmt.Sprintf("%d/%s%s", n, folder, pick("c", "a.py", "1.py", "c d", "{a,b}", "#c", "[", "]", "-"))] = ""
+			name := pick("c", "a.py", "1.py", "c d", "{a,b}", "#c", "[", "]", "-")
+			files[fmt.Sprintf("%d/%s%s", n, folder, name)] = ""
 		}
 	}
 	root := project(t, files)
@@ -86,13 +61,8 @@ func TestRandomIgnoreFilesAgreeWithGit(t *testing.T) {
 	for file := range files {
 		if listed := slices.Contains(theirs, file); listed != slices.Contains(ours, file) {
 			top, _, _ := strings.Cut(file, "/")
-			t.Errorf(
-				"%s: git lists it: %t, under %q and a/ %q",
-				file,
-				listed,
-				files[top+"/.gitignore"],
-				files[top+"/a/.gitignore"],
-			)
+			t.Errorf("%s: git lists it: %t, under %q and a/ %q",
+				file, listed, files[top+"/.gitignore"], files[top+"/a/.gitignore"])
 		}
 	}
 }

@@ -35,10 +35,8 @@ func TestManyScatteredEditsLeaveTheLinesBetweenAlone(t *testing.T) {
 		fmt.Fprintf(&before, "kept %d\nold %d\n", i, i)
 		fmt.Fprintf(&after, "kept %d\nnew %d\n", i, i)
 	}
-	if changed := AddedLines(
-		Edits(before.String(), after.String()),
-	); len(changed) != 2000 ||
-		changed.Touches(2001, 2001) {
+	changed := AddedLines(Edits(before.String(), after.String()))
+	if len(changed) != 2000 || changed.Touches(2001, 2001) {
 		t.Errorf("%d ranges", len(changed))
 	}
 }

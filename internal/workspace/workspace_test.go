@@ -28,10 +28,8 @@ func project(t *testing.T, files map[string]string) *Root {
 
 func write(t *testing.T, file, content string) {
 	t.Helper()
-	if err := errors.Join(
-		os.MkdirAll(filepath.Dir(file), 0o755),
-		os.WriteFile(file, []byte(content), 0o644),
-	); err != nil {
+	err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(content), 0o644))
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -45,9 +43,8 @@ func link(t *testing.T, root *Root, name, target string) {
 
 func git(t *testing.T, root *Root, args ...string) string {
 	t.Helper()
-	cmd := exec.Command(
-		"git",
-		append([]string{"-c", "user.name=test", "-c", "user.email=test@example.test"}, args...)...)
+	author := []string{"-c", "user.name=test", "-c", "user.email=test@example.test"}
+	cmd := exec.Command("git", append(author, args...)...)
 	cmd.Dir = root.Dir()
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), steersGit), "GIT_CONFIG_GLOBAL="+os.DevNull)
 	out, err := cmd.Output()
@@ -66,17 +63,14 @@ func commit(t *testing.T, root *Root) string {
 }
 
 func TestNoPathLeavesTheRoot(t *testing.T) {
-	root, outside := project(
-		t,
-		map[string]string{"a/b.txt": "inside"},
-	), project(
-		t,
-		map[string]string{"x.txt": "outside"},
-	)
+	root := project(t, map[string]string{"a/b.txt": "inside"})
+	outside := project(t, map[string]string{"x.txt": "outside"})
 	link(t, root, "file", filepath.Join(outside.Dir(), "x.txt"))
 	link(t, root, "folder", outside.Dir())
 	link(t, root, "dangling", filepath.Join(outside.Dir(), "later.txt"))
-	for _, path := range []string{"../x.txt", "a/../../x.txt", "file", "folder/x.txt", "dangling", filepath.Join(outside.Dir(), "x.txt")} {
+	for _, path := range []string{
+		"../x.txt", "a/../../x.txt", "file", "folder/x.txt", "dangling", filepath.Join(outside.Dir(), "x.txt"),
+	} {
 		if _, err := root.Rel(path); !errors.Is(err, ErrOutside) {
 			t.Errorf("Rel(%q): %v", path, err)
 		}
@@ -85,7 +79,10 @@ func TestNoPathLeavesTheRoot(t *testing.T) {
 		}
 	}
 	link(t, outside, "alias", root.Dir())
-	for _, path := range []string{"a/b.txt", "./a//b.txt", filepath.Join(root.Dir(), "a", "b.txt"), filepath.Join(outside.Dir(), "alias", "a", "b.txt")} {
+	for _, path := range []string{
+		"a/b.txt", "./a//b.txt",
+		filepath.Join(root.Dir(), "a", "b.txt"), filepath.Join(outside.Dir(), "alias", "a", "b.txt"),
+	} {
 		if rel, err := root.Rel(path); rel != "a/b.txt" || err != nil {
 			t.Errorf("Rel(%q) = %q, %v", path, rel, err)
 		}
@@ -106,12 +103,13 @@ func TestReadFileSaysWhyNot(t *testing.T) {
 
 func TestFilesAgreesWithGit(t *testing.T) {
 	files := map[string]string{
-		".gitignore": "\ufeff*.log\r\n!keep.log\n/top\nbuild/\ndoc/**\n!doc/api.md\n**/gen/*.py\n[!a]x.txt\n\\#hash\n{a,b}.c\n" +
-			"# note\ntrail  \na/**/z\nonly/*\n!only/in/\n",
+		".gitignore": "\ufeff*.log\r\n!keep.log\n/top\nbuild/\ndoc/**\n!doc/api.md\n**/gen/*.py\n" +
+			"[!a]x.txt\n\\#hash\n{a,b}.c\n# note\ntrail  \na/**/z\nonly/*\n!only/in/\n",
 		"sub/.gitignore": "!debug.log\n/local\n",
 	}
-	for name := range strings.FieldsSeq(`a.log keep.log sub/debug.log sub/other.log top sub/top build/a sub/build doc/a.md doc/api.md
-		gen/a.py sub/gen/a.py sub/gen/deep/a.py ax.txt bx.txt #hash {a,b}.c a.c trail a/z a/b/c/z sub/local local sub/x/local
+	for name := range strings.FieldsSeq(`a.log keep.log sub/debug.log sub/other.log top sub/top build/a sub/build
+		doc/a.md doc/api.md gen/a.py sub/gen/a.py sub/gen/deep/a.py ax.txt bx.txt #hash {a,b}.c a.c trail
+		a/z a/b/c/z sub/local local sub/x/local
 		only/a only/in/a only/in/b.log only/out/a`) {
 		files[name] = ""
 	}
@@ -122,10 +120,8 @@ func TestFilesAgreesWithGit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(
-			strings.Fields(git(t, root, "ls-files", "--others", "--exclude-standard", sub)),
-			got,
-		); diff != "" {
+		want := strings.Fields(git(t, root, "ls-files", "--others", "--exclude-standard", sub))
+		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("under %s (-git +ours):\n%s", sub, diff)
 		}
 	}
@@ -160,12 +156,8 @@ func TestHistory(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer sub.Close()
-	if content, existed, err := sub.FileAt(
-		t.Context(),
-		"HEAD",
-		"my [file].txt",
-	); string(content) != "old\n" || !existed ||
-		err != nil {
+	content, existed, err := sub.FileAt(t.Context(), "HEAD", "my [file].txt")
+	if string(content) != "old\n" || !existed || err != nil {
 		t.Errorf("from a subfolder: %q, %v, %v", content, existed, err)
 	}
 	for _, path := range []string{"absent", "sub"} {
