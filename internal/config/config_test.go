@@ -20,11 +20,8 @@ func load(t *testing.T, file string, env map[string]string) (Settings, error) {
 }
 
 func TestTheEnvironmentOutranksTheFile(t *testing.T) {
-	s, err := load(
-		t,
-		"\ufeffmodel = 'filed'\r\nmodel_url = 'filed'\r\nwait = '2s'\r\n",
-		map[string]string{"AUDITOR_MODEL": "None"},
-	)
+	s, err := load(t, "\ufeffmodel = 'filed'\r\nmodel_url = 'filed'\r\nwait = '2s'\r\n",
+		map[string]string{"AUDITOR_MODEL": "None"})
 	if err != nil || !s.NoModel() || s.ModelURL != "filed" || s.Wait != 2*time.Second {
 		t.Errorf("got %+v, %v", s, err)
 	}
@@ -37,12 +34,8 @@ func TestAWrongSettingIsNamedButNotQuoted(t *testing.T) {
 		"parallel = -1":        "AUDITGATE_PARALLEL",
 		"wait = 'soon'":        "AUDITGATE_WAIT",
 	} {
-		if _, err := load(
-			t,
-			file,
-			map[string]string{},
-		); err == nil || !strings.Contains(err.Error(), want) ||
-			strings.Contains(err.Error(), "hunter2") {
+		_, err := load(t, file, map[string]string{})
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q gave %v, want %s", file, err, want)
 		}
 	}

@@ -80,20 +80,13 @@ func Load(getenv func(string) string) (Settings, error) {
 
 	parallel := cmp.Or(getenv("AUDITGATE_PARALLEL"), strconv.Itoa(s.Parallel))
 	if s.Parallel, err = strconv.Atoi(parallel); err != nil || s.Parallel < 0 {
-		return Settings{}, fmt.Errorf(
-			"AUDITGATE_PARALLEL (or parallel in %s) is %q; give a number of requests",
-			settingsFile,
-			parallel,
-		)
+		return Settings{}, fmt.Errorf("AUDITGATE_PARALLEL (or parallel in %s) is %q; give a number of requests",
+			settingsFile, parallel)
 	}
 	wait := cmp.Or(getenv("AUDITGATE_WAIT"), file.Wait, defaultWait)
 	if s.Wait, err = time.ParseDuration(wait); err != nil || s.Wait <= 0 {
-		return Settings{}, fmt.Errorf(
-			"AUDITGATE_WAIT (or wait in %s) is %q; give a duration such as %s",
-			settingsFile,
-			wait,
-			defaultWait,
-		)
+		return Settings{}, fmt.Errorf("AUDITGATE_WAIT (or wait in %s) is %q; give a duration such as %s",
+			settingsFile, wait, defaultWait)
 	}
 	if err := s.loadRunning(getenv, file.RunBudget); err != nil {
 		return Settings{}, err
