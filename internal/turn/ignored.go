@@ -52,9 +52,8 @@ func othersUnder(git *repository, rules, scratch string) []string {
 		git.err = cmp.Or(git.err, err)
 		return nil
 	}
-	return git.root.OwnFiles(
-		git.list("ls-files", "-z", "--others", "-x", "node_modules/", "--exclude-from", file.Name()),
-	)
+	listed := git.list("ls-files", "-z", "--others", "-x", "node_modules/", "--exclude-from", file.Name())
+	return git.root.OwnFiles(listed)
 }
 
 // outputFolder returns the folder, on a file's path, whose name is that of a build's output or a cache, or "".

@@ -122,11 +122,8 @@ func (s *Session) watchEach(ctx context.Context, tops []string) (nested []string
 	parallel.Each(tops, func(i int, top string) {
 		shot, err := takeSnapshot(ctx, top, lastWhile)
 		for _, name := range shot.Nested {
-			if dir := filepath.Join(
-				top,
-				name,
-			); topOf(dir) == dir &&
-				workspace.CommonDirOf(dir) != workspace.CommonDirOf(top) {
+			dir := filepath.Join(top, name)
+			if topOf(dir) == dir && workspace.CommonDirOf(dir) != workspace.CommonDirOf(top) {
 				inside[i] = append(inside[i], dir)
 			}
 		}
