@@ -22,7 +22,8 @@ func ContainsAny(text string, parts ...string) bool {
 
 const headBytes = 3
 
-// containsInOnePass is a shift-and search for the heads of all the parts at once. Each byte of a head has a lane of bits.
+// containsInOnePass is a shift-and search for the heads of all the parts at once.
+// Each byte of a head has a lane of bits.
 func containsInOnePass(text string, parts []string) bool {
 	const lane = 21
 	var fits [256]uint64
@@ -76,10 +77,8 @@ func IsUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 // Has reports whether a name or a sentence has one of the words, in any letter case.
 func Has(name string, wanted ...string) bool {
 	for word := range Of(name) {
-		if slices.ContainsFunc(
-			wanted,
-			func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) },
-		) {
+		isWord := func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) }
+		if slices.ContainsFunc(wanted, isWord) {
 			return true
 		}
 	}
