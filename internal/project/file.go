@@ -102,10 +102,8 @@ func (f *File) Raw() (string, error) {
 		return *raw, nil
 	}
 	raw, err := f.read()
-	if size := int64(
-		len(raw),
-	); err == nil && f.project.kept.Load()+size <= keptBytes &&
-		f.raw.CompareAndSwap(nil, &raw) {
+	size := int64(len(raw))
+	if err == nil && f.project.kept.Load()+size <= keptBytes && f.raw.CompareAndSwap(nil, &raw) {
 		f.project.kept.Add(size)
 	}
 	return raw, err

@@ -101,16 +101,19 @@ func roleOfName(file string) Role {
 		strings.HasPrefix(file, ".github/workflows/") || strings.HasPrefix(file, ".circleci/"):
 		return Automation
 	case strings.HasPrefix(stem, "test_"), words.OneOf(stem, "conftest", "tests", "test"),
-		words.HasAnySuffix(stem, "_test", "_tests", "_spec", ".test", ".spec", ".test-d") && (isCode || !strings.HasSuffix(stem, "spec")):
+		words.HasAnySuffix(stem, "_test", "_tests", ".test", ".test-d"),
+		words.HasAnySuffix(stem, "_spec", ".spec") && isCode:
 		return Test
 	case isCode:
 		return Source
-	case words.OneOf(extension, ".md", ".mdx", ".rst", ".txt", ".adoc") || PathHasWord(name, "readme", "license", "changelog"),
+	case words.OneOf(extension, ".md", ".mdx", ".rst", ".txt", ".adoc"),
+		PathHasWord(name, "readme", "license", "changelog"),
 		strings.HasSuffix(path.Dir(file), "man"+strings.TrimPrefix(extension, ".")) && len(extension) == 2,
 		words.OneOf(name, "pkg-info") || strings.HasSuffix(file, ".dist-info/metadata"):
 		return Documentation
 	case strings.HasPrefix(name, "."),
-		words.OneOf(extension, ".toml", ".yaml", ".yml", ".json", ".ini", ".cfg", ".conf", ".xml", ".env", ".properties"):
+		words.OneOf(extension, ".toml", ".yaml", ".yml", ".json", ".xml"),
+		words.OneOf(extension, ".ini", ".cfg", ".conf", ".env", ".properties"):
 		return Settings
 	}
 	return Other

@@ -119,21 +119,9 @@ func IsManifest(file string) bool {
 
 func isForeign(file string) bool {
 	switch base := strings.ToLower(path.Base(file)); base {
-	case "environment.yml",
-		"environment.yaml",
-		"gemfile",
-		"composer.json",
-		"pom.xml",
-		"build.gradle",
-		"build.gradle.kts",
-		"mix.exs",
-		"pubspec.yaml",
-		"package.swift",
-		"deno.json",
-		"bun.lock",
-		"bun.lockb",
-		"conanfile.txt",
-		"vcpkg.json":
+	case "environment.yml", "environment.yaml", "gemfile", "composer.json", "pom.xml", "build.gradle",
+		"build.gradle.kts", "mix.exs", "pubspec.yaml", "package.swift", "deno.json", "bun.lock", "bun.lockb",
+		"conanfile.txt", "vcpkg.json":
 		return true
 	default:
 		return path.Ext(base) == ".csproj"

@@ -36,8 +36,9 @@ var projects = map[string]struct {
 }{
 	"requirements": {
 		map[string]string{
-			"requirements.txt": "# pins\n-r base.txt\nRequests[socks] == 2.32.3 ; python_version > '3'  # why\nflask\n" +
-				"idna==3.7 \\\n    --hash=sha256:ab\nsix==1.*\nmine @ git+https://example.test/mine\n./local\nhttps://example.test/a.whl\n",
+			"requirements.txt": "# pins\n-r base.txt\nRequests[socks] == 2.32.3 ; python_version > '3'  # why\n" +
+				"flask\nidna==3.7 \\\n    --hash=sha256:ab\nsix==1.*\n" +
+				"mine @ git+https://example.test/mine\n./local\nhttps://example.test/a.whl\n",
 			"base.txt":             "-r requirements.txt\n--requirement=more/a.pip\n",
 			"more/a.pip":           "-r ../base.txt\npyyaml==5.3\n-e git+https://example.test/x.git@main#egg=fork\n",
 			"requirements/dev.in":  "pytest>=8\n",
@@ -65,10 +66,13 @@ var projects = map[string]struct {
 	},
 	"uv": {
 		map[string]string{
-			"pyproject.toml": "[project]\nname = 'app'\ndependencies = [\n  'Jinja2>=3',\n]\noptional-dependencies.all = ['app[x]', 'rich']\n" +
+			"pyproject.toml": "[project]\nname = 'app'\ndependencies = [\n  'Jinja2>=3',\n]\n" +
+				"optional-dependencies.all = ['app[x]', 'rich']\n" +
 				"[dependency-groups]\ndev = ['pytest', {include-group = 'x'}]\n",
-			"uv.lock": "[[package]]\nname = 'app'\nsource = {editable = '.'}\n[[package]]\nname = 'jinja2'\nversion = '3.1.4'\ndependencies = [{name = 'markupsafe'}]\n" +
-				"[[package]]\nname = 'markupsafe'\nversion = '2.1.5'\n[[package]]\nname = 'pytest'\nversion = '8.0.0'\ndependencies = [{name = 'pluggy'}]\n" +
+			"uv.lock": "[[package]]\nname = 'app'\nsource = {editable = '.'}\n" +
+				"[[package]]\nname = 'jinja2'\nversion = '3.1.4'\ndependencies = [{name = 'markupsafe'}]\n" +
+				"[[package]]\nname = 'markupsafe'\nversion = '2.1.5'\n" +
+				"[[package]]\nname = 'pytest'\nversion = '8.0.0'\ndependencies = [{name = 'pluggy'}]\n" +
 				"[[package]]\nname = 'pluggy'\nversion = '1.5.0'\n",
 		},
 		[]string{
@@ -81,8 +85,10 @@ var projects = map[string]struct {
 	},
 	"poetry": {
 		map[string]string{
-			"pyproject.toml": "[tool.poetry.dependencies]\npython = '^3.9'\nhttpx = {version = '^0.27'}\nclick = '8.1.7'\n[tool.poetry.group.qa.dependencies]\nruff = '*'\n",
-			"poetry.lock":    "[[package]]\nname = 'httpx'\nversion = '0.27.2'\n[package.dependencies]\nanyio = '*'\n[[package]]\nname = 'anyio'\nversion = '4.4.0'\n",
+			"pyproject.toml": "[tool.poetry.dependencies]\npython = '^3.9'\nhttpx = {version = '^0.27'}\n" +
+				"click = '8.1.7'\n[tool.poetry.group.qa.dependencies]\nruff = '*'\n",
+			"poetry.lock": "[[package]]\nname = 'httpx'\nversion = '0.27.2'\n" +
+				"[package.dependencies]\nanyio = '*'\n[[package]]\nname = 'anyio'\nversion = '4.4.0'\n",
 		},
 		[]string{
 			"pyproject.toml:3 httpx=0.27.2 runtime",
@@ -93,15 +99,18 @@ var projects = map[string]struct {
 	},
 	"pipenv": {
 		map[string]string{
-			"Pipfile":      "[packages]\nflask = '*'\n",
-			"Pipfile.lock": "{\"default\": {\"flask\": {\"version\": \"==3.0.0\"}},\n\"develop\": {\"nose\": {\"version\": \"==1.3.7\"}}}",
+			"Pipfile": "[packages]\nflask = '*'\n",
+			"Pipfile.lock": "{\"default\": {\"flask\": {\"version\": \"==3.0.0\"}},\n" +
+				"\"develop\": {\"nose\": {\"version\": \"==1.3.7\"}}}",
 		},
 		[]string{"Pipfile:2 flask=3.0.0 runtime", "Pipfile.lock:2 nose=1.3.7 indirect dev"},
 	},
 	"npm workspace": {
 		map[string]string{
-			"web/package.json": "{\"dependencies\": {\n\"ms\": \"^2.1.0\",\n\"old\": \"npm:@a/b@1.0.0\",\n\"near\": \"file:../near\"},\n\"devDependencies\": {\"tap\": \"1.2\"}}",
-			"package-lock.json": "{\"packages\": {\"\": {},\n\"node_modules/x/node_modules/ms\": {\"version\": \"1.0.0\", \"dev\": true},\n" +
+			"web/package.json": "{\"dependencies\": {\n\"ms\": \"^2.1.0\",\n\"old\": \"npm:@a/b@1.0.0\",\n" +
+				"\"near\": \"file:../near\"},\n\"devDependencies\": {\"tap\": \"1.2\"}}",
+			"package-lock.json": "{\"packages\": {\"\": {},\n" +
+				"\"node_modules/x/node_modules/ms\": {\"version\": \"1.0.0\", \"dev\": true},\n" +
 				"\"node_modules/ms\": {\"version\": \"2.1.3\"}}}",
 		},
 		[]string{
@@ -114,28 +123,34 @@ var projects = map[string]struct {
 	},
 	"npm 6": {
 		map[string]string{
-			"package-lock.json": "{\"dependencies\": {\"a\": {\"version\": \"1.0.0\",\n\"dependencies\": {\"b\": {\"version\": \"2.0.0\"}}}}}",
+			"package-lock.json": "{\"dependencies\": {\"a\": {\"version\": \"1.0.0\",\n" +
+				"\"dependencies\": {\"b\": {\"version\": \"2.0.0\"}}}}}",
 		},
 		[]string{"package-lock.json:1 a=1.0.0 indirect", "package-lock.json:2 b=2.0.0 indirect"},
 	},
 	"yarn": {
 		map[string]string{
-			"one/yarn.lock": "# yarn lockfile v1\n\"@a/b@^1.0.0\", \"@a/b@^1.1.0\":\n  version \"1.2.0\"\n  dependencies:\n    version \"^9\"\n",
-			"two/yarn.lock": "__metadata:\n  version: 8\n\"app@workspace:.\":\n  version: 0.0.0-use.local\n\"ms@npm:^2.1.1, ms@npm:2.1.3\":\n  version: 2.1.3\n",
+			"one/yarn.lock": "# yarn lockfile v1\n\"@a/b@^1.0.0\", \"@a/b@^1.1.0\":\n  version \"1.2.0\"\n" +
+				"  dependencies:\n    version \"^9\"\n",
+			"two/yarn.lock": "__metadata:\n  version: 8\n\"app@workspace:.\":\n  version: 0.0.0-use.local\n" +
+				"\"ms@npm:^2.1.1, ms@npm:2.1.3\":\n  version: 2.1.3\n",
 		},
 		[]string{"one/yarn.lock:2 @a/b=1.2.0 indirect", "two/yarn.lock:5 ms=2.1.3 indirect"},
 	},
 	"pnpm": {
 		map[string]string{
 			"five/pnpm-lock.yaml": "lockfileVersion: 5.4\npackages:\n  /@a/b/1.0.0_c@2.0.0: {dev: true}\n",
-			"nine/pnpm-lock.yaml": "lockfileVersion: '9.0'\npackages:\n  '@a/b@1.0.0': {}\nsnapshots:\n  '@a/b@1.0.0(c@2.0.0)': {}\n",
+			"nine/pnpm-lock.yaml": "lockfileVersion: '9.0'\npackages:\n  '@a/b@1.0.0': {}\nsnapshots:\n" +
+				"  '@a/b@1.0.0(c@2.0.0)': {}\n",
 		},
 		[]string{"five/pnpm-lock.yaml:3 @a/b=1.0.0 indirect dev", "nine/pnpm-lock.yaml:3 @a/b=1.0.0 indirect"},
 	},
 	"cargo": {
 		map[string]string{
-			"Cargo.toml": "[dependencies]\nserde = '1.0.1'\nown = {path = 'own'}\nshared.workspace = true\n[target.'cfg(unix)'.dev-dependencies.r]\npackage = 'rand'\nversion = '=0.8.5'\n",
-			"Cargo.lock": "[[package]]\nname = 'own'\nversion = '0.1.0'\n[[package]]\nname = 'serde'\nversion = '1.0.200'\nsource = 'registry+x'\n",
+			"Cargo.toml": "[dependencies]\nserde = '1.0.1'\nown = {path = 'own'}\nshared.workspace = true\n" +
+				"[target.'cfg(unix)'.dev-dependencies.r]\npackage = 'rand'\nversion = '=0.8.5'\n",
+			"Cargo.lock": "[[package]]\nname = 'own'\nversion = '0.1.0'\n" +
+				"[[package]]\nname = 'serde'\nversion = '1.0.200'\nsource = 'registry+x'\n",
 		},
 		[]string{
 			"Cargo.toml:2 serde=1.0.200 runtime",
@@ -157,7 +172,8 @@ var projects = map[string]struct {
 	},
 	"go": {
 		map[string]string{
-			"go.mod": "module m\nrequire (\n\ta.test/a v1.0.0\n\tb.test/b v1.0.0 // indirect\n\tc.test/c v1.0.0\n)\nreplace a.test/a => d.test/d v1.1.0\nreplace c.test/c => ../c\n",
+			"go.mod": "module m\nrequire (\n\ta.test/a v1.0.0\n\tb.test/b v1.0.0 // indirect\n\tc.test/c v1.0.0\n)\n" +
+				"replace a.test/a => d.test/d v1.1.0\nreplace c.test/c => ../c\n",
 		},
 		[]string{
 			"go.mod:7 d.test/d=v1.1.0 runtime",
@@ -171,11 +187,8 @@ func TestFormats(t *testing.T) {
 	for name, project := range projects {
 		t.Run(name, func(t *testing.T) {
 			inventory := collect(project.files)
-			if diff := cmp.Diff(
-				project.want,
-				describe(inventory.Dependencies),
-			); diff != "" ||
-				inventory.Failures != nil {
+			diff := cmp.Diff(project.want, describe(inventory.Dependencies))
+			if diff != "" || inventory.Failures != nil {
 				t.Errorf("failures %v\n%s", inventory.Failures, diff)
 			}
 		})
@@ -184,9 +197,16 @@ func TestFormats(t *testing.T) {
 
 func TestBadFileIsNamedAndTheRestIsRead(t *testing.T) {
 	for file, text := range map[string]string{
-		"package.json": `{"dependencies": `, "a/package.json": "[]", "b/package.json": `{"a":` + strings.Repeat("[", 1e6),
-		"pyproject.toml": "[project\n", "Cargo.toml": "a = " + strings.Repeat("[", 1e7), "go.mod": "require (", "yarn.lock": "<<<<<<< HEAD\n",
-		"pnpm-lock.yaml": "a: [", "requirements.txt": "flask = 1\n", "Gemfile": "gem 'rails'\n",
+		"package.json":     `{"dependencies": `,
+		"a/package.json":   "[]",
+		"b/package.json":   `{"a":` + strings.Repeat("[", 1e6),
+		"pyproject.toml":   "[project\n",
+		"Cargo.toml":       "a = " + strings.Repeat("[", 1e7),
+		"go.mod":           "require (",
+		"yarn.lock":        "<<<<<<< HEAD\n",
+		"pnpm-lock.yaml":   "a: [",
+		"requirements.txt": "flask = 1\n",
+		"Gemfile":          "gem 'rails'\n",
 	} {
 		inventory := collect(map[string]string{file: text, "z/requirements.txt": "six\n"})
 		if len(inventory.Failures) != 1 || inventory.Failures[0].Path != file || len(inventory.Dependencies) != 1 {
@@ -235,10 +255,8 @@ func TestUnpinned(t *testing.T) {
 	}).Dependencies) {
 		got = append(got, fmt.Sprintf("%s:%d %s", finding.Path, finding.Line, finding.Severity))
 	}
-	if diff := cmp.Diff(
-		[]string{"pyproject.toml:1 info", "requirements.txt:2 low", "requirements.txt:3 low"},
-		got,
-	); diff != "" {
+	want := []string{"pyproject.toml:1 info", "requirements.txt:2 low", "requirements.txt:3 low"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }

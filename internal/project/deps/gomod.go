@@ -39,7 +39,8 @@ func goMod(name, text string) ([]Dependency, error) {
 		case replace.New.Version == "":
 			dependency.Version, dependency.Unlisted = "", true
 		default:
-			dependency.Name, dependency.Version, dependency.Line = replace.New.Path, replace.New.Version, replace.Syntax.Start.Line
+			dependency.Name, dependency.Version = replace.New.Path, replace.New.Version
+			dependency.Line = replace.Syntax.Start.Line
 		}
 		found = append(found, dependency)
 	}

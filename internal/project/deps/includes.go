@@ -55,7 +55,8 @@ func includedBy(manifest, text string) (names []string) {
 	case strings.EqualFold(path.Base(manifest), "pyproject.toml"):
 		document, _ := parseTOML(text)
 		dynamic := document.get("tool", "setuptools", "dynamic")
-		for _, list := range append([]*node{dynamic.get("dependencies")}, dynamic.get("optional-dependencies").items()...) {
+		lists := append([]*node{dynamic.get("dependencies")}, dynamic.get("optional-dependencies").items()...)
+		for _, list := range lists {
 			for _, file := range append([]*node{list.get("file")}, list.get("file").items()...) {
 				if file.value() != "" {
 					names = append(names, file.text)

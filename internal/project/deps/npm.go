@@ -11,11 +11,10 @@ import (
 // packageJSON leaves out peerDependencies: whoever installs the package chooses those.
 func packageJSON(_, text string) ([]Dependency, error) {
 	document, err := parseJSON(text)
-	return slices.Concat(
-		npmTable(document.get("dependencies"), Runtime),
-		npmTable(document.get("optionalDependencies"), Optional),
-		npmTable(document.get("devDependencies"), Development),
-	), cmp.Or(err, misshapen(document.get("dependencies"), document.get("optionalDependencies"), document.get("devDependencies")))
+	runtime, optional := document.get("dependencies"), document.get("optionalDependencies")
+	development := document.get("devDependencies")
+	found := slices.Concat(npmTable(runtime, Runtime), npmTable(optional, Optional), npmTable(development, Development))
+	return found, cmp.Or(err, misshapen(runtime, optional, development))
 }
 
 func npmTable(table *node, scope Scope) []Dependency {

@@ -21,10 +21,8 @@ func pnpmPackages(document *node) []Dependency {
 	requires := map[string][]string{}
 	for _, entry := range slices.Concat(document.get("packages").items(), document.get("snapshots").items()) {
 		name, version := pnpmKey(entry.key, slashed)
-		requires[name+"@"+version] = slices.Concat(
-			entry.get("dependencies").keys(),
-			entry.get("optionalDependencies").keys(),
-		)
+		requires[name+"@"+version] = slices.Concat(entry.get("dependencies").keys(),
+			entry.get("optionalDependencies").keys())
 	}
 	var found []Dependency
 	for _, entry := range document.get("packages").items() {

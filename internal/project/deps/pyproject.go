@@ -34,7 +34,8 @@ func pyproject(_, text string) ([]Dependency, error) {
 		add(extra, extraScope(extra.key))
 	}
 	add(tool.get("uv", "dev-dependencies"), Development)
-	for _, group := range slices.Concat(document.get("dependency-groups").items(), tool.get("pdm", "dev-dependencies").items()) {
+	groups := slices.Concat(document.get("dependency-groups").items(), tool.get("pdm", "dev-dependencies").items())
+	for _, group := range groups {
 		add(group, Development)
 	}
 	found = append(found, poetry(tool.get("poetry"))...)
@@ -51,10 +52,8 @@ func extraScope(name string) Scope {
 }
 
 func poetry(table *node) []Dependency {
-	found := slices.Concat(
-		pythonTable(table.get("dependencies"), Runtime),
-		pythonTable(table.get("dev-dependencies"), Development),
-	)
+	found := slices.Concat(pythonTable(table.get("dependencies"), Runtime),
+		pythonTable(table.get("dev-dependencies"), Development))
 	for _, group := range table.get("group").items() {
 		scope := Development
 		if group.key == "main" {
@@ -67,10 +66,9 @@ func poetry(table *node) []Dependency {
 
 func pipfile(_, text string) ([]Dependency, error) {
 	document, err := parseTOML(text)
-	return slices.Concat(
-		pythonTable(document.get("packages"), Runtime),
-		pythonTable(document.get("dev-packages"), Development),
-	), err
+	runtime := pythonTable(document.get("packages"), Runtime)
+	development := pythonTable(document.get("dev-packages"), Development)
+	return slices.Concat(runtime, development), err
 }
 
 // pythonTable reads `name = "constraint"` and `name = {version = ...}` entries.

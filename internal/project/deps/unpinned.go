@@ -25,21 +25,14 @@ func FindUnpinned(dependencies []Dependency) []audit.Finding {
 		if dependency.Version != "" || dependency.Unlisted || dependency.Scope == Indirect {
 			continue
 		}
-		finding := Unpinned.Finding(
-			dependency.Line,
-			"",
-			dependency.Name+" may be installed in any version",
-			"pin a version, or commit a lock file",
-		)
+		finding := Unpinned.Finding(dependency.Line, "", dependency.Name+" may be installed in any version",
+			"pin a version, or commit a lock file")
 		finding.Path = dependency.Path
 		switch dependency.Constraint {
 		case "", "*", "x", "latest":
 		default:
-			finding.Message = fmt.Sprintf(
-				"%s may be installed in any version that meets %s",
-				dependency.Name,
-				dependency.Constraint,
-			)
+			finding.Message = fmt.Sprintf("%s may be installed in any version that meets %s",
+				dependency.Name, dependency.Constraint)
 			// A library should give ranges, so that it can be installed beside others.
 			if !isPipFormat(dependency.Path) {
 				finding.Severity = audit.Info

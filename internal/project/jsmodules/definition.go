@@ -110,7 +110,7 @@ func (d *Definition) describeBinding(binding syntax.Binding) {
 		if !binding.Unpacked() {
 			d.describeType(binding.Type)
 		}
-	case binding.Kind == syntax.BindFunction || binding.Kind == syntax.BindClass || declaration.Is(kind.EnumDeclaration):
+	case binding.Kind == syntax.BindFunction, binding.Kind == syntax.BindClass, declaration.Is(kind.EnumDeclaration):
 		d.describeValue(declaration)
 	case !declaration.Is(kind.VariableDeclarator):
 	case declaration.Field(field.Name) != binding.Name:

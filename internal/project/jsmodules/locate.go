@@ -157,9 +157,8 @@ func (m Modules) filesNamed(name string, typed bool) []string {
 	}
 	files := m.existing(stem, endings...)
 	if len(files) == 0 || extension == "" {
-		files = append(
-			m.existing(name, ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".d.ts"),
-			files...)
+		extended := m.existing(name, ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".d.ts")
+		files = append(extended, files...)
 	}
 	if len(files) == 0 {
 		files = m.existing(name, ".json", ".node", ".vue", ".svelte")

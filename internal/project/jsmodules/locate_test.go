@@ -9,7 +9,8 @@ import (
 
 func TestLocate(t *testing.T) {
 	modules := jsmodules.Of(projecttest.Change(t, map[string]string{
-		"package.json": "\ufeff" + `{"name": "shop", "workspaces": ["packages/*"], "imports": {"#db/*": "./src/db/*.js"},
+		"package.json": "\ufeff" + `{"name": "shop", "workspaces": ["packages/*"], ` +
+			`"imports": {"#db/*": "./src/db/*.js"},
 			"dependencies": {"later": "1", "stale": "^2.0.0"}}`,
 		"tsconfig.json":                   "{ // shared\r\n\"extends\": [\"./config/base\"], }",
 		"config/base.json":                `{"compilerOptions": {"paths": {"@/*": ["../src/*"]}}}`,

@@ -125,10 +125,8 @@ func (v *View) MayBeReplaced(o Object) bool {
 		holder = Object{Kind: Module, home: o.slot.home}
 	}
 	return v.Tricks().Probed[o.slot.name] || v.IsPatched(holder, o.slot.name) ||
-		slices.ContainsFunc(
-			v.heirsOf(o.slot.class),
-			func(heir ownClass) bool { return heir.Members[o.slot.name].Line > 0 },
-		)
+		slices.ContainsFunc(v.heirsOf(o.slot.class),
+			func(heir ownClass) bool { return heir.Members[o.slot.name].Line > 0 })
 }
 
 // IsBuilt reports whether some file seems to call the object's class.

@@ -102,10 +102,8 @@ func (m *Modules) ownPlaces(folder, name string) (places []place) {
 			places = append(places, found)
 		}
 	}
-	if root := m.packageAt(
-		".",
-	); !root.isNamespace() && name == filepath.Base(m.tree.Project.Dir()) &&
-		len(places) == 0 {
+	root := m.packageAt(".")
+	if !root.isNamespace() && name == filepath.Base(m.tree.Project.Dir()) && len(places) == 0 {
 		return []place{root}
 	}
 	return places
@@ -119,11 +117,8 @@ func (m *Modules) rootsFor(folder string) []string {
 		for dir := folder; ; dir = path.Dir(dir) {
 			if dir == "." || m.packageAt(dir).isNamespace() {
 				roots = append(roots, dir)
-				if source := path.Join(
-					dir,
-					"src",
-				); m.list(dir)["src"]&asFolder != 0 &&
-					!slices.Contains(roots, source) {
+				source := path.Join(dir, "src")
+				if m.list(dir)["src"]&asFolder != 0 && !slices.Contains(roots, source) {
 					roots = append(roots, source)
 				}
 			}

@@ -83,11 +83,8 @@ type edge struct {
 // nodeAt returns a module with all that it leads to, which never changes afterwards.
 func (m *Modules) nodeAt(file string) *node {
 	type key struct{}
-	g := project.Shared(
-		m.tree,
-		key{},
-		func() *importGraph { return &importGraph{Modules: m, nodes: map[string]*node{}} },
-	)
+	g := project.Shared(m.tree, key{},
+		func() *importGraph { return &importGraph{Modules: m, nodes: map[string]*node{}} })
 	g.Lock()
 	defer g.Unlock()
 	return g.reach(file, nil)

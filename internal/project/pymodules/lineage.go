@@ -110,10 +110,8 @@ func merge(lines [][]ancestor) (order []ancestor) {
 	}
 	for len(lines) > 0 {
 		next := slices.IndexFunc(lines, func(line []ancestor) bool {
-			return !slices.ContainsFunc(
-				lines,
-				func(other []ancestor) bool { return slices.Contains(other[1:], line[0]) },
-			)
+			return !slices.ContainsFunc(lines,
+				func(other []ancestor) bool { return slices.Contains(other[1:], line[0]) })
 		})
 		if next < 0 {
 			return nil

@@ -51,9 +51,8 @@ func (m *Modules) EachUser(ctx context.Context, before *Modules, changed []strin
 		parallel.Each(files, func(i int, file string) {
 			if text, _ := m.text(file); ctx.Err() == nil {
 				users[i].Path = file
-				next[i] = append(
-					starredIn(file, text, wanted),
-					m.visitUser(&users[i], usedIn(file, text, byName), visit)...)
+				starred := starredIn(file, text, wanted)
+				next[i] = append(starred, m.visitUser(&users[i], usedIn(file, text, byName), visit)...)
 			}
 		})
 		wanted = slices.Concat(next...)

@@ -24,7 +24,8 @@ func TestTableIsSortedAndWellFormed(t *testing.T) {
 
 func TestIsStandard(t *testing.T) {
 	for module, want := range map[string]bool{
-		"os": true, "os.path": true, "winreg": true, "imp": true, "annotationlib": true, "_thread": true, "__future__": true,
+		"os": true, "os.path": true, "winreg": true, "imp": true, "annotationlib": true,
+		"_thread": true, "__future__": true,
 		"requests": false, "typing_extensions": false, "_typeshed": false, ".os": false, "": false, "OS": false,
 	} {
 		if IsStandard(module) != want {
