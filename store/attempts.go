@@ -19,9 +19,7 @@ func (s *Store) Attempts(_ context.Context, task audit.Task) (audit.Attempts, er
 // count that it returns in one transaction. A count of 0 clears the task.
 // settle runs under the write lock, so it must be quick and not call the store.
 func (s *Store) SaveAttempt(
-	ctx context.Context,
-	task audit.Task,
-	settle func(audit.Attempts) (audit.Record, audit.Attempts),
+	ctx context.Context, task audit.Task, settle func(audit.Attempts) (audit.Record, audit.Attempts),
 ) error {
 	return s.save(ctx, func(tx *sql.Tx) ([]audit.Record, error) {
 		before, err := readAttempts(tx, task)
@@ -31,14 +29,8 @@ func (s *Store) SaveAttempt(
 		record, after := settle(before)
 		switch {
 		case after.Spent > 0:
-			_, err = tx.Exec(
-				"REPLACE INTO attempts VALUES (?, ?, ?, ?, ?)",
-				task.Project,
-				task.Name,
-				after.Spent,
-				after.LastAt.UnixMicro(),
-				after.Examples,
-			)
+			_, err = tx.Exec("REPLACE INTO attempts VALUES (?, ?, ?, ?, ?)",
+				task.Project, task.Name, after.Spent, after.LastAt.UnixMicro(), after.Examples)
 		case before.Spent > 0:
 			_, err = tx.Exec("DELETE FROM attempts WHERE project = ? AND task = ?", task.Project, task.Name)
 		}
@@ -49,12 +41,8 @@ func (s *Store) SaveAttempt(
 // Reset gives a task its attempts back, or every task of the project if the
 // name is empty. It returns how many tasks had spent any.
 func (s *Store) Reset(ctx context.Context, task audit.Task) (int, error) {
-	count, err := s.exec(
-		ctx,
-		"DELETE FROM attempts WHERE project = ?1 AND (?2 = '' OR task = ?2)",
-		task.Project,
-		task.Name,
-	)
+	count, err := s.exec(ctx, "DELETE FROM attempts WHERE project = ?1 AND (?2 = '' OR task = ?2)",
+		task.Project, task.Name)
 	return count, s.explain("write", err)
 }
 
@@ -62,8 +50,8 @@ func readAttempts(from querier, task audit.Task) (audit.Attempts, error) {
 	var spent int
 	var at int64
 	var examples string
-	err := from.QueryRow("SELECT spent, at, examples FROM attempts WHERE project = ? AND task = ?", task.Project, task.Name).
-		Scan(&spent, &at, &examples)
+	const query = "SELECT spent, at, examples FROM attempts WHERE project = ? AND task = ?"
+	err := from.QueryRow(query, task.Project, task.Name).Scan(&spent, &at, &examples)
 	if errors.Is(err, sql.ErrNoRows) {
 		return audit.Attempts{}, nil
 	}

@@ -39,8 +39,8 @@ func remedy(err error) string {
 	case errors.Is(err, errForeign):
 		return "\nmove " + databaseName + " away, or set AUDITGATE_HOME to another folder"
 	case code == sqlite3.ErrCorrupt, code == sqlite3.ErrNotADB, errors.Is(err, errDamaged):
-		return "\n" + databaseName + " is damaged: restore it from a backup, or stop auditgate and move it away with its -wal and -shm files, " +
-			"and the history is rebuilt from " + logsName
+		return "\n" + databaseName + " is damaged: restore it from a backup, or stop auditgate and move it away " +
+			"with its -wal and -shm files, and the history is rebuilt from " + logsName
 	case code == sqlite3.ErrFull, code == sqlite3.ErrIoErr,
 		errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
 		return "\nthe disk is full or failing: free some space, or set AUDITGATE_HOME to a folder on another disk"

@@ -22,8 +22,12 @@ func TestOpenHealsEachPointOfACrash(t *testing.T) {
 		crash func(*Store) error
 		want  []int
 	}{
-		"half staged":            {func(s *Store) error { return s.stage(sample(9).ID, []byte(`{"id":`)) }, []int{1, 2, 3}},
-		"half rewritten":         {func(s *Store) error { return s.stage(id+".rewrite", []byte(`{"id":`)) }, []int{1, 2, 3}},
+		"half staged": {
+			func(s *Store) error { return s.stage(sample(9).ID, []byte(`{"id":`)) }, []int{1, 2, 3},
+		},
+		"half rewritten": {
+			func(s *Store) error { return s.stage(id+".rewrite", []byte(`{"id":`)) }, []int{1, 2, 3},
+		},
 		"committed, unpublished": {unpublish, []int{1, 2, 3}},
 		"pruned, not yet removed": {func(s *Store) error {
 			must(t, unpublish(s))
@@ -34,7 +38,9 @@ func TestOpenHealsEachPointOfACrash(t *testing.T) {
 			must(t, os.Remove(s.logPath(id)))
 			return os.Truncate(s.logPath(sample(3).ID), 0)
 		}, []int{1, 2, 3}},
-		"log folder deleted": {func(s *Store) error { return os.RemoveAll(filepath.Join(s.home, logsName)) }, []int{1, 2, 3}},
+		"log folder deleted": {
+			func(s *Store) error { return os.RemoveAll(filepath.Join(s.home, logsName)) }, []int{1, 2, 3},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := open(t, t.TempDir())

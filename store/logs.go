@@ -45,9 +45,8 @@ func (s *Store) stage(id string, document []byte) error {
 
 // publish moves a staged file into the log, unless another process already has.
 func (s *Store) publish(id string) error {
-	return ignoreMissing(
-		intoFolder(s.logPath(id), func(path string) error { return os.Rename(s.stagedPath(id), path) }),
-	)
+	moveTo := func(path string) error { return os.Rename(s.stagedPath(id), path) }
+	return ignoreMissing(intoFolder(s.logPath(id), moveTo))
 }
 
 // intoFolder calls create, and again if the folder was deleted under a running server.

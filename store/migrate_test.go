@@ -79,7 +79,8 @@ func TestAChangeOfFormatOneIsFoundByItsFiles(t *testing.T) {
 	s := open(t, t.TempDir())
 	change := sample(1)
 	change.Path, change.Category = "", audit.RecordChange
-	change.SubmittedContent = "--- a/src/old.py\n+++ /dev/null\n--- /dev/null\n+++ b/my app.py\n@@ -0,0 +1,1 @@\n+A = 1\n"
+	change.SubmittedContent = "--- a/src/old.py\n+++ /dev/null\n" +
+		"--- /dev/null\n+++ b/my app.py\n@@ -0,0 +1,1 @@\n+A = 1\n"
 	must(t, s.Save(t.Context(), change))
 	_, err := s.db.Exec("UPDATE audits SET other_paths = ''")
 	must(t, errors.Join(err, s.write(t.Context(), func(tx *sql.Tx) error { return fillLists(t.Context(), tx) })))

@@ -19,9 +19,9 @@ type Pruned struct {
 // Prunable counts what Prune would remove.
 func (s *Store) Prunable(_ context.Context, before time.Time) (Pruned, error) {
 	var count Pruned
-	err := s.db.QueryRow("SELECT (SELECT count(*) FROM audits WHERE at < ?1), (SELECT count(*) FROM review_cache WHERE at < ?1)",
-		before.UnixMicro()).
-		Scan(&count.Audits, &count.Reviews)
+	const query = "SELECT (SELECT count(*) FROM audits WHERE at < ?1), " +
+		"(SELECT count(*) FROM review_cache WHERE at < ?1)"
+	err := s.db.QueryRow(query, before.UnixMicro()).Scan(&count.Audits, &count.Reviews)
 	return count, s.explain("read", err)
 }
 
@@ -60,13 +60,8 @@ func (s *Store) pruneOldest(ctx context.Context, before time.Time) (int, error) 
 		if err := s.settleStaged(tx); err != nil {
 			return err
 		}
-		ids, err = column[string](
-			ctx,
-			tx,
-			"SELECT id FROM audits WHERE at < ? ORDER BY at LIMIT ?",
-			before.UnixMicro(),
-			pruneBatch,
-		)
+		ids, err = column[string](ctx, tx, "SELECT id FROM audits WHERE at < ? ORDER BY at LIMIT ?",
+			before.UnixMicro(), pruneBatch)
 		if err != nil {
 			return err
 		}

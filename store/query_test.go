@@ -79,14 +79,8 @@ func TestAttemptsAreCountedOnceEach(t *testing.T) {
 	group.Wait()
 	s := stores[0]
 	wantSpent(t, s, task, 20)
-	must(
-		t,
-		s.SaveAttempt(
-			t.Context(),
-			task,
-			func(audit.Attempts) (audit.Record, audit.Attempts) { return sample(20), audit.Attempts{} },
-		),
-	)
+	startAfresh := func(audit.Attempts) (audit.Record, audit.Attempts) { return sample(20), audit.Attempts{} }
+	must(t, s.SaveAttempt(t.Context(), task, startAfresh))
 	wantSpent(t, s, task, 0)
 }
 
@@ -125,11 +119,8 @@ func TestPrune(t *testing.T) {
 	before := sample(pruneBatch + 9).Timestamp
 	expected, err := s.Prunable(t.Context(), before)
 	must(t, err)
-	if pruned, err := s.Prune(
-		t.Context(),
-		before,
-	); err != nil || pruned != expected ||
-		pruned != (Pruned{Audits: pruneBatch + 8}) {
+	pruned, err := s.Prune(t.Context(), before)
+	if err != nil || pruned != expected || pruned != (Pruned{Audits: pruneBatch + 8}) {
 		t.Errorf("pruned %+v, expected %+v: %v", pruned, expected, err)
 	}
 	wantRecorded(t, open(t, s.home), pruneBatch+9)

@@ -66,30 +66,12 @@ func (s *Store) insert(tx *sql.Tx, r *audit.Record) error {
 
 func insertRow(tx *sql.Tx, r *audit.Record, document []byte) error {
 	otherPaths, blockedPaths, rejectedBy := listsOf(r)
-	_, err := tx.Exec(
-		`INSERT INTO audits (`+summaryColumns+`, blocked_paths, record)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.ID,
-		r.Timestamp.UnixMicro(),
-		string(r.Status),
-		r.Category,
-		r.Project,
-		taskKey(r.Name),
-		r.Path,
-		string(r.Language),
-		r.Model,
-		r.Attempt,
-		len(r.Findings),
-		audit.CountBlocking(r.Findings),
-		ruleNames(r.Findings),
-		r.DurationMS,
-		r.Branch,
-		r.Client,
-		otherPaths,
-		rejectedBy,
-		blockedPaths,
-		string(document),
-	)
+	const insert = `INSERT INTO audits (` + summaryColumns + `, blocked_paths, record)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+	_, err := tx.Exec(insert,
+		r.ID, r.Timestamp.UnixMicro(), string(r.Status), r.Category, r.Project, taskKey(r.Name), r.Path,
+		string(r.Language), r.Model, r.Attempt, len(r.Findings), audit.CountBlocking(r.Findings), ruleNames(r.Findings),
+		r.DurationMS, r.Branch, r.Client, otherPaths, rejectedBy, blockedPaths, string(document))
 	return err
 }
 

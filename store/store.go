@@ -30,7 +30,8 @@ const (
 
 	// The journal mode is stored in the file, and naming it here would rewrite
 	// a database that Open is about to refuse.
-	connectionOptions = "_busy_timeout=30000&_txlock=immediate&_synchronous=NORMAL&_secure_delete=fast&_stmt_cache_size=16"
+	connectionOptions = "_busy_timeout=30000&_txlock=immediate&_synchronous=NORMAL" +
+		"&_secure_delete=fast&_stmt_cache_size=16"
 )
 
 // Store is an open home. It is safe for concurrent use.

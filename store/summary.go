@@ -75,30 +75,18 @@ func (s *Store) EachMeasure(ctx context.Context, filter Filter, visit func(Measu
 	var at, attempt int64
 	var status, rules, stages, paths string
 	clauses, args := filter.clauses()
-	return s.explain(
-		"read",
-		eachRow(ctx, s.db, "SELECT "+columns+" FROM audits"+clauses, args, func(rows *sql.Rows) error {
-			err := rows.Scan(
-				&at,
-				&status,
-				&attempt,
-				&rules,
-				&m.DurationMS,
-				&m.Category,
-				&m.Branch,
-				&m.Client,
-				&stages,
-				&paths,
-			)
-			if err != nil {
-				return err
-			}
-			m.Timestamp, m.Status, m.Attempt = time.UnixMicro(at), audit.Status(status), int(attempt)
-			m.Rules, m.RejectedBy, m.BlockedPaths = splitRules(rules), splitList(stages), splitList(paths)
-			visit(m)
-			return nil
-		}),
-	)
+	read := func(rows *sql.Rows) error {
+		err := rows.Scan(&at, &status, &attempt, &rules, &m.DurationMS,
+			&m.Category, &m.Branch, &m.Client, &stages, &paths)
+		if err != nil {
+			return err
+		}
+		m.Timestamp, m.Status, m.Attempt = time.UnixMicro(at), audit.Status(status), int(attempt)
+		m.Rules, m.RejectedBy, m.BlockedPaths = splitRules(rules), splitList(stages), splitList(paths)
+		visit(m)
+		return nil
+	}
+	return s.explain("read", eachRow(ctx, s.db, "SELECT "+columns+" FROM audits"+clauses, args, read))
 }
 
 func splitRules(rules string) []string {

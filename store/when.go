@@ -38,10 +38,8 @@ func ParsePeriod(text string, now time.Time) (start, end time.Time, err error) {
 	}
 	age, err := ParseAge(text)
 	if err != nil {
-		return start, end, fmt.Errorf(
-			"%q is not a time; write a date such as 2026-03-01, an RFC 3339 time, or an age such as 7d",
-			text,
-		)
+		return start, end, fmt.Errorf("%q is not a time; "+
+			"write a date such as 2026-03-01, an RFC 3339 time, or an age such as 7d", text)
 	}
 	return now.Add(-age), now.Add(-age), nil
 }

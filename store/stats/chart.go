@@ -30,14 +30,8 @@ func (r *Report) Text() string {
 	}
 	var out strings.Builder
 	first, last := r.Days[0].Date, r.Days[len(r.Days)-1].Date
-	fmt.Fprintf(
-		&out,
-		"%s from %s to %s%s\n",
-		report.Count(r.Audits, "audit"),
-		first,
-		last,
-		r.rateNote(", %.0f%% of code verdicts approved"),
-	)
+	fmt.Fprintf(&out, "%s from %s to %s%s\n",
+		report.Count(r.Audits, "audit"), first, last, r.rateNote(", %.0f%% of code verdicts approved"))
 	rejected := plainBar("REJECTED", r.Rejected)
 	if r.DeniedEdits > 0 {
 		rejected.note = "  with " + report.Count(r.DeniedEdits, "denied edit")
@@ -59,16 +53,9 @@ func (r *Report) Text() string {
 	drawChart(&out, "Rejections by file", rejectionBars(r.Paths))
 	drawChart(&out, "Clients (█ rejected, ░ other)", groupBars(r.Clients))
 	drawChart(&out, "Branches (█ rejected, ░ other)", groupBars(r.Branches))
-	fmt.Fprintf(
-		&out,
-		"\nLatency\n  p50 %s   p90 %s   p99 %s   max %s\n",
-		report.Duration(
-			r.Latency.P50,
-		),
-		report.Duration(r.Latency.P90),
-		report.Duration(r.Latency.P99),
-		report.Duration(r.Latency.Max),
-	)
+	fmt.Fprintf(&out, "\nLatency\n  p50 %s   p90 %s   p99 %s   max %s\n",
+		report.Duration(r.Latency.P50), report.Duration(r.Latency.P90),
+		report.Duration(r.Latency.P99), report.Duration(r.Latency.Max))
 	for _, day := range r.Days[max(0, len(r.Days)-daysShown):] {
 		days = append(days, bar{day.Date, day.Audits, day.Approved, day.rateNote("  %3.0f%% approved")})
 	}

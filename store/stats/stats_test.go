@@ -27,10 +27,8 @@ func TestReport(t *testing.T) {
 		{Status: audit.Incomplete, Attempt: 1, DurationMS: 6},
 	} {
 		result.ID = fmt.Sprint(n)
-		if err := records.Save(
-			t.Context(),
-			audit.Record{Result: result, Timestamp: time.Date(2026, 3, 1, 19+n, 0, 0, 0, time.UTC)},
-		); err != nil {
+		record := audit.Record{Result: result, Timestamp: time.Date(2026, 3, 1, 19+n, 0, 0, 0, time.UTC)}
+		if err := records.Save(t.Context(), record); err != nil {
 			t.Fatal(err)
 		}
 	}
