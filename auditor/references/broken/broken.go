@@ -22,7 +22,8 @@ var Member = audit.RuleInfo{
 	Name: "missing-member", Stage: audit.StageProject, Category: audit.Truthfulness, Severity: audit.High,
 	Blocking: true, CWE: 440, Languages: languages,
 	Doc: audit.Doc{
-		What: "Finds uses of a name that a module or class of the project, or of an installed package, does not have. " +
+		What: "Finds uses of a name that a module or class of the project, or of an installed package, " +
+			"does not have. " +
 			"It also finds the uses that a change leaves behind when it renames or removes a definition.",
 		Why:     "The line fails whenever it runs.",
 		Example: "from shop.money import format_amount  # it was renamed to format_money",

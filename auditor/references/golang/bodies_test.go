@@ -10,7 +10,8 @@ import (
 
 func TestAFileDeclaresTheSameWithoutItsBodies(t *testing.T) {
 	texts := map[string]string{"odd.go": "package p\n\nfunc A() struct {\n\tX int\n} {\n\treturn\n}\n\n" +
-		"var B = [...]int{\n\t1,\n}\n\nvar C struct {\n\tY int\n}\n\nfunc D() {\n\t_ = `\n}\n`\n}\n\nfunc E() {\n\t}\nfunc F() {\n}\n"}
+		"var B = [...]int{\n\t1,\n}\n\nvar C struct {\n\tY int\n}\n\n" +
+		"func D() {\n\t_ = `\n}\n`\n}\n\nfunc E() {\n\t}\nfunc F() {\n}\n"}
 	names, _ := filepath.Glob(filepath.Join(build.Default.GOROOT, "src", "net", "http", "[r-t]*[^t].go"))
 	for _, name := range names {
 		text, _ := os.ReadFile(name)

@@ -109,18 +109,9 @@ func (c *checker) isCertain(failure types.Error) bool {
 	case unusedVariable:
 		name, _ := nodes[0].(*ast.Ident)
 		return name != nil && len(nodes) > 1 && mentions(nodes[len(nodes)-2], name.Name) == 1
-	case otherPackageName, undeclaredImportedName,
-		unexportedName,
-		duplicateDeclaration,
-		duplicateMethod,
-		wrongArgumentCount,
-		missingReturn,
-		missingLiteralField,
-		wrongAssignCount,
-		wrongResultCount,
-		incompatibleAssign,
-		invalidIfaceAssign,
-		mismatchedTypes:
+	case otherPackageName, undeclaredImportedName, unexportedName, duplicateDeclaration, duplicateMethod,
+		wrongArgumentCount, missingReturn, missingLiteralField, wrongAssignCount, wrongResultCount,
+		incompatibleAssign, invalidIfaceAssign, mismatchedTypes:
 		return !strings.Contains(failure.Msg, "invalid type") && !strings.Contains(failure.Msg, "unknown type")
 	}
 	return false
@@ -189,11 +180,8 @@ func (c *checker) explain(failure types.Error) fault {
 	f.message, f.fix = strings.ReplaceAll(f.message, "\n\t", "; "), "change the code so that it compiles"
 	if f.code != unusedImport { // the checker reads unmasked source, and a string may be a secret
 		f.message = stringPattern().ReplaceAllStringFunc(f.message, func(text string) string {
-			if name := strings.Trim(
-				text,
-				`"`,
-			); strings.Contains(name, "/") &&
-				reaches(c.pkg, name, map[*types.Package]bool{}) {
+			name := strings.Trim(text, `"`)
+			if strings.Contains(name, "/") && reaches(c.pkg, name, map[*types.Package]bool{}) {
 				return text
 			}
 			return `"..."`

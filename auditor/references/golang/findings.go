@@ -97,7 +97,8 @@ func (c *check) buildsElsewhere(u unit, o *outcome, f fault) bool {
 				mayDeclare(file, text, f.subject) {
 				others = append(others, on)
 			}
-		} else if strings.Contains(f.message, "syscall.") || f.code == undeclaredImportedName && strings.Contains(text, "/sys/windows\"") {
+		} else if strings.Contains(f.message, "syscall.") ||
+			f.code == undeclaredImportedName && strings.Contains(text, `/sys/windows"`) {
 			others = append(others, platform{os: "windows", arch: host.arch}, platform{os: "linux", arch: host.arch})
 		}
 	}

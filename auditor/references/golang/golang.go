@@ -104,10 +104,8 @@ func (c *check) units(deltas []*project.Delta, report *audit.Report) []unit {
 		m := c.world.moduleOf(dir)
 		if m.unusable != "" {
 			if c.changed[file] {
-				report.Gaps = append(
-					report.Gaps,
-					audit.Gap{Reason: "Go's types were not checked: " + m.unusable, Routine: true},
-				)
+				report.Gaps = append(report.Gaps,
+					audit.Gap{Reason: "Go's types were not checked: " + m.unusable, Routine: true})
 			}
 		} else if on, built := c.world.platformFor(file); built {
 			units[unit{dir, on}] = true

@@ -33,18 +33,13 @@ func (c *checker) checkImport(spec *ast.ImportSpec, name string) {
 	switch own := strings.TrimSuffix(c.pkg.Path(), "_test"); {
 	case why == noPackage:
 		f.message = "there is no package " + name
-		f.fix = spelling.Offer(
-			path.Base(name),
-			slices.Values(c.foldersIn(path.Dir(folder))),
-			"import one that is there",
-		)
+		f.fix = spelling.Offer(path.Base(name), slices.Values(c.foldersIn(path.Dir(folder))),
+			"import one that is there")
 		f.mendable = isOwn(folder)
 	case why == noModule:
 		f.code, f.message, f.mendable = unknownModule, "go.mod requires no module that provides "+name, true
-		f.fix = spelling.Suggest(
-			c.nearestModule(name),
-			"use a module that the project has, or make sure that this one exists and run go get",
-		)
+		f.fix = spelling.Suggest(c.nearestModule(name),
+			"use a module that the project has, or make sure that this one exists and run go get")
 	case why == unreadable || c.load(name).Package == nil && !isOwn(folder):
 		c.unread = append(c.unread, name)
 		return

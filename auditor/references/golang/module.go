@@ -88,11 +88,8 @@ func (w world) workspace(m *module) (*modfile.WorkFile, string) {
 	for dir := range project.FoldersAbove(m.dir + "/go.mod") {
 		if name := path.Join(dir, "go.work"); w.tree.File(name) != nil {
 			work, err := modfile.ParseWork(name, []byte(w.read(name)), nil)
-			if err == nil &&
-				slices.ContainsFunc(
-					work.Use,
-					func(use *modfile.Use) bool { return path.Join(dir, use.Path) == m.dir },
-				) {
+			isOurs := func(use *modfile.Use) bool { return path.Join(dir, use.Path) == m.dir }
+			if err == nil && slices.ContainsFunc(work.Use, isOurs) {
 				return work, dir
 			}
 			break
@@ -219,11 +216,8 @@ func (w world) locate(m *module, imported string) (folder string, why absence) {
 			continue
 		}
 		dir := path.Join(each.dir, rest)
-		if vendored := path.Join(
-			m.vendor,
-			imported,
-		); m.vendor != "" && (each.dir == "" || !isOwn(each.dir)) &&
-			len(w.list(vendored)) > 0 {
+		vendored := path.Join(m.vendor, imported)
+		if m.vendor != "" && (each.dir == "" || !isOwn(each.dir)) && len(w.list(vendored)) > 0 {
 			return vendored, present
 		}
 		switch {

@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // platform is one way to build a package.
@@ -61,15 +63,13 @@ func (w world) platformFor(file string) (platform, bool) {
 		return host, true
 	}
 	tags := customTags(text)
-	if slices.ContainsFunc(
-		tags,
-		func(tag string) bool { return tag == "ignore" || tag == "tools" || tag == "generate" },
-	) {
+	if slices.ContainsFunc(tags, func(tag string) bool { return words.OneOf(tag, "ignore", "tools", "generate") }) {
 		return host, false
 	}
 	for _, tags := range slices.Concat([]string{""}, tags, []string{strings.Join(tags, ",")}) {
 		for _, each := range []platform{
-			{}, {noCgo: true}, {os: "linux"}, {os: "windows"}, {os: "darwin"}, {os: "freebsd"}, {os: "js", arch: "wasm"},
+			{}, {noCgo: true},
+			{os: "linux"}, {os: "windows"}, {os: "darwin"}, {os: "freebsd"}, {os: "js", arch: "wasm"},
 			{os: "linux", arch: "amd64"}, {os: "linux", arch: "arm64"}, {os: "linux", arch: "386"},
 		} {
 			each.os, each.arch, each.tags = cmp.Or(each.os, host.os), cmp.Or(each.arch, host.arch), tags
@@ -83,9 +83,9 @@ func (w world) platformFor(file string) (platform, bool) {
 
 // customTags returns the tags in a file's constraint that only -tags can set.
 func customTags(text string) (tags []string) {
-	const builtIn = " aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 solaris " +
-		"wasip1 windows zos unix 386 amd64 amd64p32 arm arm64 loong64 mips mipsle mips64 mips64le ppc ppc64 ppc64le " +
-		"riscv64 s390x sparc64 wasm cgo gc gccgo tinygo "
+	const builtIn = " aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 " +
+		"solaris wasip1 windows zos unix 386 amd64 amd64p32 arm arm64 loong64 mips mipsle mips64 mips64le " +
+		"ppc ppc64 ppc64le riscv64 s390x sparc64 wasm cgo gc gccgo tinygo "
 	header, _, _ := strings.Cut(text, "\npackage ")
 	for line := range strings.Lines(header) {
 		if expression, err := constraint.Parse(strings.TrimSpace(line)); err == nil {

@@ -46,7 +46,8 @@ func (a *alterations) causeOf(f fault) (audit.Place, bool) {
 			}
 		}
 	}
-	for _, word := range strings.FieldsFunc(f.message, func(r rune) bool { return strings.ContainsRune(" .,:;()[]*&", r) }) {
+	endsName := func(r rune) bool { return strings.ContainsRune(" .,:;()[]*&", r) }
+	for _, word := range strings.FieldsFunc(f.message, endsName) {
 		if place, ok := a.names[word]; ok && token.IsExported(word) {
 			return place, true
 		}
@@ -71,10 +72,8 @@ func (c *check) alterationsOf(deltas []*project.Delta) *alterations {
 		dir := path.Dir(old.Path)
 		if dir != path.Dir(delta.Path) || delta.New == nil {
 			after = ""
-			if m := (world{c.change.Before, c.world.files}).moduleOf(
-				dir,
-			); m.unusable == "" &&
-				len(c.world.list(dir)) == 0 {
+			m := world{c.change.Before, c.world.files}.moduleOf(dir)
+			if m.unusable == "" && len(c.world.list(dir)) == 0 {
 				a.imports[m.importPath(dir)] = whole
 			}
 		}

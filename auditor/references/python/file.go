@@ -120,12 +120,8 @@ func (in *inspection) checkAwaits() {
 		default:
 			continue
 		}
-		if fault.Certainty = uses.Guarded(
-			in.facts,
-			call.Node,
-			"TypeError",
-			fault.Certainty,
-		); fault.Certainty > uses.Excused {
+		fault.Certainty = uses.Guarded(in.facts, call.Node, "TypeError", fault.Certainty)
+		if fault.Certainty > uses.Excused {
 			in.addFault(&awaitMismatch, fault)
 		}
 	}

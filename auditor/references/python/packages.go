@@ -87,10 +87,8 @@ func (in *inspection) checkUnknownPackage(ctx context.Context, fault uses.Fault,
 		fault.Certainty = uses.Doubtful
 	}
 	fault.Message = name + " is not a module of the project, and is neither declared nor installed"
-	fault.Fix = spelling.Suggest(
-		likely,
-		"use a package that the project has, or make sure that this is real and declare it",
-	)
+	fault.Fix = spelling.Suggest(likely,
+		"use a package that the project has, or make sure that this is real and declare it")
 	fault.Addable = likely == ""
 	in.addFault(&broken.Dependency, fault)
 }

@@ -28,14 +28,8 @@ func readFixture(t *testing.T, name string, respell func(string) string) (before
 	}
 	before, after = map[string]string{}, map[string]string{}
 	for _, file := range archive.Files {
-		path, content := strings.Replace(
-			file.Name,
-			"SITE/",
-			".venv/lib/python3.12/site-packages/",
-			1,
-		), string(
-			file.Data,
-		)
+		path := strings.Replace(file.Name, "SITE/", ".venv/lib/python3.12/site-packages/", 1)
+		content := string(file.Data)
 		if strings.HasPrefix(path, ".venv/") {
 			before[".venv/pyvenv.cfg"] = "home = /nowhere\nversion = 3.12.1\n"
 		}

@@ -35,17 +35,10 @@ func isRareGlobal(name string) bool {
 
 // hasHiddenGlobals is true where names can come from what no file spells out.
 func (p *pass) hasHiddenGlobals() bool {
-	return p.declaresAny(
-		"nuxt",
-		"@nuxt/",
-		"unplugin-auto-import",
-		"unimport",
-		"wxt",
-		"nitro",
-		"sails",
-		"meteor",
-		"zx",
-	) ||
+	suppliers := []string{
+		"nuxt", "@nuxt/", "unplugin-auto-import", "unimport", "wxt", "nitro", "sails", "meteor", "zx",
+	}
+	return p.declaresAny(suppliers...) ||
 		strings.Contains(p.code.Source, "eslint-env") ||
 		strings.HasPrefix(p.code.Source, "#!/usr/bin/env zx") ||
 		slices.ContainsFunc(p.code.Unbound(), func(use syntax.Node) bool {
@@ -100,19 +93,16 @@ func (p *pass) isProjectGlobal(name string) bool {
 			return seen && !sharesNothing(code) || undeclared
 		}
 		return !p.altered.changed[file.Path] &&
-			slices.ContainsFunc(
-				code.Unbound(),
-				func(use syntax.Node) bool { return use.Text() == name && !isInType(use) },
-			)
+			slices.ContainsFunc(code.Unbound(),
+				func(use syntax.Node) bool { return use.Text() == name && !isInType(use) })
 	})
 }
 
 func makesGlobal(file, raw, name string) bool {
 	for _, holder := range []string{"global", "globalThis", "window", "self", "root", "any)", "Global"} {
 		if words.Mentions(raw, holder+"."+name) || words.ContainsAny(raw, quoted(holder+"[", name, "")...) ||
-			words.ContainsAny(
-				raw,
-				quoted(holder+", ", name, "")...) || words.ContainsAny(raw, quoted(holder+"(", name, "")...) ||
+			words.ContainsAny(raw, quoted(holder+", ", name, "")...) ||
+			words.ContainsAny(raw, quoted(holder+"(", name, "")...) ||
 			strings.Contains(raw, "Object.assign("+holder+",") {
 			return true
 		}

@@ -33,13 +33,8 @@ func (p *pass) guarded() *guards {
 		return p.guards
 	}
 	for call := range p.code.Calls() {
-		if _, name := call.Callee.Member(); words.OneOf(
-			name.Text(),
-			"mock",
-			"doMock",
-			"module",
-			"unstable_mockModule",
-		) {
+		_, name := call.Callee.Member()
+		if words.OneOf(name.Text(), "mock", "doMock", "module", "unstable_mockModule") {
 			specifier := call.Arg(0)
 			if specifier.Is(kind.CallExpression) { // mock(import("module"))
 				specifier = jsmodules.SourceOf(specifier)
@@ -60,15 +55,15 @@ func (p *pass) probes() *guards {
 		switch object, name := n.Member(); {
 		case name.Exists() && (isTested(n) || shape.IsStoredTo(n)):
 			g.probe(object, name.Text())
-		case n.Is(kind.String) && (isTested(n) || n.Parent().Is(kind.Arguments, kind.SubscriptExpression) && n.Prev().Exists()):
+		case n.Is(kind.String) &&
+			(isTested(n) || n.Parent().Is(kind.Arguments, kind.SubscriptExpression) && n.Prev().Exists()):
 			g.probe(cmp.Or(n.Prev(), n.Next()), jsmodules.KeyOf(n))
 		case n.Is(kind.Identifier) && n.Parent().HasToken("typeof"):
 			g.probedGlobals[n.Text()] = true
 		case n.Role() == field.Function && isTested(n.Parent()):
 			g.narrow(object)
 		}
-		if call := shape.CallTaking(n); call.Exists() && (isTested(call.Node) || shape.IsDiscarded(call.Node) &&
-			words.Has(shape.LastName(call.Callee), "assert", "asserts", "invariant", "ensure", "check", "expect", "ok")) ||
+		if call := shape.CallTaking(n); call.Exists() && (isTested(call.Node) || isAssertion(call)) ||
 			n.Parent().Is(kind.BinaryExpression) && (n.Parent().HasToken("instanceof") || n.Parent().HasToken("in")) {
 			g.narrow(n)
 		}
@@ -161,6 +156,12 @@ func (p *pass) isWaived(n syntax.Node) bool {
 }
 
 // isInType reports whether a name stands where only the type checker reads it.
+// isAssertion reports whether a call is made only to stop the program when its argument is not as expected.
+func isAssertion(call shape.Call) bool {
+	return shape.IsDiscarded(call.Node) &&
+		words.Has(shape.LastName(call.Callee), "assert", "asserts", "invariant", "ensure", "check", "expect", "ok")
+}
+
 func isInType(n syntax.Node) bool {
 	return n.Is(kind.TypeIdentifier, kind.NestedTypeIdentifier) || n.Enclosing(
 		kind.TypeAnnotation, kind.TypeArguments, kind.TypeParameters, kind.TypeAliasDeclaration, kind.TypeQuery,

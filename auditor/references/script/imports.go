@@ -119,11 +119,8 @@ func (p *pass) offerFile(sought string) (fix string, unwritten bool) {
 	if len(neighbours) == 0 {
 		return "create the file, or correct the path", true
 	}
-	return spelling.Offer(
-		stem(sought),
-		slices.Values(neighbours),
-		"create the file, or import one of its folder's",
-	), true
+	const otherwise = "create the file, or import one of its folder's"
+	return spelling.Offer(stem(sought), slices.Values(neighbours), otherwise), true
 }
 
 func (p *pass) explainNotExported(f *fault, target jsmodules.Target) bool {
@@ -166,10 +163,8 @@ func (p *pass) explainNoPackage(f *fault, name string) bool {
 	slices.Sort(known)
 	likely := spelling.Nearest(name, slices.Values(known))
 	f.rule, f.message = &broken.Dependency, name+" is neither declared in package.json nor installed"
-	f.fix = spelling.Suggest(
-		likely,
-		"use a package that the project has, or make sure that this one exists and declare it",
-	)
+	f.fix = spelling.Suggest(likely,
+		"use a package that the project has, or make sure that this one exists and declare it")
 	f.advice, f.mendable = conditionOver(f.at).Exists(), likely == ""
 	if jsmodules.NodeModule(name) != nil {
 		f.rule, f.message, f.mendable = &broken.Import, "Node has no module "+f.subject, false
@@ -240,14 +235,8 @@ func (p *pass) isPlainNode(manifest *jsmodules.Manifest) bool {
 // resolvesStrictly reports whether a package's "exports" is sure to be obeyed.
 func (p *pass) resolvesStrictly() bool {
 	if config := p.ownConfig(); p.typed && config != nil {
-		return words.OneOf(
-			cmp.Or(config.Resolution, config.Module),
-			"nodenext",
-			"node16",
-			"node18",
-			"node20",
-			"bundler",
-		)
+		return words.OneOf(cmp.Or(config.Resolution, config.Module), "nodenext", "node16", "node18", "node20",
+			"bundler")
 	}
 	manifests := p.modules.Manifests(p.file.Path)
 	return !p.typed && len(manifests) == 1 && p.isPlainNode(manifests[0])

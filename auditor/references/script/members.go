@@ -22,10 +22,8 @@ import (
 func (p *pass) checkImportedName(imported *syntax.Import, specifier string) {
 	want := jsmodules.Want{Name: imported.Member, Typed: p.typed, AsValue: !p.typed}
 	if symbol := imported.Statement.Scope().Own(imported.Local); symbol != nil && p.typed && !imported.TypeOnly {
-		want.AsValue = slices.ContainsFunc(
-			symbol.Uses,
-			func(use syntax.Node) bool { return use.IsUse() && !isInType(use) },
-		)
+		want.AsValue = slices.ContainsFunc(symbol.Uses,
+			func(use syntax.Node) bool { return use.IsUse() && !isInType(use) })
 	}
 	module := jsmodules.ModuleAt(p.file.Path, specifier)
 	answer := p.modules.Member(module, want)
@@ -44,11 +42,8 @@ func (p *pass) checkImportedName(imported *syntax.Import, specifier string) {
 			f.fix, f.mendable = fmt.Sprintf("write import { %s } from %q", imported.Local, specifier), false
 		}
 	} else if p.isDefaultOf(module, want.Name) {
-		f.fix, f.mendable = fmt.Sprintf(
-			"it is the default export: write import %s from %q",
-			want.Name,
-			specifier,
-		), false
+		f.fix = fmt.Sprintf("it is the default export: write import %s from %q", want.Name, specifier)
+		f.mendable = false
 	}
 	p.report(f)
 }
@@ -141,10 +136,7 @@ func (p *pass) checkUnpacking(pattern, value syntax.Node) {
 
 // explainAbsence words a missing member. It is false if something else may supply it, or the change is not to blame.
 func (p *pass) explainAbsence(
-	at syntax.Node,
-	owner jsmodules.Value,
-	name string,
-	answer jsmodules.Answer,
+	at syntax.Node, owner jsmodules.Value, name string, answer jsmodules.Answer,
 ) (fault, bool) {
 	f := fault{rule: &broken.Member, at: at, subject: name, owner: strings.TrimPrefix(owner.From, "node:")}
 	f.message = fmt.Sprintf("%q does not export %s", owner.From, name)

@@ -120,10 +120,8 @@ func (p *pass) mayLookInto(specifier string) bool {
 
 func (p *pass) evaluate(n syntax.Node) jsmodules.Value {
 	if object, name := n.Member(); object.Exists() {
-		return p.modules.Member(
-			p.valueOf(object),
-			jsmodules.Want{Name: name.Text(), Typed: p.typed, AsValue: true},
-		).Value
+		want := jsmodules.Want{Name: name.Text(), Typed: p.typed, AsValue: true}
+		return p.modules.Member(p.valueOf(object), want).Value
 	}
 	switch {
 	case n.Is(kind.Identifier):

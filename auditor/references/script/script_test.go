@@ -38,12 +38,8 @@ func TestBarrelsInAnyShape(t *testing.T) {
 		files, stars := map[string]string{}, map[int][]int{}
 		for i := range count {
 			stars[i] = []int{random.IntN(count), random.IntN(count)}
-			files[fmt.Sprintf("m%d.ts", i)] = fmt.Sprintf(
-				"export const name%d = 1;\nexport * from './m%d';\nexport * from './m%d';\n",
-				i,
-				stars[i][0],
-				stars[i][1],
-			)
+			const module = "export const name%d = 1;\nexport * from './m%d';\nexport * from './m%d';\n"
+			files[fmt.Sprintf("m%d.ts", i)] = fmt.Sprintf(module, i, stars[i][0], stars[i][1])
 		}
 		reached := []int{0}
 		for at := 0; at < len(reached); at++ {

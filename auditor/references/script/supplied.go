@@ -38,11 +38,8 @@ func (p *pass) mayBeMade(sought string) bool {
 type ignoredKey string
 
 func (p *pass) isIgnored(file string) bool {
-	return project.Shared(
-		p.change.After.Base(),
-		ignoredKey(file),
-		func() bool { return p.change.Root.Ignores(p.ctx, file) },
-	)
+	return project.Shared(p.change.After.Base(), ignoredKey(file),
+		func() bool { return p.change.Root.Ignores(p.ctx, file) })
 }
 
 func (p *pass) isInBuildFolder(sought string) bool {
@@ -52,12 +49,10 @@ func (p *pass) isInBuildFolder(sought string) bool {
 			return false
 		}
 		name := path.Base(dir)
+		buildsIntoDir := func(c *jsmodules.Config) bool { return c.OutDir == dir }
 		if words.OneOf(name, "dist", "build", "out", "pkg", "target") || words.Has(name, "generated", "gen") ||
 			words.HasAnyPrefix(name, ".", "$", "+") || strings.Contains(submodules, "= "+dir) ||
-			slices.ContainsFunc(
-				p.modules.Configs(p.file.Path),
-				func(c *jsmodules.Config) bool { return c.OutDir == dir },
-			) {
+			slices.ContainsFunc(p.modules.Configs(p.file.Path), buildsIntoDir) {
 			return p.change.Before.File(dir+path.Ext(p.file.Path)) == nil
 		}
 	}

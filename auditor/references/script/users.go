@@ -229,18 +229,14 @@ func (a *alterations) users() []*project.File {
 			break
 		}
 		for _, file := range a.change.After.Mentioning(wanted, names...) {
-			if raw, _ := file.Raw(); slices.ContainsFunc(
-				names,
-				func(name string) bool { return words.Mentions(raw, name) },
-			) {
+			raw, _ := file.Raw()
+			if slices.ContainsFunc(names, func(name string) bool { return words.Mentions(raw, name) }) {
 				found[file.Path] = file
 			}
 		}
 	}
-	return slices.SortedFunc(
-		maps.Values(found),
-		func(a, b *project.File) int { return strings.Compare(a.Path, b.Path) },
-	)
+	return slices.SortedFunc(maps.Values(found),
+		func(a, b *project.File) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // addAliases adds the other names under which a file passes on what was altered: by renaming it, or by a subclass.
@@ -295,10 +291,8 @@ func (a *alterations) imports(from, specifier string) bool {
 	if jsmodules.IsRelative(specifier) {
 		name, _, _ := strings.Cut(path.Join(path.Dir(from), specifier), "?")
 		stem := strings.TrimSuffix(name, path.Ext(name))
-		if !slices.ContainsFunc(
-			a.files,
-			func(file string) bool { return stem == "" || strings.HasPrefix(file, stem) },
-		) {
+		hasStem := func(file string) bool { return strings.HasPrefix(file, stem) }
+		if !slices.ContainsFunc(a.files, hasStem) {
 			return false
 		}
 	}

@@ -95,10 +95,8 @@ func relaxedFlaw(text string) *flaw {
 		return nil
 	}
 	_, err := hujson.Parse([]byte(text + "\n"))
-	if _, onlyComments := hujson.Parse(
-		[]byte(text + "\n0"),
-	); err == nil ||
-		onlyComments == nil && !strings.ContainsAny(text, "{[") {
+	_, onlyComments := hujson.Parse([]byte(text + "\n0"))
+	if err == nil || onlyComments == nil && !strings.ContainsAny(text, "{[") {
 		return nil
 	}
 	found := &flaw{}

@@ -79,12 +79,9 @@ func Check(_ context.Context, change *project.Change) (report audit.Report) {
 		line := max(1, min(found.line, len(lines)))
 		const longestQuote = 200
 		evidence := strings.TrimSpace(lines[line-1])
-		finding := unparsable.Finding(
-			line,
-			strings.ToValidUTF8(evidence[:min(len(evidence), longestQuote)], ""),
+		finding := unparsable.Finding(line, strings.ToValidUTF8(evidence[:min(len(evidence), longestQuote)], ""),
 			"the file is not valid "+language.name+": "+found.message,
-			"mend the "+language.name+" at or just after this line",
-		)
+			"mend the "+language.name+" at or just after this line")
 		finding.Path, finding.Subject, finding.Identity = delta.Path, language.name, delta.Path+" "+found.kind
 		if old := delta.Old(); old != nil {
 			finding.Identity = old.Path + " " + found.kind
@@ -101,16 +98,8 @@ func isBadOnPurpose(delta *project.Delta, language format) bool {
 	if role != project.Test && role != project.Example && !words.ContainsAny(delta.Path, "fixture", "test", "corpus") {
 		return false
 	}
-	if words.ContainsAny(
-		strings.ToLower(delta.Path),
-		"invalid",
-		"broken",
-		"bad",
-		"malformed",
-		"corrupt",
-		"error",
-		"fail",
-	) {
+	lowerPath := strings.ToLower(delta.Path)
+	if words.ContainsAny(lowerPath, "invalid", "broken", "bad", "malformed", "corrupt", "error", "fail") {
 		return true
 	}
 	old := delta.Old()

@@ -13,15 +13,13 @@ import (
 var (
 	// A directive decides which lines there are, so nothing can be said of the text around it.
 	directivePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(
-			`(?m)^\s*(?:\{\{|\{%|\{#|<%|%\{|<#|#if\b|#foreach\b)|\{\{[-~]?\s*(?:if|range|with|#if|#each)\b|\{%-?\s*(?:if|for)\b`,
-		)
+		return regexp.MustCompile(`(?m)^\s*(?:\{\{|\{%|\{#|<%|%\{|<#|#if\b|#foreach\b)` +
+			`|\{\{[-~]?\s*(?:if|range|with|#if|#each)\b|\{%-?\s*(?:if|for)\b`)
 	})
 	// A placeholder stands for a value. GitHub's ${{ }} is none: it is filled in after parsing.
 	placeholderPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(
-			`\$?\{\{.*?\}\}|<%.*?%>|\$\{[^{}\n]*\}|\$\(?[A-Z_]\w*\)?|@[\w.-]+@|%[\w.-]+%|\b__[A-Z_]+__\b`,
-		)
+		return regexp.MustCompile(`\$?\{\{.*?\}\}|<%.*?%>|\$\{[^{}\n]*\}|\$\(?[A-Z_]\w*\)?` +
+			`|@[\w.-]+@|%[\w.-]+%|\b__[A-Z_]+__\b`)
 	})
 )
 

@@ -16,9 +16,9 @@ import (
 )
 
 // oddAnchorPattern finds an anchor's name that YAML allows and the library does not.
-var oddAnchorPattern = sync.OnceValue(
-	func() *regexp.Regexp { return regexp.MustCompile(`\s&[\w-]*[./:@\x{80}-\x{10FFFF}]`) },
-)
+var oddAnchorPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\s&[\w-]*[./:@\x{80}-\x{10FFFF}]`)
+})
 
 func parseYAML(delta *project.Delta, text string) (repeated *flaw) {
 	decoder := yaml.NewDecoder(strings.NewReader(strings.ReplaceAll(text, "%YAML 1.2", "%YAML 1.1")))

@@ -131,12 +131,8 @@ func argumentsPhrase(count int, adjective string) string {
 
 func tooManyArguments(callee string, most, given int) Fault {
 	return Fault{
-		Message: fmt.Sprintf(
-			"%s() takes at most %s, and is given %d",
-			callee,
-			argumentsPhrase(most, "positional "),
-			given,
-		),
+		Message: fmt.Sprintf("%s() takes at most %s, and is given %d",
+			callee, argumentsPhrase(most, "positional "), given),
 		Fix:     "remove the extra arguments, or pass by keyword those that need it",
 		Addable: true,
 	}

@@ -137,7 +137,8 @@ func isOnSelf(member syntax.Node) bool {
 	return words.OneOf(member.Prev().Text(), "self", "cls", "super()")
 }
 
-// isLeftToHeirs is true of a member of a protocol, a library's base or a mixin: classes that are not here may supply it.
+// isLeftToHeirs is true of a member of a protocol, a library's base or a mixin: classes that are not here may
+// supply it.
 func (c *checker) isLeftToHeirs(fault *Fault) bool {
 	owner := fault.Owner
 	if owner.Kind == pymodules.Module {

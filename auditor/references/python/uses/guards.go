@@ -160,10 +160,8 @@ func isForTypeCheckers(at syntax.Node) bool {
 func IsUnevaluatedAnnotation(file *flow.Facts, n syntax.Node) bool {
 	type key struct{}
 	postponed := flow.Memo(file, key{}, func() bool {
-		return slices.ContainsFunc(
-			file.File.Imports(),
-			func(i *syntax.Import) bool { return i.Target == "__future__.annotations" },
-		)
+		return slices.ContainsFunc(file.File.Imports(),
+			func(i *syntax.Import) bool { return i.Target == "__future__.annotations" })
 	})
 	annotation := AnnotationAround(n)
 	return annotation.Exists() &&

@@ -91,10 +91,8 @@ func (c *checker) checkStarredNames() {
 	}
 	for _, n := range c.File.Unbound() {
 		name := n.Identifier()
-		if _, builtin := stdlib.Builtin(
-			name,
-		); builtin || !c.Concerns(name) || name == "_" ||
-			strings.HasPrefix(name, "__") ||
+		_, builtin := stdlib.Builtin(name)
+		if builtin || !c.Concerns(name) || name == "_" || strings.HasPrefix(name, "__") ||
 			c.Starred(name) != pymodules.Absent {
 			continue
 		}
