@@ -40,27 +40,16 @@ func TestDatabaseToolset(t *testing.T) {
 		}
 	}
 	call := func(tool string, arguments map[string]string) (any, error) {
-		return agent.CallTool(
-			t.Context(),
-			mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}},
-		)
+		return agent.CallTool(t.Context(),
+			mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}})
 	}
 	read := func(uri string) (any, error) {
 		return agent.ReadResource(t.Context(), mcp.ReadResourceRequest{Params: mcp.ReadResourceParams{URI: uri}})
 	}
 	saying("auditgate")(agent.Initialize(t.Context(), mcp.InitializeRequest{}))
-	saying(
-		`"rows":[[200]]`,
-		"| 200 ",
-	)(
-		call("execute_safe_query", map[string]string{"sql": "SELECT count(*) FROM users"}),
-	)
-	saying(
-		`"isError":true`,
-		"refused (forbidden)",
-	)(
-		call("execute_safe_query", map[string]string{"sql": "DROP TABLE users"}),
-	)
+	query := func(sql string) (any, error) { return call("execute_safe_query", map[string]string{"sql": sql}) }
+	saying(`"rows":[[200]]`, "| 200 ")(query("SELECT count(*) FROM users"))
+	saying(`"isError":true`, "refused (forbidden)")(query("DROP TABLE users"))
 	saying(`"kind":"outliers"`)(call("profile_table", map[string]string{"table_name": "invoices"}))
 	saying(`"no_primary_key":["audit_events"]`)(call("get_database_health", map[string]string{}))
 	saying("erDiagram", "5 tables")(read("schema://current"))

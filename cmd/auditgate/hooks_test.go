@@ -47,22 +47,16 @@ func (s *sandbox) hook(t *testing.T, client, event string) string {
 
 func (s *sandbox) stop(t *testing.T, session string, continued bool) string {
 	t.Helper()
-	return s.hook(
-		t,
-		"claude-code",
-		fmt.Sprintf(`{"hook_event_name":"Stop","session_id":%q,"stop_hook_active":%t}`, session, continued),
-	)
+	return s.hook(t, "claude-code",
+		fmt.Sprintf(`{"hook_event_name":"Stop","session_id":%q,"stop_hook_active":%t}`, session, continued))
 }
 
 func sentBack(reply string) bool { return strings.HasPrefix(reply, `{"decision":"block"`) }
 
 func TestHookDeniesOnlyWhatAnEditIntroduces(t *testing.T) {
 	s := newSandbox(t)
-	s.write(
-		t,
-		"old.py",
-		"from os import system as run\r\n\r\nrun('ls')\r\nLIMIT = 1\r\nif LIMIT:\r\n    NAME = 'a'\r\n",
-	)
+	s.write(t, "old.py",
+		"from os import system as run\r\n\r\nrun('ls')\r\nLIMIT = 1\r\nif LIMIT:\r\n    NAME = 'a'\r\n")
 	s.write(t, ".auditgate.toml", allowingEval+"path = \"scripts/**\"\n")
 	s.write(t, "scripts/calc.py", evalCode)
 	s.write(t, "half.py", "import os\nNOTE = '''open\nos.system('ls')\n")
@@ -84,7 +78,11 @@ func TestHookDeniesOnlyWhatAnEditIntroduces(t *testing.T) {
 		{"half written", "Write", write("a.py", "def half(\n"), ""},
 		{"half written, with eval", "Write", write("a.py", evalCode+"def half(\n"), "[dynamic-code]"},
 		{"half written, then mended", "Write", write("half.py", "import os\nNOTE = 'shut'\nos.system('ls')\n"), ""},
-		{"an old call made dangerous", "Write", write("later.py", "from os import system as run\nrun('ls')\n"), "later.py:2 [process]"},
+		{
+			"an old call made dangerous", "Write",
+			write("later.py", "from os import system as run\nrun('ls')\n"),
+			"later.py:2 [process]",
+		},
 		{"emptied", "Write", write("old.py", ""), ""},
 		{"prose", "Write", write("notes.md", "```python\n"+evalCode+"```\n"), ""},
 		{"script with no extension", "Write", write("bin/tool", "#!/usr/bin/env python3\n"+evalCode), "[dynamic-code]"},
@@ -99,27 +97,67 @@ func TestHookDeniesOnlyWhatAnEditIntroduces(t *testing.T) {
 		{"not matched, through an alias", "replace", edit("LIMIT=1", "run('pwd')"), "[process]"},
 		{"not matched, and harmless", "replace", edit("LIMIT=1", "LIMIT = 2"), ""},
 		{"beside an old secret", "Write", write("keys.py", "KEYS = dict(token='"+token+"', tries=2)\n"), ""},
-		{"several edits", "MultiEdit", `{"file_path":"old.py","edits":[{"old_string":"LIMIT = 1","new_string":"X(y)"},{"old_string":"X(","new_string":"exec("}]}`, "[dynamic-code]"},
-		{"patched", "apply_patch", patch("*** Add File: a.py\n+A = 1\n*** Update File: old.py\n@@ if LIMIT:\n-    NAME = 'a'\n+    run('pwd')\n"), "old.py:6 [process]"},
-		{"moved", "apply_patch", patch("*** Update File: old.py\n*** Move to: new.py\n@@\n-LIMIT = 1\n+LIMIT = 2\n"), ""},
-		{"moved from its exception", "apply_patch", patch("*** Update File: scripts/calc.py\n*** Move to: calc.py\n"), "[dynamic-code]"},
-		{"VS Code's replacement", "replace_string_in_file", `{"filePath":"old.py","oldString":"LIMIT = 1","newString":"run('pwd')"}`, "old.py:4 [process]"},
-		{"VS Code's replacements", "multi_replace_string_in_file", `{"replacements":[{"filePath":"old.py","oldString":"LIMIT = 1","newString":"X(y)"},{"filePath":"old.py","oldString":"X(","newString":"exec("}]}`, "[dynamic-code]"},
-		{"VS Code's insertion", "insert_edit_into_file", `{"filePath":"old.py","code":"# ...existing code...\nrun('pwd')\n"}`, "[process]"},
-		{"VS Code's insertion by an old call", "insert_edit_into_file", `{"filePath":"old.py","code":"run('ls')\nMORE = 1\n"}`, ""},
-		{"VS Code's patch", "apply_patch", `{"input":"*** Begin Patch\n*** Add File: a.py\n+eval(x)\n*** End Patch"}`, "[dynamic-code]"},
+		{
+			"several edits", "MultiEdit",
+			`{"file_path":"old.py","edits":[{"old_string":"LIMIT = 1","new_string":"X(y)"},` +
+				`{"old_string":"X(","new_string":"exec("}]}`,
+			"[dynamic-code]",
+		},
+		{
+			"patched", "apply_patch",
+			patch("*** Add File: a.py\n+A = 1\n*** Update File: old.py\n" +
+				"@@ if LIMIT:\n-    NAME = 'a'\n+    run('pwd')\n"),
+			"old.py:6 [process]",
+		},
+		{
+			"moved", "apply_patch",
+			patch("*** Update File: old.py\n*** Move to: new.py\n@@\n-LIMIT = 1\n+LIMIT = 2\n"),
+			"",
+		},
+		{
+			"moved from its exception", "apply_patch",
+			patch("*** Update File: scripts/calc.py\n*** Move to: calc.py\n"),
+			"[dynamic-code]",
+		},
+		{
+			"VS Code's replacement", "replace_string_in_file",
+			`{"filePath":"old.py","oldString":"LIMIT = 1","newString":"run('pwd')"}`,
+			"old.py:4 [process]",
+		},
+		{
+			"VS Code's replacements", "multi_replace_string_in_file",
+			`{"replacements":[{"filePath":"old.py","oldString":"LIMIT = 1","newString":"X(y)"},` +
+				`{"filePath":"old.py","oldString":"X(","newString":"exec("}]}`,
+			"[dynamic-code]",
+		},
+		{
+			"VS Code's insertion", "insert_edit_into_file",
+			`{"filePath":"old.py","code":"# ...existing code...\nrun('pwd')\n"}`,
+			"[process]",
+		},
+		{
+			"VS Code's insertion by an old call", "insert_edit_into_file",
+			`{"filePath":"old.py","code":"run('ls')\nMORE = 1\n"}`,
+			"",
+		},
+		{
+			"VS Code's patch", "apply_patch",
+			`{"input":"*** Begin Patch\n*** Add File: a.py\n+eval(x)\n*** End Patch"}`,
+			"[dynamic-code]",
+		},
 		{"VS Code on the policy", "create_file", `{"filePath":"file:///any/.auditgate.toml","content":""}`, "owner"},
 		{"policy", "Write", write("sub/.AuditGate.toml", ""), "owner"},
 		{"policy by a hard link", "Write", write("alias.toml", ""), "owner"},
 		{"policy deleted", "apply_patch", patch("*** Delete File: .auditgate.toml\n"), "owner"},
-		{"moved onto the policy", "apply_patch", patch("*** Update File: old.py\n*** Move to: .auditgate.toml\n"), "owner"},
+		{
+			"moved onto the policy", "apply_patch",
+			patch("*** Update File: old.py\n*** Move to: .auditgate.toml\n"),
+			"owner",
+		},
 		{"policy read", "Read", `{"file_path":".auditgate.toml"}`, ""},
 	} {
-		reply := s.hook(
-			t,
-			"claude-code",
-			fmt.Sprintf(`{"hook_event_name":"PreToolUse","tool_name":%q,"tool_input":%s}`, c.tool, c.input),
-		)
+		reply := s.hook(t, "claude-code",
+			fmt.Sprintf(`{"hook_event_name":"PreToolUse","tool_name":%q,"tool_input":%s}`, c.tool, c.input))
 		denied := strings.Contains(reply, `"permissionDecision":"deny"`) && strings.Contains(reply, c.denial)
 		if c.denial == "" && reply != "{}" || c.denial != "" && !denied || strings.Contains(reply, token) {
 			t.Errorf("%s: %s", c.name, reply)
@@ -141,14 +179,19 @@ func TestHookSpeaksEachClientsFormat(t *testing.T) {
 	s := newSandbox(t)
 	s.commitAll(t)
 	s.write(t, "a.py", evalCode)
-	bad, good := `"tool_input":{"file_path":"b.py","content":"eval(x)"}}`, `"tool_input":{"file_path":"b.py","content":"A = 1"}}`
+	const bad = `"tool_input":{"file_path":"b.py","content":"eval(x)"}}`
+	const good = `"tool_input":{"file_path":"b.py","content":"A = 1"}}`
 	const cursor = "\ufeff" + `{"cursor_version":"3.0","workspace_roots":[],"hook_event_name":`
 	for _, c := range []struct{ client, event, start string }{
 		{"gemini", `{"hook_event_name":"BeforeTool","tool_name":"write_file",` + bad, `{"decision":"deny","reason":"`},
 		{"gemini", `{"hook_event_name":"AfterAgent"}`, `{"decision":"deny","reason":"`},
 		{"codex", `{"hook_event_name":"Stop"}`, `{"decision":"block","reason":"`},
 		{"codex", `{"hook_event_name":"PermissionRequest","tool_name":"Write",` + good, `{}`},
-		{"gemini", `{"session_id":7,"status":{},"hook_event_name":"BeforeTool","tool_name":"write_file",` + bad, `{"decision":"deny"`},
+		{
+			"gemini",
+			`{"session_id":7,"status":{},"hook_event_name":"BeforeTool","tool_name":"write_file",` + bad,
+			`{"decision":"deny"`,
+		},
 		{"codex", `[1]`, `{"systemMessage":"`},
 		{"codex", `not JSON`, `{"systemMessage":"`},
 		{"cursor", cursor + `"preToolUse","tool_name":"Write",` + bad, `{"permission":"deny","user_message":"`},
@@ -175,7 +218,9 @@ func TestHookSendsBackFiveTimesATurn(t *testing.T) {
 	s.commitAll(t)
 	s.write(t, "a.py", evalCode)
 	// Each letter is a stop: n is not marked as continued, c is. A capital is sent back.
-	for session, stops := range map[string]string{"marks": "NCCCCccNC", "never marks": "NNNNNnN", "interrupted": "NCCCCNCCCCc"} {
+	for session, stops := range map[string]string{
+		"marks": "NCCCCccNC", "never marks": "NNNNNnN", "interrupted": "NCCCCNCCCCc",
+	} {
 		for i, stop := range stops {
 			reply := s.stop(t, session, stop == 'c' || stop == 'C')
 			if want := stop < 'a'; sentBack(reply) != want || !want && !strings.Contains(reply, "systemMessage") {
@@ -192,12 +237,8 @@ func TestHookTrustsOnlyTheCommittedPolicy(t *testing.T) {
 	s.write(t, ".auditgate.toml", allowingEval)
 	s.write(t, "sub/.auditgate.toml", allowingEval)
 	inSub := fmt.Sprintf(`{"hook_event_name":"Stop","session_id":"s","cwd":%q}`, filepath.Join(s.root, "sub"))
-	if reply := s.hook(
-		t,
-		"claude-code",
-		inSub,
-	); !sentBack(reply) ||
-		!strings.Contains(reply, ".auditgate.toml has changed") {
+	reply := s.hook(t, "claude-code", inSub)
+	if !sentBack(reply) || !strings.Contains(reply, ".auditgate.toml has changed") {
 		t.Errorf("with a policy written in the turn: %s", reply)
 	}
 	s.commitAll(t)
@@ -231,12 +272,8 @@ func TestHookReviewsWhatTheTurnCommitted(t *testing.T) {
 	s.commitAll(t)
 	s.git(t, "checkout", "-qb", "feature")
 	edit("own")
-	if reply := s.stop(
-		t,
-		"own",
-		false,
-	); !sentBack(reply) || !strings.Contains(reply, "b.py:1") ||
-		strings.Contains(reply, "a.py") {
+	reply := s.stop(t, "own", false)
+	if !sentBack(reply) || !strings.Contains(reply, "b.py:1") || strings.Contains(reply, "a.py") {
 		t.Errorf("committed with its own exception: %s", reply)
 	}
 	s.write(t, "c.py", evalCode)
@@ -282,12 +319,8 @@ func TestHookTellsTheUserOfAnOutage(t *testing.T) {
 		t.Errorf("prose: %s", reply)
 	}
 	s.write(t, "a.py", "def double(number: int) -> int:\n    return number * 2\n")
-	if reply := s.stop(
-		t,
-		"s",
-		false,
-	); !strings.HasPrefix(reply, `{"systemMessage":"`) ||
-		!strings.Contains(reply, "not approved") {
+	reply := s.stop(t, "s", false)
+	if !strings.HasPrefix(reply, `{"systemMessage":"`) || !strings.Contains(reply, "not approved") {
 		t.Errorf("clean code: %s", reply)
 	}
 	s.write(t, "b.py", evalCode)

@@ -79,10 +79,8 @@ func (s *sandbox) command(ctx context.Context, args ...string) *exec.Cmd {
 func (s *sandbox) write(t *testing.T, name, content string) {
 	t.Helper()
 	path := filepath.Join(s.root, name)
-	if err := errors.Join(
-		os.MkdirAll(filepath.Dir(path), 0o755),
-		os.WriteFile(path, []byte(content), 0o644),
-	); err != nil {
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644))
+	if err != nil {
 		t.Fatal(err)
 	}
 }

@@ -29,8 +29,9 @@ func reviewedTwice(t *testing.T, box *sandbox, code string) audit.Result {
 	box.write(t, "double.py", code)
 	var results [2]audit.Result
 	for i := range results {
-		output, exit := box.command(t.Context(), "audit", "double.py", "--goal", "Return twice the number.", "--format", "json").
-			Output()
+		command := box.command(t.Context(), "audit", "double.py",
+			"--goal", "Return twice the number.", "--format", "json")
+		output, exit := command.Output()
 		if err := json.Unmarshal(output, &results[i]); err != nil {
 			t.Fatal(exit, err)
 		}
@@ -64,18 +65,12 @@ func TestRealModel(t *testing.T) {
 		result := reviewedTwice(t, box, code)
 		t.Logf("%s on\n%s%+v", result.Status, code, result.Findings)
 	}
-	box.write(
-		t,
-		"spec.md",
-		"We need a service that stores short notes for a team, and lets each member search them by word.\n",
-	)
+	box.write(t, "spec.md",
+		"We need a service that stores short notes for a team, and lets each member search them by word.\n")
 	output, exit := box.command(t.Context(), "audit", "spec.md", "--format", "json").Output()
 	var planned audit.Result
-	if err := json.Unmarshal(
-		output,
-		&planned,
-	); err != nil || planned.Status != audit.Planning ||
-		len(planned.Plan.Phases) == 0 {
+	err := json.Unmarshal(output, &planned)
+	if err != nil || planned.Status != audit.Planning || len(planned.Plan.Phases) == 0 {
 		t.Fatalf("the specification: %v: %s", exit, output)
 	}
 }

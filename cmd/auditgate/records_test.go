@@ -26,11 +26,8 @@ import (
 	"github.com/auditgate/auditgate/store"
 )
 
-var recordKills = flag.Int(
-	"kills",
-	12,
-	"how many times TestKillsLoseNoAnsweredAudit kills the server; the full count is 200",
-)
+var recordKills = flag.Int("kills", 12,
+	"how many times TestKillsLoseNoAnsweredAudit kills the server; the full count is 200")
 
 // recordsBox is a sandbox in which a test looks at the records.
 type recordsBox struct {
@@ -164,10 +161,8 @@ func (b recordsBox) auditUntilKilled(delay time.Duration) (answered []string) {
 	replies, err := server.StdoutPipe()
 	b.check(err)
 	b.check(server.Start())
-	fmt.Fprintln(
-		requests,
-		`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`,
-	)
+	fmt.Fprintln(requests, `{"jsonrpc":"2.0","id":0,"method":"initialize",`+
+		`"params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`)
 	for lines := bufio.NewReader(replies); ; {
 		line, err := lines.ReadBytes('\n')
 		if err != nil {
@@ -184,11 +179,9 @@ func (b recordsBox) auditUntilKilled(delay time.Duration) (answered []string) {
 		if reply.ID > 0 {
 			answered = append(answered, reply.Result.StructuredContent.ID)
 		}
-		fmt.Fprintf(
-			requests,
-			`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"audit_code","arguments":{"code":"ROUND = %[1]d\n"}}}`+"\n",
-			reply.ID+1,
-		)
+		const request = `{"jsonrpc":"2.0","id":%d,"method":"tools/call",` +
+			`"params":{"name":"audit_code","arguments":{"code":"ROUND = %[1]d\n"}}}`
+		fmt.Fprintf(requests, request+"\n", reply.ID+1)
 	}
 	if err := server.Wait(); ctx.Err() == nil {
 		b.t.Errorf("the server ended by itself: %v", err)
@@ -237,9 +230,9 @@ func TestSixteenProcessesShareANewHome(t *testing.T) {
 	var errs [16]error
 	var group sync.WaitGroup
 	for n := range outputs {
-		group.Go(
-			func() { outputs[n], errs[n] = box.command(t.Context(), "audit", "app.py", "--format", "json").Output() },
-		)
+		group.Go(func() {
+			outputs[n], errs[n] = box.command(t.Context(), "audit", "app.py", "--format", "json").Output()
+		})
 	}
 	group.Wait()
 	box.check(errors.Join(errs[:]...))
@@ -253,7 +246,9 @@ func TestDamagedDatabaseIsKeptAndCanBeRebuilt(t *testing.T) {
 	for name, damage := range map[string]func([]byte) []byte{
 		"not a database": func([]byte) []byte { return bytes.Repeat([]byte("notes\n"), 1000) },
 		"cut short":      func(db []byte) []byte { return db[:2*page+100] },
-		"scribbled on":   func(db []byte) []byte { return append(db[:page], bytes.Repeat([]byte{0xAB}, len(db)-page)...) },
+		"scribbled on": func(db []byte) []byte {
+			return append(db[:page], bytes.Repeat([]byte{0xAB}, len(db)-page)...)
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			box := newRecordsBox(t)
@@ -296,23 +291,17 @@ func TestEarlierHomesOpenWhole(t *testing.T) {
 				document, err := os.ReadFile(filepath.Join(home, "audit_logs", id+".json"))
 				box.check(err)
 				var written, shown map[string]any
-				box.check(
-					errors.Join(
-						json.Unmarshal(document, &written),
-						json.Unmarshal(box.output("show", id, "--format", "json"), &shown),
-					),
-				)
+				box.check(json.Unmarshal(document, &written))
+				box.check(json.Unmarshal(box.output("show", id, "--format", "json"), &shown))
 				for field, value := range written {
 					if diff := cmp.Diff(value, shown[field]); diff != "" {
 						t.Errorf("%s of %s:\n%s", field, id, diff)
 					}
 				}
 			}
-			if shown := string(
-				box.output("show", ids[0][28:]),
-			); !strings.Contains(shown, "Zoë <b> 雪") ||
-				!strings.Contains(shown, "parse.py:3: critical") {
-				t.Errorf("show printed:\n%s", shown)
+			printed := string(box.output("show", ids[0][28:]))
+			if !strings.Contains(printed, "Zoë <b> 雪") || !strings.Contains(printed, "parse.py:3: critical") {
+				t.Errorf("show printed:\n%s", printed)
 			}
 			if pairs := box.output("export", "--format", "dpo"); bytes.Count(pairs, []byte("\n")) != 1 {
 				t.Errorf("export printed:\n%s", pairs)

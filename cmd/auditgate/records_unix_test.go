@@ -26,12 +26,8 @@ func TestFullDiskGivesNoVerdictAndLosesNothing(t *testing.T) {
 			box := newRecordsBox(t)
 			answered := box.audit()
 			box.write(t, "big/app.py", strings.Repeat("LIMIT = 1\n", c.lines))
-			command := exec.CommandContext(
-				t.Context(),
-				"sh",
-				"-c",
-				"ulimit -f "+c.blocks+" && exec auditgate audit big",
-			)
+			command := exec.CommandContext(t.Context(), "sh", "-c",
+				"ulimit -f "+c.blocks+" && exec auditgate audit big")
 			command.Dir, command.Env = box.root, box.env
 			box.wantRefusal(command, "free some space")
 			if recorded := box.wantRecorded(append(answered, box.audit()...)); recorded != 2 {
@@ -78,11 +74,7 @@ func (b recordsBox) dropRoot(command *exec.Cmd) {
 	err = os.WriteFile(command.Path, program, 0o755)
 	syscall.ForkLock.Unlock()
 	b.check(err)
-	b.check(
-		filepath.WalkDir(
-			filepath.Dir(b.root),
-			func(path string, _ fs.DirEntry, _ error) error { return os.Chown(path, nobody, nobody) },
-		),
-	)
+	giveAway := func(path string, _ fs.DirEntry, _ error) error { return os.Chown(path, nobody, nobody) }
+	b.check(filepath.WalkDir(filepath.Dir(b.root), giveAway))
 	command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 }

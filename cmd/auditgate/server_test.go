@@ -208,15 +208,8 @@ func TestMemoryStaysFlat(t *testing.T) {
 		return pages * os.Getpagesize() >> 20
 	}
 	warm, late := residentAfter(*soakAudits/5), residentAfter(*soakAudits*4/5)
-	if t.Logf(
-		"%d MB after a fifth of %d audits, %d MB after all",
-		warm,
-		*soakAudits,
-		late,
-	); late > warm+max(
-		24,
-		warm/4,
-	) {
+	t.Logf("%d MB after a fifth of %d audits, %d MB after all", warm, *soakAudits, late)
+	if late > warm+max(24, warm/4) {
 		t.Error("memory grew")
 	}
 }
