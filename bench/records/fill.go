@@ -41,20 +41,14 @@ func madeUp(n int, at time.Time) audit.Record {
 		Mode:        audit.ModeCode,
 		Attempt:     attempt,
 		MaxAttempts: 5,
-		Path: fmt.Sprintf(
-			"src/orders/module_%d.py",
-			task%5000,
-		),
-		Language:   audit.Python,
-		Model:      "qwen2.5-coder-7b-instruct",
-		DurationMS: float64(n%9973) / 3,
+		Path:        fmt.Sprintf("src/orders/module_%d.py", task%5000),
+		Language:    audit.Python,
+		Model:       "qwen2.5-coder-7b-instruct",
+		DurationMS:  float64(n%9973) / 3,
 	}
 	for i := range 3 - attempt {
 		result.Findings = append(result.Findings, audit.Finding{
-			Rule: fmt.Sprintf(
-				"rule-number-%d",
-				(n+i)%37,
-			),
+			Rule:     fmt.Sprintf("rule-number-%d", (n+i)%37),
 			Category: audit.Logic,
 			Severity: audit.High,
 			Blocking: true,
@@ -66,16 +60,14 @@ func madeUp(n int, at time.Time) audit.Record {
 	}
 	verdict := audit.Decide(result.Mode, audit.Report{Findings: result.Findings})
 	result.Status, result.Next = verdict.Status, verdict.Next
+	function := fmt.Sprintf("def mean_%d(prices: list[int]) -> float:\n    return sum(prices) / len(prices)\n\n\n", n)
 	return audit.Record{
-		Result:    result,
-		Task:      audit.Task{Project: "/home/someone/projects/shop", Name: fmt.Sprintf("task-%d", task)},
-		Timestamp: at,
-		Category:  audit.RecordCode,
-		TaskGoal:  fmt.Sprintf("Average the prices of order %d.", task),
-		SubmittedContent: strings.Repeat(
-			fmt.Sprintf("def mean_%d(prices: list[int]) -> float:\n    return sum(prices) / len(prices)\n\n\n", n),
-			18,
-		),
-		AuditorFeedback: report.Feedback(result),
+		Result:           result,
+		Task:             audit.Task{Project: "/home/someone/projects/shop", Name: fmt.Sprintf("task-%d", task)},
+		Timestamp:        at,
+		Category:         audit.RecordCode,
+		TaskGoal:         fmt.Sprintf("Average the prices of order %d.", task),
+		SubmittedContent: strings.Repeat(function, 18),
+		AuditorFeedback:  report.Feedback(result),
 	}
 }

@@ -56,9 +56,11 @@ func run(ctx context.Context, program string, audits int) error {
 		runs    int
 		command string
 	}{
-		{15, "history"}, {15, "history --task task-0"}, {15, "history --path no/such/file.py"}, {15, "history --status planning"},
+		{15, "history"}, {15, "history --task task-0"},
+		{15, "history --path no/such/file.py"}, {15, "history --status planning"},
 		{5, "stats"},
-		{1, "export --format sft"}, {1, "export --format review"}, {1, "export --format dpo"}, {1, "export --format kto"},
+		{1, "export --format sft"}, {1, "export --format review"},
+		{1, "export --format dpo"}, {1, "export --format kto"},
 	} {
 		if err := b.time(ctx, c.runs, c.command); err != nil {
 			return err
@@ -101,12 +103,6 @@ func peakBytes(command *exec.Cmd) int64 {
 
 func printRow(name string, milliseconds []float64, peak int64) {
 	spread := stats.SpreadOf(milliseconds)
-	fmt.Printf(
-		"| %s | %d | %s | %s | %d MB |\n",
-		name,
-		len(milliseconds),
-		report.Duration(spread.P50),
-		report.Duration(spread.Max),
-		peak/1e6,
-	)
+	fmt.Printf("| %s | %d | %s | %s | %d MB |\n",
+		name, len(milliseconds), report.Duration(spread.P50), report.Duration(spread.Max), peak/1e6)
 }

@@ -57,24 +57,14 @@ func run(ctx context.Context) error {
 	defer records.Close()
 
 	// The change is in the middle, so the server's prompt cache spares the plain prompt half of the file.
-	changed := strings.Replace(
-		orders,
-		"return cents - cents * percent // 100",
-		"saving = cents * percent // 100\n    return cents - saving",
-		1,
-	)
+	changed := strings.Replace(orders, "return cents - cents * percent // 100",
+		"saving = cents * percent // 100\n    return cents - saving", 1)
 	rounds := []round{{"first submission", orders}, {"one function changed", changed}, {"the same again", changed}}
 	fmt.Printf("%s on %s\n\n", model.Name, model.Server)
-	fmt.Println(
-		"| Method | Submission | Seconds | Requests | Prompt tokens | Reply tokens | Verdict |\n|---|---|--:|--:|--:|--:|---|",
-	)
-	if err := play(
-		ctx,
-		client,
-		"gate",
-		evaluate.Gate(gate.New(gate.Options{Store: records, Model: client})),
-		rounds,
-	); err != nil {
+	fmt.Println("| Method | Submission | Seconds | Requests | Prompt tokens | Reply tokens | Verdict |")
+	fmt.Println("|---|---|--:|--:|--:|--:|---|")
+	throughGate := evaluate.Gate(gate.New(gate.Options{Store: records, Model: client}))
+	if err := play(ctx, client, "gate", throughGate, rounds); err != nil {
 		return err
 	}
 	return play(ctx, client, "plain prompt", evaluate.Baseline(client), rounds[:2])
@@ -90,16 +80,9 @@ func play(ctx context.Context, client *llm.Client, method string, judge evaluate
 			return err
 		}
 		after := client.Usage()
-		fmt.Printf(
-			"| %s | %s | %.3f | %d | %d | %d | %s |\n",
-			method,
-			one.name,
-			verdict.Seconds,
-			after.Requests-before.Requests,
-			after.PromptTokens-before.PromptTokens,
-			after.ReplyTokens-before.ReplyTokens,
-			verdict.Status,
-		)
+		fmt.Printf("| %s | %s | %.3f | %d | %d | %d | %s |\n", method, one.name, verdict.Seconds,
+			after.Requests-before.Requests, after.PromptTokens-before.PromptTokens,
+			after.ReplyTokens-before.ReplyTokens, verdict.Status)
 	}
 	return nil
 }

@@ -128,10 +128,8 @@ func connect(ctx context.Context, url, token string) (*client.Client, error) {
 		}
 		time.Sleep(50 * time.Millisecond)
 	}
-	agent, err := client.NewStreamableHttpClient(
-		url+"/mcp",
-		transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}),
-	)
+	agent, err := client.NewStreamableHttpClient(url+"/mcp",
+		transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}))
 	if err != nil {
 		return nil, err
 	}
