@@ -147,8 +147,14 @@ func PlaceName(path string, line int) string {
 
 // SomeOf joins the first few items, and counts the rest.
 func SomeOf(items []string, most int, separator string) string {
+	items = Shorten(items, most, func(left int) string { return fmt.Sprintf("and %d more", left) })
+	return strings.Join(items, separator)
+}
+
+// Shorten keeps the first few items. If there are more, it adds what rest says about them.
+func Shorten(items []string, most int, rest func(left int) string) []string {
 	if len(items) <= most {
-		return strings.Join(items, separator)
+		return items
 	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:most], separator), separator, len(items)-most)
+	return append(slices.Clone(items[:most]), rest(len(items)-most))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project/deps"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Database is a source of exports, and the folder that caches them.
@@ -130,10 +131,11 @@ func (d Database) checkEcosystem(
 func someOf(names []string) string {
 	const shown = 5
 	slices.Sort(names)
-	if names = slices.Compact(names); len(names) <= shown {
-		return strings.Join(names, ", ")
+	names = audit.Shorten(slices.Compact(names), shown, func(left int) string { return fmt.Sprintf("%d more", left) })
+	if len(names) > shown {
+		return words.InProse(names)
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	return strings.Join(names, ", ")
 }
 
 // Rule is the rule under which vulnerabilities are reported.
