@@ -111,11 +111,12 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Review", a.auditCommand(), a.diffCommand(), a.scanCommand(), a.dbCommand(), a.rulesCommand(),
-		a.evalCommand())
-	group("Agents", a.initCommand(), a.setupCommand(), a.serveCommand(), a.hookCommand(), a.protocolCommand(),
-		a.resetCommand(), a.doctorCommand(), a.demoCommand())
-	group("Records", a.historyCommand(), a.showCommand(), a.statsCommand(), a.pruneCommand(), a.watchCommand(),
-		a.exportCommand())
+	group("Review",
+		a.auditCommand(), a.diffCommand(), a.scanCommand(), a.dbCommand(), a.rulesCommand(), a.evalCommand())
+	group("Agents",
+		a.initCommand(), a.setupCommand(), a.serveCommand(), a.hookCommand(),
+		a.protocolCommand(), a.resetCommand(), a.doctorCommand(), a.demoCommand())
+	group("Records",
+		a.historyCommand(), a.showCommand(), a.statsCommand(), a.pruneCommand(), a.watchCommand(), a.exportCommand())
 	return root
 }

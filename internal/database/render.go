@@ -122,8 +122,8 @@ func (p *page) distribution(c *ColumnProfile) {
 	p.block("### %s", text(c.Name))
 	if d := c.Numbers; d != nil {
 		p.block("Mean %.8g, standard deviation %.8g, quartiles %s, %s and %s. Outliers: %d by IQR, %d by Z-score.",
-			d.Mean, d.StdDev, formatNumber(d.Q1), formatNumber(d.Median), formatNumber(d.Q3), d.IQROutliers,
-			d.ZOutliers)
+			d.Mean, d.StdDev, formatNumber(d.Q1), formatNumber(d.Median), formatNumber(d.Q3),
+			d.IQROutliers, d.ZOutliers)
 	} else if int64(len(c.Histogram)) < c.Distinct {
 		p.block("The commonest of %d values:", c.Distinct)
 	}

@@ -55,8 +55,8 @@ func wrapped(random *rand.Rand, d danger) (extension, text string) {
 		fence := pick(random, "```", "~~~", "````")
 		return pick(random, ".md", ".txt", ""), "Here is the code.\n\n" + fence + label + "\n" + d.code + fence + "\n"
 	case 2:
-		magic := pick(random, "%%"+label+"\n",
-			"%%script "+label+"\n", "%%file a"+extension+"\n", "%%capture\n", "%%odd\n")
+		magic := pick(random,
+			"%%"+label+"\n", "%%script "+label+"\n", "%%file a"+extension+"\n", "%%capture\n", "%%odd\n")
 		cell, _ := json.Marshal(magic + d.code)
 		return ".ipynb", fmt.Sprintf(`{"nbformat": 4, "cells": [{"cell_type": "code", "source": [%s]}]}`, cell)
 	case 3:

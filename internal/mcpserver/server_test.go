@@ -117,8 +117,8 @@ func TestToolSnapshots(t *testing.T) {
 
 func TestWrongCallsAreToolErrors(t *testing.T) {
 	w := connect(t, Options{Root: t.TempDir()}, "")
-	expect(t, w.call("audit_code", `{"code":"x = 1","goal":"g"}`), `"isError":true`, `unknown field \"goal\"`,
-		"task_goal")
+	expect(t, w.call("audit_code", `{"code":"x = 1","goal":"g"}`),
+		`"isError":true`, `unknown field \"goal\"`, "task_goal")
 	expect(t, w.call("audit_code", `{"code":7}`), `"isError":true`, `\"code\" is a JSON number`)
 	expect(t, w.call("audit_code", `{"code":" \n"}`), `"isError":true`, "empty")
 	expect(t, w.call("audit_code", `{"path":"../x.py"}`), `"isError":true`, "outside")

@@ -80,8 +80,8 @@ func writeStored(file string, value any) error {
 	if shelf := filepath.Dir(file); isDueTidying(shelf, int64(encoded.Len())) {
 		defer tidy(shelf, shelfBytes)
 	}
-	return os.WriteFile(file, binary.BigEndian.AppendUint32(encoded.Bytes(), crc32.ChecksumIEEE(encoded.Bytes())),
-		0o600)
+	checksum := crc32.ChecksumIEEE(encoded.Bytes())
+	return os.WriteFile(file, binary.BigEndian.AppendUint32(encoded.Bytes(), checksum), 0o600)
 }
 
 // written holds, for each shelf, the bytes that this process has put on it.

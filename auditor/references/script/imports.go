@@ -235,8 +235,8 @@ func (p *pass) isPlainNode(manifest *jsmodules.Manifest) bool {
 // resolvesStrictly reports whether a package's "exports" is sure to be obeyed.
 func (p *pass) resolvesStrictly() bool {
 	if config := p.ownConfig(); p.typed && config != nil {
-		return words.OneOf(cmp.Or(config.Resolution, config.Module), "nodenext", "node16", "node18", "node20",
-			"bundler")
+		resolution := cmp.Or(config.Resolution, config.Module)
+		return words.OneOf(resolution, "nodenext", "node16", "node18", "node20", "bundler")
 	}
 	manifests := p.modules.Manifests(p.file.Path)
 	return !p.typed && len(manifests) == 1 && p.isPlainNode(manifests[0])

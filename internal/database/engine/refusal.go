@@ -44,8 +44,8 @@ func RefuseCommand(command string) error {
 
 // RefuseFunction refuses a call to a function that is on no allow-list.
 func RefuseFunction(name string) error {
-	return Refuse(Unsafe, "%q is not a built-in function known to be free of side effects; write the query without it",
-		name)
+	const refusal = "%q is not a built-in function known to be free of side effects; write the query without it"
+	return Refuse(Unsafe, refusal, name)
 }
 
 // CheckCount refuses any number of statements but one.

@@ -51,8 +51,8 @@ func Check(sql string) (*Statement, error) {
 		return nil, err
 	}
 	if countOperators(sql) > maxOperators {
-		return nil, engine.Refuse(engine.Unparsable, "the statement has more than %d operator signs; simplify it",
-			maxOperators)
+		return nil, engine.Refuse(engine.Unparsable,
+			"the statement has more than %d operator signs; simplify it", maxOperators)
 	}
 	parsed, err := parser.ParseToJSON(sql)
 	if err != nil {
@@ -181,9 +181,9 @@ func (w *walker) other(key string) error {
 	}
 	// What this parser reads as SQL/JSON syntax is a plain call to an older server.
 	if strings.HasPrefix(key, "Json") || key == "MergeSupportFunc" {
-		w.names.Functions = append(w.names.Functions, "json", "json_array", "json_arrayagg", "json_exists",
-			"json_object", "json_objectagg", "json_query", "json_scalar", "json_serialize", "json_value",
-			"merge_action")
+		w.names.Functions = append(w.names.Functions,
+			"json", "json_array", "json_arrayagg", "json_exists", "json_object", "json_objectagg",
+			"json_query", "json_scalar", "json_serialize", "json_value", "merge_action")
 	}
 	return nil
 }

@@ -63,8 +63,8 @@ func checkFirstWord(word string) error {
 		"INSERT", "PRAGMA", "REINDEX", "RELEASE", "REPLACE", "ROLLBACK", "SAVEPOINT", "UPDATE", "VACUUM":
 		return engine.RefuseCommand(word)
 	}
-	return engine.Refuse(engine.Unparsable, "near %.40q: syntax error; a query starts with SELECT, WITH or VALUES",
-		word)
+	return engine.Refuse(engine.Unparsable,
+		"near %.40q: syntax error; a query starts with SELECT, WITH or VALUES", word)
 }
 
 // nextToken returns the token that text begins with, and whether it is white

@@ -120,8 +120,8 @@ func (p *parser) step() error {
 	case strings.HasPrefix(line, "Only in ") && strings.Contains(line, ": ") && languages.OfPath(line) != "":
 		return errors.New("a source file is named and not shown: make the diff with `diff -ruN`")
 	case strings.HasPrefix(line, "Binary files ") && strings.HasSuffix(line, " differ"):
-		before, after, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(line, "Binary files "), " differ"),
-			" and ")
+		names := strings.TrimSuffix(strings.TrimPrefix(line, "Binary files "), " differ")
+		before, after, _ := strings.Cut(names, " and ")
 		file := File{Binary: true}
 		file.OldPath, file.NewPath = plainPaths(readName(before), readName(after))
 		p.files = append(p.files, file)

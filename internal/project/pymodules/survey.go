@@ -150,8 +150,8 @@ func isOnlyRead(n syntax.Node) bool {
 	case kind.Subscript:
 		return !IsStoreTarget(parent)
 	case kind.ArgumentList:
-		return words.OneOf(shape.LastName(parent.Prev()), "__import__", "eval", "get_type_hints", "list", "sorted",
-			"dict")
+		callee := shape.LastName(parent.Prev())
+		return words.OneOf(callee, "__import__", "eval", "get_type_hints", "list", "sorted", "dict")
 	case kind.ComparisonOperator, kind.DictionarySplat, kind.ForInClause, kind.ForStatement, kind.BinaryOperator:
 		return true
 	}

@@ -79,9 +79,10 @@ func basesOf(header string) string {
 		return ""
 	}
 	for end, depth := open, 0; end < len(header); end++ {
-		if header[end] == '(' {
+		switch header[end] {
+		case '(':
 			depth++
-		} else if header[end] == ')' {
+		case ')':
 			if depth--; depth == 0 {
 				return header[open:end]
 			}
