@@ -64,7 +64,9 @@ func reportNothing(p *Pass, lack flow.Lack, origin Node, nothing string) {
 	if lack.Cause.Exists() {
 		note.Message = fmt.Sprintf("%s is %s here %s", lack.Use.Text(), nothing, wayOf(lack))
 	}
-	if !lack.Certain {
+	// `var p *int` and then `*p = 0` is how Go code crashes on purpose.
+	onPurpose := lack.Use.Parent().HasToken("*") && shape.StatementOf(origin).Next().Contains(lack.Use)
+	if !lack.Certain || onPurpose {
 		note = note.doubted()
 	}
 	p.reportFailure(lack.Use, "AttributeError", note)

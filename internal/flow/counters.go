@@ -111,6 +111,10 @@ func (f *Facts) IdleContinue(loop Node) (jump Node) {
 			return s.At.Is(kind.ContinueStatement)
 		case graph.Write: // a variable of the round's own is given the same again
 			return len(BindingsOf(s.At)) == 1 && !s.At.IsUse()
+		case graph.Thrown: // what has raised may work the next time
+			return loop.Contains(s.At) && !shape.Holds(s.At.Field(field.Body), func(n Node) bool {
+				return len(g.At(n, graph.Operate)) > 0 && !isSteady(n, loop)
+			})
 		case graph.Operate:
 			return isSteady(s.At, loop)
 		}

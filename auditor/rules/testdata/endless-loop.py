@@ -47,3 +47,19 @@ def waits_for_another_thread(jobs, worker):
         if not worker.ready:
             continue
         index += 1
+
+
+def tries_again(link, size, cells):
+    count = 0
+    while count < size:
+        try:
+            chunk = link.recv(size)
+        except TimeoutError:
+            continue
+        count += len(chunk)
+    while count < len(cells):
+        try:
+            print(int(cells[count]))
+        except ValueError:
+            continue  # want "count as it was"
+        count += 1

@@ -46,3 +46,8 @@ func mayNotComeBack(user *User, table Table) {
 		print(i)
 	}
 }
+
+func crash() {
+	var nowhere *int32
+	*nowhere = 0 // want advice "nowhere is nil"
+}
