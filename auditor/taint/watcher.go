@@ -10,6 +10,7 @@ import (
 	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/route"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
 )
@@ -107,7 +108,10 @@ func (w *watcher) Return(at Node, value *flow.Value) {
 	if !w.entry.isPython() || w.entry.function == nil {
 		return
 	}
-	if items, _ := w.Items(value); len(items) > 1 && items[len(items)-1].IsObject() { // a reply's headers come last
+	// A reply's headers come last, in a map.
+	if items, _ := w.Items(value); len(items) > 1 && at.Child(0).Is(kind.Tuple, kind.ExpressionList) &&
+		items[len(items)-1].IsObject() && !w.isList(items[len(items)-1]) && w.entry.uses("flask", "quart") &&
+		w.entry.handlerKind(w.entry.function) != noHandler {
 		w.judge(use{hazard: library.Redirect, at: at, value: w.Under(items[len(items)-1], "Location"), certain: true})
 	}
 	value = w.bodyOf(value, at.Child(0))

@@ -308,7 +308,8 @@ func (m *Machine) newContainer(call *Invocation, isList bool) *Value {
 	isBuffer := words.ContainsAny(call.Name, "IO", "Buffer")
 	if first := call.Arg(0); first != nil && isBuffer {
 		made.push(first)
-	} else if first != nil && len(first.marks)+len(m.objectsOf(first)) > 0 && !words.ContainsAny(call.Name, "default", "create") {
+	} else if first != nil && len(first.marks)+len(m.objectsOf(first)) > 0 &&
+		!words.ContainsAny(call.Name, "default", "create") {
 		m.pour(made, first)
 	}
 	for i, name := range call.keywords {

@@ -113,6 +113,9 @@ func sharedSafety(v *Value) library.Safety {
 // within returns what is proved of a value that is one of a container's.
 func (m *Machine) within(v, container *Value) proofs {
 	if m.isOutside(container) {
+		if container.IsObject() { // the program has put it together, perhaps of input that it has cleaned
+			return proving(m.Flatten(v), library.Doubted)
+		}
 		return nil
 	}
 	return proving(m.Flatten(v), library.Harmless)

@@ -198,3 +198,10 @@ def tests_of_other_shapes():
     note = Note(**request.json)
     open("notes/" + note.title)  # want advice "path-traversal"
     open("notes/" + note.folder)  # want "path-traversal"
+
+
+def columns():
+    known = ["title", "added"] + [name for name in request.args.getlist("tag") if name.startswith("#")]
+    if request.args["order"] in known:
+        db.execute("SELECT a FROM t ORDER BY " + request.args["order"])  # want advice "sql-injection"
+    return ["title", {"Location": request.args["place"]}]
