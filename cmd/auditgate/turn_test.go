@@ -199,6 +199,15 @@ func TestAnotherAgentsWorktreeDoesNotHoldThisOne(t *testing.T) {
 	}
 }
 
+func TestASeparateGitFolderIsNoNewWorktree(t *testing.T) {
+	s := begun(t, "git init -q --separate-git-dir ../kept")
+	s.tool(t, "Bash", `{"command":"git worktree add ../other"}`)
+	s.shell(t, "git worktree add -q ../other")
+	if reply := s.stop(t, "s", false); reply != "{}" {
+		t.Errorf("got %s", reply)
+	}
+}
+
 func TestAnInterruptedTurnIsJudgedWithTheNext(t *testing.T) {
 	s := begun(t, "echo local > .gitignore")
 	s.tool(t, "Bash", `{"command":"make"}`)

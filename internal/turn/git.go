@@ -106,12 +106,16 @@ func (r *repository) merging() string {
 	return r.try("rev-parse", "--quiet", "--verify", "MERGE_HEAD")
 }
 
-// worktreeFolders is the keys of worktrees, and starts no git for a repository that has only its own.
+// worktreeFolders lists the work trees, and starts no git for a repository that has only its own.
 func (r *repository) worktreeFolders() []string {
 	if _, err := os.Lstat(filepath.Join(workspace.CommonDirOf(r.root.Dir()), "worktrees")); err != nil {
 		return []string{workspace.Resolve(r.root.Dir())}
 	}
-	return slices.Collect(maps.Keys(r.worktrees()))
+	// For a submodule, git names its git folder in the place of its work tree.
+	folders := r.worktrees()
+	delete(folders, workspace.CommonDirOf(r.root.Dir()))
+	folders[workspace.Resolve(r.root.Dir())] = ""
+	return slices.Collect(maps.Keys(folders))
 }
 
 // worktrees returns the folder of each work tree of the repository, with the branch that it has checked out.

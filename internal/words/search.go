@@ -3,6 +3,7 @@ package words
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
 )
 
 // IsNameByte reports whether a byte is an ASCII letter, a digit, "_" or "$". Any other ends a name in
@@ -13,12 +14,12 @@ func IsNameByte(c byte) bool {
 	return (uint64(digits)>>c|uint64(letters)>>(c-64))&1 != 0
 }
 
-// Names yields each run of name bytes in a text.
+// Names yields each run of name bytes and of characters beyond ASCII.
 func Names(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for end := 0; end < len(text); end++ {
 			start := end
-			for end < len(text) && IsNameByte(text[end]) {
+			for end < len(text) && (IsNameByte(text[end]) || text[end] >= utf8.RuneSelf) {
 				end++
 			}
 			if end > start && !yield(text[start:end]) {
@@ -50,7 +51,7 @@ func MentionsWhere(text, name string, fits func(before, after string) bool) bool
 	return false
 }
 
-// MentionsAny is Mentions for a set of names that hold only name bytes. Its time does not grow with the set.
+// MentionsAny is Mentions for a set of what Names yields. Its time does not grow with the set.
 func MentionsAny(text string, names map[string]bool) bool {
 	const fewNames = 8
 	if len(names) <= fewNames {

@@ -10,14 +10,15 @@ import (
 // gofmt's layout, leaves alone what is laid out in any other way, and keeps the number of each line.
 func withoutBodies(text string) string {
 	var kept strings.Builder
-	for text != "" {
+	for inRawString := false; text != ""; {
 		end := strings.IndexByte(text, '\n') + 1
 		if end == 0 {
 			end = len(text)
 		}
 		line := text[:end]
 		kept.WriteString(line)
-		if text = text[end:]; opensBody(line) {
+		inRawString = inRawString != (strings.Count(line, "`")%2 == 1)
+		if text = text[end:]; !inRawString && opensBody(line) {
 			size, lines := indentedBlock(text)
 			kept.WriteString(strings.Repeat("\n", lines))
 			text = text[size:]
@@ -29,7 +30,7 @@ func withoutBodies(text string) string {
 // opensBody is true of a line that starts a function's body, or the elements of a variable's literal.
 func opensBody(line string) bool {
 	return words.HasAnyPrefix(line, "func ", ") ", "var ") && strings.HasSuffix(line, "{\n") &&
-		!words.HasAnySuffix(line, "struct {\n", "struct{\n", "interface {\n", "interface{\n") &&
+		!words.HasAnySuffix(strings.TrimRight(line, " \t{\n"), "struct", "interface") &&
 		!words.ContainsAny(line, "[...]", "//", "/*", "`")
 }
 

@@ -29,3 +29,11 @@ func TestAFileDeclaresTheSameWithoutItsBodies(t *testing.T) {
 		t.Error("nothing was left out")
 	}
 }
+
+func TestWhatOnlyLooksLikeABodyStays(t *testing.T) {
+	for _, text := range []string{"const A = `\nfunc f() {\n\ta\n}\n`\n", "var Config struct  {\n\tA int\n}\n"} {
+		if short := withoutBodies(text); short != text {
+			t.Errorf("%q became %q", text, short)
+		}
+	}
+}

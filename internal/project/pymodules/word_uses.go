@@ -71,12 +71,12 @@ const longestPassage = 400
 // basesOf returns what stands in the brackets of a class's header, given the text from its name on.
 func basesOf(header string) string {
 	header = header[:min(len(header), longestPassage)]
-	open := strings.IndexAny(header, "([\n")
-	if open >= 0 && header[open] == '[' { // type parameters
-		open = strings.Index(header, "](") + 1
-	}
-	if open < 0 || header[open] != '(' {
+	open := strings.IndexByte(header, '(')
+	// Only type parameters or a backslash carry a header on to the next line before its bases.
+	if line, _, _ := strings.Cut(header, "\n"); open < 0 || open > len(line) && !strings.ContainsAny(line, `[\`) {
 		return ""
+	} else if strings.Contains(header[:open], "[") { // the bracket may be one of a bound's
+		return header
 	}
 	for end, depth := open, 0; end < len(header); end++ {
 		switch header[end] {
@@ -130,6 +130,9 @@ func setAttribute(before, after string) string {
 // isAnArgument reports whether the rest of a line ends a call after its first equals sign, which is then a keyword's.
 func isAnArgument(rest string) bool {
 	_, value, _ := strings.Cut(rest, "=")
+	if end := strings.IndexAny(value, `#"'`); end >= 0 {
+		value = value[:end]
+	}
 	return strings.Count(value, ")") > strings.Count(value, "(")
 }
 
