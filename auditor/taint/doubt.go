@@ -69,7 +69,8 @@ func (w *watcher) comesByLink(u use, mark flow.Mark) bool {
 	case strings.Contains(part, "header"):
 		return key == "" ||
 			words.Has(key, "agent", "referer", "referrer", "host", "forwarded", "language", "key", "value")
-	case words.OneOf(part, "body", "files", "file") && !w.entry.isPython() && w.entry.File.Language != audit.Go && u.hazard == library.HTML:
+	case words.OneOf(part, "body", "files", "file") && !w.entry.isPython() && w.entry.File.Language != audit.Go &&
+		u.hazard == library.HTML:
 		return hasTag(u.value.Text()) || strings.Contains(source, "urlencoded")
 	}
 	return true
