@@ -23,6 +23,8 @@ type Options struct {
 	Role project.Role
 	// Fragment marks part of a file: whole-file rules stay quiet.
 	Fragment bool
+	// TooTangled, if set, is told the first line of each function whose paths could not all be followed.
+	TooTangled func(line int)
 }
 
 func (o Options) isTest() bool {
@@ -41,6 +43,11 @@ func Check(file *syntax.File, options Options) []audit.Finding {
 	p.run(scheduleFor(setting{p.family, options.Fragment, options.isTest(), options.isDeclarations()}))
 	if p.alone != nil {
 		p.alone.Close()
+	}
+	if options.TooTangled != nil {
+		for _, line := range p.Facts.TooTangled() {
+			options.TooTangled(line)
+		}
 	}
 	p.findings = withoutRepeatedHashes(p.findings)
 	audit.SortFindings(p.findings)

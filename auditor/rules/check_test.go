@@ -121,3 +121,18 @@ func BenchmarkFixtures(b *testing.B) {
 		}
 	}
 }
+
+func TestAFunctionPastTheBudgetIsNamed(t *testing.T) {
+	for variables, want := range map[int]int{10: 0, 3000: 1} {
+		var sets, uses strings.Builder
+		for i := range variables {
+			fmt.Fprintf(&sets, "    v%d = None\n    if a[%[1]d]:\n        v%[1]d = a\n", i)
+			fmt.Fprintf(&uses, "    if a[%d]:\n        v%[1]d.run()\n", i)
+		}
+		named := 0
+		Check(parse(t, "app.py", "def f(a):\n"+sets.String()+uses.String()), Options{TooTangled: func(int) { named++ }})
+		if named != want {
+			t.Errorf("with %d variables, %d functions were named", variables, named)
+		}
+	}
+}

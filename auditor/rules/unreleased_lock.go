@@ -82,7 +82,8 @@ func lockFault(p *Pass, call *shape.Call, held flow.Holding) (Note, bool) {
 	}
 	how, certain := p.Leak(held)
 	note.Message = lock + " is still held " + how
-	if !certain || p.family == golang { // Go code does hand a held lock to its caller
+	// Go code does hand a held lock to its caller, and any code may leave a permit for another function to return.
+	if !certain || p.family == golang || releasedByOthers(p)[shape.LastName(call.Receiver)] {
 		note = note.doubted()
 	}
 	// A count of permits may be taken in a loop, and given back one by one.

@@ -19,6 +19,7 @@ type Facts struct {
 	File *syntax.File
 
 	memos     map[any]any
+	graphs    []framed
 	following int // how many calls of Follow are open
 }
 

@@ -11,7 +11,26 @@ import (
 func (f *Facts) graphAround(n Node) *graph.Graph {
 	type graphOf Node
 	frame := shape.FrameOf(n)
-	return Memo(f, graphOf(frame), func() *graph.Graph { return graph.Of(frame, knowledge{f}) })
+	return Memo(f, graphOf(frame), func() *graph.Graph {
+		g := graph.Of(frame, knowledge{f})
+		f.graphs = append(f.graphs, framed{frame, g})
+		return g
+	})
+}
+
+type framed struct {
+	frame Node
+	*graph.Graph
+}
+
+// TooTangled returns the first line of each function whose paths could not all be followed.
+func (f *Facts) TooTangled() (lines []int) {
+	for _, g := range f.graphs {
+		if g.IsSpent() {
+			lines = append(lines, g.frame.Line())
+		}
+	}
+	return lines
 }
 
 // stepsOf returns the steps of a node, or of the nearest one around it that has any.

@@ -93,8 +93,15 @@ func checkRules(_ context.Context, change *project.Change) (report audit.Report)
 		} else if !file.Fragment {
 			report.Gaps = append(report.Gaps, unreadLines(delta, piece)...)
 		}
+		options.TooTangled = func(line int) {
+			report.Gaps = append(report.Gaps, audit.Gap{
+				Path: file.Path, Line: piece.SubmittedLine(line), Routine: true,
+				Reason: "a function has too many paths for the rules to follow them all",
+			})
+		}
 		report.Examine(audit.StageRules)
-		report.Add(placed(file, piece, rules.Check(piece.File, options)))
+		found := rules.Check(piece.File, options)
+		report.Add(placed(file, piece, found))
 	}
 	return report
 }

@@ -70,7 +70,7 @@ func RoleOf(file string) Role {
 	byName := roleOfName(file)
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
 		switch folder {
-		case "test", "tests", "t", "__tests__", "__mocks__", "spec", "e2e",
+		case "test", "tests", "t", "__tests__", "__mocks__", "spec", "e2e", "cypress",
 			"testdata", "test_data", "test-data", "fixtures", "__fixtures__":
 			return Test
 		case "example", "examples", "_examples", "samples", "demos", "doc", "docs", "docs_src",

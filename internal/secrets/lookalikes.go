@@ -11,9 +11,14 @@ var placeholderWords = []string{
 	"...", "***", "${", "{{",
 }
 
-// isShownAsSample reports whether the start of a line presents what follows as a sample, or as a public nonce.
-func isShownAsSample(lead string) bool {
-	return containsAny(strings.ToLower(lead), []string{" example: ", " placeholder=", "sec-websocket-key"})
+// isShownAsHarmless reports whether the start of a line presents what follows as a sample, or as meant for all to see.
+func isShownAsHarmless(lead string) bool {
+	const longestName = 40
+	lead = strings.ToLower(lead)
+	name := lead[max(len(lead)-longestName, 0):]
+	return containsAny(lead, []string{" example: ", " placeholder=", "sec-websocket-key"}) ||
+		containsAny(name, []string{"public", "publishable", "sitekey", "site_key", "captcha_key"}) &&
+			!containsAny(name, []string{"secret", "private", "public "})
 }
 
 func isPlaceholder(value string) bool {

@@ -50,7 +50,7 @@ func MaskFile(path, text string) (string, []audit.Finding) {
 			"read it from the environment or a secret store, and have the owner revoke this one")
 		finding.Subject = s.kind
 		start, _ := lineAround(text, s.start, reachBefore, 0)
-		finding.Blocking = s.kind != genericKey || !isShownAsSample(text[start:s.start])
+		finding.Blocking = s.kind != genericKey || !isShownAsHarmless(text[start:s.start])
 		finding.Identity = fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(s.values, "\n"))))
 		findings = append(findings, finding)
 	}

@@ -145,7 +145,8 @@ func BenchmarkMask(b *testing.B) {
 func TestAKeyThatIsShownAsASampleIsHiddenButDoesNotBlock(t *testing.T) {
 	value := "7" + random(rand.New(rand.NewPCG(5, 6)), alphanumeric, 30)
 	for lead, blocks := range map[string]bool{
-		" * example: token=": false, "Sec-WebSocket-Key: ": false, "token=": true,
+		" * example: token=": false, "Sec-WebSocket-Key: ": false, "RECAPTCHA_KEY=": false,
+		"token=": true, "RECAPTCHA_SECRET_KEY=": true, "public static String token=": true,
 	} {
 		masked, findings := Mask(lead + value + "\n")
 		if strings.Contains(masked, value) || len(findings) != 1 || findings[0].Blocking != blocks {

@@ -97,6 +97,9 @@ func (c *checker) isCertain(failure types.Error) bool {
 	}
 	file := nodes[len(nodes)-1].(*ast.File)
 	switch kind {
+	case duplicateDeclaration: // the name of a package that was not read is a guess
+		_, isImport := innermost[*ast.ImportSpec](nodes)
+		return !isImport && !strings.Contains(failure.Msg, "through import")
 	case undeclaredName:
 		return !c.mayBeImported(nodes, file)
 	case missingFieldOrMethod:
@@ -109,7 +112,7 @@ func (c *checker) isCertain(failure types.Error) bool {
 	case unusedVariable:
 		name, _ := nodes[0].(*ast.Ident)
 		return name != nil && len(nodes) > 1 && mentions(nodes[len(nodes)-2], name.Name) == 1
-	case otherPackageName, undeclaredImportedName, unexportedName, duplicateDeclaration, duplicateMethod,
+	case otherPackageName, undeclaredImportedName, unexportedName, duplicateMethod,
 		wrongArgumentCount, missingReturn, missingLiteralField, wrongAssignCount, wrongResultCount,
 		incompatibleAssign, invalidIfaceAssign, mismatchedTypes:
 		return !strings.Contains(failure.Msg, "invalid type") && !strings.Contains(failure.Msg, "unknown type")

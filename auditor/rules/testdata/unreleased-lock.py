@@ -141,3 +141,14 @@ def released_in_a_loop(lock, jobs):
         if jobs.pop():
             lock.release()
             break
+
+
+class Consumer:
+    def take(self):
+        self.permits.acquire()  # want advice "still held"
+        if self.queue:
+            return self.queue.pop()
+        self.permits.release()
+
+    def finish(self):
+        self.permits.release()

@@ -95,6 +95,9 @@ type Graph struct {
 	fuel int
 }
 
+// IsSpent reports whether the function was too tangled to lay out, or to search as often as was asked.
+func (g *Graph) IsSpent() bool { return g.fuel <= 0 && !g.top.HasError() }
+
 // Entry returns where the function begins.
 func (g *Graph) Entry() []ID { return []ID{g.entry} }
 

@@ -63,13 +63,23 @@ func (r *reader) judge(b *syntax.Builder) error {
 			}
 		}
 	}
-	// The parser knows only part of zsh and ksh, and where arithmetic fails
-	// Bash reads (( again as two subshells.
+	// The parser knows only part of zsh and ksh.
 	var fault shell.ParseError
-	if !foreign && errors.As(err, &fault) && !strings.Contains(r.LineText(r.LineAt(int(fault.Pos.Offset()))), "((") {
+	if !foreign && errors.As(err, &fault) && !r.mayNotBeArithmetic(int(fault.Pos.Offset())) {
 		b.AddError(int(fault.Pos.Offset()), fault.Text)
 	}
 	return r.readLines(r.LineAt(read))
+}
+
+// mayNotBeArithmetic is true where the parser expects a sum and Bash need not: it reads
+// (( again as two subshells, and takes any text for the key of an associative array.
+func (r *reader) mayNotBeArithmetic(offset int) bool {
+	line := r.LineAt(offset)
+	text := r.LineText(line)
+	before, after := text[:min(offset-r.LineStart(line), len(text))], text[min(offset-r.LineStart(line), len(text)):]
+	open := strings.LastIndexByte(before, '[')
+	inKey := open >= 0 && !strings.ContainsAny(before[open:], " ]") && strings.Contains(after, "]")
+	return inKey || strings.Contains(text, "((")
 }
 
 // readLines reads each command by itself, and notes those that do not parse so.
