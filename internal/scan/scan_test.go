@@ -209,14 +209,22 @@ func TestASubclassInAnotherFileMaySupplyAMethod(t *testing.T) {
 	}
 }
 
-func TestAnUnprovedPathCostsNothing(t *testing.T) {
-	const head = "import sqlite3\nfrom flask import request\n\n\ndef find(db: sqlite3.Connection, settings):\n"
-	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
-		"proved.py":  head + "    db.execute(f\"SELECT 1 FROM t WHERE a = '{request.args['a']}'\")\n",
-		"doubted.py": head + "    db.execute(f\"SELECT 1 FROM t WHERE a = '{current_name()}'\")\n",
-	})})
-	want := []string{"proved.py:6 high source exact", "doubted.py:6 low source exact"}
-	if diff := cmp.Diff(want, outline(r, "sql-injection")); diff != "" {
-		t.Error(diff)
+func TestWhatIsTooDoubtfulToCostPoints(t *testing.T) {
+	for _, test := range []struct {
+		finding audit.Finding
+		want    audit.Severity
+	}{
+		{audit.Finding{Rule: "path-traversal", Blocking: true}, audit.High},
+		{audit.Finding{Rule: "path-traversal"}, audit.Low},
+		{audit.Finding{Rule: "tls-verify-off"}, audit.High},
+		{audit.Finding{Rule: "secret", Subject: "generic-api-key", Evidence: "SITE_KEY = MASKEDxx"}, audit.Low},
+		{audit.Finding{Rule: "secret", Subject: "generic-api-key", Evidence: "API_KEY = MASKEDxx # public"}, audit.High},
+	} {
+		test.finding.Path, test.finding.Severity, test.finding.Source = "app.py", audit.High, audit.StageProject
+		finding := classify(test.finding)
+		finding.Excerpt = &health.Excerpt{}
+		if got := discounted(finding).Severity; got != test.want {
+			t.Errorf("%+v is %s, want %s", test.finding, got, test.want)
+		}
 	}
 }

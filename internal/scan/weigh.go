@@ -37,17 +37,16 @@ func isNoise(finding health.Finding) bool {
 // discounted returns the finding as the report shows it.
 func discounted(finding health.Finding) health.Finding {
 	isMild := !finding.Ships() && isHarmlessAside(&finding) || isDocumentedExample(&finding) || isUnprovedPath(&finding)
-	if isMild &&
-		finding.Severity.Rank() < audit.Low.Rank() {
+	if isMild && finding.Severity.Rank() < audit.Low.Rank() {
 		finding.Severity = audit.Low
 	}
 	finding.Blocking = finding.Blocking && finding.Severity.Rank() <= audit.Medium.Rank()
 	return finding
 }
 
-// isUnprovedPath is true of outside input that could not be followed all the way, which is too often wrong to cost points.
+// isUnprovedPath is true of outside input that was not followed all the way, which is too often wrong to cost points.
 func isUnprovedPath(finding *health.Finding) bool {
-	return finding.Source == audit.StageRules && !finding.Blocking &&
+	return !finding.Blocking &&
 		slices.ContainsFunc(taint.Rules(), func(rule audit.RuleInfo) bool { return rule.Name == finding.Rule })
 }
 
@@ -58,6 +57,10 @@ func isDocumentedExample(finding *health.Finding) bool {
 	}
 	line := strings.TrimLeft(finding.Evidence, " \t")
 	around := strings.ToLower(strings.Join(finding.Excerpt.Lines, "\n"))
+	if name, _, _ := strings.Cut(strings.ToLower(line), "masked"); secrets.CouldBeMadeUp(finding.Finding) && isNamedPublic(name) ||
+		finding.Role == survey.Example && words.ContainsAny(line, "_test_", "example") {
+		return true
+	}
 	// What a program shows to its users is no secret.
 	if words.OneOf(path.Ext(finding.Path), ".po", ".pot") ||
 		strings.Contains(around, `placeholder="`) && strings.HasSuffix(finding.Path, ".html") ||
@@ -100,8 +103,8 @@ func isHarmlessAside(finding *health.Finding) bool {
 	switch finding.Rule {
 	case audit.RuleProcess: // a test starts the program under test
 		return finding.Role == survey.Test
-	case audit.RuleDynamicCode: // bundles look for the global object and compile templates with it
-		return finding.Role == survey.Foreign
+	case audit.RuleDynamicCode: // bundles look for the global object with it, and a test runs the code under test
+		return finding.Role == survey.Foreign || finding.Role == survey.Test
 	case audit.RuleSecret: // anyone can make these up, unlike a token that a service issued
 		return secrets.CouldBeMadeUp(finding.Finding)
 	case "hardcoded-password":
@@ -131,4 +134,10 @@ func withoutRepeats(findings []health.Finding) []health.Finding {
 		// The model may have seen, across files, that a call is worse than it looks. Bandit cannot.
 		return reported && isSecondOpinion(&f) && (f.Source == bandit.Stage || known.Rank() <= f.Severity.Rank())
 	})
+}
+
+// isNamedPublic is true of a key that every visitor's browser is given.
+func isNamedPublic(name string) bool {
+	return words.ContainsAny(name, "captcha_key", "captchakey", "sitekey", "site_key", "public", "publishable") &&
+		!words.ContainsAny(name, "secret", "private")
 }
