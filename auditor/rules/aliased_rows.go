@@ -18,8 +18,8 @@ var aliasedRows = &Rule{
 	},
 	On: []kind.Kind{kind.BinaryOperator},
 	Run: func(p *Pass, n Node) {
-		if list, operator, _ := shape.Operation(n); operator == "*" && list.Is(kind.List) {
-			reportAliasedRows(p, n, list.Child(0))
+		if _, operator, _ := shape.Operation(n); operator == "*" {
+			reportAliasedRows(p, n, n.ChildOfKind(kind.List).Child(0))
 		}
 	},
 	Callees: []string{"fromkeys", "fill"},
@@ -33,8 +33,8 @@ var aliasedRows = &Rule{
 }
 
 func reportAliasedRows(p *Pass, table, row Node) {
-	if repeated, operator, _ := shape.Operation(row); operator == "*" {
-		row = repeated
+	if _, operator, _ := shape.Operation(row); operator == "*" {
+		row = row.ChildOfKind(kind.List)
 	}
 	if !flow.IsFreshContainer(row) {
 		return

@@ -20,9 +20,9 @@ var decimalFromFloat = &Rule{
 		Example: "rate = decimal.Decimal(0.1)",
 		Instead: `rate = decimal.Decimal("0.1")`,
 	},
-	Callees: []string{"Decimal"},
+	Callees: []string{"Decimal", "from_float"},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if call.Name != "decimal.Decimal" {
+		if call.Name != "decimal.Decimal" && call.Name != "decimal.Decimal.from_float" {
 			return
 		}
 		value := flow.Origin(call.Arg(0))
@@ -30,9 +30,10 @@ var decimalFromFloat = &Rule{
 			Message: "this Decimal keeps the float's binary error",
 			Fix:     "make it from a string, never by way of a float",
 		}
-		if isInexactFraction(value) {
+		switch inexact := isInexactFraction(value); {
+		case inexact && call.Method != "from_float":
 			p.Report(call.Node, note)
-		} else if !shape.IsScalar(value) && p.TypeOf(value) == flow.FloatType {
+		case inexact, call.Method != "from_float" && !shape.IsScalar(value) && p.TypeOf(value) == flow.FloatType:
 			p.Report(call.Node, note.doubted())
 		}
 	},

@@ -34,7 +34,7 @@ var discardedResult = &Rule{
 			return
 		}
 		// A notebook shows the value of a line at the top level.
-		if !n.Is(kind.Call, kind.ComparisonOperator) || statement.Parent().Is(kind.Module) {
+		if !n.Is(kind.Call, kind.ComparisonOperator, kind.BinaryOperator) || statement.Parent().Is(kind.Module) {
 			return
 		}
 		call := shape.CallAt(n)
@@ -43,13 +43,14 @@ var discardedResult = &Rule{
 		case call.Name == "Exception" || call.Name == "NotImplementedError" || exceptionBase(call.Name) != "",
 			makesOwnException(&call) && flow.IsConditional(n):
 			p.Report(n, Note{Message: "this exception is made and never raised", Fix: "put raise before it"})
-		case isPureMethod(p, &call) && p.TypeOf(call.Receiver) != flow.TextType && !statement.Parent().Parent().Is(kind.TryStatement, kind.WithStatement):
+		case statement.Parent().Parent().Is(kind.TryStatement, kind.WithStatement): // it may be there to raise
+		case isPureMethod(p, &call) && p.TypeOf(call.Receiver) != flow.TextType,
+			words.OneOf(operator, "+", "-", "*") && shape.IsScalar(n.LastChild()):
 			p.Report(n, discardedNote.doubted())
 		case operator == "==", words.OneOf(call.Name, "sorted", "reversed", "round", "abs"),
 			flow.IsTextTransform(call.Method) && p.TypeOf(call.Receiver) == flow.TextType:
-			// Under try or with, the point may be to see whether it raises. A formatted docstring does no harm.
-			if (statement.Prev().Exists() || !strings.HasPrefix(call.Receiver.Text(), `"""`)) &&
-				!statement.Parent().Parent().Is(kind.TryStatement, kind.WithStatement) {
+			// A formatted docstring does no harm.
+			if statement.Prev().Exists() || !strings.HasPrefix(call.Receiver.Text(), `"""`) {
 				p.Report(n, discardedNote)
 			}
 		}
@@ -75,7 +76,8 @@ func isPureMethod(p *Pass, call *shape.Call) bool {
 		return isTime || call.Name == "dataclasses.replace" ||
 			isText && call.Name != "os.replace" && !call.Keyword("inplace").Exists()
 	}
-	return call.Name == "re.sub" && shape.IsString(call.Arg(1))
+	return words.OneOf(call.Name, "os.path.join", "numpy.append", "pandas.concat", "math.floor", "math.ceil") ||
+		call.Name == "re.sub" && shape.IsString(call.Arg(1))
 }
 
 // reportIdleStatement is for JavaScript and Go.

@@ -23,13 +23,14 @@ var duplicateBranch = &Rule{
 		Example: "try:\n    run()\nexcept Exception:\n    fail()\nexcept ValueError:\n    retry()",
 		Instead: "try:\n    run()\nexcept ValueError:\n    retry()\nexcept Exception:\n    fail()",
 	},
-	On: []kind.Kind{kind.IfStatement, kind.TryStatement, kind.SwitchBody},
+	On: []kind.Kind{kind.IfStatement, kind.TryStatement, kind.SwitchBody, kind.ExpressionSwitchStatement},
 	Run: func(p *Pass, n Node) {
 		if n.Is(kind.TryStatement) {
 			reportCoveredHandlers(p, n)
 		} else if n.Is(kind.SwitchBody) {
 			reportRepeatedCases(p, n)
-		} else if n.Role() != field.Alternative && !n.Parent().Is(kind.ElseClause) && !isEarlyExit(n.Prev()) {
+		} else if n.Is(kind.ExpressionSwitchStatement) ||
+			n.Role() != field.Alternative && !n.Parent().Is(kind.ElseClause) && !isEarlyExit(n.Prev()) {
 			reportRepeatedConditions(p, n)
 		}
 	},
@@ -43,6 +44,17 @@ func isEarlyExit(n Node) bool {
 
 // conditionsOf returns the tests that are tried in turn from an if on, each only when those before it have failed.
 func conditionsOf(chain Node) (conditions []Node) {
+	if chain.Is(kind.ExpressionSwitchStatement) && !chain.Field(field.Value).Exists() {
+		for each := range chain.Children() {
+			if each.Prev().LastChild().Is(kind.FallthroughStatement) {
+				return nil
+			}
+			if tests := each.Field(field.Value); each.Is(kind.ExpressionCase) && tests.ChildCount() == 1 {
+				conditions = append(conditions, tests.Child(0))
+			}
+		}
+		return conditions
+	}
 	for ; isEarlyExit(chain); chain = chain.Next() {
 		conditions = append(conditions, chain.Field(field.Condition))
 	}

@@ -129,6 +129,8 @@ var elision = sync.OnceValue(func() *regexp.Regexp {
 		`.*(omitted|truncated|elided|skipped) for brevity`,
 		`((add|insert|put|write|implement) )?your( \w+){0,2} (code|logic|implementation|solution) (goes )?here`,
 		`(add |insert |implement |write )?(the |actual )?(code|logic|implementation) (goes )?here`,
+		`(\w+ ){1,2}(logic|code) goes here`,
+		`… (\w+ )?` + code + ` ` + same,
 		`… (` + rest + `|(the )?original)` + filler + `( ` + same + `)?`,
 		`keep (the |your )?(existing|previous|original)( \w+)? ` + code,
 		`… (\w+ ){1,5}(similarly|likewise|etc)`,

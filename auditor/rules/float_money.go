@@ -26,7 +26,7 @@ var floatMoney = &Rule{
 	},
 	On: []kind.Kind{kind.BinaryOperator, kind.AugmentedAssignment, kind.BinaryExpression},
 	Run: func(p *Pass, n Node) {
-		if !words.OneOf(n.Field(field.Operator).Text(), "+", "-", "*", "+=", "-=", "*=") ||
+		if !words.OneOf(n.Field(field.Operator).Text(), "+", "-", "*", "+=", "-=", "*=") && !sharesOut(n) ||
 			shape.CallTaking(n).Name == "round" && shape.IsNumber(n.Child(1), 100) {
 			return
 		}
@@ -136,4 +136,10 @@ func isFloatField(p *Pass, n Node) bool {
 	return n.Is(kind.Attribute, kind.SelectorExpression) && memo(p, declared(name), func() bool {
 		return words.ContainsAny(p.File.Source, "    "+name+": float", "\t"+name+" float64")
 	})
+}
+
+// sharesOut is true of money divided by a number, unlike a ratio of two amounts.
+func sharesOut(n Node) bool {
+	_, operator, parts := shape.Operation(n)
+	return operator == "/" && !namesMoney(shape.LastName(parts))
 }

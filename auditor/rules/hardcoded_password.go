@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/secrets"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
@@ -92,8 +93,12 @@ func checkCredential(p *Pass, name, value Node) {
 	}
 	const shortestToken = 18 // shorter ones are mostly a lexer's
 	before, last := words.Last(word)
+	if words.OneOf(before, "change", "reset", "forgot", "update") && last == "password" { // an action, not a secret
+		return
+	}
 	// Alone, pwd is a folder.
 	if words.NamesPassword(word) && !strings.EqualFold(word, "pwd") || words.NamesKey(word) ||
+		last == "pass" && before == "" && name.Parent().Prev().Child(0).Text() == "user" ||
 		last == "pass" && words.OneOf(before, "db", "smtp", "admin", "user", "ftp", "mail") ||
 		last == "token" && len(value.Text()) > shortestToken && secrets.LooksGenerated(value.Text()) {
 		reportCredential(p, name, value)
@@ -112,7 +117,7 @@ func reportCredential(p *Pass, name, value Node) {
 	// It may be a default for development.
 	if !secrets.LooksGenerated(text) ||
 		words.ContainsAny(strings.ToLower(text), "fake", "dummy", "donotuse", "insecure") ||
-		words.Has(p.Path, "seed", "seeds", "cypress", "playwright", "ci", "dev", "development") {
+		isForDevelopment(p.Path) {
 		note = note.doubted()
 	} else if words.Has(
 		shape.LastName(name),
@@ -149,4 +154,10 @@ func checkConnectionString(p *Pass, literal Node) {
 			p.add(literal.Line(), text[:start], text[1:start], note).Span = literal.Span()
 		}
 	}
+}
+
+// isForDevelopment goes by the path inside the project. The folders above the project say nothing of the file.
+func isForDevelopment(path string) bool {
+	return !project.IsOutside(path) &&
+		words.Has(path, "seed", "seeds", "test", "cypress", "playwright", "ci", "dev", "development")
 }

@@ -60,6 +60,11 @@ func wantsTuple(p *Pass, n Node) (meant, certain bool) {
 		function := shape.FunctionOf(n)
 		return function != nil && declaresTuple(function.Result) && isOneValue(p, value), true
 	case kind.Assignment:
+		for _, use := range flow.UsesOf(flow.AssignedName(value).Symbol()) {
+			if call := shape.CallTaking(use); call.Method == "execute" && call.Arg(1) == use {
+				return wantsParameters(p, call, value)
+			}
+		}
 		return wantsTupleAssigned(p, parent, value)
 	}
 	return false, false

@@ -41,5 +41,7 @@ func isNaN(n Node) bool {
 		text, _ := shape.StringLiteral(call.Arg(0))
 		return strings.EqualFold(text, "nan")
 	}
-	return shape.PathRoot(n).Exists() && words.OneOf(n.Name(), "math.nan", "numpy.nan", "NaN", "Number.NaN")
+	// A variable may only start as NaN.
+	return shape.PathRoot(n).Exists() && strings.EqualFold(shape.LastName(n), "nan") &&
+		words.OneOf(n.Name(), "math.nan", "numpy.nan", "NaN", "Number.NaN")
 }

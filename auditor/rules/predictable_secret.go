@@ -129,6 +129,10 @@ func namesGivenTo(p *Pass, value Node) (names []string) {
 	}
 	if returned && function != nil {
 		names = append(names, function.Name)
+		// What a callback gives for each element goes by the whole's name.
+		if taker := shape.CallTaking(function.Node); words.OneOf(taker.Method, "from", "map", "replace") {
+			names = append(names, namesGivenTo(p, taker.Node)...)
+		}
 	}
 	return names
 }

@@ -103,6 +103,9 @@ func isShortLoop(loop Node) bool {
 func grownByCopying(p *Pass, n Node) Node {
 	target := n.Field(field.Left)
 	left, operator, right := shape.Operation(n.Field(field.Right))
+	if first, inner, _ := shape.Operation(left); inner == "+" { // x = x + y + z
+		left = first
+	}
 	copies := n.Is(kind.Assignment) && operator == "+" &&
 		(shape.SamePath(left, target) || shape.SamePath(right, target))
 	if !target.Is(kind.Identifier) || !copies && !n.HasToken("+=") {

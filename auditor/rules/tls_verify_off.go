@@ -87,6 +87,9 @@ func reportUnverified(p *Pass, at Node) {
 	note := unverifiedNote
 	// Behind a condition, or in a function named for it, it is a choice that the caller makes.
 	function := shape.FunctionOf(at)
+	for function != nil && function.Name == "" {
+		function = function.Parent
+	}
 	if flow.IsConditional(at) || function != nil && words.Has(function.Name, "insecure", "unverified") {
 		note = note.doubted()
 	}

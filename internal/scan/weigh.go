@@ -57,7 +57,11 @@ func isDocumentedExample(finding *health.Finding) bool {
 	}
 	line := strings.TrimLeft(finding.Evidence, " \t")
 	around := strings.ToLower(strings.Join(finding.Excerpt.Lines, "\n"))
-	if name, _, _ := strings.Cut(strings.ToLower(line), "masked"); secrets.CouldBeMadeUp(finding.Finding) && isNamedPublic(name) ||
+	if name, _, _ := strings.Cut(
+		strings.ToLower(line),
+		"masked",
+	); secrets.CouldBeMadeUp(finding.Finding) &&
+		isNamedPublic(name) ||
 		finding.Role == survey.Example && words.ContainsAny(line, "_test_", "example") {
 		return true
 	}

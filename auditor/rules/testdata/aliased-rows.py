@@ -17,3 +17,6 @@ class Board:
 
     def put(self, mark):
         self.cells[0][0] = mark
+
+seen = 3 * [3 * [False]]  # want "same object"
+seen[0][0] = True

@@ -22,3 +22,7 @@ from decimal import Decimal
 
 def round_case(n: float) -> Decimal:
     return Decimal(round(n, 2))  # want advice "float's binary error"
+
+import decimal
+
+vat = decimal.Decimal.from_float(0.19)  # want advice "binary error"

@@ -37,3 +37,7 @@ class QuotaError(Exception):
 def spend(left):
     if not left:
         QuotaError("used up")  # want "never raised"
+
+def bump(counts, task, other):
+    counts["a"] + 1  # want advice "discarded"
+    task >> other

@@ -17,3 +17,14 @@ func size(n int, done chan bool) {
 		second()
 	}
 }
+
+func kinds(n int) {
+	switch {
+	case n > 10:
+		big()
+	case n > 100: // want "takes all of these values"
+		huge()
+	case n > 1:
+		some()
+	}
+}

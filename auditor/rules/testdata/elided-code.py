@@ -99,3 +99,9 @@ def answered_beside(x):
 def handle(event):
     check(event)
     # (rest of the handler is the same as before)  # want advice "left out"
+
+def process(batch):
+    # ... (imports unchanged)  # want "left out"
+    for row in batch:
+        # processing logic goes here  # want "left out"
+        pass

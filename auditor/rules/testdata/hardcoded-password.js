@@ -3,3 +3,6 @@ const dbPassword = process.env.DB_PASSWORD;
 
 require("jsonwebtoken").sign(claims, "k3yb0ard-Cat-77"); // want "written in the code"
 require("jsonwebtoken").sign(claims, key);
+
+const auth = { user: "mailer", pass: "plum-Kettle7" }; // want "written in the code"
+const step = { name: "blur", pass: "second-1" };

@@ -73,3 +73,5 @@ def quiet_cases(d: dict[str, str]) -> dict[str, str]:
     return {**d, "password": "[redacted]", "secret": "hidden", "api_key": "REDACTED"}
 
 SECRET_KEY = "wowdonotusethis7Kq2securitykey"  # want advice "written in the code"
+
+LIMITS = {"change_password": "1/m/user"}

@@ -24,3 +24,7 @@ def find(db, title: str, shelf_id, params, thing, role, char):
 
 def kinds() -> tuple[str, ...]:
     return ("book")  # want "no tuple"
+
+def by_email(db, email):
+    params = (email)  # want "no tuple"
+    return db.execute("SELECT id FROM users WHERE email = ?", params)
