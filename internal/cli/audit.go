@@ -15,6 +15,7 @@ import (
 	"github.com/auditgate/auditgate/internal/catalog"
 	"github.com/auditgate/auditgate/internal/config"
 	"github.com/auditgate/auditgate/internal/gate"
+	"github.com/auditgate/auditgate/internal/heap"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/workspace"
@@ -58,6 +59,9 @@ func (a *app) audit(ctx context.Context, flags auditFlags, names []string) (err 
 	}
 	if len(names) == 0 {
 		names = []string{a.defaultInput()}
+	}
+	if isFolder(names[0]) {
+		go heap.ExpectBulk()
 	}
 	terms, err := a.auditTerms(flags, names[0])
 	if err != nil {

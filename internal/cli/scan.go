@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/auditgate/auditgate/internal/config"
+	"github.com/auditgate/auditgate/internal/heap"
 	"github.com/auditgate/auditgate/internal/report"
 	"github.com/auditgate/auditgate/internal/scan"
 	"github.com/auditgate/auditgate/internal/scan/explore"
@@ -33,6 +34,7 @@ func (a *app) scanCommand() *cobra.Command {
 			"  auditgate scan https://github.com/pallets/flask --commit 3.1.0 --output-dir reports",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
+			heap.ExpectBulk()
 			f.Target, f.format = append(args, ".")[0], strings.ToLower(f.format)
 			if err := f.check(command.Flags().Changed("backend")); err != nil {
 				return err

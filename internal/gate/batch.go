@@ -18,6 +18,8 @@ type Input struct {
 	Skipped string
 	// listed marks a file that was found in a folder, and not named by the user.
 	listed bool
+	// inProject says that Path leads to the file from the project's root.
+	inProject bool
 }
 
 const (
@@ -93,6 +95,13 @@ func (g *Gate) AuditAll(ctx context.Context, terms Request, inputs []Input, emit
 					return err
 				}
 				batch = batch[:0]
+				// Closing the records would do this when the workers have nothing left to do.
+				if left := len(
+					inputs,
+				) - 1 - place; g.store != nil && g.model == nil && left > recordBatch &&
+					left <= 2*recordBatch {
+					g.store.Checkpoint(ctx)
+				}
 			}
 		}
 		return g.publish(ctx, batch, emit)
@@ -108,13 +117,21 @@ func (g *Gate) judgeInput(ctx context.Context, request Request, input Input) (*a
 	if input.Skipped != "" {
 		return new(unread(input.Path, request.Task, audit.Gap{Path: input.Path, Reason: input.Skipped})), nil
 	}
-	content, err := input.Read()
-	if err != nil {
-		return new(unchecked(input.Path, request.Task, err)), nil
+	saved := savedAs(request.Disk, input)
+	content, err := saved.Raw()
+	if saved == nil || err != nil {
+		var read []byte
+		if read, err = input.Read(); err != nil {
+			return new(unchecked(input.Path, request.Task, err)), nil
+		}
+		content, saved = string(read), nil
 	}
-	request.Path, request.Content = input.Path, string(content)
+	request.Path, request.Content = input.Path, content
 	change := g.Submit(ctx, request)
-	shareDisk(change)
+	// The inputs that are just as the disk has them share what is learnt of the project.
+	if saved != nil && change.Submitted().Mirror(saved) {
+		change.After = project.NewChange(request.Disk, change.Terms, project.Added(saved)).After
+	}
 	record, err := g.judge(ctx, change)
 	if errors.Is(err, ErrEmpty) {
 		return nil, nil
@@ -125,12 +142,17 @@ func (g *Gate) judgeInput(ctx context.Context, request Request, input Input) (*a
 	return &record, err
 }
 
-// shareDisk lets the inputs that are just as the disk has them share what is learnt of the project.
-func shareDisk(change *project.Change) {
-	disk, file := change.After.Base(), change.Submitted()
-	if _, listed := slices.BinarySearch(disk.Paths(), file.Path); listed && file.Mirror(disk.File(file.Path)) {
-		change.After = project.NewChange(disk, change.Terms, project.Added(disk.File(file.Path))).After
+// savedAs returns the project's file that an input is, or nil.
+func savedAs(disk *project.Tree, input Input) *project.File {
+	if disk == nil || !input.inProject {
+		return nil
 	}
+	if !input.listed {
+		if _, known := slices.BinarySearch(disk.Paths(), input.Path); !known {
+			return nil
+		}
+	}
+	return disk.File(input.Path)
 }
 
 func (g *Gate) publish(ctx context.Context, records []audit.Record, emit func(audit.Result) error) error {

@@ -44,7 +44,9 @@ func InputsAt(ctx context.Context, project, name string) ([]Input, error) {
 		top, shownTop, below = project, "", filepath.ToSlash(relative)
 	}
 	if !info.IsDir() {
-		return []Input{fileInput(path.Join(shownTop, below), name)}, nil
+		input := fileInput(path.Join(shownTop, below), name)
+		input.inProject = top == project
+		return []Input{input}, nil
 	}
 	root, err := workspace.Open(top)
 	if err != nil {
@@ -56,13 +58,10 @@ func InputsAt(ctx context.Context, project, name string) ([]Input, error) {
 		inputs = append(inputs, Input{Path: path.Join(shownTop, left.Path), Skipped: left.Why})
 	}
 	for _, file := range listing.Files {
-		if onDisk := filepath.Join(
-			top,
-			file,
-		); languages.OfPath(file) != "" ||
-			path.Ext(file) == "" && isScript(onDisk) {
+		onDisk := filepath.Join(top, file)
+		if languages.OfPath(file) != "" || path.Ext(file) == "" && isScript(onDisk) {
 			input := fileInput(path.Join(shownTop, file), onDisk)
-			input.listed = true
+			input.listed, input.inProject = true, top == project
 			inputs = append(inputs, input)
 		}
 	}

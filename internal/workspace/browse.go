@@ -111,7 +111,7 @@ func (r *Root) browsable(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	target, _ := within(Resolve(r.dir), Resolve(filepath.Join(r.dir, rel)))
+	target, _ := within(r.realDir(), Resolve(filepath.Join(r.dir, rel)))
 	if slices.Contains(strings.Split(strings.ToLower(target), "/"), ".git") {
 		return "", fmt.Errorf("%q is in git's own folder: name one of the project's files", name)
 	}

@@ -8,7 +8,7 @@ import (
 // Head reads the id of the checked-out commit from git's files, which spares
 // starting git. The id is "" if there is no repository, or if it takes git to tell.
 func (r *Root) Head() (id string, inRepository bool) {
-	gitDir := gitDirAbove(Resolve(r.dir))
+	gitDir := gitDirAbove(r.realDir())
 	if gitDir == "" {
 		return "", false
 	}

@@ -29,7 +29,7 @@ func TestHeadAgreesWithGit(t *testing.T) {
 		{dir, "checkout --detach HEAD~1"},
 	} {
 		run(step.in, step.command)
-		root := Root{dir: step.in}
+		root := Root{dir: step.in, realDir: func() string { return Resolve(step.in) }}
 		if id, found := root.Head(); !found || id != run(step.in, "rev-parse HEAD") {
 			t.Errorf("after %s, Head() = %q, %v", step.command, id, found)
 		}

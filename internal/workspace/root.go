@@ -15,6 +15,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"unsafe"
 )
@@ -30,6 +31,8 @@ var (
 type Root struct {
 	dir   string
 	files *os.Root
+	// realDir is dir with its links followed.
+	realDir func() string
 	// index replaces git's own index file, if set.
 	index string
 }
@@ -44,7 +47,7 @@ func Open(dir string) (*Root, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the project's folder: %w", err)
 	}
-	return &Root{dir: dir, files: files}, nil
+	return &Root{dir: dir, files: files, realDir: sync.OnceValue(func() string { return Resolve(dir) })}, nil
 }
 
 // Close releases the folder.
@@ -59,7 +62,7 @@ func (r *Root) Dir() string { return r.dir }
 func (r *Root) Rel(path string) (string, error) {
 	rel, inside := r.lexical(path)
 	if inside {
-		_, inside = within(Resolve(r.dir), Resolve(filepath.Join(r.dir, rel)))
+		_, inside = within(r.realDir(), Resolve(filepath.Join(r.dir, rel)))
 	}
 	if !inside {
 		return "", r.outside(path)
@@ -77,7 +80,7 @@ func (r *Root) lexical(path string) (string, bool) {
 		return rel, true
 	}
 	// The root may be known by two names, as /tmp is on macOS.
-	return within(Resolve(r.dir), Resolve(path))
+	return within(r.realDir(), Resolve(path))
 }
 
 func (r *Root) outside(path string) error {

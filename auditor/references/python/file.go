@@ -17,6 +17,7 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // inspection is the check of one file against one version of the project.
@@ -97,6 +98,9 @@ func (in *inspection) addFault(rule *audit.RuleInfo, fault uses.Fault) {
 }
 
 func (in *inspection) checkAwaits() {
+	if _, standsAlone := in.Suspects(); standsAlone && !words.ContainsAny(in.File.Source, "async", "await") {
+		return
+	}
 	for call := range in.File.Calls() {
 		if !in.Involves(call.Node) {
 			continue

@@ -49,10 +49,12 @@ func Check(ctx context.Context, change *project.Change) audit.Report {
 	}
 	r.report.Examine(audit.StageProject)
 	var group parallel.Group
-	group.Go(func() error {
-		r.checkUsers(ctx, deltas)
-		return nil
-	})
+	if !change.Standing || change.Policy.Baseline != "" { // else nothing has an earlier version
+		group.Go(func() error {
+			r.checkUsers(ctx, deltas)
+			return nil
+		})
+	}
 	parallel.Each(deltas, func(_ int, delta *project.Delta) {
 		if ctx.Err() == nil && delta.New != nil && !isSettled(change, delta.Path) {
 			r.checkChanged(ctx, delta.New)

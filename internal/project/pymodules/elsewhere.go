@@ -93,7 +93,7 @@ func (v *View) IsFilled(owner Object, far bool) bool {
 	if !far {
 		name := owner.String()
 		q = question{name: "fills one", word: name, passes: func(text string) bool {
-			return fills(text) && words.Mentions(text, name)
+			return words.Mentions(text, name) && fills(text)
 		}}
 	}
 	return slices.ContainsFunc(slices.Concat(homes, v.searched(owner, q)), func(in *module) bool {

@@ -78,8 +78,33 @@ func (c ownClass) is(other ownClass) bool {
 type module struct {
 	place
 	outline *outline
-	// values holds nil for the zero Object, which most expressions are.
-	values map[ref]*Object
+	// A view asks for nearly every value of its own file, and for few of another's.
+	isForeign bool
+	all       []*Object
+	few       map[ref]*Object
+}
+
+// nothingKnown is the value of most expressions.
+var nothingKnown Object
+
+// valueAt returns nil for an expression that has not been evaluated.
+func (m *module) valueAt(at ref) *Object {
+	if int(at) < len(m.all) {
+		return m.all[at]
+	}
+	return m.few[at]
+}
+
+func (m *module) keep(at ref, value *Object) {
+	switch {
+	case !m.isForeign:
+		m.all = append(m.all, make([]*Object, len(m.outline.Exprs)-len(m.all))...)
+		m.all[at] = value
+	case m.few == nil:
+		m.few = map[ref]*Object{at: value}
+	default:
+		m.few[at] = value
+	}
 }
 
 // name is the last part of the module's name.

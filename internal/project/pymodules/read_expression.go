@@ -24,6 +24,9 @@ type reader struct {
 	byBinding  map[*syntax.Binding]ref
 	classes    map[syntax.Node]int
 	unfinished []syntax.Node
+
+	suspects    []syntax.Node
+	hasSuspects bool
 }
 
 func newReader(file *syntax.File) *reader {

@@ -59,7 +59,7 @@ func (v *View) Close() { v.File.Leave(v.reader) }
 func (m *Modules) viewThrough(path string, r *reader) *View {
 	v := m.outside()
 	v.File, v.Path, v.reader = r.file, path, r
-	v.own = &module{place: place{file: path}, outline: v.reader.outline, values: map[ref]*Object{}}
+	v.own = &module{place: place{file: path}, outline: v.reader.outline}
 	return v
 }
 
@@ -118,7 +118,7 @@ func (v *View) Value(n syntax.Node) Object {
 func (v *View) moduleAt(at place) *module {
 	found := v.loaded[at]
 	if found == nil {
-		found = &module{place: at, values: map[ref]*Object{}}
+		found = &module{place: at, isForeign: true}
 		v.loaded[at] = found
 	}
 	return found
@@ -152,17 +152,15 @@ func (v *View) evaluate(in *module, at ref) Object {
 	if at == 0 || v.depth > deepestAcrossFiles {
 		return Object{}
 	}
-	if value, known := in.values[at]; value != nil {
+	if value := in.valueAt(at); value != nil {
 		return *value
-	} else if known {
-		return Object{}
 	}
-	in.values[at] = nil // what a cycle sees
+	in.keep(at, &nothingKnown) // what a cycle sees
 	v.depth++
 	value := v.compute(in, at)
 	v.depth--
 	if value.Kind != Unknown || value != (Object{}) {
-		in.values[at] = new(value)
+		in.keep(at, new(value))
 	}
 	return value
 }

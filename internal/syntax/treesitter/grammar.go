@@ -73,7 +73,7 @@ func (g *Grammar) load() {
 }
 
 // denseAfter is how much text it takes for a full parse table to repay its making.
-const denseAfter = 100 << 10
+const denseAfter = 16 << 10
 
 func (g *Grammar) tablesFor(size int) unsafe.Pointer {
 	g.loadOnce.Do(g.load)

@@ -33,6 +33,7 @@ func (c *checker) checkAttribute(n syntax.Node) {
 			c.describeMissingStandard(&fault, presence)
 		}
 	case !c.isMocked(object, name):
+		c.suspects = append(c.suspects, n)
 		c.describeMissing(&fault, presence)
 	}
 	c.report(fault, "AttributeError")

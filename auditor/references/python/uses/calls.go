@@ -21,12 +21,16 @@ func (c *checker) checkCall(call syntax.Call) {
 		}
 		return
 	}
-	c.checkAbstract(call, called)
+	isAbstract := c.checkAbstract(call, called)
 	callee, known := c.Callee(called)
-	if !known {
-		return
+	var fault Fault
+	var found bool
+	if known {
+		fault, found = c.mismatch(call, called.String(), callee)
 	}
-	fault, found := c.mismatch(call, called.String(), callee)
+	if found || isAbstract {
+		c.suspects = append(c.suspects, call.Node)
+	}
 	if !found {
 		return
 	}
@@ -108,15 +112,16 @@ func (c *checker) isAlternativeForm(call syntax.Call) bool {
 	})
 }
 
-func (c *checker) checkAbstract(call syntax.Call, class pymodules.Object) {
+func (c *checker) checkAbstract(call syntax.Call, class pymodules.Object) (isAbstract bool) {
 	methods, base := c.Unimplemented(class)
 	if len(methods) == 0 || c.isAlone() || c.IsPatched(class, "__abstractmethods__") ||
 		c.Tricks().Probed["__abstractmethods__"] || strings.Contains(c.File.Source, "__abstractmethods__") {
-		return
+		return len(methods) > 0
 	}
 	c.report(Fault{
 		Kind: AbstractInstance, Certainty: Certain, At: call.Node, Owner: base, Name: methods[0], Addable: true,
 		Message: fmt.Sprintf("%s cannot be built: it does not implement %s", class, words.InProse(methods)),
 		Fix:     fmt.Sprintf("implement what %s declares abstract, or build a subclass that does", base),
 	}, "TypeError")
+	return true
 }

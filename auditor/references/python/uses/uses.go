@@ -62,6 +62,8 @@ type checker struct {
 	// earlier is the same file's view of the project before the change.
 	earlier func() *pymodules.View
 	faults  []Fault
+	// suspects are the uses of the file's own definitions that did not fit, whether or not they were excused.
+	suspects []syntax.Node
 }
 
 // Check returns the file's faults. Among other modules it leaves out those of the standard
@@ -73,22 +75,32 @@ func Check(view *pymodules.View, earlier func() *pymodules.View) []Fault {
 			c.checkImport(imported)
 		}
 	}
-	view.File.Root().Walk(func(n syntax.Node) bool {
-		switch {
-		case n.HasError():
-			return !n.Is(kind.Error)
-		case n.Is(kind.Attribute) && view.Involves(n):
-			c.checkAttribute(n)
-		case n.Is(kind.Call) && view.Involves(n):
-			call, _ := n.AsCall()
-			c.checkCall(call)
+	if suspects, known := view.Suspects(); known {
+		for _, n := range suspects {
+			c.checkUse(n)
 		}
-		return true
-	})
+		return c.faults
+	}
+	view.File.Root().Walk(c.checkUse)
+	view.NoteSuspects(c.suspects)
 	if !c.isAlone() {
 		c.checkStarredNames()
 	}
 	return c.faults
+}
+
+// checkUse reports whether the nodes below are to be checked too.
+func (c *checker) checkUse(n syntax.Node) bool {
+	switch {
+	case n.HasError():
+		return !n.Is(kind.Error)
+	case n.Is(kind.Attribute) && c.Involves(n):
+		c.checkAttribute(n)
+	case n.Is(kind.Call) && c.Involves(n):
+		call, _ := n.AsCall()
+		c.checkCall(call)
+	}
+	return true
 }
 
 func (c *checker) isAlone() bool { return c.Modules == nil }
