@@ -81,11 +81,6 @@ func (s *Store) Close() error {
 	return s.explain("close", s.db.Close())
 }
 
-// Checkpoint moves what has been saved from SQLite's log into the database, which leaves less for Close.
-func (s *Store) Checkpoint(ctx context.Context) {
-	_, _ = s.db.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)") // Close reports what is wrong
-}
-
 // Home returns the absolute path of the folder that holds the records.
 func (s *Store) Home() string { return s.home }
 

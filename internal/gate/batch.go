@@ -95,13 +95,6 @@ func (g *Gate) AuditAll(ctx context.Context, terms Request, inputs []Input, emit
 					return err
 				}
 				batch = batch[:0]
-				// Closing the records would do this when the workers have nothing left to do.
-				if left := len(
-					inputs,
-				) - 1 - place; g.store != nil && g.model == nil && left > recordBatch &&
-					left <= 2*recordBatch {
-					g.store.Checkpoint(ctx)
-				}
 			}
 		}
 		return g.publish(ctx, batch, emit)
