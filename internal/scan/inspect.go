@@ -73,7 +73,7 @@ func (s *scanner) inspectFile(ctx context.Context, name string, index *deadcode.
 	if err != nil || content.Err != nil {
 		return found.Gaps
 	}
-	role, tree, findings := survey.Weighed(file.Role()), file.Syntax(), found.Findings
+	role, tree, findings := survey.Weighed(file.Path, file.Role()), file.Syntax(), found.Findings
 	if tree != nil {
 		index.AddTree(name, tree, role == survey.Source)
 		findings = append(findings, deadcode.Markers(tree)...)

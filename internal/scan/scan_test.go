@@ -209,6 +209,17 @@ func TestASubclassInAnotherFileMaySupplyAMethod(t *testing.T) {
 	}
 }
 
+func TestCopiedScriptsAndScaffoldsCostNothing(t *testing.T) {
+	const broken = "require('./absent');\n"
+	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
+		"lib/a.js": broken, "static/lib/b.js": broken, "templates/app/c.js": broken,
+	})})
+	want := []string{"lib/a.js:1 high source exact", "templates/app/c.js:1 low source exact"}
+	if diff := cmp.Diff(want, outline(r, "missing-module")); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestWhatIsTooDoubtfulToCostPoints(t *testing.T) {
 	for _, test := range []struct {
 		finding audit.Finding

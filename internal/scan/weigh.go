@@ -36,7 +36,8 @@ func isNoise(finding health.Finding) bool {
 
 // discounted returns the finding as the report shows it.
 func discounted(finding health.Finding) health.Finding {
-	isMild := !finding.Ships() && isHarmlessAside(&finding) || isDocumentedExample(&finding) || isUnprovedPath(&finding)
+	isMild := !finding.Ships() && isHarmlessAside(&finding) || isDocumentedExample(&finding) ||
+		isUnprovedPath(&finding) || isUnfilledScaffold(&finding)
 	if isMild && finding.Severity.Rank() < audit.Low.Rank() {
 		finding.Severity = audit.Low
 	}
@@ -48,6 +49,12 @@ func discounted(finding health.Finding) health.Finding {
 func isUnprovedPath(finding *health.Finding) bool {
 	return !finding.Blocking &&
 		slices.ContainsFunc(taint.Rules(), func(rule audit.RuleInfo) bool { return rule.Name == finding.Rule })
+}
+
+// isUnfilledScaffold is true of a broken reference in a template, whose files are put together when it is used.
+func isUnfilledScaffold(finding *health.Finding) bool {
+	return finding.Source == audit.StageProject && !bearsOnSecurity(finding) &&
+		words.ContainsAny("/"+finding.Path, "/templates/", "/template/")
 }
 
 // isDocumentedExample is true of a secret that its surroundings show to be an illustration.
@@ -73,7 +80,7 @@ func isDocumentedExample(finding *health.Finding) bool {
 	}
 	return secrets.CouldBeMadeUp(finding.Finding) && (words.HasAnyPrefix(line, "* ", "//\t", ">>> ", "/// ") ||
 		words.HasAnyPrefix(line, "#", "//") && words.ContainsAny(line, "xample:", "e.g.") ||
-		words.Has(path.Dir(finding.Path), "example", "examples", "demo", "testing", "seeds"))
+		words.Has(path.Dir(finding.Path), "example", "examples", "demo", "testing", "seeds", "schema", "openapi"))
 }
 
 // withoutEchoes lists a secret once, where it weighs most, and a fault that several callers reach once.

@@ -1,6 +1,11 @@
 package survey
 
-import "github.com/auditgate/auditgate/internal/project"
+import (
+	"strings"
+
+	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/words"
+)
 
 // Role is how much a file's findings weigh in a report.
 type Role string
@@ -16,10 +21,10 @@ const (
 )
 
 // RoleOf is Weighed for what a path shows.
-func RoleOf(file string) Role { return Weighed(project.RoleOf(file)) }
+func RoleOf(file string) Role { return Weighed(file, project.RoleOf(file)) }
 
 // Weighed sorts the roles of a project's files into those of a report.
-func Weighed(role project.Role) Role {
+func Weighed(file string, role project.Role) Role {
 	switch role {
 	case project.Test:
 		return Test
@@ -28,5 +33,14 @@ func Weighed(role project.Role) Role {
 	case project.Generated, project.Vendored:
 		return Foreign
 	}
+	if isBrowserLibrary(file) {
+		return Foreign
+	}
 	return Source
+}
+
+// isBrowserLibrary is true of a script that was copied into the folder which a site serves.
+func isBrowserLibrary(file string) bool {
+	_, below, served := strings.Cut("/"+file, "/static/")
+	return served && words.HasAnySuffix(file, ".js", ".mjs") && words.ContainsAny("/"+below, "/lib/", "/libs/")
 }
