@@ -68,6 +68,8 @@ func isPureMethod(p *Pass, call *shape.Call) bool {
 	case "strip", "upper", "casefold", "removeprefix", "removesuffix", "quantize", "astimezone",
 		"with_suffix":
 		return true
+	case "union", "intersection", "difference":
+		return p.TypeOf(call.Receiver) == flow.SetType
 	case "dropna", "fillna", "drop_duplicates", "sort_values", "reset_index", "set_index", "astype":
 		return !call.Keyword("inplace").Exists() && !call.Spreads() && strings.Contains(p.File.Source, "import pandas")
 	case "replace":

@@ -76,7 +76,8 @@ func namesMoney(name string) bool {
 	_, last := words.Last(name)
 	return words.OneOf(
 		strings.TrimSuffix(last, "s"),
-		"price", "balance", "fee", "salary", "subtotal", "payment", "refund", "dollar", "usd", "eur", "euro", "money",
+		"price", "bill", "wage", "revenue", "balance", "fee", "salary", "subtotal",
+		"payment", "refund", "dollar", "usd", "eur", "euro", "money",
 	)
 }
 

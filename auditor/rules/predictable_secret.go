@@ -106,6 +106,11 @@ func identifiesVisitor(value Node, hops int) bool {
 func namesGivenTo(p *Pass, value Node) (names []string) {
 	function := shape.FunctionOf(value)
 	returned := function != nil && !shape.IsBlock(function.Body) // an arrow function gives its one expression
+	if fill := shape.CallAt(value); fill.Method == "Read" {      // Go's fills its argument
+		filled := flow.UsesOf(fill.Arg(0).Symbol())
+		names = append(names, shape.LastName(fill.Arg(0)))
+		returned = len(filled) > 0 && shape.StatementOf(filled[len(filled)-1]).Is(kind.ReturnStatement)
+	}
 	for up := range shape.Above(value) {
 		if up.Role() == field.Condition || shape.IsBlock(up) {
 			break
@@ -151,8 +156,7 @@ func namesSecret(name string) (secret, certain bool) {
 				"auth",
 				"login",
 				"confirmation",
-				"recovery",
-				"invite",
+				"recovery", "factor", "invite",
 				"activation",
 				"mfa",
 				"fa",

@@ -21,6 +21,12 @@ var timingComparison = &Rule{
 		Example: `valid = hmac.new(key, body, "sha256").hexdigest() == signature`,
 		Instead: `valid = hmac.compare_digest(hmac.new(key, body, "sha256").hexdigest(), signature)`,
 	},
+	Callees: []string{"Equal"},
+	RunCall: func(p *Pass, call *shape.Call) {
+		if call.Name == "bytes.Equal" && (isMAC(call.Arg(0)) || isMAC(call.Arg(1))) {
+			p.Report(call.Node, timingNote)
+		}
+	},
 	On: shape.ComparisonKinds,
 	Run: func(p *Pass, n Node) {
 		type mentionsMAC struct{}
@@ -31,10 +37,7 @@ var timingComparison = &Rule{
 		}
 		signs := memo(p, mentionsMAC{}, func() bool { return words.ContainsAny(p.File.Source, "hmac", "Hmac") })
 		if signs && (isMAC(left) || isMAC(right)) || isServerKey(right) && !shape.IsScalar(left) && !isServerKey(left) {
-			p.Report(n, Note{
-				Message: "the time that this takes shows how much of the signature is right",
-				Fix:     "use hmac.compare_digest in Python, crypto.timingSafeEqual in JavaScript, or hmac.Equal in Go",
-			})
+			p.Report(n, timingNote)
 		}
 	},
 }
@@ -43,7 +46,7 @@ var timingComparison = &Rule{
 func isMAC(side Node) bool {
 	value := flow.Origin(side)
 	if shape.Measured(value).Exists() || shape.IsCall(value) && !words.Has(shape.CallAt(value).Method,
-		"digest", "hexdigest", "encode", "decode", "hex", "string", "sprintf") {
+		"digest", "hexdigest", "encode", "decode", "hex", "string", "sprintf", "sum") {
 		return false
 	}
 	return shape.Glance(value, func(part Node) bool {
@@ -68,4 +71,9 @@ func isServerKey(n Node) bool {
 	source := flow.Origin(n).Text()
 	return words.HasAnyPrefix(source, "os.environ", "os.getenv(", "os.Getenv(", "process.env.") &&
 		words.Has(source, "token", "secret", "api")
+}
+
+var timingNote = Note{
+	Message: "the time that this takes shows how much of the signature is right",
+	Fix:     "use hmac.compare_digest in Python, crypto.timingSafeEqual in JavaScript, or hmac.Equal in Go",
 }

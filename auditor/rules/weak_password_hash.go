@@ -25,6 +25,8 @@ var weakPasswordHash = &Rule{
 		Instead: "digest = hashlib.scrypt(password.encode(), salt=salt, n=2**17, r=8, p=1, maxmem=2**28)",
 	},
 	Callees: []string{
+		"md5",
+		"sha1",
 		"hashlib.",
 		"crypto.",
 		"crypto-js.",
@@ -94,6 +96,8 @@ func fastHashInput(call *shape.Call) Node {
 		return Node{}
 	}
 	switch name := call.Name; {
+	case words.OneOf(name, "md5", "md5.default", "sha1", "sha1.default") && call.Callee.Symbol() != nil: // npm's
+		return call.Arg(0)
 	case name == "hashlib.new":
 		return call.Argument(1, "data")
 	case words.HasAnyPrefix(

@@ -41,3 +41,6 @@ def spend(left):
 def bump(counts, task, other):
     counts["a"] + 1  # want advice "discarded"
     task >> other
+
+def merge(a: set[int], b: set[int]):
+    a.union(b)  # want advice "discarded"

@@ -9,3 +9,9 @@ func newOTP() int {
 func jitter() int {
 	return rand.Intn(100)
 }
+
+func newAPIKey() string {
+	b := make([]byte, 16)
+	rand.Read(b) // want "predictable"
+	return hex.EncodeToString(b)
+}
