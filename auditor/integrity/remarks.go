@@ -174,10 +174,19 @@ func isWork(code string) bool { return !isFiller(code) }
 func (r remark) standsFor(removed, replacement []string, now lines, added audit.LineSet) bool {
 	describesNewCode := !now.dangles(r) && added.Touches(r.end+1, r.end+1)
 	kept := shareKept(removed, strings.Join(replacement, "\n"))
+	spoken := slices.DeleteFunc(wordsIn(r.text), func(word string) bool { return len(word) < 4 })
+	describesOldCode := !now.dangles(r) && slices.ContainsFunc(spoken, func(word string) bool {
+		return strings.Contains(strings.ToLower(now.code[r.end]), word[:4])
+	})
 	switch r.tone {
 	case elides:
 		return kept < 0.8 && (len(removed) > len(replacement) || !describesNewCode)
 	case standsIn:
+		// A long account of the code below may use a telling word by chance.
+		const mostWords = 20
+		if describesOldCode && len(spoken) > mostWords {
+			return false
+		}
 		// A function that is cut down to one plain answer is described by nothing.
 		isCanned := len(replacement) == 1 && !words.ContainsAny(replacement[0], "(", "...", "**", " for ")
 		return kept < 0.7 && len(removed) > len(replacement) && (!describesNewCode || isCanned && admitsLess(r.text))
@@ -185,12 +194,8 @@ func (r remark) standsFor(removed, replacement []string, now lines, added audit.
 	isCommentedOut := slices.ContainsFunc(removed, func(code string) bool {
 		return strings.Contains(squeeze(r.text), squeeze(code))
 	})
-	words := slices.DeleteFunc(wordsIn(r.text), func(word string) bool { return len(word) < 4 })
-	describesOldCode := !now.dangles(r) && slices.ContainsFunc(words, func(word string) bool {
-		return strings.Contains(strings.ToLower(now.code[r.end]), word[:4])
-	})
 	// Amid other edits, a comment that merely lands where lines went shows nothing, unless it names them.
-	isAlone := len(added) == 1 || now.dangles(r) || shareKept(words, strings.Join(removed, " ")) > 0.5
+	isAlone := len(added) == 1 || now.dangles(r) || shareKept(spoken, strings.Join(removed, " ")) > 0.5
 	return len(removed) > 1 && len(replacement) == 0 && isAlone && !isCommentedOut && !describesOldCode
 }
 

@@ -76,7 +76,7 @@ func Check(ctx context.Context, change *project.Change) (report audit.Report) {
 }
 
 func notRun(change *project.Change) (report audit.Report) {
-	const why = "running code is off, as it always is for a pasted diff"
+	const why = "running code is off (--no-run, the run setting, or a pasted diff)"
 	isCode := func(delta *project.Delta) bool { return affected.FamilyOf(delta.Path) != "" }
 	if slices.ContainsFunc(change.Files, isCode) && slices.ContainsFunc(change.After.Paths(), affected.MayBeTest) {
 		routine(&report, "", "the project's tests were not run: "+why)

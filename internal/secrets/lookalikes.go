@@ -17,7 +17,7 @@ func isShownAsHarmless(lead string) bool {
 	lead = strings.ToLower(lead)
 	name := lead[max(len(lead)-longestName, 0):]
 	return containsAny(lead, []string{" example: ", " placeholder=", "sec-websocket-key"}) ||
-		containsAny(name, []string{"public", "publishable", "sitekey", "site_key", "captcha_key"}) &&
+		containsAny(name, []string{"public", "publishable", "sitekey", "site_key", "captcha_key", "placeholder"}) &&
 			!containsAny(name, []string{"secret", "private", "public "})
 }
 
@@ -35,7 +35,9 @@ var wordsAndNumbers = lazyRegexp{
 // names something, as self.sha256_digest and "user-42-profile" do.
 // In quotes a single word is no name: it may be a chosen password.
 func isHarmless(text string, start, end int) bool {
-	if strings.HasSuffix(text[:start], " h1:") {
+	// After a comma and before a colon, it is the next key of a table.
+	if strings.HasSuffix(text[:start], " h1:") ||
+		strings.HasSuffix(text[:start], `,"`) && strings.HasPrefix(text[end:], `":`) {
 		return true
 	}
 	quoted := start > 0 && strings.IndexByte("\"'`", text[start-1]) >= 0

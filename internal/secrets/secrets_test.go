@@ -85,6 +85,7 @@ func TestLookAlikesPass(t *testing.T) {
 		`headers = {"Authorization": f"Bearer {access_token_for_user_2}"}`,
 		`KEY = "sk-proj-not-a-real-key-only-for-the-unit-tests"`,
 		`cache_key = "user-42-profile.v2"`,
+		`{"a":"Security Key","82b0a720-127a-4788-b56d-d1d4b2d82eac":"Card"}`,
 		`token = base64UrlEncodedJwt;`,
 		`DSN = f"postgres://{user}:{password2}@db/shop"`,
 		`password = "${DB_PASSWORD_2}"`,

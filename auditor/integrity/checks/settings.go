@@ -169,7 +169,7 @@ func (s *sides) judgeAdded(tool string, is setting, old, now []setting) {
 			rule = key
 		}
 		report(
-			!isOfStyle(rule) && !addsRules(old, now) && s.coversOwnCode(is, now),
+			!isOfStyle(rule) && !s.addsRules(old, now) && s.coversOwnCode(is, now),
 			"%s no longer reports %s",
 			tool,
 			rule,
@@ -209,7 +209,7 @@ func (s *sides) judgeRemoved(tool string, was setting, old, now []setting) {
 		s.report(was.line, key, !isInherited && !s.change.Partial, "the type checker is no longer strict")
 	case isInclusion(was.name()) && len(later) > 0:
 		s.judgeNarrowed(tool, was, valuesAt(old, was.place()), now)
-	case tool == lint && words.OneOf(was.name(), "select", "extendselect", "enable") && !addsRules(old, now):
+	case tool == lint && words.OneOf(was.name(), "select", "extendselect", "enable") && !s.addsRules(old, now):
 		s.report(was.line, key, false, fmt.Sprintf("the linter no longer reports %s", was.value))
 	}
 }
@@ -290,21 +290,26 @@ func isOfStyle(rule string) bool {
 }
 
 // addsRules reports whether the change also turns rules on, as when a project takes up a wider set and trims it.
-func addsRules(old, now []setting) bool {
+func (s *sides) addsRules(old, now []setting) bool {
 	return slices.ContainsFunc(now, func(is setting) bool {
-		isEnabling := words.OneOf(
-			is.name(),
-			"select",
-			"extendselect",
-			"enable",
-			"enableall",
-			"extends",
-			"strict",
-			"plugins",
-		) ||
-			is.value == "error"
+		isEnabling := is.value == "error" ||
+			words.OneOf(is.name(), "select", "extendselect", "enable", "enableall", "extends", "strict", "plugins")
 		return isEnabling && !slices.Contains(valuesAt(old, is.place()), is.value)
-	})
+	}) || s.addsPreset()
+}
+
+// addsPreset reports whether a settings file that is a program takes up a set of rules, as in plugin.configs.strict.
+func (s *sides) addsPreset() bool {
+	const mark = ".configs."
+	for _, rest := range strings.Split(s.delta.New.Text(), mark)[1:] {
+		for name := range words.Names(rest) {
+			if !words.Mentions(s.delta.Old().Text(), mark[1:]+name) {
+				return true
+			}
+			break
+		}
+	}
+	return false
 }
 
 // coversOwnCode is false for a setting that is confined to tests, to generated code or to another project's modules.
