@@ -170,8 +170,8 @@ func (s *site) importsRequestReader(files *loader) bool {
 
 // callsSink reports whether some call has the last name of a sink.
 func (s *site) callsSink() bool {
-	for n := range s.File.Nodes() {
-		if n.Is(kind.Call) && s.library.Hazards(shape.LastName(n.Child(0))) != 0 {
+	for n := range s.File.NodesOf(kind.Call) {
+		if s.library.Hazards(shape.LastName(n.Child(0))) != 0 {
 			return true
 		}
 	}
@@ -181,16 +181,17 @@ func (s *site) callsSink() bool {
 // unsafeWithoutInput returns the functions that may build SQL or a path from a parameter, or load any object.
 func (s *site) unsafeWithoutInput() (functions []*syntax.Function) {
 	var wanted library.Safety
-	for n := range s.File.Nodes() {
-		switch n.Kind() {
-		case kind.String, kind.TemplateString, kind.InterpretedStringLiteral, kind.RawStringLiteral:
-			if text := n.Text(); len(text) > len(`"DROP x"`) && opensSQL(text[strings.IndexAny(text, "\"'`")+1:]) &&
-				!n.Parent().Is(kind.ExpressionStatement) {
-				s.hasSQL, wanted = true, library.SQL
-				if strings.Contains(text, "'") && shape.StatementOf(n).Is(kind.ReturnStatement) {
-					functions = append(functions, shape.FunctionOf(n))
-				}
-			}
+	for n := range s.File.NodesOf(
+		kind.String, kind.TemplateString, kind.InterpretedStringLiteral, kind.RawStringLiteral,
+	) {
+		text := n.Text()
+		if len(text) <= len(`"DROP x"`) || n.Parent().Is(kind.ExpressionStatement) ||
+			!opensSQL(text[strings.IndexAny(text, "\"'`")+1:]) {
+			continue
+		}
+		s.hasSQL, wanted = true, library.SQL
+		if strings.Contains(text, "'") && shape.StatementOf(n).Is(kind.ReturnStatement) {
+			functions = append(functions, shape.FunctionOf(n))
 		}
 	}
 	if slices.ContainsFunc(s.File.Functions(), takesText) {
@@ -202,8 +203,8 @@ func (s *site) unsafeWithoutInput() (functions []*syntax.Function) {
 	if wanted == 0 {
 		return functions
 	}
-	for n := range s.File.Nodes() {
-		if !n.Is(kind.Call, kind.CallExpression) || s.library.Hazards(shape.LastName(n.Child(0)))&wanted == 0 {
+	for n := range s.File.NodesOf(kind.Call, kind.CallExpression) {
+		if s.library.Hazards(shape.LastName(n.Child(0)))&wanted == 0 {
 			continue
 		}
 		call, function := shape.CallAt(n), shape.FunctionOf(n)

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/auditgate/auditgate/internal/parallel"
+	"github.com/auditgate/auditgate/internal/words"
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
@@ -128,8 +129,8 @@ func (t *Tree) Overlaid() []string {
 	return slices.Compact(paths)
 }
 
-// Mentioning returns the files, among those whose path is wanted, that hold one of the words. It parses nothing.
-func (t *Tree) Mentioning(wanted func(path string) bool, words ...string) []*File {
+// Mentioning returns the files, among those whose path is wanted, that hold one of the parts. It parses nothing.
+func (t *Tree) Mentioning(wanted func(path string) bool, parts ...string) []*File {
 	paths := t.Paths()
 	files := make([]*File, len(paths))
 	parallel.Each(paths, func(i int, name string) {
@@ -138,7 +139,7 @@ func (t *Tree) Mentioning(wanted func(path string) bool, words ...string) []*Fil
 		}
 		file := t.File(name)
 		raw, _ := file.Raw() // a file that cannot be read mentions nothing
-		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(raw, word) }) {
+		if words.ContainsAny(raw, parts...) {
 			files[i] = file
 		}
 	})

@@ -27,3 +27,23 @@ func TestOnePassFindsWhatManyDo(t *testing.T) {
 		}
 	}
 }
+
+func TestIndexAgreesWithTheStandardOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	word := func(length int) string {
+		letters := make([]byte, length)
+		for i := range letters {
+			letters[i] = "e tZ"[random.IntN(4)]
+		}
+		return string(letters)
+	}
+	for range 5000 {
+		text, part := word(random.IntN(400)), word(random.IntN(8))
+		if random.IntN(2) == 0 {
+			text += part
+		}
+		if got, want := Index(text, part), strings.Index(text, part); got != want {
+			t.Fatalf("%q in %q: got %d, want %d", part, text, got, want)
+		}
+	}
+}

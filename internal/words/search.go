@@ -2,7 +2,6 @@ package words
 
 import (
 	"iter"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -37,7 +36,7 @@ func Mentions(text, name string) bool {
 // MentionsWhere is Mentions for a place that fits, given the text before and after the name.
 func MentionsWhere(text, name string, fits func(before, after string) bool) bool {
 	for from := 0; name != ""; {
-		at := strings.Index(text[from:], name)
+		at := Index(text[from:], name)
 		if at < 0 {
 			break
 		}

@@ -17,7 +17,7 @@ func ContainsAny(text string, parts ...string) bool {
 	if len(text) >= longText && len(parts) >= manyParts && !slices.ContainsFunc(parts, isShort) {
 		return containsInOnePass(text, parts)
 	}
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	return slices.ContainsFunc(parts, func(part string) bool { return Contains(text, part) })
 }
 
 const headBytes = 3
