@@ -6,7 +6,11 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 )
+
+// mostSlips is how far a wrong name may be from the right one.
+const mostSlips = 2
 
 // Nearest returns the candidate that a wrong name is most likely a slip for, or "".
 func Nearest(wrong string, candidates iter.Seq[string]) string {
@@ -15,7 +19,7 @@ func Nearest(wrong string, candidates iter.Seq[string]) string {
 		return ""
 	}
 	target := plain(wrong)
-	best, allowed := "", min(len(target)/4, 2)
+	best, allowed := "", min(len(target)/4, mostSlips)
 	for candidate := range candidates {
 		if candidate == wrong || len(candidate) > longest {
 			continue
@@ -43,18 +47,29 @@ func Offer(wrong string, candidates iter.Seq[string], otherwise string) string {
 	if likely := Nearest(wrong, slices.Values(names)); likely != "" || len(names) == 0 {
 		return Suggest(likely, otherwise)
 	}
-	shared := make(map[string]int, len(names))
-	for _, name := range names {
-		shared[name] = sharedTriples(plain(wrong), plain(name))
+	target, shared := plain(wrong), make([]int, len(names))
+	for i, name := range names {
+		shared[i] = sharedTriples(target, plain(name))
 	}
-	slices.SortStableFunc(names, func(a, b string) int { return shared[b] - shared[a] })
+	var shown []string
+	for range min(len(names), mostShown) {
+		best := slices.Index(shared, slices.Max(shared))
+		shown, shared[best] = append(shown, names[best]), -1
+	}
 	if len(names) > mostShown {
-		names = append(names[:mostShown], "...")
+		shown = append(shown, "...")
 	}
-	return otherwise + ": " + strings.Join(names, ", ")
+	return otherwise + ": " + strings.Join(shown, ", ")
 }
 
-func plain(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "") }
+func plain(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
 
 func sharedTriples(a, b string) (count int) {
 	for i := 3; i <= len(a); i++ {
@@ -65,18 +80,18 @@ func sharedTriples(a, b string) (count int) {
 	return count
 }
 
-// distance counts the insertions, deletions, changes and swaps between two words.
+// distance counts the insertions, deletions, changes and swaps between two short words, at least up to mostSlips.
 func distance(a, b string) int {
-	if gap := max(len(a)-len(b), len(b)-len(a)); gap > 2 {
+	if gap := max(len(a)-len(b), len(b)-len(a)); gap > mostSlips {
 		return gap
 	}
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	older, old, row := make([]uint8, len(b)+1), make([]uint8, len(b)+1), make([]uint8, len(b)+1)
 	for j := range row {
-		row[j] = j
+		row[j] = uint8(j)
 	}
 	for i := range len(a) {
 		older, old, row = old, row, older
-		row[0] = i + 1
+		row[0] = uint8(i + 1)
 		for j := range len(b) {
 			row[j+1] = min(old[j], old[j+1], row[j]) + 1
 			if a[i] == b[j] {
@@ -85,6 +100,9 @@ func distance(a, b string) int {
 				row[j+1] = min(row[j+1], older[j-1]+1)
 			}
 		}
+		if slices.Min(row) > mostSlips { // no later row has less
+			return mostSlips + 1
+		}
 	}
-	return row[len(b)]
+	return int(row[len(b)])
 }

@@ -16,11 +16,10 @@ import (
 // every commit. It is false for a tracked file, for a link to a file that is
 // not ignored, outside a repository, and whenever git cannot tell.
 func (r *Root) Ignores(ctx context.Context, file string) bool {
-	rel, err := r.Rel(file)
-	if err != nil {
+	_, target, inside := r.locate(file)
+	if !inside {
 		return false
 	}
-	target := Resolve(filepath.Join(r.dir, rel))
 	// Git is asked in the nearest folder, since that may belong to a nested repository.
 	dir := filepath.Dir(target)
 	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
@@ -29,10 +28,10 @@ func (r *Root) Ignores(ctx context.Context, file string) bool {
 	if gitDirAbove(dir) == "" {
 		return false
 	}
-	rel, _ = within(dir, target)
+	rel, _ := within(dir, target)
 	cmd := r.command(ctx, nil, "check-ignore", "--quiet", "--", "./"+rel)
 	cmd.Dir, cmd.Env = dir, append(cmd.Env, "GIT_LITERAL_PATHSPECS=0") // this command refuses the setting
-	_, err = output(ctx, cmd)
+	_, err := output(ctx, cmd)
 	return err == nil
 }
 

@@ -15,6 +15,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"unsafe"
@@ -60,14 +61,37 @@ func (r *Root) Dir() string { return r.dir }
 // one. It fails with ErrOutside if the path, or a link on it, leads out of the
 // root. The file need not exist.
 func (r *Root) Rel(path string) (string, error) {
-	rel, inside := r.lexical(path)
-	if inside {
-		_, inside = within(r.realDir(), Resolve(filepath.Join(r.dir, rel)))
-	}
+	rel, _, inside := r.locate(path)
 	if !inside {
 		return "", r.outside(path)
 	}
 	return rel, nil
+}
+
+// locate returns a path as Rel gives it, and where its links lead.
+func (r *Root) locate(path string) (rel, target string, inside bool) {
+	if rel, inside = r.lexical(path); !inside {
+		return "", "", false
+	}
+	if target = filepath.Join(r.realDir(), rel); r.mayHaveLink(rel) {
+		target = Resolve(filepath.Join(r.dir, rel))
+	}
+	_, inside = within(r.realDir(), target)
+	return rel, target, inside
+}
+
+// mayHaveLink looks only below the root, whose own links were followed once.
+func (r *Root) mayHaveLink(rel string) bool {
+	path := r.realDir()
+	for name := range strings.SplitSeq(rel, "/") {
+		path = filepath.Join(path, name)
+		if info, err := os.Lstat(path); err != nil {
+			return !errors.Is(err, fs.ErrNotExist)
+		} else if info.Mode().Type()&^fs.ModeDir != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // lexical is Rel for callers that go on through os.Root, which checks links itself.
