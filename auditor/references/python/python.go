@@ -95,6 +95,7 @@ func (r *review) checkChanged(ctx context.Context, file *project.File) {
 	}
 	found := r.inspect(ctx, r.after.View(file.Path, tree))
 	found.checkCycles()
+	found.Close()
 	r.after.Remember(file.Path)
 	r.add(found.Report)
 }

@@ -88,7 +88,7 @@ func (v *View) IsFilled(owner Object, far bool) bool {
 		return true
 	}
 	homes := v.homesOf(owner)
-	fills := func(text string) bool { return words.ContainsAny(text, "setattr", "__dict__", "vars(") }
+	fills := func(text string) bool { return words.ContainsAny(text, "__dict__", "vars(", "setattr") }
 	q := question{name: "fills", passes: fills}
 	if !far {
 		name := owner.String()
@@ -151,7 +151,7 @@ func (v *View) Quotes(owner Object, name string) bool {
 func (m *Modules) AddsToStandard(top, name string) bool {
 	v := m.outside()
 	sets := func(text string) bool {
-		return words.Mentions(text, top) && (strings.Contains(text, "setattr") || setUse.isIn(text, name))
+		return words.Mentions(text, top) && (words.Contains(text, "setattr") || setUse.isIn(text, name))
 	}
 	adders := v.searched(Object{home: &module{}}, question{name: "adds " + name, word: top, passes: sets})
 	return slices.ContainsFunc(adders, func(in *module) bool {

@@ -72,7 +72,7 @@ func (m *Modules) readEnvironment(python *toolchain.Python) *Environment {
 		}
 	}
 	for _, site := range e.sites {
-		e.Modules = append(e.Modules, m.list(site).names()...)
+		e.Modules = append(e.Modules, m.namesIn(site)...)
 		m.environmentsBySite().LoadOrStore(site, e)
 	}
 	return e

@@ -25,9 +25,8 @@ func (v *View) Import(name string) Import { return v.importFrom(v.own, name) }
 func (v *View) importFrom(in *module, name string) Import {
 	found := search{standard: true}
 	if v.Modules != nil {
-		found = v.Modules.find(in.file, name)
+		found = v.find(in, name)
 	}
-	at := Object{Kind: Module, home: v.moduleAt(found.place)}
 	switch {
 	case found.ambiguous, found.place.file == in.file && found.place.folders == "" && !found.standard:
 		return Import{}
@@ -35,7 +34,7 @@ func (v *View) importFrom(in *module, name string) Import {
 		module, presence := stdlib.Import(name)
 		return Import{Module: standard(module), Presence: presence}
 	case found.missing == "":
-		return Import{Module: at, Presence: Present}
+		return Import{Module: v.moduleObject(found.place), Presence: Present}
 	case !found.place.exists():
 		return Import{Presence: Absent, Missing: found.missing}
 	}
@@ -43,8 +42,23 @@ func (v *View) importFrom(in *module, name string) Import {
 	if redirects(found.place) || slices.ContainsFunc(found.packages, redirects) && found.place.folders == "" {
 		return Import{}
 	}
-	return Import{Presence: Absent, Missing: found.missing, Parent: at}
+	return Import{Presence: Absent, Missing: found.missing, Parent: v.moduleObject(found.place)}
 }
+
+// find spares the many imports from one module a look in the table that all views share.
+func (v *View) find(in *module, name string) search {
+	found, known := in.imports[name]
+	if !known {
+		if in.imports == nil {
+			in.imports = map[string]search{}
+		}
+		found = v.Modules.find(in.file, name)
+		in.imports[name] = found
+	}
+	return found
+}
+
+func (v *View) moduleObject(at place) Object { return Object{Kind: Module, home: v.moduleAt(at)} }
 
 func (v *View) importName(in *module, from, name string) Object {
 	source := v.importFrom(in, from).Module
@@ -57,7 +71,7 @@ func (v *View) importName(in *module, from, name string) Object {
 
 func (v *View) submodule(of *module, name string) Object {
 	if at := v.Modules.placeAmong(of.eachFolder(), name); at.exists() {
-		return Object{Kind: Module, home: v.moduleAt(at)}
+		return v.moduleObject(at)
 	}
 	return Object{}
 }
@@ -65,7 +79,7 @@ func (v *View) submodule(of *module, name string) Object {
 // Submodules lists the modules of a package.
 func (v *View) Submodules(of Object) (names []string) {
 	for _, folder := range of.home.eachFolder() {
-		names = append(names, v.Modules.list(folder).names()...)
+		names = append(names, v.Modules.namesIn(folder)...)
 	}
 	return names
 }
@@ -176,7 +190,7 @@ func (v *View) moduleNames(of *module, seen map[*module]bool) []string {
 // Counterpart returns the module or class of this view that stands where one of another view does.
 func (v *View) Counterpart(o Object) Object {
 	if o.Kind == Module && o.home.isNamespace() {
-		return Object{Kind: Module, home: v.moduleAt(o.home.place)}
+		return v.moduleObject(o.home.place)
 	}
 	file := o.Owner().Definition().Path
 	if !isInstalled(file) && v.Modules.tree.File(file) == nil || path.Ext(file) == "" {

@@ -118,7 +118,11 @@ func (p place) isNamespace() bool { return p.file == "" && !p.compiled && p.fold
 
 // placeIn looks for a module in one folder, in Python's order.
 func (m *Modules) placeIn(folder, name string) place {
-	has, stem := m.list(folder)[name], path.Join(folder, name)
+	has := m.list(folder)[name]
+	if has == 0 {
+		return place{}
+	}
+	stem := path.Join(folder, name)
 	if has&asFolder != 0 {
 		if inner := m.packageAt(stem); !inner.isNamespace() || has == asFolder {
 			return inner
@@ -160,9 +164,12 @@ func (p place) eachFolder() []string {
 	return strings.FieldsFunc(p.folders, func(r rune) bool { return r == '\n' })
 }
 
-// names lists what may be imported from the folder, sorted.
-func (l listing) names() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(l)), func(name string) bool {
-		return strings.HasPrefix(name, "__") || strings.ContainsAny(name, ".- ")
+// namesIn lists what may be imported from a folder, sorted. Callers share the list.
+func (m *Modules) namesIn(folder string) []string {
+	type key struct{ folder string }
+	return project.Shared(m.tree, key{folder}, func() []string {
+		return slices.DeleteFunc(slices.Sorted(maps.Keys(m.list(folder))), func(name string) bool {
+			return strings.HasPrefix(name, "__") || strings.ContainsAny(name, ".- ")
+		})
 	})
 }

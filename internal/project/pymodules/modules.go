@@ -42,7 +42,7 @@ func (m *Modules) Tree() *project.Tree { return m.tree }
 // NamesAround lists the top-level modules of the project that a file can import.
 func (m *Modules) NamesAround(file string) (names []string) {
 	for _, root := range m.rootsFor(path.Dir(file)) {
-		names = append(names, m.list(root).names()...)
+		names = append(names, m.namesIn(root)...)
 	}
 	return names
 }

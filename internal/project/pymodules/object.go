@@ -82,6 +82,7 @@ type module struct {
 	isForeign bool
 	all       []*Object
 	few       map[ref]*Object
+	imports   map[string]search
 }
 
 // nothingKnown is the value of most expressions.
@@ -98,7 +99,9 @@ func (m *module) valueAt(at ref) *Object {
 func (m *module) keep(at ref, value *Object) {
 	switch {
 	case !m.isForeign:
-		m.all = append(m.all, make([]*Object, len(m.outline.Exprs)-len(m.all))...)
+		if int(at) >= len(m.all) {
+			m.all = append(m.all, make([]*Object, cap(m.outline.Exprs)-len(m.all))...)
+		}
 		m.all[at] = value
 	case m.few == nil:
 		m.few = map[ref]*Object{at: value}

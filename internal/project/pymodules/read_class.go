@@ -31,7 +31,7 @@ func (r *reader) finishClasses() {
 }
 
 func (r *reader) readClass(c *class, n syntax.Node) {
-	c.Name, c.Line = strings.Clone(n.Field(field.Name).Identifier()), n.Line()
+	c.Name, c.Line = r.keep(n.Field(field.Name).Identifier()), n.Line()
 	c.Extensible = isNamedAsBase(c.Name) ||
 		words.ContainsAny(n.Text(), "ABC", "NotImplementedError", "ubclass", "mixin")
 	for base := range n.Field(field.Superclasses).Children() {
@@ -49,9 +49,9 @@ func (r *reader) readClass(c *class, n syntax.Node) {
 		c.Form = wrappedClass
 		return
 	}
-	c.Members = make(map[string]definition, len(scope.Symbols))
+	c.Members = make(map[string]definition, len(scope.Symbols)+len(r.ownStores[n])/2)
 	for _, symbol := range scope.Symbols {
-		c.Members[strings.Clone(symbol.Name)] = r.definition(symbol)
+		c.Members[r.keep(symbol.Name)] = r.definition(symbol)
 	}
 	r.readStores(c, n)
 	readSlots(c, scope.Own("__slots__"))
@@ -64,14 +64,16 @@ func isNamedAsBase(name string) bool {
 }
 
 func (r *reader) definition(symbol *syntax.Symbol) definition {
-	d := definition{Value: r.whole(symbol), Line: symbol.Bindings[0].Name.Line()}
-	for _, b := range symbol.Bindings {
-		d.Line = min(d.Line, b.Name.Line())
+	d, start := definition{Value: r.whole(symbol)}, len(r.file.Source)
+	for i := range symbol.Bindings {
+		b := &symbol.Bindings[i]
+		start = min(start, b.Name.Start())
 		d.Annotated = d.Annotated || b.Type.Exists()
 		d.OnClass = d.OnClass || b.Kind != syntax.BindDeclaration
 		d.Method = b.Kind == syntax.BindFunction
 		d.Abstract = d.Method && hasDecorator(b.Declaration, "abc.abstractmethod")
 	}
+	d.Line = r.file.LineAt(start)
 	return d
 }
 
@@ -83,7 +85,7 @@ func (r *reader) readStores(c *class, n syntax.Node) {
 			c.Open = true
 			continue
 		}
-		name := strings.Clone(target.name)
+		name := r.keep(target.name)
 		d, defined := c.Members[name]
 		if !defined {
 			d.Line = target.at.Line()

@@ -17,11 +17,14 @@ type reader struct {
 	*outline
 	file *syntax.File
 	*survey
+	// outlivesFile is set if the outline must not hold on to the source.
+	outlivesFile bool
 
-	depth      int
-	byNode     []ref // one more than the ref, or 0 for a node that was not read
+	depth int
+	// byNode has one more than the ref of an expression, or of the binding that a name makes. 0 is for one not read.
+	byNode     []ref
 	byStep     map[stepKey]ref
-	byBinding  map[*syntax.Binding]ref
+	receivers  map[receiverKey]ref
 	classes    map[syntax.Node]int
 	unfinished []syntax.Node
 
@@ -29,11 +32,37 @@ type reader struct {
 	hasSuspects bool
 }
 
-func newReader(file *syntax.File) *reader {
+// takeReader returns the reader that was left with a file, or else a new one.
+func takeReader(file *syntax.File) *reader {
+	const nodesPerExpression = 32
+	room := file.NodeCount() / nodesPerExpression
+	switch left := file.Take().(type) {
+	case *reader:
+		return left
+	case *survey:
+		return newReader(file, left, room)
+	}
+	return newReader(file, surveyOf(file), room)
+}
+
+// sharedSurvey returns the survey that was left with a file, or else leaves a new one.
+func sharedSurvey(file *syntax.File) *survey {
+	left := file.Take()
+	if left == nil {
+		left = surveyOf(file)
+	}
+	file.Leave(left)
+	if r, isReader := left.(*reader); isReader {
+		return r.survey
+	}
+	return left.(*survey)
+}
+
+func newReader(file *syntax.File, s *survey, room int) *reader {
 	r := &reader{
-		outline: &outline{Exprs: make([]expr, 1)}, file: file, survey: surveyOf(file),
-		byNode: make([]ref, file.NodeCount()), byStep: map[stepKey]ref{},
-		byBinding: map[*syntax.Binding]ref{}, classes: map[syntax.Node]int{},
+		outline: &outline{Exprs: make([]expr, 1, room+1)}, file: file, survey: s,
+		byNode: make([]ref, file.NodeCount()), byStep: make(map[stepKey]ref, room/2),
+		receivers: map[receiverKey]ref{}, classes: map[syntax.Node]int{},
 	}
 	for _, imported := range file.Imports() {
 		if imported.Member == "*" {
@@ -43,8 +72,16 @@ func newReader(file *syntax.File) *reader {
 	return r
 }
 
+// keep returns a part of the source for the outline to hold.
+func (r *reader) keep(text string) string {
+	if r.outlivesFile {
+		return strings.Clone(text)
+	}
+	return text
+}
+
 func (r *reader) add(e expr) ref {
-	e.Module, e.Name = strings.Clone(e.Module), strings.Clone(e.Name)
+	e.Module, e.Name = r.keep(e.Module), r.keep(e.Name)
 	r.Exprs = append(r.Exprs, e)
 	return ref(len(r.Exprs) - 1) //nolint:gosec // a file has far fewer nodes
 }
@@ -54,14 +91,14 @@ func (r *reader) step(operation op, of ref, name string) ref {
 	if of == 0 {
 		return 0
 	}
-	return r.addOnce(stepKey{operation, of, name})
+	return r.addOnce(stepKey{name, of, operation})
 }
 
 // stepKey is an expression with no other parts.
 type stepKey struct {
-	op   op
-	of   ref
 	name string
+	of   ref
+	op   op
 }
 
 // addOnce gives an expression that comes again the same ref, so that it is evaluated once.
@@ -74,6 +111,20 @@ func (r *reader) addOnce(key stepKey) ref {
 	return found
 }
 
+// ofClass gives all the methods of a class one self, so that each of its attributes is evaluated once.
+func (r *reader) ofClass(operation op, class syntax.Node) ref {
+	key := receiverKey{operation, r.class(class)}
+	if r.receivers[key] == 0 {
+		r.receivers[key] = r.add(expr{Op: operation, Index: key.class})
+	}
+	return r.receivers[key]
+}
+
+type receiverKey struct {
+	op    op
+	class int
+}
+
 func (r *reader) agreed(refs []ref) ref {
 	switch refs = slices.Compact(refs); {
 	case len(refs) == 0 || slices.Contains(refs, 0):
@@ -81,7 +132,7 @@ func (r *reader) agreed(refs []ref) ref {
 	case len(refs) == 1:
 		return refs[0]
 	}
-	return r.add(expr{Op: opAgreed, Among: refs})
+	return r.add(expr{Op: opAgreed, Among: slices.Clone(refs)})
 }
 
 func (r *reader) expression(n syntax.Node) ref {
@@ -124,7 +175,7 @@ func (r *reader) compound(n syntax.Node) (found ref) {
 			found = r.item(r.expression(n.Child(0)), byIndex)
 		}
 	}
-	if r.testedPaths[n.Text()] {
+	if found != 0 && r.testedPaths[n.Text()] {
 		return r.step(opNarrowed, found, "")
 	}
 	return found
@@ -149,7 +200,7 @@ func (r *reader) super(call syntax.Node) ref {
 		return 0
 	}
 	if class, instance := receiverOf(&scope.Own("self").Bindings[0]); instance {
-		return r.add(expr{Op: opSuper, Index: r.class(class)})
+		return r.ofClass(opSuper, class)
 	}
 	return 0
 }
@@ -190,11 +241,11 @@ func (r *reader) name(n syntax.Node) ref {
 	}
 	var value ref
 	if len(symbol.Bindings) == 1 {
-		value = r.bound(symbol, []*syntax.Binding{&symbol.Bindings[0]})
+		value = r.whole(symbol)
 	} else {
 		value = r.bound(symbol, n.Reaching())
 	}
-	if r.tested[symbol] {
+	if value != 0 && r.tested[symbol] {
 		return r.step(opNarrowed, value, "")
 	}
 	return value
@@ -204,10 +255,12 @@ func (r *reader) name(n syntax.Node) ref {
 func (r *reader) whole(symbol *syntax.Symbol) ref {
 	if symbol == nil {
 		return 0
+	} else if only := &symbol.Bindings[0]; len(symbol.Bindings) == 1 {
+		return r.starred(only, symbol, r.binding(only))
 	}
 	var bindings []*syntax.Binding
 	for i := range symbol.Bindings {
-		if b := &symbol.Bindings[i]; b.Kind != syntax.BindDeclaration || len(symbol.Bindings) == 1 {
+		if b := &symbol.Bindings[i]; b.Kind != syntax.BindDeclaration {
 			bindings = append(bindings, b)
 		}
 	}
@@ -218,30 +271,33 @@ func (r *reader) bound(symbol *syntax.Symbol, bindings []*syntax.Binding) ref {
 	if len(bindings) > 1 {
 		bindings = slices.DeleteFunc(bindings, isSideDefinition)
 	}
-	if len(bindings) > mostBindings {
+	if len(bindings) == 0 || len(bindings) > mostBindings {
 		return 0
 	}
-	values := make([]ref, len(bindings))
-	for i, b := range bindings {
-		values[i] = r.binding(b)
+	values := make([]ref, 0, mostBindings)
+	for _, b := range bindings {
+		values = append(values, r.binding(b))
 	}
-	value := r.agreed(values)
+	return r.starred(bindings[0], symbol, r.agreed(values))
+}
+
+// starred allows for a star import that comes after a binding, and may replace its value.
+func (r *reader) starred(first *syntax.Binding, symbol *syntax.Symbol, value ref) ref {
 	if value != 0 && len(r.Stars) > 0 && symbol.Scope.Kind == syntax.ModuleScope {
-		return r.add(expr{Op: opStarred, Of: value, Name: symbol.Name, Index: bindings[0].Name.Line()})
+		return r.add(expr{Op: opStarred, Of: value, Name: symbol.Name, Index: first.Name.Line()})
 	}
 	return value
 }
 
 func (r *reader) binding(b *syntax.Binding) ref {
-	value, known := r.byBinding[b]
-	if !known && r.depth < deepest {
-		r.byBinding[b] = 0 // what a cycle sees
+	kept := &r.byNode[b.Name.Index()]
+	if *kept == 0 && r.depth < deepest {
+		*kept = 1 // what a cycle sees
 		r.depth++
-		value = r.boundBy(b)
+		*kept = r.boundBy(b) + 1
 		r.depth--
-		r.byBinding[b] = value
 	}
-	return value
+	return max(*kept-1, 0)
 }
 
 func (r *reader) boundBy(b *syntax.Binding) ref {
@@ -289,17 +345,20 @@ func (r *reader) parameter(b *syntax.Binding) ref {
 	case b.Type.Exists() || !class.Exists():
 		return r.annotation(b.Type)
 	case instance:
-		return r.add(expr{Op: opSelf, Index: r.class(class)})
+		return r.ofClass(opSelf, class)
 	default:
-		return r.add(expr{Op: opCls, Index: r.class(class)})
+		return r.ofClass(opCls, class)
 	}
 }
 
 // receiverOf returns the class of a method's self or cls parameter.
 func receiverOf(b *syntax.Binding) (class syntax.Node, instance bool) {
-	name, method := b.Name.Text(), b.Declaration.Parent().Parent()
-	if b.Kind != syntax.BindParameter || name != "self" && name != "cls" || b.Declaration.Prev().Exists() ||
-		method.Scope().Kind != syntax.ClassScope || hasDecorator(method, "staticmethod") {
+	name := b.Name.Text()
+	if b.Kind != syntax.BindParameter || name != "self" && name != "cls" || b.Declaration.Prev().Exists() {
+		return syntax.Node{}, false
+	}
+	method := b.Declaration.Parent().Parent()
+	if method.Scope().Kind != syntax.ClassScope || hasDecorator(method, "staticmethod") {
 		return syntax.Node{}, false
 	}
 	takesClass := hasDecorator(method, "classmethod") || method.Field(field.Name).Text() == "__new__"

@@ -48,13 +48,13 @@ func isSideDefinition(b *syntax.Binding) bool {
 
 // function reads a def or lambda. It says nothing of one whose decorator could change its signature.
 func (r *reader) function(n syntax.Node) ref {
-	signature, ok := signatureOf(n)
+	signature, ok := r.signature(n)
 	if !ok {
 		return 0
 	}
 	body := n.Field(field.Body)
 	f := &function{
-		Name:      strings.Clone(cmp.Or(n.Field(field.Name).Identifier(), "lambda")),
+		Name:      r.keep(cmp.Or(n.Field(field.Name).Identifier(), "lambda")),
 		Line:      n.Line(),
 		Signature: signature,
 		Placeholder: body.Child(0).Is(kind.RaiseStatement, kind.PassStatement) ||
@@ -100,9 +100,10 @@ func (r *reader) readResult(f *function, n syntax.Node) {
 	}
 }
 
-func signatureOf(function syntax.Node) (s Signature, ok bool) {
-	starred := false
-	for n := range function.Field(field.Parameters).Children() {
+func (r *reader) signature(function syntax.Node) (s Signature, ok bool) {
+	list, starred := function.Field(field.Parameters), false
+	s.Parameters = make([]Parameter, 0, min(list.ChildCount(), mostParameters))
+	for n := range list.Children() {
 		switch text := n.Text(); {
 		case len(s.Parameters) > mostParameters:
 			return Signature{}, false
@@ -116,7 +117,7 @@ func signatureOf(function syntax.Node) (s Signature, ok bool) {
 			starred, s.AnyNumber = true, !n.Is(kind.KeywordSeparator)
 		default:
 			s.Parameters = append(s.Parameters, Parameter{
-				Name:     strings.Clone(cmp.Or(n.Child(0), n).Identifier()),
+				Name:     r.keep(cmp.Or(n.Child(0), n).Identifier()),
 				Optional: n.Field(field.Value).Exists(), KeywordOnly: starred,
 			})
 		}

@@ -1,8 +1,6 @@
 package pymodules
 
 import (
-	"strings"
-
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
@@ -16,10 +14,12 @@ func outlineOf(file *syntax.File) *outline {
 	if file == nil || len(file.Errors) > 0 {
 		return unreadable()
 	}
-	r := newReader(file)
+	// The outline gets a reader of its own, so that it is the same whatever a view has asked before.
+	r := newReader(file, sharedSurvey(file), 0)
+	r.outlivesFile = true
 	r.Names = make(map[string]definition, len(file.Module().Symbols))
 	for _, symbol := range file.Module().Symbols {
-		r.Names[strings.Clone(symbol.Name)] = r.definition(symbol)
+		r.Names[r.keep(symbol.Name)] = r.definition(symbol)
 	}
 	_, answersAnything := r.Names["__getattr__"]
 	r.Open = r.fillsModule || answersAnything || file.Root().HasError()
@@ -54,7 +54,7 @@ func (r *reader) readTheRest() {
 	}
 	r.Stores = map[string][]ref{}
 	for _, each := range r.foreignStores {
-		name := strings.Clone(each.name)
+		name := r.keep(each.name)
 		r.Stores[name] = append(r.Stores[name], r.expression(each.object))
 	}
 	for _, scope := range r.file.Scopes() {
@@ -73,7 +73,7 @@ func (r *reader) readLoading() {
 			r.Loads = append(r.Loads, n.Line())
 		case kind.Attribute:
 			if of := r.expression(n.Child(0)); of != 0 && !IsStoreTarget(n) {
-				r.Reads = append(r.Reads, read{of, strings.Clone(n.LastChild().Identifier()), n.Line()})
+				r.Reads = append(r.Reads, read{of, r.keep(n.LastChild().Identifier()), n.Line()})
 			}
 			return true
 		case kind.Block:

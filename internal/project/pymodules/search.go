@@ -40,10 +40,10 @@ func (m *Modules) Registers(name string) bool {
 	type key struct{}
 	const table, reach, longestName = "sys.modules", 80, 256
 	passages := project.Shared(m.tree, key{}, func() (passages []string) {
-		mentions := question{passes: func(text string) bool { return strings.Contains(text, table) }}
+		mentions := question{passes: func(text string) bool { return words.Contains(text, table) }}
 		for _, file := range m.matching(m.ownFiles(), mentions) {
 			rest, _ := m.text(file)
-			for at := strings.Index(rest, table); at >= 0; at = strings.Index(rest, table) {
+			for at := words.Index(rest, table); at >= 0; at = words.Index(rest, table) {
 				passages = append(passages, strings.Clone(rest[at:min(at+reach+longestName, len(rest))]))
 				rest = rest[at+len(table):]
 			}

@@ -1,6 +1,7 @@
 package pymodules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -55,7 +56,9 @@ func surveyOf(file *syntax.File) *survey {
 		generators:  map[syntax.Node]bool{},
 		returned:    map[syntax.Node][]syntax.Node{},
 	}
-	for n := range file.Nodes() {
+	for n := range file.NodesOf(
+		kind.Call, kind.Attribute, kind.MatchStatement, kind.Yield, kind.ReturnStatement, kind.Decorator,
+	) {
 		switch n.Kind() {
 		case kind.Call:
 			call, _ := n.AsCall()
@@ -185,13 +188,23 @@ func (s *survey) addCall(call syntax.Call) {
 			s.addTested(call.Arg(0))
 		}
 	default:
-		if words.HasAnyPrefix(strings.ToLower(name), "is_", "_is_", "assertisinstance", "assert_isinstance") {
+		if namesTest(name) {
 			s.addTested(call.Arg(0))
 		}
 		if outermost && shape.IsDiscarded(call.Node) {
 			s.addHandedOver(call)
 		}
 	}
+}
+
+// namesTest reports whether a function seems to tell what class its argument has.
+func namesTest(name string) bool {
+	return slices.ContainsFunc(
+		[]string{"is_", "_is_", "assertisinstance", "assert_isinstance"},
+		func(start string) bool {
+			return len(name) >= len(start) && strings.EqualFold(name[:len(start)], start)
+		},
+	)
 }
 
 func (s *survey) addVars(call syntax.Call) {

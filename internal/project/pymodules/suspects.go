@@ -15,8 +15,9 @@ func (v *View) Suspects() (uses []syntax.Node, known bool) {
 	if v.Modules == nil || !v.reader.hasSuspects || len(v.reader.Stars) > 0 {
 		return nil, false
 	}
+	hasSource := func(module string) bool { return v.Import(module).Module.home != nil }
 	for _, imported := range v.File.Imports() {
-		if v.Import(imported.Module).Module.home != nil || v.Import(imported.Target).Module.home != nil {
+		if hasSource(imported.Module) || imported.Target != imported.Module && hasSource(imported.Target) {
 			return nil, false
 		}
 	}

@@ -28,8 +28,10 @@ type View struct {
 	loaded   map[place]*module
 	exports  map[export]answer
 	lineages map[ownClass]*lineage
-	family   family
-	depth    int
+	// lacking are the attributes in the file that their objects were found not to have.
+	lacking map[ref]bool
+	family  family
+	depth   int
 }
 
 // Alone returns the view of a file that belongs to no project.
@@ -37,11 +39,7 @@ func Alone(file *syntax.File) *View { return (*Modules)(nil).View("", file) }
 
 // View returns the view from the file at a path, whose tree is given.
 func (m *Modules) View(path string, file *syntax.File) *View {
-	r, left := file.Take().(*reader)
-	if !left {
-		r = newReader(file)
-	}
-	return m.viewThrough(path, r)
+	return m.viewThrough(path, takeReader(file))
 }
 
 // Among returns the view of the same file among other modules, or alone if they are nil.
@@ -67,8 +65,8 @@ func (m *Modules) viewThrough(path string, r *reader) *View {
 func (m *Modules) outside() *View {
 	return &View{
 		Modules: m, loaded: map[place]*module{}, exports: map[export]answer{},
-		lineages: map[ownClass]*lineage{},
-		family:   family{map[*module]bool{}, map[audit.Place][]ownClass{}, map[ownClass][]ownClass{}},
+		lineages: map[ownClass]*lineage{}, lacking: map[ref]bool{},
+		family: family{map[*module]bool{}, map[audit.Place][]ownClass{}, map[ownClass][]ownClass{}},
 	}
 }
 
@@ -113,6 +111,21 @@ func (v *View) Value(n syntax.Node) Object {
 	value := v.reader.expression(n)
 	v.reader.finishClasses()
 	return v.evaluate(v.own, value)
+}
+
+// MayLack is false if an attribute's object is unknown or has it. Repeats of one attribute are looked up once.
+func (v *View) MayLack(attribute syntax.Node) bool {
+	at := v.reader.expression(attribute)
+	if at == 0 {
+		return false
+	} else if e := &v.reader.Exprs[at]; e.Op == opNarrowed {
+		at = e.Of
+	}
+	if v.own.valueAt(at) == nil {
+		v.reader.finishClasses()
+		v.evaluate(v.own, at)
+	}
+	return v.lacking[at]
 }
 
 func (v *View) moduleAt(at place) *module {
@@ -166,7 +179,13 @@ func (v *View) evaluate(in *module, at ref) Object {
 }
 
 func (v *View) compute(in *module, at ref) Object {
-	switch e := in.outline.Exprs[at]; e.Op {
+	switch e := &in.outline.Exprs[at]; e.Op {
+	case opAttribute:
+		value, presence := v.Member(v.evaluate(in, e.Of), e.Name)
+		if presence >= Unlikely && in == v.own {
+			v.lacking[at] = true
+		}
+		return value
 	case opModule:
 		return v.importFrom(in, e.Module).Module
 	case opFrom:
@@ -198,10 +217,8 @@ func (v *View) compute(in *module, at ref) Object {
 }
 
 // apply takes one step from a value.
-func (v *View) apply(in *module, e expr, of Object) (value Object) {
+func (v *View) apply(in *module, e *expr, of Object) Object {
 	switch e.Op {
-	case opAttribute:
-		value, _ = v.Member(of, e.Name)
 	case opCall:
 		return v.call(of)
 	case opAwait:
@@ -227,7 +244,7 @@ func (v *View) apply(in *module, e expr, of Object) (value Object) {
 			return of
 		}
 	}
-	return value
+	return Object{}
 }
 
 func classValue(operation op, class ownClass) Object {

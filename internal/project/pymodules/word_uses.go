@@ -34,12 +34,13 @@ func (u use) passages(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, mark := range marks[u] {
 			for from := 0; ; {
-				at := strings.Index(text[from:], mark.text)
+				at := words.Index(text[from:], mark.text)
 				if at < 0 {
 					break
 				}
 				before := text[:from+at]
-				if from += at + len(mark.text); !yield(mark.passage(before, text[from:])) {
+				from += at + len(mark.text)
+				if passage := mark.passage(before, text[from:]); passage != "" && !yield(passage) {
 					return
 				}
 			}
@@ -113,12 +114,18 @@ func lastWord(text string) string {
 
 // setAttribute returns the name after a dot if it is a target of an assignment, and not one of self's.
 func setAttribute(before, after string) string {
+	if strings.HasSuffix(before, " self") {
+		return ""
+	}
 	end := 0
 	for end < min(len(after), longestPassage) && words.IsWordByte(after[end]) {
 		end++
 	}
-	name, rest := after[:end], strings.TrimLeft(after[end:min(len(after), end+longestPassage)], " \t")
-	if !words.HasAnyPrefix(rest, "=", ":", ",") || strings.HasPrefix(rest, "==") || strings.HasSuffix(before, " self") {
+	name, rest := after[:end], after[end:min(len(after), end+longestPassage)]
+	for rest != "" && (rest[0] == ' ' || rest[0] == '\t') {
+		rest = rest[1:]
+	}
+	if rest == "" || rest[0] != '=' && rest[0] != ':' && rest[0] != ',' || strings.HasPrefix(rest, "==") {
 		return ""
 	}
 	if line, _, _ := strings.Cut(rest, "\n"); !strings.Contains(line, "=") || rest[0] == ',' && isAnArgument(line) {

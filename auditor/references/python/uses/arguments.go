@@ -2,12 +2,12 @@ package uses
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/project/pymodules"
 	"github.com/auditgate/auditgate/internal/spelling"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 )
 
 // mismatch binds a call's arguments to parameters, as Python does.
@@ -50,18 +50,15 @@ func keywordsAmong(parameters []pymodules.Parameter) (names []string) {
 }
 
 func missingArguments(call syntax.Call, callee string, unfilled []pymodules.Parameter) (Fault, bool) {
-	// *args can fill no keyword-only parameter, but **options can fill any.
-	options := call.Spreads() &&
-		slices.ContainsFunc(slices.Collect(call.LastChild().Children()), func(n syntax.Node) bool {
-			return strings.HasPrefix(n.Text(), "**")
-		})
 	var missing []string
 	for _, each := range unfilled {
 		if !each.Optional && !call.Keyword(each.Name).Exists() && (each.KeywordOnly || !call.Spreads()) {
 			missing = append(missing, each.Name)
 		}
 	}
-	if len(missing) == 0 || options {
+	// *args can fill no keyword-only parameter, but **options can fill any.
+	isOptions := func(n syntax.Node) bool { return strings.HasPrefix(n.Text(), "**") }
+	if len(missing) == 0 || call.Spreads() && shape.AnyChild(call.LastChild(), isOptions) {
 		return Fault{}, false
 	}
 	list := strings.Join(missing, ", ")
@@ -72,18 +69,18 @@ func missingArguments(call syntax.Call, callee string, unfilled []pymodules.Para
 }
 
 // standardMismatch goes by the table, which holds what any supported Python accepts.
-func (c *checker) standardMismatch(call syntax.Call, called pymodules.Object) Fault {
+func (c *checker) standardMismatch(call syntax.Call, called pymodules.Object) (Fault, bool) {
 	signature, known := called.Standard.Signature()
 	if !known {
-		return Fault{}
+		return Fault{}, false
 	}
-	finish := func(fault Fault, at syntax.Node, certainty Certainty) Fault {
+	finish := func(fault Fault, at syntax.Node, certainty Certainty) (Fault, bool) {
 		if MayBeOwnModule(c.facts, called.Standard.Package()) {
 			certainty = min(certainty, Likely)
 		}
 		return Fault{
 			Kind: WrongCall, At: at, Owner: called, Certainty: certainty, Message: fault.Message, Fix: fault.Fix,
-		}
+		}, true
 	}
 	keywords := 0
 	for keyword, value := range call.Keywords() {
@@ -108,7 +105,7 @@ func (c *checker) standardMismatch(call syntax.Call, called pymodules.Object) Fa
 			Fix:     "pass the missing arguments",
 		}, call.Node, certainty)
 	}
-	return Fault{}
+	return Fault{}, false
 }
 
 // plainArgumentCount counts the positional arguments, less those that are spread.

@@ -206,7 +206,7 @@ func (c *checker) slipsOn(class pymodules.Object) int {
 	type key struct{}
 	return len(flow.Memo(c.facts, key{}, func() map[int]map[string]bool {
 		missing := map[int]map[string]bool{}
-		for n := range c.File.Nodes() {
+		for n := range c.File.NodesOf(kind.Attribute) {
 			if object, name := n.Member(); object.Text() == "self" {
 				owner := c.Value(object)
 				if _, presence := c.Member(owner, name.Identifier()); presence == pymodules.Absent {

@@ -15,12 +15,19 @@ import (
 
 func (c *checker) checkCall(call syntax.Call) {
 	called := c.Value(call.Callee)
-	if called.IsStandard() {
-		if c.isAlone() && !c.isReplacedHere(call.Callee) {
-			c.report(c.standardMismatch(call, called), "TypeError")
+	switch {
+	case called.Kind == pymodules.Unknown:
+	case !called.IsStandard():
+		c.checkOwnCall(call, called)
+	case c.isAlone() && !c.isReplacedHere(call.Callee):
+		if fault, found := c.standardMismatch(call, called); found {
+			c.report(fault, "TypeError")
 		}
-		return
 	}
+}
+
+// checkOwnCall checks a call of something whose source was read.
+func (c *checker) checkOwnCall(call syntax.Call, called pymodules.Object) {
 	isAbstract := c.checkAbstract(call, called)
 	callee, known := c.Callee(called)
 	var fault Fault

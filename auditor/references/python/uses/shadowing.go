@@ -6,6 +6,7 @@ import (
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/project/pymodules/stdlib"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
 
 // MayBeShadowed is true of a standard module that projects name their own after, as they do secrets and statistics.
@@ -48,7 +49,7 @@ func modulesUsedAsStandard(file *syntax.File) map[string]bool {
 		}
 		take(module, member)
 	}
-	for n := range file.Nodes() {
+	for n := range file.NodesOf(kind.Attribute) {
 		if object, name := n.Member(); object.Symbol() != nil {
 			if imported := object.Symbol().Bindings[0].Import; imported != nil {
 				take(imported.Target, name.Identifier())

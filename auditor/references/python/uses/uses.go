@@ -81,7 +81,16 @@ func Check(view *pymodules.View, earlier func() *pymodules.View) []Fault {
 		}
 		return c.faults
 	}
-	view.File.Root().Walk(c.checkUse)
+	var damaged syntax.Node // what the grammar could not parse proves nothing
+	for n := range view.File.NodesOf(kind.Attribute, kind.Call, kind.Error) {
+		switch {
+		case damaged.Contains(n):
+		case n.Is(kind.Error):
+			damaged = n
+		case !n.HasError():
+			c.checkUse(n)
+		}
+	}
 	view.NoteSuspects(c.suspects)
 	if !c.isAlone() {
 		c.checkStarredNames()
@@ -89,18 +98,16 @@ func Check(view *pymodules.View, earlier func() *pymodules.View) []Fault {
 	return c.faults
 }
 
-// checkUse reports whether the nodes below are to be checked too.
-func (c *checker) checkUse(n syntax.Node) bool {
-	switch {
-	case n.HasError():
-		return !n.Is(kind.Error)
-	case n.Is(kind.Attribute) && c.Involves(n):
-		c.checkAttribute(n)
-	case n.Is(kind.Call) && c.Involves(n):
-		call, _ := n.AsCall()
-		c.checkCall(call)
+// checkUse takes a call or an attribute.
+func (c *checker) checkUse(n syntax.Node) {
+	if !c.Involves(n) {
+		return
 	}
-	return true
+	if call, isCall := n.AsCall(); isCall {
+		c.checkCall(call)
+	} else if c.MayLack(n) {
+		c.checkAttribute(n)
+	}
 }
 
 func (c *checker) isAlone() bool { return c.Modules == nil }

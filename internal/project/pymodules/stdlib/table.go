@@ -52,14 +52,14 @@ func (l listing) complete() bool { return l != "" && l[0] == '!' }
 func (l listing) member(name string) (details string, ok bool) {
 	for rest := l.members(); rest != ""; {
 		start := strings.LastIndexByte(rest[:len(rest)/2], ' ') + 1
-		entry, after, _ := strings.Cut(rest[start:], " ")
-		switch found := nameOf(entry); {
-		case found < name:
-			rest = after
-		case found > name:
+		found := nameOf(rest[start:])
+		if found > name {
 			rest = rest[:start]
-		default:
-			return entry[len(name):], true
+			continue
+		}
+		details, rest, _ = strings.Cut(rest[start+len(found):], " ")
+		if found == name {
+			return details, true
 		}
 	}
 	return "", false
@@ -80,7 +80,7 @@ func (l listing) names() iter.Seq[string] {
 func nameOf(entry string) string {
 	for end := range len(entry) {
 		switch entry[end] {
-		case '.', '(', ':', '>':
+		case '.', '(', ':', '>', ' ':
 			return entry[:end]
 		}
 	}
