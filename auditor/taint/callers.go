@@ -110,10 +110,8 @@ func reachOfEdits(delta *project.Delta) *reach {
 	shift := 0
 	for _, edit := range delta.Edits() {
 		if edit.Removed > 0 {
-			removed = append(
-				removed,
-				audit.LineRange{First: edit.Line - shift, Last: edit.Line - shift + edit.Removed - 1},
-			)
+			removed = append(removed,
+				audit.LineRange{First: edit.Line - shift, Last: edit.Line - shift + edit.Removed - 1})
 		}
 		shift += edit.Added - edit.Removed
 	}

@@ -105,12 +105,8 @@ func checksAddresses(source string) bool {
 
 // namesCredential reports whether the handler has a key for the other service, as one that connects to it does.
 func (e entry) namesCredential() bool {
-	return words.ContainsAny(
-		strings.ToLower(strings.ReplaceAll(e.text(), "_", "")),
-		"apikey",
-		"apitoken",
-		"accesstoken",
-	)
+	return words.ContainsAny(strings.ToLower(strings.ReplaceAll(e.text(), "_", "")), "apikey", "apitoken",
+		"accesstoken")
 }
 
 // isForOwners reports whether the handler is for those who run the site, going by its path and its own words.

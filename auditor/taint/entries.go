@@ -51,10 +51,8 @@ func siteOf(unit *flow.Unit) *site {
 }
 
 func (s *site) uses(frameworks ...string) bool {
-	return slices.ContainsFunc(
-		s.frameworks,
-		func(module string) bool { return words.HasAnyPrefix(module, frameworks...) },
-	)
+	return slices.ContainsFunc(s.frameworks,
+		func(module string) bool { return words.HasAnyPrefix(module, frameworks...) })
 }
 
 func (s *site) isPython() bool { return s.File.Language == audit.Python }
@@ -121,7 +119,8 @@ func isGoContext(parameter syntax.Parameter) bool {
 func (s *site) holdsRequest(function *syntax.Function) bool {
 	return s.isPython() && len(s.frameworks) > 0 && function.Name != "" &&
 		(strings.Contains(function.Node.Text(), "request") ||
-			words.Has(function.ClassNode.Field(field.Superclasses).Text(), "view", "handler", "resource", "mixin", "base"))
+			words.Has(function.ClassNode.Field(field.Superclasses).Text(),
+				"view", "handler", "resource", "mixin", "base"))
 }
 
 // isRequest wants more than the name in Python, where clients and queues have requests too.
@@ -181,9 +180,8 @@ func (s *site) callsSink() bool {
 // unsafeWithoutInput returns the functions that may build SQL or a path from a parameter, or load any object.
 func (s *site) unsafeWithoutInput() (functions []*syntax.Function) {
 	var wanted library.Safety
-	for n := range s.File.NodesOf(
-		kind.String, kind.TemplateString, kind.InterpretedStringLiteral, kind.RawStringLiteral,
-	) {
+	texts := []kind.Kind{kind.String, kind.TemplateString, kind.InterpretedStringLiteral, kind.RawStringLiteral}
+	for n := range s.File.NodesOf(texts...) {
 		text := n.Text()
 		if len(text) <= len(`"DROP x"`) || n.Parent().Is(kind.ExpressionStatement) ||
 			!opensSQL(text[strings.IndexAny(text, "\"'`")+1:]) {

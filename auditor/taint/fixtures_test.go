@@ -42,10 +42,8 @@ func fixturePaths(t testing.TB) []string {
 // checkPasted judges one text that belongs to no folder.
 func checkPasted(t testing.TB, name, source string) audit.Report {
 	p := new(project.Project)
-	return Check(
-		t.Context(),
-		project.NewChange(p.Disk(t.Context()), project.Terms{}, project.Added(p.FileOf(name, source))),
-	)
+	return Check(t.Context(),
+		project.NewChange(p.Disk(t.Context()), project.Terms{}, project.Added(p.FileOf(name, source))))
 }
 
 func TestFixtures(t *testing.T) {

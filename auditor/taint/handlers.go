@@ -84,7 +84,8 @@ func (s *site) pythonKind(function *syntax.Function) handlerKind {
 		words.Has(function.ClassNode.Field(field.Superclasses).Text(), "view", "resource", "handler"):
 		return viewHandler
 	case function.Class == "" && len(function.Parameters) > 0 && function.Parameters[0].Target.Text() == "request" &&
-		s.uses("django", "rest_framework") && words.Has(s.Path, "views", "view") && !strings.HasPrefix(function.Name, "_") &&
+		!s.uses("django", "rest_framework") && words.Has(s.Path, "views", "view") &&
+		!strings.HasPrefix(function.Name, "_") &&
 		!slices.ContainsFunc(flow.UsesOf(name.Symbol()), func(use Node) bool { return use.Role() == field.Function }):
 		return viewHandler
 	case s.uses("mcp", "fastmcp") && slices.ContainsFunc(flow.UsesOf(name.Symbol()), func(use Node) bool {
@@ -125,7 +126,8 @@ func (s *site) scriptKind(function *syntax.Function) handlerKind {
 		return annotatedHandler
 	case len(parameters) > 1 && isRequestName(first.Text()) && isResponseName(parameters[1].Target.Text()),
 		len(parameters) > 1 && first.Is(kind.ObjectPattern) && parameters[1].Target.Text() == "res",
-		len(parameters) > 1 && isRoute(registered) && first.Text() != "ctx" && !words.Has(first.Text(), "c", "err", "error"):
+		len(parameters) > 1 && isRoute(registered) && first.Text() != "ctx" &&
+			!words.Has(first.Text(), "c", "err", "error"):
 		return callbackHandler
 	case words.OneOf(first.Text(), "ctx", "c") && (isRoute(registered) || s.uses("koa", "@koa", "hono")):
 		return contextHandler
@@ -197,9 +199,7 @@ func (w *watcher) input(parameter syntax.Parameter) *flow.Value {
 }
 
 func (w *watcher) pythonArgument(
-	function *syntax.Function,
-	called handlerKind,
-	parameter syntax.Parameter,
+	function *syntax.Function, called handlerKind, parameter syntax.Parameter,
 ) *flow.Value {
 	name := parameter.Target.Text()
 	if isRequestName(name) && !parameter.Type.Exists() {
@@ -287,7 +287,8 @@ func (w *watcher) scriptArgument(function *syntax.Function, called handlerKind, 
 	switch name, typed := parameter.Target.Text(), w.Typed(parameter.Type, flow.Unknown()).Name(); {
 	case typed == library.Request || typed == library.Response || typed == library.Context:
 		return w.Library(typed)
-	case isRequestName(name) && len(function.Parameters) > i+1 && isResponseName(function.Parameters[i+1].Target.Text()):
+	case isRequestName(name) && len(function.Parameters) > i+1 &&
+		isResponseName(function.Parameters[i+1].Target.Text()):
 		return w.Library(library.Request)
 	case isRequestName(name) && (name != "request" && !parameter.Type.Exists() || typed == "Request()"):
 		return w.Library(library.LikelyRequest)
@@ -327,16 +328,8 @@ func (w *watcher) toolArguments(registered shape.Call, parameter syntax.Paramete
 			name, schema := shape.NamedValue(n)
 			if n.Is(kind.Pair) && strings.HasPrefix(schema.Text(), "z") &&
 				!strings.Contains(schema.Text(), "object(") &&
-				words.ContainsAny(
-					schema.Text(),
-					"enum(",
-					"Enum(",
-					"number(",
-					"boolean(",
-					"literal(",
-					"uuid(",
-					"regex(",
-				) {
+				words.ContainsAny(schema.Text(), "enum(", "Enum(", "number(", "boolean(", "literal(", "uuid(",
+					"regex(") {
 				keys, items = append(keys, name.Text()), append(items, input.Escaped(library.Harmless))
 			}
 			return !n.IsFunction()
@@ -345,7 +338,8 @@ func (w *watcher) toolArguments(registered shape.Call, parameter syntax.Paramete
 	return w.NewMap(keys, items, input)
 }
 
-// viewArgument returns nil if the nearest urls.py shows that a function is no view, or keeps its parameter to a pattern.
+// viewArgument returns nil if the nearest urls.py shows that a function is no view, or holds its parameter to a
+// pattern.
 func (w *watcher) viewArgument(view *syntax.Function, parameter syntax.Parameter) *flow.Value {
 	name := parameter.Target.Text()
 	for folder := range project.FoldersAbove(w.entry.Path) {

@@ -70,7 +70,8 @@ func scanGoNames(source string) map[string]bool {
 		case keyword == token.FUNC && previous == token.RPAREN:
 			names["."+text] = true
 		case previous == keyword,
-			keyword != token.FUNC && (previous == token.LPAREN || previous == token.SEMICOLON || previous == token.COMMA):
+			keyword != token.FUNC &&
+				(previous == token.LPAREN || previous == token.SEMICOLON || previous == token.COMMA):
 			names[text] = true
 		}
 		previous = current

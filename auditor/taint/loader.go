@@ -135,10 +135,8 @@ func goPackage(tree *project.Tree, from, imported string) (files []string) {
 		files = append(files, from)
 	}
 	slices.Sort(files)
-	return slices.DeleteFunc(
-		slices.Compact(files),
-		func(file string) bool { return file != from && tree.File(file) == nil },
-	)
+	return slices.DeleteFunc(slices.Compact(files),
+		func(file string) bool { return file != from && tree.File(file) == nil })
 }
 
 // goModule returns the path and the folder of the module that a file belongs to.

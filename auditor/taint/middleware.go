@@ -65,16 +65,7 @@ func isValidator(step Node, key string) bool {
 			return true
 		}
 	}
-	return words.Has(
-		name,
-		"validate",
-		"validator",
-		"celebrate",
-		"sanitize",
-		"schema",
-		"signature",
-		"integrity",
-		"hmac",
-	) &&
+	return words.Has(name, "validate", "validator", "celebrate", "sanitize", "schema", "signature", "integrity",
+		"hmac") &&
 		!words.Has(name, "token", "jwt", "session", "auth", "user", "login", "csrf", "key", "role", "extend", "swagger")
 }

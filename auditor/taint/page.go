@@ -54,19 +54,8 @@ func (w *watcher) isPage(condition string, u *use) bool {
 func isText(v *flow.Value) bool {
 	return v.Sort() == flow.TextSort || slices.ContainsFunc(v.Marks(), func(mark flow.Mark) bool {
 		_, last, _ := strings.Cut(mark.ID, "request.")
-		return !words.OneOf(
-			last,
-			"args",
-			"form",
-			"values",
-			"json",
-			"get_json",
-			"query",
-			"params",
-			"body",
-			"headers",
-			"cookies",
-		)
+		return !words.OneOf(last, "args", "form", "values", "json", "get_json", "query", "params", "body", "headers",
+			"cookies")
 	})
 }
 

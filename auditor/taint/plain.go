@@ -89,7 +89,8 @@ func injectionNote(mark flow.Mark) note {
 		if shape.IsString(up) || up.Is(shape.BinaryKinds...) || up.Is(kind.Interpolation, kind.TemplateSubstitution) ||
 			words.OneOf(shape.CallAt(up).Method, "format", "Sprintf") {
 			built = up
-		} else if !up.Is(kind.ParenthesizedExpression, kind.Tuple, kind.ArgumentList, kind.KeywordArgument, kind.Dictionary) {
+		} else if !up.Is(kind.ParenthesizedExpression, kind.Tuple, kind.ArgumentList, kind.KeywordArgument,
+			kind.Dictionary) {
 			break
 		}
 	}
@@ -105,9 +106,8 @@ func injectionNote(mark flow.Mark) note {
 func (w *watcher) judgeReturnedSQL(at Node, value *flow.Value) {
 	for _, mark := range value.Marks() {
 		if mark.From == flow.Parameter && isOpen(mark, library.SQL|library.Without("'")) && at.Contains(mark.Placed) &&
-			openQuote(
-				mark.Before,
-			) == "'" && startsAsSQL(value.Text()) && words.IsConstantName(value.Text()[:len("WITH")]) {
+			openQuote(mark.Before) == "'" && startsAsSQL(value.Text()) &&
+			words.IsConstantName(value.Text()[:len("WITH")]) {
 			n := injectionNote(mark)
 			n.severity = audit.Low
 			w.reportPlain(use{hazard: library.SQL, at: n.at}, n)

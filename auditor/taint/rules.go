@@ -76,7 +76,8 @@ var kinds = sync.OnceValue(func() map[library.Safety]hazardKind {
 			}),
 		library.Path: rule("path-traversal", 22, "can lead this path outside its folder",
 			"resolve the path and check that it is inside the folder, or keep only its last part", audit.Doc{
-				What:    "Finds a file that is reached under a name from outside, or under a parameter in a fixed folder.",
+				What: "Finds a file that is reached under a name from outside, " +
+					"or under a parameter in a fixed folder.",
 				Why:     "A name with .. or a leading slash reaches any file.",
 				Example: `os.remove(os.path.join("files", request.args["name"]))`,
 				Instead: `os.remove(os.path.join("files", os.path.basename(request.args["name"])))`,

@@ -82,10 +82,8 @@ func (s source) imports(tree *project.Tree, l lead) bool {
 	mayName := func(text string) bool { return l.stems[""] || words.MentionsAny(text, l.stems) }
 	return mayName(s.raw) && slices.ContainsFunc(s.modules(tree.Project), func(module string) bool {
 		return (strings.HasPrefix(module, ".") || mayName(module)) &&
-			slices.ContainsFunc(
-				locate(tree, s.Path, s.Language(), module),
-				func(file string) bool { return l.files[file] },
-			)
+			slices.ContainsFunc(locate(tree, s.Path, s.Language(), module),
+				func(file string) bool { return l.files[file] })
 	})
 }
 

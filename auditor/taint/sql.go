@@ -14,17 +14,7 @@ func opensSQL(source string) bool {
 	source = strings.TrimLeft(source, "\"' \t\n\\(")
 	end := strings.IndexAny(source[:min(len(source), len("truncate "))], " \t\n")
 	return end > 0 && slices.ContainsFunc([]string{
-		"select",
-		"delete",
-		"insert",
-		"replace",
-		"merge",
-		"update",
-		"with",
-		"create",
-		"drop",
-		"alter",
-		"truncate",
+		"select", "delete", "insert", "replace", "merge", "update", "with", "create", "drop", "alter", "truncate",
 		"pragma",
 	}, func(keyword string) bool { return len(keyword) == end && strings.EqualFold(keyword, source[:end]) })
 }

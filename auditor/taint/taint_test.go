@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	handler = "from flask import request\n\nfrom shop import files\n\n\ndef view():\n    name = request.args['name']\n" +
-		"    files.drop(name)\n"
+	handler = "from flask import request\n\nfrom shop import files\n\n\n" +
+		"def view():\n    name = request.args['name']\n    files.drop(name)\n"
 	unsafeDrop = "import os\n\n\ndef drop(name):\n    os.remove('files/' + name)\n"
 	safeDrop   = "import os\n\n\ndef drop(name):\n    os.remove('files/' + os.path.basename(name))\n"
 )
@@ -41,11 +41,8 @@ func TestAnEditedHelperIsJudgedThroughItsUnchangedCallers(t *testing.T) {
 func TestIdentityOutlastsANewVariableAndAnArgument(t *testing.T) {
 	const start = "import requests\nfrom flask import request\n\n\ndef view():\n"
 	before := checkPasted(t, "a.py", start+"    requests.get(request.args['url'])\n").Findings
-	after := checkPasted(
-		t,
-		"a.py",
-		start+"    url = request.args.get(\"url\")\n    requests.get(url, timeout=5)\n",
-	).Findings
+	after := checkPasted(t, "a.py",
+		start+"    url = request.args.get(\"url\")\n    requests.get(url, timeout=5)\n").Findings
 	if len(before) != 1 || len(after) != 1 || before[0].Identity != after[0].Identity {
 		t.Errorf("%+v became %+v", before, after)
 	}
@@ -89,11 +86,8 @@ func TestInputIsFollowedExactly(t *testing.T) {
 		steps := rapid.SliceOfN(rapid.SampledFrom(keeping), 0, 8).Draw(r, "steps")
 		outlasts := rapid.Bool().Draw(r, "outlasts")
 		if !outlasts {
-			steps = slices.Insert(
-				steps,
-				rapid.IntRange(0, len(steps)).Draw(r, "at"),
-				rapid.SampledFrom(ending).Draw(r, "end"),
-			)
+			steps = slices.Insert(steps, rapid.IntRange(0, len(steps)).Draw(r, "at"),
+				rapid.SampledFrom(ending).Draw(r, "end"))
 		}
 		source := start + strings.Join(append(steps, "db.execute('SELECT a FROM t WHERE b = ' + v)"), "\n    ")
 		if found := checkPasted(t, "a.py", source).Findings; (audit.CountBlocking(found) == 1) != outlasts {
@@ -140,12 +134,8 @@ func TestTangledCodeIsFollowedOrNamed(t *testing.T) {
 		"calls":    start + " os.remove(f0(v))\n" + calls.String(),
 		"loops":    start + loops.String() + strings.Repeat(" ", 41) + "v += a\n os.remove(v)\n",
 	} {
-		if report := checkPasted(
-			t,
-			"a.py",
-			source,
-		); audit.CountBlocking(report.Findings) == 0 &&
-			len(report.Gaps) == 0 {
+		report := checkPasted(t, "a.py", source)
+		if audit.CountBlocking(report.Findings) == 0 && len(report.Gaps) == 0 {
 			t.Errorf("%s: %+v", name, report)
 		}
 	}

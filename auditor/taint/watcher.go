@@ -201,10 +201,8 @@ func (w *watcher) meets(condition string, u *use) bool {
 		return call.Receiver.IsOutside() || words.Has(shape.CallAt(u.at).Receiver.Text(), "file", "upload", "image") &&
 			u.value.Sort() == flow.TextSort
 	case "served": // ServeFile refuses a request whose own path climbs
-		return !slices.ContainsFunc(
-			u.value.Marks(),
-			func(m flow.Mark) bool { return strings.HasSuffix(m.ID, "URL.Path") },
-		)
+		return !slices.ContainsFunc(u.value.Marks(),
+			func(m flow.Mark) bool { return strings.HasSuffix(m.ID, "URL.Path") })
 	case "shell":
 		u.value, u.isProgram = w.commandOf(call, u.value)
 		return u.value != nil

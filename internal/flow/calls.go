@@ -18,19 +18,14 @@ func IsMutation(use Node) bool {
 	}
 	return use.Parent().Is(kind.AugmentedAssignment) && use.Role() == field.Left ||
 		words.OneOf(shape.CallTaking(use).Name, "heapq.heappush", "bisect.insort") ||
-		words.OneOf(
-			shape.MethodCalledOn(use).Method,
-			"append", "appendleft", "extend", "insert", "add", "update", "setdefault", "pop", "popleft", "popitem",
-			"remove", "discard", "clear", "sort", "reverse",
-		)
+		words.OneOf(shape.MethodCalledOn(use).Method, "append", "appendleft", "extend", "insert", "add", "update",
+			"setdefault", "pop", "popleft", "popitem", "remove", "discard", "clear", "sort", "reverse")
 }
 
 // IsFreshContainer reports whether the expression makes a mutable Python container.
 func IsFreshContainer(n Node) bool {
-	return n.Is(
-		kind.List, kind.Dictionary, kind.Set, kind.ListComprehension, kind.DictionaryComprehension,
-		kind.SetComprehension,
-	) ||
+	return n.Is(kind.List, kind.Dictionary, kind.Set, kind.ListComprehension, kind.DictionaryComprehension,
+		kind.SetComprehension) ||
 		shape.Calls(n, "list", "dict", "set", "bytearray", "collections.defaultdict", "collections.deque",
 			"collections.Counter", "collections.OrderedDict")
 }

@@ -32,11 +32,8 @@ func (m *Machine) membersOf(class Node) map[string]member {
 			members[name.Text()] = declared
 		}
 	}
-	body := cmp.Or(
-		class.Field(field.Body),
-		class.Field(field.Type).Child(0),
-		class.ChildOfKind(kind.FieldDeclarationList),
-	)
+	body := cmp.Or(class.Field(field.Body), class.Field(field.Type).Child(0),
+		class.ChildOfKind(kind.FieldDeclarationList))
 	position := 0
 	for n := range body.Children() {
 		if n.Is(kind.ExpressionStatement, kind.DecoratedDefinition) {
@@ -55,10 +52,8 @@ func (m *Machine) membersOf(class Node) map[string]member {
 		}
 		for _, name := range names {
 			position++
-			declare(
-				name,
-				member{nil, cmp.Or(n.Field(field.Value), n.Field(field.Right)), n.Field(field.Type), position},
-			)
+			declare(name,
+				member{nil, cmp.Or(n.Field(field.Value), n.Field(field.Right)), n.Field(field.Type), position})
 		}
 	}
 	if constructor := cmp.Or(members["__init__"], members["constructor"]).method; constructor != nil {
@@ -78,11 +73,8 @@ func (m *Machine) membersOf(class Node) map[string]member {
 
 // bases returns what a class extends, or what a Go struct embeds.
 func (m *Machine) bases(class Node) (all []*Value) {
-	list := cmp.Or(
-		class.Field(field.Superclasses),
-		class.ChildOfKind(kind.ClassHeritage),
-		class.Field(field.Type).Child(0),
-	)
+	list := cmp.Or(class.Field(field.Superclasses), class.ChildOfKind(kind.ClassHeritage),
+		class.Field(field.Type).Child(0))
 	for base := range list.Children() {
 		switch {
 		case base.Is(kind.ExtendsClause, kind.Subscript):

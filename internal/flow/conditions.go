@@ -126,17 +126,8 @@ func (m *Machine) IsVetted(mark Mark) bool { return m.vetted.of(mark.ID) != 0 }
 // vet notes a call that has just been run at some cost, if it is such a check.
 func (m *Machine) vet(function *syntax.Function, given, result *Value, cost int) {
 	const fewestLines, leastCost = 12, 100
-	isNamedSo := words.Has(
-		function.Name,
-		"validate",
-		"valid",
-		"verify",
-		"allowed",
-		"safe",
-		"sanitize",
-		"sanitise",
-		"clean",
-	)
+	isNamedSo := words.Has(function.Name, "validate", "valid", "verify", "allowed", "safe", "sanitize", "sanitise",
+		"clean")
 	if isNamedSo && function.Body.EndLine()-function.Body.Line() >= fewestLines ||
 		cost >= leastCost && (isNamedSo || result.sort == TruthSort) {
 		if given.IsOutside() {

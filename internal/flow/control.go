@@ -22,11 +22,8 @@ func IsYield(n Node) bool { return n.Is(kind.Yield, kind.YieldExpression) }
 
 // EndsProcess reports whether the node is a call that does not return.
 func EndsProcess(n Node) bool {
-	return shape.Calls(
-		n,
-		"sys.exit", "exit", "quit", "os._exit", "os.abort", "process.exit", "panic", "os.Exit", "log.Fatal",
-		"log.Fatalf", "log.Fatalln", "log.Panic", "log.Panicf",
-	)
+	return shape.Calls(n, "sys.exit", "exit", "quit", "os._exit", "os.abort", "process.exit", "panic", "os.Exit",
+		"log.Fatal", "log.Fatalf", "log.Fatalln", "log.Panic", "log.Panicf")
 }
 
 // Arms returns the blocks of an if statement, and whether one of them is an else.
@@ -189,11 +186,9 @@ func IsExpectedToRaise(n Node, classes ...string) bool {
 
 // IsConditional reports whether an if in the same function decides that the node runs.
 func IsConditional(n Node) bool {
-	choice := shape.Nearest(
-		n,
+	choice := shape.Nearest(n,
 		shape.OfKind(kind.IfStatement, kind.ConditionalExpression, kind.TernaryExpression, kind.MatchStatement,
-			kind.SwitchStatement, kind.ExpressionSwitchStatement),
-	)
+			kind.SwitchStatement, kind.ExpressionSwitchStatement))
 	return choice.Exists() && !choice.Field(field.Condition).Contains(n) &&
 		!strings.Contains(choice.Quote(), "__main__")
 }

@@ -284,7 +284,8 @@ func (m *Machine) arithmetic(operator string, left, right *Value, first, second 
 		return m.someOf(m.elements(left))
 	case operator == "*" && left.sort == TextSort:
 		return left.blurred()
-	case operator == "-" && (left.IsObject() || left.name == "set()"): // what is left of a set once the allowed are taken
+	case operator == "-" && (left.IsObject() || left.name == "set()"):
+		// What is left of a set once the allowed are taken.
 		return m.someOf(m.elements(left)).with(func(v *Value) { v.ifFalse = m.within(m.iterate(left), right) })
 	}
 	return anyNumber

@@ -44,48 +44,10 @@ func (m *Machine) foreignCall(function *Value, call *Invocation) *Value {
 
 // isReading reports whether a method of outside input is known to give that input, or a part of it.
 func isReading(method string) bool {
-	return words.Has(
-		method,
-		"get",
-		"getlist",
-		"getall",
-		"getone",
-		"getfirst",
-		"getvalue",
-		"read",
-		"readline",
-		"readlines",
-		"to",
-		"json",
-		"text",
-		"dict",
-		"dump",
-		"copy",
-		"clone",
-		"pop",
-		"shift",
-		"group",
-		"groups",
-		"groupdict",
-		"query",
-		"hostname",
-		"geturl",
-		"path",
-		"uri",
-		"open",
-		"buffer",
-		"value",
-		"values",
-		"next",
-		"filter",
-		"flat",
-		"concat",
-		"reverse",
-		"sort",
-		"call",
-		"args",
-		"arguments",
-	)
+	return words.Has(method, "get", "getlist", "getall", "getone", "getfirst", "getvalue", "read", "readline",
+		"readlines", "to", "json", "text", "dict", "dump", "copy", "clone", "pop", "shift", "group", "groups",
+		"groupdict", "query", "hostname", "geturl", "path", "uri", "open", "buffer", "value", "values", "next",
+		"filter", "flat", "concat", "reverse", "sort", "call", "args", "arguments")
 }
 
 // madeBy names a result after the library's function that gave it.
@@ -270,11 +232,8 @@ func (m *Machine) parsed(call *Invocation, first *Value) *Value {
 	if !m.isGo() {
 		m.known = m.known.and(proved)
 	}
-	if number, err := strconv.ParseFloat(
-		first.Text(),
-		64,
-	); first.exact && err == nil &&
-		number == float64(int(number)) {
+	number, err := strconv.ParseFloat(first.Text(), 64)
+	if first.exact && err == nil && number == float64(int(number)) {
 		return numberOf(number)
 	}
 	return &Value{sort: NumberSort, ifTrue: proved}
@@ -386,22 +345,8 @@ func (m *Machine) unseen(name string, call *Invocation) *Value {
 		m.known = m.known.and(doubt)
 	}
 	result := &Value{marks: unknown.marks, ifTrue: doubt.and(call.Receiver.vouches())}
-	if words.Has(
-		name,
-		"is",
-		"has",
-		"invalid",
-		"bad",
-		"forbidden",
-		"unsafe",
-		"blocked",
-		"denied",
-		"private",
-		"dangerous",
-		"validate",
-		"check",
-		"verify",
-	) {
+	if words.Has(name, "is", "has", "invalid", "bad", "forbidden", "unsafe", "blocked", "denied", "private",
+		"dangerous", "validate", "check", "verify") {
 		result.ifFalse = doubt
 	}
 	if isLookup(name) || !given.IsOutside() {
@@ -414,55 +359,11 @@ func (m *Machine) unseen(name string, call *Invocation) *Value {
 
 // isLookup reports whether a function's name says that its arguments choose its result, and are no part of it.
 func isLookup(name string) bool {
-	return words.Has(
-		name,
-		"get",
-		"find",
-		"fetch",
-		"query",
-		"filter",
-		"select",
-		"load",
-		"read",
-		"lookup",
-		"list",
-		"search",
-		"create",
-		"insert",
-		"update",
-		"delete",
-		"save",
-		"execute",
-		"exec",
-		"where",
-		"count",
-		"exists",
-		"is",
-		"has",
-		"open",
-		"send",
-		"post",
-		"request",
-		"authenticate",
-		"login",
-		"hash",
-		"sign",
-		"encrypt",
-		"generate",
-		"render",
-		"response",
-		"error",
-		"exception",
-		"json",
-		"status",
-		"first",
-		"all",
-		"run",
-		"verify",
-		"paginate",
-		"redirect",
-		"exclude",
-	)
+	return words.Has(name, "get", "find", "fetch", "query", "filter", "select", "load", "read", "lookup", "list",
+		"search", "create", "insert", "update", "delete", "save", "execute", "exec", "where", "count", "exists", "is",
+		"has", "open", "send", "post", "request", "authenticate", "login", "hash", "sign", "encrypt", "generate",
+		"render", "response", "error", "exception", "json", "status", "first", "all", "run", "verify", "paginate",
+		"redirect", "exclude")
 }
 
 // vouchesFor reports whether a call holds its argument to a schema, a signature or the rows of a table.

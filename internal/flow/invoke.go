@@ -176,13 +176,8 @@ func (m *Machine) apply(function *Value, call *Invocation) *Value {
 	case "<partial>":
 		whole := *call
 		whole.Receiver, whole.Method, whole.Args = nil, "", slices.Concat(maker.Args, call.Args)
-		whole.keywords, whole.values = slices.Concat(
-			call.keywords,
-			maker.keywords,
-		), slices.Concat(
-			call.values,
-			maker.values,
-		)
+		whole.keywords = slices.Concat(call.keywords, maker.keywords)
+		whole.values = slices.Concat(call.values, maker.values)
 		if m.fuel--; m.fuel > 0 && maker.Receiver.name != function.name {
 			return m.apply(maker.Receiver, &whole)
 		}
@@ -230,20 +225,8 @@ func (m *Machine) implementations(call *Invocation) (all []ref) {
 }
 
 func isCommonMethod(name string) bool {
-	return words.OneOf(
-		name,
-		"get",
-		"set",
-		"add",
-		"update",
-		"delete",
-		"execute",
-		"query",
-		"write",
-		"read",
-		"append",
-		"push",
-	)
+	return words.OneOf(name, "get", "set", "add", "update", "delete", "execute", "query", "write", "read", "append",
+		"push")
 }
 
 func (m *Machine) passesOutside(call *Invocation) bool {

@@ -83,10 +83,8 @@ func setsOrLeaves(n, name Node) bool {
 		arms, complete := Arms(n)
 		return complete && !slices.ContainsFunc(arms, lacks)
 	case kind.TryStatement:
-		return !shape.AnyChild(
-			n,
-			func(part Node) bool { return part.Is(kind.ExceptClause) && lacks(part.LastChild()) },
-		) &&
+		handlerLacks := func(part Node) bool { return part.Is(kind.ExceptClause) && lacks(part.LastChild()) }
+		return !shape.AnyChild(n, handlerLacks) &&
 			(!lacks(n.Child(0)) || !lacks(n.ChildOfKind(kind.ElseClause).LastChild()))
 	case kind.WithStatement:
 		return !lacks(n.LastChild())
@@ -214,10 +212,8 @@ func (l lackSearch) run(sound []graph.ID) Lack {
 		return Lack{Use: always, Certain: true}
 	}
 	for _, m := range meetings {
-		if m.Use = l.inevitableUse(
-			m.step,
-		); m.Use.Exists() &&
-			(!m.Cause.Is(kind.TryStatement) || expectsFailure(m.Lack)) {
+		m.Use = l.inevitableUse(m.step)
+		if m.Use.Exists() && (!m.Cause.Is(kind.TryStatement) || expectsFailure(m.Lack)) {
 			return m.Lack
 		}
 	}

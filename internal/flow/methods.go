@@ -26,18 +26,8 @@ func (m *Machine) method(call *Invocation) *Value {
 	}
 	// A library's object may give any of these names another meaning.
 	if v.name != "" && !v.IsObject() && !v.IsOutside() && v.sort != TextSort && len(v.marks) > 0 &&
-		!words.OneOf(
-			call.Method,
-			"then",
-			"catch",
-			"finally",
-			"includes",
-			"has",
-			"bind",
-			"format",
-			"startswith",
-			"startsWith",
-		) {
+		!words.OneOf(call.Method, "then", "catch", "finally", "includes", "has", "bind", "format", "startswith",
+			"startsWith") {
 		return nil
 	}
 	for _, family := range [...]func(*Invocation) *Value{
@@ -138,15 +128,7 @@ func (m *Machine) textMethod(call *Invocation) *Value {
 			v = v.Escaped(library.NotRooted | library.NotHosted)
 		}
 		return changed(strings.TrimSpace)
-	case "toString",
-		"String",
-		"getvalue",
-		"Bytes",
-		"encode",
-		"decode",
-		"as_posix",
-		"as_string",
-		"absolute",
+	case "toString", "String", "getvalue", "Bytes", "encode", "decode", "as_posix", "as_string", "absolute",
 		"expanduser":
 		if encoding, _ := first.Constant(); words.OneOf(encoding, "base64", "base64url", "hex") {
 			return m.asText(v).Escaped(library.Harmless).blurred()
@@ -276,10 +258,8 @@ func (m *Machine) changingMethod(call *Invocation) *Value {
 		return taken
 	case "remove", "discard":
 		return change(true, func(o *object) {
-			i := slices.IndexFunc(
-				o.items,
-				func(item *Value) bool { return item.exact && first.exact && item.equals(first) },
-			)
+			i := slices.IndexFunc(o.items,
+				func(item *Value) bool { return item.exact && first.exact && item.equals(first) })
 			if o.loose = o.loose || i < 0; i >= 0 && o.isList {
 				o.items = slices.Delete(o.items, i, i+1)
 			}

@@ -66,7 +66,8 @@ func (m *Machine) offered(unit *Unit, name string) *Value {
 			return v
 		}
 		others = offers.stars
-	} else if symbol := scope.Own(name); symbol != nil && (m.isPython() || symbol.Bindings[0].Kind != syntax.BindImport) {
+	} else if symbol := scope.Own(name); symbol != nil &&
+		(m.isPython() || symbol.Bindings[0].Kind != syntax.BindImport) {
 		return m.settled(symbol)
 	}
 	for _, module := range others {

@@ -113,20 +113,8 @@ func (m *Machine) unbound(name Node) *Value {
 }
 
 func isGoBuiltin(name string) bool {
-	return words.OneOf(
-		name,
-		"make",
-		"new",
-		"delete",
-		"copy",
-		"close",
-		"recover",
-		"error",
-		"any",
-		"byte",
-		"rune",
-		"bool",
-	)
+	return words.OneOf(name, "make", "new", "delete", "copy", "close", "recover", "error", "any", "byte", "rune",
+		"bool")
 }
 
 // beforehand evaluates, once, something that was set before the run began.

@@ -38,8 +38,8 @@ func (m *Machine) run(n Node) {
 	}
 	switch n.Kind() {
 	case kind.Block, kind.StatementBlock, kind.ElseClause, kind.FinallyClause, kind.LexicalDeclaration,
-		kind.VariableDeclaration, kind.VarDeclaration, kind.ConstDeclaration, kind.VarSpecList, kind.ExpressionStatement,
-		kind.GoStatement, kind.DeferStatement, kind.ExportStatement, kind.Error:
+		kind.VariableDeclaration, kind.VarDeclaration, kind.ConstDeclaration, kind.VarSpecList,
+		kind.ExpressionStatement, kind.GoStatement, kind.DeferStatement, kind.ExportStatement, kind.Error:
 		m.block(n)
 	case kind.IfStatement:
 		m.run(n.Field(field.Initializer))
@@ -84,8 +84,9 @@ func (m *Machine) run(n Node) {
 	case kind.DecoratedDefinition:
 		m.run(n.LastChild())
 	case kind.None, kind.FunctionDefinition, kind.FunctionDeclaration, kind.MethodDeclaration, kind.ImportStatement,
-		kind.ImportFromStatement, kind.ImportDeclaration, kind.TypeDeclaration, kind.ClassDeclaration, kind.ExportClause,
-		kind.InterfaceDeclaration, kind.TypeAliasDeclaration, kind.GlobalStatement, kind.NonlocalStatement:
+		kind.ImportFromStatement, kind.ImportDeclaration, kind.TypeDeclaration, kind.ClassDeclaration,
+		kind.ExportClause, kind.InterfaceDeclaration, kind.TypeAliasDeclaration, kind.GlobalStatement,
+		kind.NonlocalStatement:
 	default:
 		m.eval(n)
 	}

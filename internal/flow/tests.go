@@ -52,9 +52,8 @@ func (m *Machine) compare(operator string, left, right *Value) *Value {
 	}
 	if left.exact && right.exact && left.sort == right.sort && operator != "instanceof" {
 		order := cmp.Or(cmp.Compare(left.number, right.number), strings.Compare(left.text, right.text))
-		return truthOf(
-			order < 0 && operator[0] == '<' || order > 0 && operator[0] == '>' || order == 0 && len(operator) == 2,
-		)
+		return truthOf(order < 0 && operator[0] == '<' || order > 0 && operator[0] == '>' ||
+			order == 0 && len(operator) == 2)
 	}
 	if operator == "<=" && left.IsObject() { // a subset
 		return test(m.within(m.iterate(left), right), nil)

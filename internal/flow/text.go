@@ -19,15 +19,9 @@ func (m *Machine) asText(v *Value) *Value {
 	}
 	if all := m.objectsOf(v); len(all) == 1 && all[0].class.Exists() && m.isOutside(v) {
 		for _, name := range []string{"__str__", "toString", "String"} {
-			if declared, _, _ := m.lookUp(
-				all[0].class,
-				name,
-				0,
-			); declared.method != nil &&
-				!m.isRunning(declared.method) {
-				v = derivedText(
-					m.invoke(ref{function: declared.method, self: v}, &Invocation{Node: declared.method.Node}),
-				)
+			declared, _, _ := m.lookUp(all[0].class, name, 0)
+			if method := declared.method; method != nil && !m.isRunning(method) {
+				v = derivedText(m.invoke(ref{function: method, self: v}, &Invocation{Node: method.Node}))
 				break
 			}
 		}
@@ -328,7 +322,7 @@ func (m *Machine) replaced(text, old, replacement *Value, each bool) *Value {
 }
 
 func decoded(v *Value) *Value {
-	return derived(
-		v,
-	).eachMark(func(mark *Mark) { mark.escaped, mark.Before = mark.escaped&(library.Doubted|library.Mixed), "" })
+	return derived(v).eachMark(func(mark *Mark) {
+		mark.escaped, mark.Before = mark.escaped&(library.Doubted|library.Mixed), ""
+	})
 }

@@ -144,21 +144,15 @@ func (f *Facts) resultType(call shape.Call, depth int) Type {
 }
 
 func IsTextTransform(method string) bool {
-	return words.OneOf(
-		method,
-		"strip", "lstrip", "rstrip", "lower", "upper", "title", "capitalize", "casefold", "replace", "removeprefix",
-		"removesuffix", "format", "join", "zfill",
-	)
+	return words.OneOf(method, "strip", "lstrip", "rstrip", "lower", "upper", "title", "capitalize", "casefold",
+		"replace", "removeprefix", "removesuffix", "format", "join", "zfill")
 }
 
 // ElementType returns the type that a container's annotation gives its elements.
 func (f *Facts) ElementType(container Node) Type {
 	if bindings := BindingsOf(container); len(bindings) == 1 {
 		head, element := AnnotationParts(bindings[0].Type)
-		if words.OneOf(
-			head,
-			"list", "List", "Sequence", "Iterable", "set",
-		) {
+		if words.OneOf(head, "list", "List", "Sequence", "Iterable", "set") {
 			return typeNamed(element)
 		}
 	}
@@ -180,11 +174,8 @@ func (f *Facts) symbolType(name Node) Type {
 			switch given := f.bindingType(&b); {
 			case b.Kind == syntax.BindAugmented:
 				if agreed == IntegerType {
-					agreed = combinedType(
-						agreed,
-						strings.TrimSuffix(b.Declaration.Field(field.Operator).Text(), "="),
-						given,
-					)
+					agreed = combinedType(agreed, strings.TrimSuffix(b.Declaration.Field(field.Operator).Text(), "="),
+						given)
 				}
 			case i == 0:
 				agreed = given

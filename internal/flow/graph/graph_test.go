@@ -123,13 +123,8 @@ func TestWhatMayFollow(t *testing.T) {
 
 func TestWorkStaysInProportion(t *testing.T) {
 	const depth = 40
-	nested := "function f() {" + strings.Repeat(
-		"try { if (a()) return } finally {",
-		depth,
-	) + strings.Repeat(
-		"}",
-		depth+1,
-	)
+	nested := "function f() {" + strings.Repeat("try { if (a()) return } finally {", depth) +
+		strings.Repeat("}", depth+1)
 	g := graphOf(t, audit.JavaScript, nested)
 	if g.Explore(g.Entry(), func(Step, *State) bool { return true }) {
 		t.Errorf("finally clauses %d deep were laid out, in %d steps", depth, len(g.steps))

@@ -1,7 +1,6 @@
 package pymodules
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -56,9 +55,8 @@ func surveyOf(file *syntax.File) *survey {
 		generators:  map[syntax.Node]bool{},
 		returned:    map[syntax.Node][]syntax.Node{},
 	}
-	for n := range file.NodesOf(
-		kind.Call, kind.Attribute, kind.MatchStatement, kind.Yield, kind.ReturnStatement, kind.Decorator,
-	) {
+	for n := range file.NodesOf(kind.Call, kind.Attribute, kind.MatchStatement, kind.Yield, kind.ReturnStatement,
+		kind.Decorator) {
 		switch n.Kind() {
 		case kind.Call:
 			call, _ := n.AsCall()
@@ -199,12 +197,8 @@ func (s *survey) addCall(call syntax.Call) {
 
 // namesTest reports whether a function seems to tell what class its argument has.
 func namesTest(name string) bool {
-	return slices.ContainsFunc(
-		[]string{"is_", "_is_", "assertisinstance", "assert_isinstance"},
-		func(start string) bool {
-			return len(name) >= len(start) && strings.EqualFold(name[:len(start)], start)
-		},
-	)
+	starts := func(start string) bool { return len(name) >= len(start) && strings.EqualFold(name[:len(start)], start) }
+	return starts("is_") || starts("_is_") || starts("assertisinstance") || starts("assert_isinstance")
 }
 
 func (s *survey) addVars(call syntax.Call) {

@@ -80,17 +80,6 @@ func RouteOf(decorator Node) (path string, ok bool) {
 	call := CallAt(decorator.Child(0))
 	path, isLiteral := StringLiteral(call.Arg(0))
 	return path, isLiteral && (path == "" || path[0] == '/') && call.Receiver.Exists() &&
-		words.OneOf(
-			call.Method,
-			"route",
-			"api_route",
-			"websocket",
-			"get",
-			"post",
-			"put",
-			"patch",
-			"delete",
-			"head",
-			"options",
-		)
+		words.OneOf(call.Method, "route", "api_route", "websocket",
+			"get", "post", "put", "patch", "delete", "head", "options")
 }
