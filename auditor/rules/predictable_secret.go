@@ -128,7 +128,7 @@ func namesGivenTo(p *Pass, value Node) (names []string) {
 		returned = returned || up.Is(kind.ReturnStatement) ||
 			len(uses) > 0 && shape.StatementOf(uses[len(uses)-1]).Is(kind.ReturnStatement)
 		names = append(names, shape.LastName(name))
-		if up.Is(kind.Pair) { // one field of whatever holds it
+		if up.Is(kind.Pair, kind.KeyedElement) { // one field of whatever holds it
 			return names
 		}
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -90,7 +91,8 @@ func reportUnverified(p *Pass, at Node) {
 	for function != nil && function.Name == "" {
 		function = function.Parent
 	}
-	if flow.IsConditional(at) || function != nil && words.Has(function.Name, "insecure", "unverified") {
+	if flow.IsConditional(at) || function != nil && words.Has(function.Name, "insecure", "unverified") ||
+		words.HasAnyPrefix(path.Base(p.Path), "mock", "fake") {
 		note = note.doubted()
 	}
 	p.Report(at, note)

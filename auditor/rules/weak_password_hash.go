@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
@@ -60,7 +61,7 @@ var weakPasswordHash = &Rule{
 			return
 		}
 		// A client that signs in must send whatever digest the server asks for.
-		if named && (function == nil || keepsPasswords(function.Name) && !words.Has(function.Name, "legacy", "old")) {
+		if named && (function == nil || keepsPasswords(function.Name) && !isLegacy(p, function)) {
 			p.Report(call.Node, note)
 		} else if named || forPasswords {
 			p.Report(call.Node, note.doubted())
@@ -142,4 +143,12 @@ func hashesForProtocol(p *Pass, function *syntax.Function) bool {
 			"scramble", "handshake", "sid", "scram", "ntlm", "rfc", "xep",
 		)
 	})
+}
+
+// isLegacy reports whether a function's name, or the comment above it, says that it serves old records.
+func isLegacy(p *Pass, function *syntax.Function) bool {
+	const mostLines = 4
+	above := shape.CommentsIn(p.File, p.File.LineStart(max(function.FirstLine()-mostLines, 1)), function.Whole.Start())
+	return words.Has(function.Name, "legacy", "old") ||
+		slices.ContainsFunc(above, func(c syntax.Comment) bool { return strings.Contains(c.Text, "Deprecated:") })
 }

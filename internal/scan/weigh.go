@@ -37,7 +37,8 @@ func isNoise(finding health.Finding) bool {
 // discounted returns the finding as the report shows it.
 func discounted(finding health.Finding) health.Finding {
 	isMild := !finding.Ships() && isHarmlessAside(&finding) || isDocumentedExample(&finding) ||
-		isUnprovedPath(&finding) || isUnfilledScaffold(&finding)
+		isUnprovedPath(&finding) || isUnfilledScaffold(&finding) ||
+		finding.Rule == "undeclared-name" && !finding.Blocking // another script of the page may declare it
 	if isMild && finding.Severity.Rank() < audit.Low.Rank() {
 		finding.Severity = audit.Low
 	}
@@ -80,7 +81,8 @@ func isDocumentedExample(finding *health.Finding) bool {
 	}
 	return secrets.CouldBeMadeUp(finding.Finding) && (words.HasAnyPrefix(line, "* ", "//\t", ">>> ", "/// ") ||
 		words.HasAnyPrefix(line, "#", "//") && words.ContainsAny(line, "xample:", "e.g.") ||
-		words.Has(path.Dir(finding.Path), "example", "examples", "demo", "testing", "seeds", "schema", "openapi"))
+		words.ContainsAny(line, `"example":`, "for example") ||
+		words.Has(finding.Path, "sample", "example", "examples", "demo", "testing", "seeds", "schema", "openapi"))
 }
 
 // withoutEchoes lists a secret once, where it weighs most, and a fault that several callers reach once.

@@ -15,3 +15,8 @@ func newAPIKey() string {
 	rand.Read(b) // want "predictable"
 	return hex.EncodeToString(b)
 }
+
+func demo() {
+	apiKey := Record{Owner: rand.Int63()}
+	save(apiKey)
+}
