@@ -8,4 +8,4 @@ func store(password string, content []byte) {
 }
 
 // Deprecated: only old records use this.
-func hashStoredPassword(password string) { md5.Sum([]byte(password)) } // want advice "fast hash"
+func hashStoredPassword(password string) { sha256.Sum256([]byte(password)) } // want advice "fast hash"
