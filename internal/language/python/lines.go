@@ -47,19 +47,20 @@ func (b *phrasebook) parse(text []byte, limits treesitter.Limits) (treesitter.Tr
 	if w.lines = appendLines(w.lines[:0], w.Text); len(w.lines) == 0 {
 		return treesitter.Tree{}, errNotByLines
 	}
-	work, err := b.learn(b.lookUp(w.lines), limits)
-	if err != nil {
-		return treesitter.Tree{}, err
-	}
-	count := 1
-	for _, l := range w.lines {
-		count += len(l.phrase.nodes)
-	}
-	if count > limits.Nodes {
-		return treesitter.Tree{}, errNotByLines
+	count, left := 1, limits
+	for lines := range slices.Chunk(w.lines, linesAtOnce) {
+		if err := b.learn(lines, operandLevels, &left); err != nil {
+			return treesitter.Tree{}, err
+		}
+		for _, l := range lines {
+			count += len(l.phrase.nodes)
+		}
+		if count > limits.Nodes {
+			return treesitter.Tree{}, errNotByLines
+		}
 	}
 	nodes, err := nest(w.lines, w.Origins, count)
-	return treesitter.Tree{Nodes: nodes, Work: work}, err
+	return treesitter.Tree{Nodes: nodes, Work: limits.Work - left.Work}, err
 }
 
 func appendLines(lines []line, text []byte) []line {

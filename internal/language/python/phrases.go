@@ -18,6 +18,12 @@ const (
 	longestPhrase = 48
 	// mostPhraseNodes bounds the phrasebook, at 20 bytes each. A full one starts again.
 	mostPhraseNodes = 250_000
+	// These bound the memory that lines take while they are in parts.
+	operandLevels   = 6
+	longestOutlined = 64 << 10
+	linesAtOnce     = 1024
+	// deepestSample leaves half of the depth for the blocks around a line.
+	deepestSample = syntax.MaxTreeDepth / 2 / operandLevels
 )
 
 // errNotByLines means that the text must be parsed as a whole.
@@ -58,29 +64,63 @@ func (b *phrasebook) lookUp(lines []line) (fresh []line) {
 	return fresh
 }
 
-// learn has tree-sitter parse the lines, a sample of them at a time, and returns the work that it took.
-func (b *phrasebook) learn(fresh []line, limits treesitter.Limits) (work int, err error) {
+// learn gives each line its phrase, and takes the work from the limits. A new line is put together from
+// its outline and its operands, which are learnt in the same way, so many levels deep.
+func (b *phrasebook) learn(lines []line, levels int, limits *treesitter.Limits) error {
+	var plain, composed, parts []line
+	var ends []int // of each composed line's parts: its operands, then its outline
+	for _, l := range b.lookUp(lines) {
+		first := len(parts)
+		if levels > 1 && len(l.key) <= longestOutlined {
+			parts = operandsOf(l, parts)
+		}
+		if len(parts) == first {
+			plain = append(plain, l)
+			continue
+		}
+		parts = append(parts, outlineOf(l, parts[first:]))
+		composed, ends = append(composed, l), append(ends, len(parts))
+	}
+	if err := b.parseLines(plain, limits); err != nil || len(composed) == 0 {
+		return err
+	}
+	if err := b.learn(parts, levels-1, limits); err != nil {
+		return err
+	}
+	first := 0
+	for i, end := range ends {
+		whole, ok := filled(parts[end-1].phrase, parts[first:end-1])
+		if !ok {
+			return errNotByLines
+		}
+		*composed[i].phrase, first = whole, end
+	}
+	b.keep(composed)
+	return nil
+}
+
+// parseLines has tree-sitter parse the lines, a sample of them at a time.
+func (b *phrasebook) parseLines(fresh []line, limits *treesitter.Limits) error {
 	for len(fresh) > 0 {
 		sample, count := make([]byte, 0, min(64*len(fresh), 2*pieceBytes)), 0
 		for ; count < len(fresh) && len(sample) < pieceBytes; count++ {
 			if fresh[count].isAmbiguous() {
-				return 0, errNotByLines
+				return errNotByLines
 			}
 			sample = fresh[count].appendWhole(sample)
 		}
-		tree, err := grammar.Parse(sample, limits)
-		// Half of the depth is left for the blocks around a line.
-		if err != nil || tree.Nodes[0].Flags&treesitter.HasError != 0 || tree.Depth > syntax.MaxTreeDepth/2 {
-			return 0, errNotByLines
+		tree, err := grammar.Parse(sample, *limits)
+		if err != nil || tree.Nodes[0].Flags&treesitter.HasError != 0 || tree.Depth > deepestSample {
+			return errNotByLines
 		}
 		if !cutPhrases(fresh[:count], tree.Nodes) {
-			return 0, errNotByLines
+			return errNotByLines
 		}
 		b.keep(fresh[:count])
-		fresh, work = fresh[count:], work+tree.Work
+		fresh = fresh[count:]
 		limits.Work, limits.Nodes = max(limits.Work-tree.Work, 0), limits.Nodes-len(tree.Nodes)
 	}
-	return work, nil
+	return nil
 }
 
 // isAmbiguous is true of `a, lambda: b`, which the grammar may take for an annotation, depending on what comes before.
@@ -102,10 +142,10 @@ func (l line) isAmbiguous() bool {
 
 // appendWhole writes the line with the least around it that makes a whole statement.
 func (l line) appendWhole(sample []byte) []byte {
-	before, body, after := "", "\n pass", ""
+	before, body, after := "", " pass", ""
 	switch keyword := keywordOf(l.key); {
 	case l.isCase():
-		before, body = "match x:\n", "\n  pass"
+		before = "match x:\n"
 	case l.key[0] == '@':
 		after = "\nclass x:pass"
 	case keyword == "match":

@@ -70,7 +70,7 @@ func (a *abridger) abridge(source []byte, from int) {
 		switch c := source[a.at]; {
 		case c <= ' ':
 			a.blanks()
-		case c == '"' || c == '\'':
+		case isQuote(c):
 			a.quoted()
 		case words.IsWordByte(c):
 			a.word()
@@ -138,7 +138,7 @@ func (a *abridger) word() {
 		end++
 	}
 	word := a.source[a.at:end]
-	beforeQuote := end < len(a.source) && (a.source[end] == '"' || a.source[end] == '\'')
+	beforeQuote := end < len(a.source) && isQuote(a.source[end])
 	switch {
 	case beforeQuote && bytes.ContainsAny(word, "fF"): // its fields may hold more strings
 		line, _, _ := bytes.Cut(a.source[a.at:], []byte("\n"))
