@@ -26,14 +26,16 @@ func callFindings(in language.Parsed, file *syntax.File) []audit.Finding {
 	if lowered := file.Lowered(); lowered != nil {
 		file = lowered.File
 	}
-	for n := range file.Nodes() {
+	for n := range file.NodesOf(
+		kind.Identifier, kind.ShorthandPropertyIdentifier, kind.Call, kind.CallExpression, kind.NewExpression,
+		kind.Attribute, kind.MemberExpression, kind.SelectorExpression, kind.Subscript, kind.SubscriptExpression,
+		kind.CompositeLiteral,
+	) {
 		switch n.Kind() {
 		case kind.Identifier, kind.ShorthandPropertyIdentifier:
 			if n.IsUse() {
 				s.reference(n)
 			}
-		case kind.Attribute, kind.MemberExpression, kind.SelectorExpression, kind.Subscript, kind.SubscriptExpression:
-			s.reference(n)
 		case kind.Call, kind.CallExpression, kind.NewExpression:
 			call, _ := n.AsCall()
 			s.call(call)
@@ -42,6 +44,8 @@ func callFindings(in language.Parsed, file *syntax.File) []audit.Finding {
 			if n.Field(field.Body).ChildCount() > 0 {
 				s.call(syntax.Call{Node: n, Callee: n.Field(field.Type)})
 			}
+		default:
+			s.reference(n)
 		}
 	}
 	s.reexports(file)
@@ -100,7 +104,7 @@ func (s *search) reference(n syntax.Node) {
 	if role := n.Role(); role == field.Function || role == field.Object || role == field.Constructor {
 		return // the call or the attribute around it is judged
 	}
-	if goesNoFurther(n) {
+	if goesNoFurther(n) || n.Parent().Kind() == kind.Subscript {
 		return // which spares working out what most expressions are
 	}
 	for _, name := range n.Names() {

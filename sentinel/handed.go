@@ -47,6 +47,8 @@ func goesNoFurther(n syntax.Node) bool {
 		kind.UnaryExpression, kind.BinaryOperator, kind.ExpressionStatement, kind.AssertStatement,
 		kind.DeleteStatement, kind.DottedName, kind.Interpolation, kind.TemplateSubstitution:
 		return true
+	case kind.Assignment, kind.AugmentedAssignment, kind.AssignmentExpression:
+		return n.Role() == field.Left
 	}
 	return n.Role() == field.Condition
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"database/sql"
 	"os"
@@ -117,7 +118,10 @@ func TestRowsAndFilesAgreeAfterAnyHistory(t *testing.T) {
 				must(t, s.Save(t.Context(), record))
 				kept = append(kept, n)
 			case 1: // killed after the commit
-				must(t, s.write(t.Context(), func(tx *sql.Tx) error { return s.insert(tx, &record) }))
+				must(
+					t,
+					s.write(t.Context(), func(tx *sql.Tx) error { return s.insert(tx, &record, new(bytes.Buffer)) }),
+				)
 				kept = append(kept, n)
 			case 2: // killed before it
 				must(t, s.stage(record.ID, []byte("{")))

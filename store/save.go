@@ -26,8 +26,9 @@ func (s *Store) save(ctx context.Context, produce func(*sql.Tx) ([]audit.Record,
 		if err != nil {
 			return err
 		}
+		var document bytes.Buffer
 		for i := range records {
-			if err := s.insert(tx, &records[i]); err != nil {
+			if err := s.insert(tx, &records[i], &document); err != nil {
 				return err
 			}
 			staged = append(staged, records[i].ID)
@@ -48,12 +49,13 @@ func (s *Store) save(ctx context.Context, produce func(*sql.Tx) ([]audit.Record,
 	return nil
 }
 
-func (s *Store) insert(tx *sql.Tx, r *audit.Record) error {
+// insert overwrites document.
+func (s *Store) insert(tx *sql.Tx, r *audit.Record, document *bytes.Buffer) error {
 	if r.ID == "" || strings.Trim(r.ID, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
 		return fmt.Errorf("the id %q cannot name a file", r.ID)
 	}
-	var document bytes.Buffer
-	encoder := json.NewEncoder(&document)
+	document.Reset()
+	encoder := json.NewEncoder(document)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(r); err != nil {
 		return err
@@ -67,11 +69,11 @@ func (s *Store) insert(tx *sql.Tx, r *audit.Record) error {
 func insertRow(tx *sql.Tx, r *audit.Record, document []byte) error {
 	otherPaths, blockedPaths, rejectedBy := listsOf(r)
 	const insert = `INSERT INTO audits (` + summaryColumns + `, blocked_paths, record)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS TEXT))`
 	_, err := tx.Exec(insert,
 		r.ID, r.Timestamp.UnixMicro(), string(r.Status), r.Category, r.Project, taskKey(r.Name), r.Path,
 		string(r.Language), r.Model, r.Attempt, len(r.Findings), audit.CountBlocking(r.Findings), ruleNames(r.Findings),
-		r.DurationMS, r.Branch, r.Client, otherPaths, rejectedBy, blockedPaths, string(document))
+		r.DurationMS, r.Branch, r.Client, otherPaths, rejectedBy, blockedPaths, document)
 	return err
 }
 

@@ -90,7 +90,8 @@ func (g *Gate) AuditAll(ctx context.Context, terms Request, inputs []Input, emit
 			if place+lookAhead < len(inputs) {
 				work <- place + lookAhead
 			}
-			if terms.Task.Name == "" && (len(batch) == recordBatch || g.model != nil) {
+			// The last batches are short, since nothing else is left to do while the very last is written.
+			if terms.Task.Name == "" && (len(batch) >= min(recordBatch, 2*(len(inputs)-place)) || g.model != nil) {
 				if err := g.publish(ctx, batch, emit); err != nil {
 					return err
 				}

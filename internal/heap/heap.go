@@ -31,16 +31,23 @@ func Pace() {
 // ExpectBulk readies a paced heap for going through many files.
 func ExpectBulk() {
 	if headroom.CompareAndSwap(usualHeadroom, bulkHeadroom) {
+		debug.SetGCPercent(-1) // or the room itself would start one collection, and shorten the next
 		askForHugePages(bulkHeadroom + usualHeadroom)
 		runtime.GC() // hands that room back to the heap, before anything lives in it
+		setPace()
 	}
 }
 
-// keepPace lets the heap grow by the headroom, or by half once that is more. It runs again after each collection.
+// keepPace sets the pace now, and again after each collection.
 func keepPace() {
+	setPace()
+	runtime.AddCleanup(new(*byte), func(pace func()) { pace() }, keepPace)
+}
+
+// setPace lets the heap grow by the headroom, or by half once that is more.
+func setPace() {
 	const smallestHeap = 4 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetGCPercent(max(50, int(100*headroom.Load()/max(live[0].Value.Uint64(), smallestHeap))))
-	runtime.AddCleanup(new(*byte), func(pace func()) { pace() }, keepPace)
 }

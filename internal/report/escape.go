@@ -23,11 +23,29 @@ func Printable(text string) string {
 
 // OneLine is Printable for text that must not start a line of its own.
 func OneLine(text string) string {
+	if isPlainLine(text) {
+		return text
+	}
 	return strings.Join(strings.Fields(Printable(text)), " ")
+}
+
+// isPlainLine holds for words of printable ASCII with one space between them.
+func isPlainLine(text string) bool {
+	previous := byte(' ')
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || (c-' ')|(previous-' ') == 0 {
+			return false
+		}
+		previous = c
+	}
+	return previous != ' '
 }
 
 // Shorten cuts text to at most limit characters, and marks the cut.
 func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
 	count, cut := 0, 0
 	for at := range text {
 		if count++; count == limit {

@@ -87,7 +87,11 @@ func windowAround(text string, at int) window {
 // holdsToken reports whether some word could be a generated token: long with a
 // digit, or very long with a capital.
 func holdsToken(text string) bool {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r > 127 || !isTokenByte(byte(r)) }) {
+	for start, end := 0, 0; start < len(text); start = end + 1 {
+		for end = start; end < len(text) && isTokenByte(text[end]); {
+			end++
+		}
+		word := text[start:end]
 		if len(word) < 10 || len(word) > longestToken {
 			continue
 		}

@@ -16,14 +16,14 @@ type keyword struct {
 // keywordIndex finds keywords by their first bytes. Unlike an Aho-Corasick
 // trie it takes microseconds to build, which every start of the program pays.
 type keywordIndex struct {
-	// thirds has a bit for each third byte that a keyword of the slot has.
-	thirds   [1 << 12]uint32
-	bucketOf [1 << 12]uint8
+	// starts has a bit for each three bytes that a keyword starts with.
+	starts   [1 << 10]uint32
+	bucketOf [1 << 10]uint8
 	buckets  [][]keyword
 }
 
-// slot folds letter case away.
-func slot(first, second byte) int { return int(first&0x1f)<<7 | int(second&0x5f) }
+// slot and bit fold letter case away.
+func slot(first, second byte) uint32 { return uint32(first&0x1f)<<5 | uint32(second&0x1f) }
 
 func bit(third byte) uint32 { return 1 << (third & 0x1f) }
 
@@ -33,9 +33,9 @@ var index = sync.OnceValue(func() *keywordIndex {
 		for _, word := range p.keywords {
 			at := slot(word[0], word[1])
 			if len(word) > 2 {
-				ix.thirds[at] |= bit(word[2])
+				ix.starts[at] |= bit(word[2])
 			} else {
-				ix.thirds[at] = math.MaxUint32
+				ix.starts[at] = math.MaxUint32
 			}
 			bucket := &ix.bucketOf[at]
 			if *bucket == 0 {
@@ -52,12 +52,8 @@ var index = sync.OnceValue(func() *keywordIndex {
 func keywordHits(text string) iter.Seq2[int, *pattern] {
 	return func(yield func(int, *pattern) bool) {
 		ix := index()
-		for at := 0; at+2 < len(text); at++ {
-			pair := slot(text[at], text[at+1])
-			if ix.thirds[pair]&bit(text[at+2]) == 0 {
-				continue
-			}
-			for _, k := range ix.buckets[ix.bucketOf[pair]] {
+		for at := ix.next(text, 0); at < len(text); at = ix.next(text, at+1) {
+			for _, k := range ix.buckets[ix.bucketOf[slot(text[at], text[at+1])]] {
 				end := at + len(k.word)
 				if end <= len(text) && text[end-1]|0x20 == k.word[len(k.word)-1]|0x20 &&
 					strings.EqualFold(text[at:end], k.word) && !yield(at, k.pattern) {
@@ -66,4 +62,21 @@ func keywordHits(text string) iter.Seq2[int, *pattern] {
 			}
 		}
 	}
+}
+
+// next returns the first offset from at on where a keyword may start, or the text's length.
+//
+//go:noinline
+func (ix *keywordIndex) next(text string, at int) int {
+	if at+2 >= len(text) {
+		return len(text)
+	}
+	pair := slot(text[at], text[at+1])
+	for i, c := range []byte(text[at+2:]) {
+		if ix.starts[pair%(1<<10)]&bit(c) != 0 {
+			return at + i
+		}
+		pair = pair<<5 | uint32(c&0x1f)
+	}
+	return len(text)
 }

@@ -16,9 +16,11 @@ type Call struct {
 	arguments Node
 }
 
+var callKinds = []kind.Kind{kind.Call, kind.CallExpression, kind.NewExpression}
+
 // AsCall returns the node as a call, if it is one.
 func (n Node) AsCall() (Call, bool) {
-	if k := n.Kind(); k != kind.Call && k != kind.CallExpression && k != kind.NewExpression {
+	if !n.Is(callKinds...) {
 		return Call{}, false
 	}
 	return Call{n, n.Child(0), n.Field(field.Arguments)}, true
@@ -35,8 +37,8 @@ func (n Node) Maker() (Call, bool) {
 // Calls yields the file's calls in source order, outer ones first.
 func (f *File) Calls() iter.Seq[Call] {
 	return func(yield func(Call) bool) {
-		for n := range f.Nodes() {
-			if call, ok := n.AsCall(); ok && !yield(call) {
+		for n := range f.NodesOf(callKinds...) {
+			if call, _ := n.AsCall(); !yield(call) {
 				return
 			}
 		}

@@ -47,8 +47,8 @@ func (f *Function) LastLine() int { return f.Whole.EndLine() }
 func (f *File) Functions() []*Function {
 	f.functionsOnce.Do(func() {
 		var open *Function
-		for n := range f.Nodes() {
-			if !n.IsFunction() || !n.Field(field.Body).Exists() {
+		for n := range f.NodesOf(functionKinds...) {
+			if !n.Field(field.Body).Exists() {
 				continue
 			}
 			for open != nil && !open.Node.Contains(n) {
@@ -61,21 +61,20 @@ func (f *File) Functions() []*Function {
 	return f.functions
 }
 
-// IsFunction reports whether the node is a function, method or lambda.
-func (n Node) IsFunction() bool {
-	switch n.Kind() {
-	case kind.FunctionDefinition, kind.Lambda, kind.FunctionDeclaration, kind.GeneratorFunctionDeclaration,
-		kind.FunctionExpression, kind.GeneratorFunction, kind.ArrowFunction, kind.MethodDefinition,
-		kind.MethodDeclaration, kind.FuncLiteral:
-		return true
-	}
-	return false
+var functionKinds = []kind.Kind{
+	kind.FunctionDefinition, kind.Lambda, kind.FunctionDeclaration, kind.GeneratorFunctionDeclaration,
+	kind.FunctionExpression, kind.GeneratorFunction, kind.ArrowFunction, kind.MethodDefinition,
+	kind.MethodDeclaration, kind.FuncLiteral,
 }
+
+// IsFunction reports whether the node is a function, method or lambda.
+func (n Node) IsFunction() bool { return n.Is(functionKinds...) }
 
 func newFunction(n Node, parent *Function) *Function {
 	whole, name := declarationOf(n)
+	room := slices.Grow([]Parameter(nil), n.Field(field.Parameters).ChildCount())
 	function := &Function{
-		Node: n, Whole: whole, Name: PropertyName(name), Parameters: slices.Collect(ParametersOf(n)),
+		Node: n, Whole: whole, Name: PropertyName(name), Parameters: slices.AppendSeq(room, ParametersOf(n)),
 		Result: cmp.Or(n.Field(field.ReturnType), n.Field(field.Result)), Body: n.Field(field.Body),
 		Async: n.HasToken("async"), Parent: parent,
 	}

@@ -31,6 +31,14 @@ func (n Node) raw() *treesitter.Node {
 	return &n.file.nodes[n.index]
 }
 
+// below returns the file's nodes, and the indices between which the node's descendants lie.
+func (n Node) below() (nodes []treesitter.Node, first, after uint32) {
+	if n.file == nil {
+		return nil, 0, 0
+	}
+	return n.file.nodes, n.index + 1, n.file.nodes[n.index].After
+}
+
 // Exists reports whether the node is not absent.
 func (n Node) Exists() bool { return n.file != nil }
 
@@ -143,19 +151,22 @@ func (n Node) ChildCount() int {
 
 // Child returns the child at position i, counted from 0.
 func (n Node) Child(i int) Node {
-	for child := range n.Children() {
-		if i == 0 {
-			return child
+	for nodes, at, after := n.below(); at < after; at = nodes[at].After {
+		if nodes[at].Kind != kind.Token {
+			if i--; i == -1 {
+				return Node{n.file, at}
+			}
 		}
-		i--
 	}
 	return Node{}
 }
 
 // LastChild returns the node's last child.
 func (n Node) LastChild() (last Node) {
-	for child := range n.Children() {
-		last = child
+	for nodes, at, after := n.below(); at < after; at = nodes[at].After {
+		if nodes[at].Kind != kind.Token {
+			last = Node{n.file, at}
+		}
 	}
 	return last
 }
@@ -172,9 +183,9 @@ func (n Node) ChildOfKind(kinds ...kind.Kind) Node {
 
 // Field returns the first child or token that fills f.
 func (n Node) Field(f field.ID) Node {
-	for part := range n.Parts() {
-		if part.Role() == f {
-			return part
+	for nodes, at, after := n.below(); at < after; at = nodes[at].After {
+		if nodes[at].Field == f {
+			return Node{n.file, at}
 		}
 	}
 	return Node{}
@@ -257,11 +268,12 @@ func (n Node) Descendants() iter.Seq[Node] {
 // Walk visits the node and everything below it, in source order, and skips
 // what lies below a node for which enter returns false. It does not recurse.
 func (n Node) Walk(enter func(Node) bool) {
-	for i, after := n.index, n.raw().After; i < after; {
-		if at := (Node{n.file, i}); at.Kind() == kind.Token || enter(at) {
-			i++
+	nodes, _, after := n.below()
+	for at := n.index; at < after; {
+		if nodes[at].Kind == kind.Token || enter(Node{n.file, at}) {
+			at++
 		} else {
-			i = at.raw().After
+			at = nodes[at].After
 		}
 	}
 }

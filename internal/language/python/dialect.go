@@ -41,7 +41,9 @@ func (dialect) Build(b *syntax.Builder) error {
 	if err != nil && len(b.Errors) > 0 {
 		return fmt.Errorf("%w, and mend line %d: %s", err, b.LineAt(b.Errors[0].Offset), b.Errors[0].Message)
 	}
-	restoreKinds(b)
+	if err == nil {
+		restoreKinds(b)
+	}
 	return err
 }
 
@@ -58,8 +60,8 @@ func parse(b *syntax.Builder, text []byte) error {
 
 // restoreKinds undoes the two respellings of pylex that change a node's kind.
 func restoreKinds(b *syntax.Builder) {
-	for i := range b.NodeCount() {
-		switch n := b.NodeAt(i); n.Kind() {
+	for n := range b.NodesOf(kind.Integer, kind.UnaryOperator) {
+		switch n.Kind() {
 		case kind.Integer: // a name in an annotation that the grammar would misread
 			if n.Start() < len(b.Source) && b.Source[n.Start()] > '9' {
 				b.Relabel(n, kind.Identifier)

@@ -2,8 +2,6 @@ package python
 
 import (
 	"bytes"
-	"slices"
-	"sort"
 
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/treesitter"
@@ -150,68 +148,46 @@ func outlineOf(l line, operands []line) line {
 	return line{key: append(key, l.key[at:]...)}
 }
 
-// place is where an operand goes in its outline, with how far that moves what follows.
-type place struct{ offset, index, moreBytes, moreNodes uint32 }
-
 // filled returns the outline's phrase with the operands' nodes in place of their names, unless it lacks a name.
 func filled(outline *phrase, operands []line) (_ phrase, ok bool) {
-	places := placesOf(outline, operands)
-	if places == nil {
-		return phrase{}, false
-	}
-	offsetOf := func(offset uint32) uint32 {
-		last := sort.Search(len(places), func(i int) bool { return places[i].offset > offset }) - 1
-		return offset - outline.offset + places[last].moreBytes
-	}
-	indexOf := func(index uint32) uint32 {
-		last := sort.Search(len(places), func(i int) bool { return places[i].index > index }) - 1
-		return index - outline.index + 1 + places[last].moreNodes
-	}
-	nodes := make([]treesitter.Node, 0, len(outline.nodes)+int(places[len(places)-1].moreNodes))
-	next := 0
-	for i, n := range outline.nodes {
-		if n.Start, n.End, n.After = offsetOf(n.Start), offsetOf(n.End), indexOf(n.After); n.Parent < outline.index {
-			n.Parent = 0
-		} else {
-			n.Parent = indexOf(n.Parent)
-		}
-		if next < len(operands) && outline.index+uint32(i)+1 == places[next+1].index {
-			nodes, next = appendOperand(nodes, operands[next].phrase, n), next+1
-		} else {
-			nodes = append(nodes, n)
-		}
-	}
-	return phrase{nodes: nodes, index: 1}, true
-}
-
-// placesOf returns the outline's start, and then the end of each operand's name.
-func placesOf(outline *phrase, operands []line) []place {
-	places, i := make([]place, 1, len(operands)+1), 0
+	count := len(outline.nodes)
 	for _, operand := range operands {
-		last, inner := places[len(places)-1], operand.phrase.nodes
-		start := outline.offset + operand.start - last.moreBytes
-		ahead := slices.IndexFunc(outline.nodes[i:], func(n treesitter.Node) bool {
-			return n.Start == start && n.Kind == kind.Identifier
-		})
-		if ahead < 0 || inner[0].Kind != kind.ExpressionStatement {
-			return nil
+		if operand.phrase.nodes[0].Kind != kind.ExpressionStatement {
+			return phrase{}, false
 		}
-		i += ahead + 1
-		places = append(places, place{
-			offset: start + 1, index: outline.index + uint32(i),
-			moreBytes: last.moreBytes + uint32(len(operand.key)-1), moreNodes: last.moreNodes + uint32(len(inner)-2),
-		})
+		count += len(operand.phrase.nodes) - 2 // its statement and its name go
 	}
-	return places
+	// The nodes count from 1, so that a parent of 0 lies outside the line. A shift may wrap, and so move back.
+	nodes := make([]treesitter.Node, 1, 1+count)
+	shift, byteShift, parent := 1-outline.index, -outline.offset, uint32(0)
+	for _, n := range outline.nodes {
+		for parent != 0 && int(nodes[parent].After) <= len(nodes) {
+			parent = nodes[parent].Parent
+		}
+		n.Start, n.End, n.Parent, n.After = n.Start+byteShift, n.End+byteShift, parent, n.After+shift
+		if len(operands) == 0 || n.Start != operands[0].start || n.Kind != kind.Identifier {
+			parent, nodes = uint32(len(nodes)), append(nodes, n)
+			continue
+		}
+		nodes = appendOperand(nodes, operands[0].phrase, n)
+		more, moreBytes := uint32(len(nodes))-n.After, uint32(len(operands[0].key)-1)
+		for up := parent; up != 0; up = nodes[up].Parent {
+			nodes[up].After += more
+			nodes[up].End += moreBytes
+		}
+		shift, byteShift, operands = shift+more, byteShift+moreBytes, operands[1:]
+	}
+	return phrase{nodes: nodes[1:], index: 1}, len(operands) == 0
 }
 
 // appendOperand adds the expression in an operand's statement, in the place of a name.
 func appendOperand(nodes []treesitter.Node, operand *phrase, name treesitter.Node) []treesitter.Node {
 	first := len(nodes)
-	moreBytes, moreNodes := name.Start-operand.offset, uint32(first)-operand.index // they may wrap, and so move back
-	for _, n := range operand.nodes[1:] {
-		n.Start, n.End, n.Parent, n.After = n.Start+moreBytes, n.End+moreBytes, n.Parent+moreNodes, n.After+moreNodes
-		nodes = append(nodes, n)
+	shift, byteShift := uint32(first)-(operand.index+1), name.Start-operand.offset
+	nodes = append(nodes, operand.nodes[1:]...)
+	for i := first; i < len(nodes); i++ {
+		n := &nodes[i]
+		n.Start, n.End, n.Parent, n.After = n.Start+byteShift, n.End+byteShift, n.Parent+shift, n.After+shift
 	}
 	nodes[first].Parent, nodes[first].Field = name.Parent, name.Field
 	return nodes

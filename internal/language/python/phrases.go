@@ -30,7 +30,7 @@ const (
 var errNotByLines = errors.New("the text cannot be parsed line by line")
 
 // phrasebook keeps the nodes that tree-sitter gave for lines of abridged Python.
-// With its names gone, nine lines in ten have been seen before.
+// With its names gone, most lines have been seen before.
 type phrasebook struct {
 	mu     sync.RWMutex
 	byLine map[string]*phrase
@@ -203,30 +203,31 @@ func cutPhrases(lines []line, nodes []treesitter.Node) bool {
 		case l.opensBlock(), follows != kind.None && follows != kind.FinallyClause && follows != kind.ClassDefinition:
 			return false
 		}
-		l.phrase.nodes, l.phrase.index = nodes[first:i], uint32(first)
+		if l.phrase.nodes, l.phrase.index = nodes[first:i], uint32(first); l.isShort() {
+			l.phrase.nodes = slices.Clone(l.phrase.nodes) // it is kept, and the rest of the sample is not
+		}
 	}
 	return true
 }
 
-// keep copies the short lines' phrases, so that the rest of their sample can be freed.
+// keep puts the short lines' phrases in the book.
 func (b *phrasebook) keep(lines []line) {
-	lines = slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return len(l.key) > longestPhrase })
 	count := 0
-	var keys strings.Builder
 	for _, l := range lines {
-		count += len(l.phrase.nodes)
-		keys.Write(l.key)
+		if l.isShort() {
+			count += len(l.phrase.nodes)
+		}
 	}
-	kept, nodes, text := make([]phrase, len(lines)), make([]treesitter.Node, 0, count), keys.String()
-
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.nodes += count; b.byLine == nil || b.nodes > mostPhraseNodes {
 		b.byLine, b.nodes = map[string]*phrase{}, count
 	}
-	for i, l := range lines {
-		nodes = append(nodes[len(nodes):], l.phrase.nodes...)
-		kept[i] = phrase{nodes, l.phrase.index, l.phrase.offset}
-		b.byLine[text[:len(l.key)]], text = &kept[i], text[len(l.key):]
+	for _, l := range lines {
+		if l.isShort() {
+			b.byLine[string(l.key)] = l.phrase
+		}
 	}
 }
+
+func (l line) isShort() bool { return len(l.key) <= longestPhrase }
