@@ -147,9 +147,12 @@ type State struct {
 	Cause Node
 }
 
+// visit is a step with its State, stored as a step is.
 type visit struct {
-	id    ID
-	state State
+	id ID
+	// cause is one more than the node's index, or 0 for no node.
+	cause int32
+	mode  uint8
 }
 
 // Explore follows every way from some steps, nearest first, and calls enter once for each step and mode. enter may
@@ -163,9 +166,11 @@ func (g *Graph) Explore(from []ID, enter func(Step, *State) bool) (complete bool
 	file, done := g.top.File(), 0
 	var state State
 	for ; done < len(g.queue) && done < g.fuel; done++ {
-		id := g.queue[done].id
-		s := &g.steps[id]
-		if state = g.queue[done].state; enter(Step{s.kind, file.NodeAt(int(s.node)), id}, &state) {
+		v := g.queue[done]
+		if state = (State{Mode: v.mode}); v.cause != 0 {
+			state.Cause = file.NodeAt(int(v.cause - 1))
+		}
+		if s := &g.steps[v.id]; enter(Step{s.kind, file.NodeAt(int(s.node)), v.id}, &state) {
 			g.reach(s.next, state)
 			g.reach(s.other, state)
 		}
@@ -180,7 +185,11 @@ func (g *Graph) Explore(from []ID, enter func(Step, *State) bool) (complete bool
 func (g *Graph) reach(id ID, state State) {
 	if bit := uint8(1) << state.Mode; id != 0 && g.steps[id].seen&bit == 0 {
 		g.steps[id].seen |= bit
-		g.queue = append(g.queue, visit{id, state})
+		v := visit{id: id, mode: state.Mode}
+		if state.Cause.Exists() {
+			v.cause = int32(state.Cause.Index() + 1)
+		}
+		g.queue = append(g.queue, v)
 	}
 }
 

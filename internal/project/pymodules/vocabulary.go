@@ -55,7 +55,9 @@ func wordHashes(text string) iter.Seq[uint64] {
 func (m *Modules) mayAnswer(files []string, q question) []string {
 	const worthIndexing = 4
 	asked := project.Shared(m.tree.Base(), q.use, func() *atomic.Int64 { return new(atomic.Int64) })
-	if q.word == "" || len(files) == 0 || asked.Add(1) < worthIndexing {
+	// A sweep that asks once will ask again, and an index of one use is small.
+	expected := q.use != anyUse && m.tree.Project.IsSwept()
+	if q.word == "" || len(files) == 0 || asked.Add(1) < worthIndexing && !expected {
 		return files
 	}
 	hashes := slices.Collect(wordHashes(q.word))

@@ -11,7 +11,7 @@ import (
 // the style of quotes, annotations, the blocks below the node, and all of a call's arguments but the first.
 func Identity(top Node) string {
 	const mostParts, longestPart = 48, 80
-	var parts []string
+	parts := make([]string, 0, mostParts)
 	var add func(n Node)
 	add = func(n Node) {
 		text, isLeaf := identityPart(n, top)
