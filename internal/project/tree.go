@@ -29,8 +29,8 @@ type Tree struct {
 	paths func() []string
 	// listed is the paths of the disk, once something has asked for them.
 	listed atomic.Pointer[[]string]
-	// files and shared hold a *File for each path read from disk, and a value for each key of Shared.
-	files, shared sync.Map
+	// shared holds a table for each type of key that Shared is given.
+	shared sync.Map
 }
 
 // Disk returns the folder as it is now. A project with no root has no files.
@@ -81,11 +81,8 @@ func (t *Tree) File(name string) *File {
 		}
 		return t.under.File(name)
 	}
-	known, seen := t.files.Load(name)
-	if !seen {
-		known, _ = t.files.LoadOrStore(name, t.onDisk(name))
-	}
-	return known.(*File)
+	type key string
+	return Shared(t, key(name), func() *File { return t.onDisk(name) })
 }
 
 func (t *Tree) onDisk(name string) *File {
@@ -144,28 +141,4 @@ func (t *Tree) Mentioning(wanted func(path string) bool, parts ...string) []*Fil
 		}
 	})
 	return slices.DeleteFunc(files, func(file *File) bool { return file == nil })
-}
-
-// Shared computes a value once for a tree and a key, for every stage that asks. Give each use a key type of its own.
-func Shared[K comparable, V any](t *Tree, key K, compute func() V) V {
-	entry, known := t.shared.Load(key)
-	if !known {
-		entry, _ = t.shared.LoadOrStore(key, new(sharedValue[V]))
-	}
-	shared := entry.(*sharedValue[V])
-	shared.once.Do(func() {
-		defer func() { shared.panicked = recover() }()
-		shared.value = compute()
-	})
-	if shared.panicked != nil {
-		panic(shared.panicked)
-	}
-	return shared.value
-}
-
-// sharedValue is sync.OnceValue, but does not keep its function, which every caller would then have to allocate.
-type sharedValue[V any] struct {
-	once     sync.Once
-	value    V
-	panicked any
 }

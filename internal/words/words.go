@@ -77,7 +77,9 @@ func IsUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 // Has reports whether a name or a sentence has one of the words, in any letter case.
 func Has(name string, wanted ...string) bool {
 	for word := range Of(name) {
-		isWord := func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) }
+		isWord := func(w string) bool {
+			return len(w) == len(word) && w[0]|0x20 == word[0]|0x20 && strings.EqualFold(w, word)
+		}
 		if slices.ContainsFunc(wanted, isWord) {
 			return true
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // load is an import that starts a line. Finding these takes no parser, so they are only
@@ -19,7 +20,13 @@ type load struct {
 func (m *Modules) loadsOf(file string) (loads []load) {
 	text, _ := m.text(file)
 	text = strings.TrimPrefix(text, "\ufeff")
-	for number := 1; text != ""; number++ {
+	for number := 1; ; number++ {
+		next := words.Index(text, "import ")
+		if next < 0 {
+			return loads
+		}
+		start := strings.LastIndexByte(text[:next], '\n') + 1
+		text, number = text[start:], number+strings.Count(text[:start], "\n")
 		line, rest, _ := strings.Cut(text, "\n")
 		switch {
 		case strings.HasPrefix(line, "import "):
@@ -38,7 +45,6 @@ func (m *Modules) loadsOf(file string) (loads []load) {
 		}
 		text = rest
 	}
-	return loads
 }
 
 // importedNames reads "a as b, c", with any comments.
