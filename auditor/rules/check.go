@@ -36,8 +36,7 @@ func (o Options) isDeclarations() bool {
 	return strings.HasSuffix(name, ".pyi") || strings.HasSuffix(name, ".d.ts")
 }
 
-// Check runs every rule that suits the file, in one pass over its tree. It
-// leaves each finding's Path empty.
+// Check runs every rule that suits the file. It leaves each finding's Path empty.
 func Check(file *syntax.File, options Options) []audit.Finding {
 	p := newPass(file, options)
 	p.run(scheduleFor(setting{p.family, options.Fragment, options.isTest(), options.isDeclarations()}))
@@ -70,6 +69,7 @@ func (s setting) suits(rule *Rule) bool {
 
 // schedule holds the rules of one setting by what triggers them.
 type schedule struct {
+	kinds                         []kind.Kind // those that have rules
 	byKind                        [kind.Count][]*Rule
 	byCallee, byModule            map[string][]*Rule
 	perCall, perFunction, perFile []*Rule
@@ -87,6 +87,9 @@ func scheduleFor(s setting) *schedule {
 			continue
 		}
 		for _, k := range rule.On {
+			if made.byKind[k] == nil {
+				made.kinds = append(made.kinds, k)
+			}
 			made.byKind[k] = append(made.byKind[k], rule)
 		}
 		for _, callee := range rule.Callees {
@@ -110,36 +113,73 @@ func scheduleFor(s setting) *schedule {
 	return made
 }
 
+// nodeLists holds the indexes of a file's nodes, by kind.
+type nodeLists [kind.Count][]int
+
+var spareLists = sync.Pool{New: func() any { return new(nodeLists) }}
+
+// run gives one rule all the nodes of a kind in a row. The processor then predicts the rule's branches far better than
+// when the rules take turns at each node.
 func (p *Pass) run(s *schedule) {
-	var call shape.Call     // reused, so that a call costs no allocation
-	var damaged, sound Node // the last gap, and the last whole function in it
-	hasGaps := p.File.Root().HasError()
-	for i := range p.File.NodeCount() {
-		n := p.File.NodeAt(i)
-		if hasGaps {
-			// What the grammar could not parse proves nothing, but a function that it found whole in there does.
-			if n.Is(kind.Error) && !damaged.Contains(n) {
-				damaged = n
-			} else if n.IsFunction() && !n.HasError() && !sound.Contains(n) {
-				sound = n
-			}
-			if n.HasError() || damaged.Contains(n) && !sound.Contains(n) {
-				continue
+	unparsed := unparsedIn(p.File)
+	lists := spareLists.Get().(*nodeLists)
+	for n := range p.File.NodesOf(s.kinds...) {
+		if !unparsed.has(n) {
+			lists[n.Kind()] = append(lists[n.Kind()], n.Index())
+		}
+	}
+	for _, k := range s.kinds {
+		for _, p.rule = range s.byKind[k] {
+			for _, index := range lists[k] {
+				p.rule.Run(p, p.File.NodeAt(index))
 			}
 		}
-		for _, p.rule = range s.byKind[n.Kind()] {
-			p.rule.Run(p, n)
-		}
-		if k := n.Kind(); k == kind.Call || k == kind.CallExpression || k == kind.NewExpression {
+		lists[k] = lists[k][:0]
+	}
+	spareLists.Put(lists)
+
+	var call shape.Call // reused, so that a call costs no allocation
+	for n := range p.File.NodesOf(kind.Call, kind.CallExpression, kind.NewExpression) {
+		if !unparsed.has(n) {
 			call = shape.CallAt(n)
 			p.visitCall(s, &call)
-		} else if n.IsFunction() {
-			p.visitFunction(s, shape.FunctionAt(n))
+		}
+	}
+	for _, p.rule = range s.perFunction {
+		for _, function := range p.File.Functions() {
+			if !unparsed.has(function.Node) {
+				p.rule.RunFunction(p, function)
+			}
 		}
 	}
 	for _, p.rule = range s.perFile {
 		p.rule.RunFile(p)
 	}
+}
+
+// nodeSet has a flag for each of a file's nodes, or is nil if it is empty.
+type nodeSet []bool
+
+func (s nodeSet) has(n Node) bool { return s != nil && s[n.Index()] }
+
+// unparsedIn returns what the grammar could not parse, which proves nothing. A function that it found whole in
+// there does.
+func unparsedIn(file *syntax.File) nodeSet {
+	if !file.Root().HasError() {
+		return nil
+	}
+	unparsed := make(nodeSet, file.NodeCount())
+	var damaged, sound Node // the last gap, and the last whole function in it
+	for i := range unparsed {
+		n := file.NodeAt(i)
+		if n.Is(kind.Error) && !damaged.Contains(n) {
+			damaged = n
+		} else if n.IsFunction() && !n.HasError() && !sound.Contains(n) {
+			sound = n
+		}
+		unparsed[i] = n.HasError() || damaged.Contains(n) && !sound.Contains(n)
+	}
+	return unparsed
 }
 
 func (p *Pass) visitCall(s *schedule, call *shape.Call) {
@@ -155,15 +195,6 @@ func (p *Pass) visitCall(s *schedule, call *shape.Call) {
 		if p.rule = rule; !slices.Contains(chosen[:i], rule) {
 			rule.RunCall(p, call)
 		}
-	}
-}
-
-func (p *Pass) visitFunction(s *schedule, function *syntax.Function) {
-	if function == nil {
-		return
-	}
-	for _, p.rule = range s.perFunction {
-		p.rule.RunFunction(p, function)
 	}
 }
 

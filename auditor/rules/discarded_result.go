@@ -71,7 +71,7 @@ func isPureMethod(p *Pass, call *shape.Call) bool {
 	case "union", "intersection", "difference":
 		return p.TypeOf(call.Receiver) == flow.SetType
 	case "dropna", "fillna", "drop_duplicates", "sort_values", "reset_index", "set_index", "astype":
-		return !call.Keyword("inplace").Exists() && !call.Spreads() && strings.Contains(p.File.Source, "import pandas")
+		return !call.Keyword("inplace").Exists() && !call.Spreads() && words.Contains(p.File.Source, "import pandas")
 	case "replace":
 		isText := shape.IsString(call.Arg(0)) && shape.IsString(call.Arg(1))
 		isTime := call.Keyword("tzinfo").Exists() || call.Keyword("hour").Exists()

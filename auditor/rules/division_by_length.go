@@ -45,19 +45,12 @@ var divisionByLength = &Rule{
 			sequence string
 		}
 		once := reported{shape.FrameOf(n), sequence.Text()}
-		if p.noted[once] {
-			return
-		}
-		if p.MayBeEmpty(sequence, count, n, lessOne) &&
-			!flow.IsExpectedToRaise(n, "ZeroDivisionError", "ArithmeticError") &&
-			firstTime(p, once) {
-			p.Report(
-				n,
-				Note{
-					Message: "this divides by zero when " + shape.Brief(sequence) + " is too short",
-					Fix:     "handle that case before dividing",
-				},
-			)
+		if !isReportedBefore(p, once, n) && p.MayBeEmpty(sequence, count, n, lessOne) &&
+			!flow.IsExpectedToRaise(n, "ZeroDivisionError", "ArithmeticError") {
+			reportFirst(p, once, n, Note{
+				Message: "this divides by zero when " + shape.Brief(sequence) + " is too short",
+				Fix:     "handle that case before dividing",
+			})
 		}
 	},
 }

@@ -2,9 +2,9 @@ package rules
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -108,35 +108,50 @@ func doesWork(statement Node) bool {
 
 var elisionNote = Note{Message: "code has been left out here", Fix: "write out the whole of the code"}
 
-var elision = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		code = `(code|file|functions?|methods?|class|classes|implementation|logic|imports|module|component|` +
-			`routes|handlers|endpoints|tests|script|body|program)`
-		rest = `(the |all |your |keep |keep the )?(rest|remainder|remaining|other|existing|previous)` +
-			`( of)?( the| your| this)?`
-		same = `((is|are|remains?|stays?|left) )?(unchanged|the same|same|as is|(same |the same )?as ` +
-			`(before|above)|` +
-			`omitted|elided|not shown)( for brevity)?( here| below| above)?`
-		filler = `( \w+){0,2}`
-	)
-	return regexp.MustCompile(`^(` + strings.Join([]string{
-		rest + filler + ` ` + code + `,? (` + same + `|(goes |go |continues? )?here)`,
-		`(the )?(rest|remainder) of (the |your |this )?(\w+ )?` + code,
-		`(the )?(rest|remainder) of (the |your |this )?(\w+ ){1,2}` +
+// The parts of the phrases below.
+const (
+	codeWord = `(code|file|functions?|methods?|class|classes|implementation|logic|imports|module|component|` +
+		`routes|handlers|endpoints|tests|script|body|program)`
+	restWords = `(the |all |your |keep |keep the )?(rest|remainder|remaining|other|existing|previous)` +
+		`( of)?( the| your| this)?( \w+){0,2}`
+	sameWords = `((is|are|remains?|stays?|left) )?(unchanged|the same|same|as is|(same |the same )?as (before|above)|` +
+		`omitted|elided|not shown)( for brevity)?( here| below| above)?`
+)
+
+var (
+	isElision = matchesOne(
+		restWords+` `+codeWord+`,? (`+sameWords+`|(goes |go |continues? )?here)`,
+		`(the )?(rest|remainder) of (the |your |this )?(\w+ )?`+codeWord,
+		`(the )?(rest|remainder) of (the |your |this )?(\w+ ){1,2}`+
 			`((is|are|remains?|stays?) )?(unchanged|(the )?same as before)`,
-		`(the )?(rest|remainder|everything else|code|implementation)( is| of it)? ` + same,
+		`(the )?(rest|remainder|everything else|code|implementation)( is| of it)? `+sameWords,
 		`(same|unchanged) (as|from) before`,
 		`.*(omitted|truncated|elided|skipped) for brevity`,
 		`((add|insert|put|write|implement) )?your( \w+){0,2} (code|logic|implementation|solution) (goes )?here`,
 		`(add |insert |implement |write )?(the |actual )?(code|logic|implementation) (goes )?here`,
 		`(\w+ ){1,2}(logic|code) goes here`,
-		`… (\w+ )?` + code + ` ` + same,
-		`… (` + rest + `|(the )?original)` + filler + `( ` + same + `)?`,
-		`keep (the |your )?(existing|previous|original)( \w+)? ` + code,
-		`… (\w+ ){1,5}(similarly|likewise|etc)`,
-		`… (` + same + `|more ` + code + `|and so on)`,
-	}, "|") + `)$`)
-})
+		`keep (the |your )?(existing|previous|original)( \w+)? `+codeWord,
+	)
+	isElisionAfterDots = matchesOne(
+		`(\w+ )?`+codeWord+` `+sameWords,
+		`(`+restWords+`|(the )?original( \w+){0,2})( `+sameWords+`)?`,
+		`(\w+ ){1,5}(similarly|likewise|etc)`,
+		sameWords+`|more `+codeWord+`|and so on`,
+	)
+)
+
+// matchesOne returns a test of a whole phrase. The patterns stay apart, since a large one takes megabytes to run.
+func matchesOne(patterns ...string) func(phrase string) bool {
+	compiled := sync.OnceValue(func() (all []*regexp.Regexp) {
+		for _, pattern := range patterns {
+			all = append(all, regexp.MustCompile(`^(?:`+strings.ReplaceAll(pattern, "(", "(?:")+`)$`))
+		}
+		return all
+	})
+	return func(phrase string) bool {
+		return slices.ContainsFunc(compiled(), func(pattern *regexp.Regexp) bool { return pattern.MatchString(phrase) })
+	}
+}
 
 func marksElision(comment string) bool {
 	const longest = 100
@@ -144,25 +159,17 @@ func marksElision(comment string) bool {
 		return false
 	}
 	text := strings.TrimFunc(comment, isMark)
-	dotted := words.HasAnyPrefix(strings.TrimLeft(comment, "#/*([ "), "...", "…")
-	// Few comments get past this, so the pattern is seldom compiled.
+	dotted := words.HasAnyPrefix(strings.TrimLeftFunc(comment, opensRemark), "...", "…")
+	// Few comments get past this, so the patterns are seldom compiled.
 	if !dotted && !words.Has(text[:min(len(text), len("the remainder"))], "rest", "remainder", "keep") &&
-		!words.Has(
-			text[strings.LastIndexByte(text, ' ')+1:],
-			"same", "unchanged", "brevity", "here", "omitted", "elided", "before", "above", "below", "shown", "is",
-		) {
+		!words.Has(text[strings.LastIndexByte(text, ' ')+1:],
+			"same", "unchanged", "brevity", "here", "omitted", "elided", "before", "above", "below", "shown", "is") {
 		return false
 	}
-	phrase := strings.Join(
-		strings.FieldsFunc(strings.ToLower(text), isMark),
-		" ",
-	)
-	return words.Has(
-		phrase,
-		"rest", "remainder", "remaining", "other", "existing", "previous", "original", "same", "unchanged", "brevity",
-		"code", "logic", "implementation", "solution", "omitted", "more", "so", "similarly", "likewise", "etc",
-	) &&
-		(elision().MatchString(phrase) || dotted && elision().MatchString("… "+phrase))
+	phrase := strings.Join(strings.FieldsFunc(strings.ToLower(text), isMark), " ")
+	return words.Has(phrase, "rest", "remainder", "remaining", "other", "existing", "previous", "original", "same",
+		"unchanged", "brevity", "code", "logic", "implementation", "solution", "omitted", "more", "so", "similarly",
+		"likewise", "etc") && (isElision(phrase) || dotted && isElisionAfterDots(phrase))
 }
 
 // isInParagraph reports whether a comment goes on from prose on the line before, as a wrapped sentence or an
@@ -183,7 +190,14 @@ func isInParagraph(p *Pass, i int) bool {
 	return follows(i) && !endsStep
 }
 
+func opensRemark(r rune) bool {
+	return r == '#' || r == ' ' || r == '/' || r == '*' || r == '(' || r == '['
+}
+
 func isMark(r rune) bool {
-	return !words.IsLower(byte(r)) && strings.IndexByte("#/*()[]<>.:-! \t\n", byte(r)) >= 0 && r < utf8.RuneSelf ||
-		r == '…'
+	switch r {
+	case ')', ']', '<', '>', '.', ':', '-', '!', '\t', '\n', '…':
+		return true
+	}
+	return opensRemark(r)
 }

@@ -90,15 +90,10 @@ func isAboutMoney(p *Pass, n Node) bool {
 // reportFloatMoney says it once in each function.
 func reportFloatMoney(p *Pass, at, amount Node) {
 	type said Node
-	if firstTime(p, said(shape.FrameOf(at))) {
-		p.Report(
-			at,
-			Note{
-				Message: shape.Brief(amount) + " is money held in a float",
-				Fix:     "hold it as Decimal or as whole cents",
-			},
-		)
-	}
+	reportFirst(p, said(shape.FrameOf(at)), at, Note{
+		Message: shape.Brief(amount) + " is money held in a float",
+		Fix:     "hold it as Decimal or as whole cents",
+	})
 }
 
 // holdsMoney takes an amount, a cost or a total for money in a function that is named for paying.

@@ -57,6 +57,6 @@ func isFixedTempPath(p *Pass, path Node) bool {
 		_, fixed := join.Arg(1).Constant()
 		return fixed
 	}
-	return memo(p, namesTemp{}, func() bool { return strings.Contains(p.File.Source, "/tmp") }) &&
+	return memo(p, namesTemp{}, func() bool { return words.Contains(p.File.Source, "/tmp") }) &&
 		words.HasAnyPrefix(p.ValueOf(path).Text(), "/tmp/", "/var/tmp/")
 }

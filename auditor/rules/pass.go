@@ -9,6 +9,7 @@ import (
 	"github.com/auditgate/auditgate/internal/project/pymodules"
 	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // Node is a place in the tree.
@@ -23,6 +24,7 @@ type Pass struct {
 	rule     *Rule // the one that is running
 	findings []audit.Finding
 	noted    map[any]bool
+	firsts   map[any]first
 	alone    *pymodules.View
 	// hasAsync lets the rules about async code pass over most files at no cost.
 	hasAsync bool
@@ -34,7 +36,8 @@ func newPass(file *syntax.File, options Options) *Pass {
 		Options:  options,
 		family:   familyOf(file.Language),
 		noted:    map[any]bool{},
-		hasAsync: strings.Contains(file.Source, "ync"), // a rare first letter is found much faster
+		firsts:   map[any]first{},
+		hasAsync: words.Contains(file.Source, "async"),
 	}
 }
 
@@ -59,6 +62,31 @@ func (n Note) doubted() Note {
 func (p *Pass) Report(at Node, note Note) {
 	found := p.add(at.Line(), at.Quote(), shape.Identity(at), note)
 	found.Span, found.Subject = at.Span(), shape.Subject(at)
+}
+
+// first is the earliest node that was reported for a key, with the place of its finding.
+type first struct {
+	at    Node
+	place int
+}
+
+// reportFirst keeps, of all the reports with one key, the one that comes first in the file.
+func reportFirst[K comparable](p *Pass, key K, at Node, note Note) {
+	if isReportedBefore(p, key, at) {
+		return
+	}
+	p.Report(at, note)
+	place := len(p.findings) - 1
+	if later, replaced := p.firsts[key]; replaced {
+		p.findings[later.place] = p.findings[place]
+		p.findings, place = p.findings[:place], later.place
+	}
+	p.firsts[key] = first{at, place}
+}
+
+func isReportedBefore[K comparable](p *Pass, key K, n Node) bool {
+	known, reported := p.firsts[key]
+	return reported && known.at.Index() <= n.Index()
 }
 
 func (p *Pass) reportComment(comment syntax.Comment, note Note) {

@@ -36,7 +36,7 @@ type Rule struct {
 	// DeclarationFiles lets the rule read .pyi and .d.ts files, which never run.
 	DeclarationFiles bool
 
-	// Run is called for each node of a kind in On, in source order.
+	// Run is called for each node of a kind in On: one kind after another, each in source order.
 	On  []kind.Kind
 	Run func(p *Pass, n Node)
 	// RunCall is called for each call, RunFunction for each function, and

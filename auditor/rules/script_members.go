@@ -103,5 +103,5 @@ var borrowedNames = sync.OnceValue(func() map[string]bool {
 // isAddedHere reports whether the file assigns a member of that name to anything.
 func isAddedHere(p *Pass, name string) bool {
 	type added string
-	return memo(p, added(name), func() bool { return strings.Contains(p.File.Source, "."+name+" =") })
+	return memo(p, added(name), func() bool { return words.Contains(p.File.Source, "."+name+" =") })
 }

@@ -113,7 +113,7 @@ func mayBeForPython2(p *Pass, name string) bool {
 
 func assignsBuiltins(p *Pass) bool {
 	type key struct{}
-	return memo(p, key{}, func() bool { return strings.Contains(p.File.Source, "builtins") })
+	return memo(p, key{}, func() bool { return words.Contains(p.File.Source, "builtins") })
 }
 
 func mayBeStarImported(p *Pass, name string) bool {

@@ -37,3 +37,9 @@ def cost(line):
 
 def parsed(row):
     return float(row["price"]) * 2  # want "money"
+
+
+def said_once_at_the_first(row, fee: float):
+    price = float(row["price"])  # want "money"
+    fee += 1
+    return price, fee * 2
