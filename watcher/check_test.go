@@ -21,10 +21,8 @@ func TestCheckPostsNothing(t *testing.T) {
 		{WebhookURL: server.URL + "/api/webhooks/3/" + token}: "404 Not Found\ncopy a webhook's URL",
 		{BotToken: token, ChannelID: "42", API: server.URL}:   "channel 42 <nil>",
 	} {
-		if got := fmt.Sprintln(
-			Check(t.Context(), destination),
-		); !strings.Contains(got, want) ||
-			strings.Contains(got, token) {
+		got := fmt.Sprintln(Check(t.Context(), destination))
+		if !strings.Contains(got, want) || strings.Contains(got, token) {
 			t.Errorf("%+v: %s", destination, got)
 		}
 	}

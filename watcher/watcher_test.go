@@ -146,12 +146,8 @@ func TestEachAuditIsPostedOnceAcrossRestarts(t *testing.T) {
 	stop := r.start(r.webhook(false))
 	r.save(1)
 	r.wantPosted("3")
-	if err := Run(
-		t.Context(),
-		r.records,
-		r.webhook(false),
-	); err == nil ||
-		!strings.Contains(err.Error(), "another watch") {
+	err := Run(t.Context(), r.records, r.webhook(false))
+	if err == nil || !strings.Contains(err.Error(), "another watch") {
 		t.Errorf("a second watch: %v", err)
 	}
 	stop()
@@ -211,9 +207,8 @@ func TestLastingFaultsStopTheFeedAndLoseNothing(t *testing.T) {
 			r.start(r.webhook(false))()
 			r.save(1)
 			err := Run(t.Context(), r.records, r.webhook(false))
-			if text := fmt.Sprint(
-				err,
-			); !strings.Contains(text, want) || !strings.Contains(text, "DISCORD_WEBHOOK_URL") ||
+			text := fmt.Sprint(err)
+			if !strings.Contains(text, want) || !strings.Contains(text, "DISCORD_WEBHOOK_URL") ||
 				strings.Contains(text, token) {
 				t.Errorf("got %v", err)
 			}

@@ -76,10 +76,8 @@ func (c *Copy) addGo(spec *sandbox.Spec, tool *toolchain.Go, dir, cache string) 
 // redirect points the folders that a go.mod or go.work names at copies.
 func (c *Copy) redirect(manifest string) error {
 	files, inBox := c.Files(c.Path(manifest))
-	if info, err := files.Lstat(
-		inBox,
-	); err != nil || !info.Mode().IsRegular() || c.redirected[manifest] ||
-		c.root == "" {
+	info, err := files.Lstat(inBox)
+	if err != nil || !info.Mode().IsRegular() || c.redirected[manifest] || c.root == "" {
 		return nil
 	}
 	c.redirected[manifest] = true

@@ -133,12 +133,8 @@ func (c *Copy) copyFile(tree *project.Tree, name string, mode fs.FileMode) error
 }
 
 func (c *Copy) write(name, content string, mode fs.FileMode) error {
-	if err := c.WriteFile(
-		c.Path(name),
-		strings.NewReader(content),
-		mode,
-	); err != nil ||
-		!strings.HasPrefix(path.Ext(name), ".py") {
+	err := c.WriteFile(c.Path(name), strings.NewReader(content), mode)
+	if err != nil || !strings.HasPrefix(path.Ext(name), ".py") {
 		return err
 	}
 	// Python trusts bytecode whose source has the same size and second. A time that

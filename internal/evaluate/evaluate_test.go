@@ -58,12 +58,8 @@ func TestASwapEndsTheRunWithWhatIsDone(t *testing.T) {
 		}
 		return reviewtest.Clean(chat)
 	})
-	if got, err := Run(
-		t.Context(),
-		doubling(3),
-		Options{Model: server.Client()},
-	); !errors.Is(err, llm.ErrSwapped) ||
-		got.Pairs != 1 {
+	got, err := Run(t.Context(), doubling(3), Options{Model: server.Client()})
+	if !errors.Is(err, llm.ErrSwapped) || got.Pairs != 1 {
 		t.Fatal(got, err)
 	}
 }

@@ -49,11 +49,12 @@ func TestEachBuiltInPairIsWhatItClaims(t *testing.T) {
 			t.Parallel()
 			run := func(code string) (string, error) {
 				dir, name := t.TempDir(), "pair"+filepath.Ext(pair.Path)
-				if err := os.WriteFile(
+				err := os.WriteFile(
 					filepath.Join(dir, name),
 					[]byte(runner.program(code, string(archive.Files[i].Data))),
 					0o600,
-				); err != nil {
+				)
+				if err != nil {
 					t.Fatal(err)
 				}
 				command := exec.CommandContext(
@@ -67,10 +68,8 @@ func TestEachBuiltInPairIsWhatItClaims(t *testing.T) {
 			if output, err := run(pair.Correct); err != nil {
 				t.Errorf("the correct code fails:\n%s", output)
 			}
-			if output, err := run(
-				pair.Buggy,
-			); err == nil ||
-				(!strings.Contains(output, "AssertionError") && !strings.Contains(output, "panic:")) {
+			output, err := run(pair.Buggy)
+			if err == nil || (!strings.Contains(output, "AssertionError") && !strings.Contains(output, "panic:")) {
 				t.Errorf("the faulty code does not fail its proof:\n%s", output)
 			}
 		})

@@ -93,13 +93,8 @@ func (e endpoint) listOldStudio(ctx context.Context) (catalogue, error) {
 			Context      int    `json:"loaded_context_length"`
 		} `json:"data"`
 	}
-	if err := e.probe(
-		ctx,
-		"/api/v0/models",
-		nil,
-		&reply,
-	); err != nil || len(reply.Data) == 0 ||
-		reply.Data[0].State == "" {
+	err := e.probe(ctx, "/api/v0/models", nil, &reply)
+	if err != nil || len(reply.Data) == 0 || reply.Data[0].State == "" {
 		return catalogue{}, err
 	}
 	found := catalogue{server: LMStudio}

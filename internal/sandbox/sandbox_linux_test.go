@@ -293,9 +293,8 @@ func TestAnInheritedDescriptorIsNotPassedOn(t *testing.T) {
 	held := must(unix.FcntlInt(uintptr(fd), unix.F_DUPFD, 40))
 	defer unix.Close(held)
 	inEachMode(t, config.Sandbox{}, func(b bench) {
-		if outcome := b.run(
-			sandbox.Spec{Command: []string{"bash", "-c", fmt.Sprint("cat <&", held)}},
-		); outcome.Passed() {
+		outcome := b.run(sandbox.Spec{Command: []string{"bash", "-c", fmt.Sprint("cat <&", held)}})
+		if outcome.Passed() {
 			b.Errorf("%+v", outcome)
 		}
 	})

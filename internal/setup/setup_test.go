@@ -236,10 +236,11 @@ func TestAMovedProgramIsFollowedAndTheUsersChangesStay(t *testing.T) {
 	files := b.setup("claude-code")
 	args := decode[settingsFile](t, files["project/.mcp.json"]).McpServers["auditgate"].Args
 	stop := decode[settingsFile](t, files["project/.claude/settings.json"]).Hooks["Stop"]
-	if diff := cmp.Diff(
+	diff := cmp.Diff(
 		[]any{[]string{"serve", "--toolsets", "gate,db"}, 1, 99},
 		[]any{args, len(stop), stop[0].Hooks[1].Timeout},
-	); diff != "" {
+	)
+	if diff != "" {
 		t.Error(diff)
 	}
 	must(t, toml.Unmarshal([]byte(files["project/.codex/config.toml"]), &tomlTable{}))

@@ -21,10 +21,8 @@ type Node struct {
 func FindNode(root, dir string) (*Node, error) {
 	nvm := inHome("NVM_DIR", ".nvm")
 	for _, folder := range upward(root, dir) {
-		if node := managedNode(
-			nvm,
-			cmp.Or(readSmall(folder, ".nvmrc"), readSmall(folder, ".node-version")),
-		); node != nil {
+		node := managedNode(nvm, cmp.Or(readSmall(folder, ".nvmrc"), readSmall(folder, ".node-version")))
+		if node != nil {
 			return node, nil
 		}
 	}

@@ -136,11 +136,8 @@ func TestNodeAndGo(t *testing.T) {
 	m.write("sdk/bin/go", "")
 	m.write("sdk/src/runtime/a.go", "")
 	m.write("sdk/VERSION", "go1.24.2\ntime\n")
-	if tool, err := toolchain.FindGo(
-		m.root,
-		"",
-	); err != nil || tool.Version != "go1.24.2" ||
-		tool.ModCache != m.home+"/go/pkg/mod" {
+	tool, err := toolchain.FindGo(m.root, "")
+	if err != nil || tool.Version != "go1.24.2" || tool.ModCache != m.home+"/go/pkg/mod" {
 		t.Errorf("got %+v, %v", tool, err)
 	}
 }

@@ -39,10 +39,8 @@ func expectation(example *Example, text string) (rest string, connected, ok bool
 		word = match[2]
 	}
 	rest, ok = outcome(example, word, text)
-	if correction := p.correction().FindString(
-		rest,
-	); example.Form == Sentence && example.Expects != Runs &&
-		correction != "" {
+	correction := p.correction().FindString(rest)
+	if example.Form == Sentence && example.Expects != Runs && correction != "" {
 		return corrected(example, rest[len(correction):])
 	}
 	if example.printed && example.Form == Equation {

@@ -72,11 +72,9 @@ func (r *reader) transcript() bool {
 // inlineAnswer reads ">>> f(2) == 6" and the like, where no output follows but True or prose.
 func (r *reader) inlineAnswer(source string, output []string, number int) bool {
 	if len(output) > 0 {
-		if answer, literal := value.Parse(
-			output[0],
-		); literal && answer.Text != "true" ||
-			len(strings.Fields(output[0])) < 3 &&
-				!literal && !strings.HasSuffix(output[0], ":") {
+		answer, literal := value.Parse(output[0])
+		if literal && answer.Text != "true" ||
+			len(strings.Fields(output[0])) < 3 && !literal && !strings.HasSuffix(output[0], ":") {
 			return false
 		}
 	}

@@ -34,12 +34,8 @@ func furnish(plan *Plan) error {
 		return fmt.Errorf("mount: %w", err)
 	}
 	for _, folder := range append([]string{"/"}, privateFolders()...) {
-		if err := v.mount(
-			"tmpfs",
-			folder,
-			0,
-			fmt.Sprintf("size=%d,mode=0755", min(plan.Disk, plan.Memory)/4),
-		); err != nil {
+		err := v.mount("tmpfs", folder, 0, fmt.Sprintf("size=%d,mode=0755", min(plan.Disk, plan.Memory)/4))
+		if err != nil {
 			return err
 		}
 	}
