@@ -31,22 +31,18 @@ var floatEquality = &Rule{
 		left, operator, right := shape.Operation(n)
 		if words.OneOf(operator, "in", "not in") && right.Is(kind.Tuple, kind.List, kind.Set) &&
 			isComputedFloat(p, left) ||
-			shape.IsEquality(operator) && (dependsOnRounding(p, left, right) || dependsOnRounding(p, right, left)) {
-			p.Report(
-				n,
-				Note{
-					Message: "rounding can make equal amounts compare unequal",
-					Fix:     "compare with a tolerance, as math.isclose does",
-				},
-			)
+			shape.IsEquality(operator) && (dependsOnRounding(p, left, right) || dependsOnRounding(p, right, left)) &&
+				!isRounded(left) && !isRounded(right) { // these compare as written
+			p.Report(n, Note{
+				Message: "rounding can make equal amounts compare unequal",
+				Fix:     "compare with a tolerance, as math.isclose does",
+			})
 		}
 	},
 }
 
 func dependsOnRounding(p *Pass, side, other Node) bool {
 	switch {
-	case isRounded(side) || isRounded(other): // these compare as written
-		return false
 	case shape.IsNumber(other, 0): // which is tested exactly before a division
 		return side.Is(shape.BinaryKinds...) && shape.Glance(side, isInexactFraction).Exists()
 	case other.Is(kind.Float, kind.FloatLiteral) && shape.Calls(flow.Origin(side), "sum"):

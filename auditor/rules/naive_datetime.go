@@ -25,7 +25,7 @@ var naiveDatetime = &Rule{
 		if !shape.IsOrdering(operator) && operator != "-" {
 			return
 		}
-		if a, b := zoneOf(left), zoneOf(right); a != unknownZone && b != unknownZone && a != b {
+		if zone := zoneOf(left); zone != unknownZone && zoneOf(right) != unknownZone && zoneOf(right) != zone {
 			p.Report(n, Note{
 				Message: "one side has a time zone and the other has none, which raises TypeError",
 				Fix:     "give both a zone", Severity: audit.Medium,

@@ -6,7 +6,6 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
-	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -101,14 +100,17 @@ func isShortLoop(loop Node) bool {
 
 // grownByCopying returns x for x = x + y on a list or string, and x += y on a string, in a loop.
 func grownByCopying(p *Pass, n Node) Node {
-	target := n.Field(field.Left)
-	left, operator, right := shape.Operation(n.Field(field.Right))
+	target, value := n.Child(0), n.LastChild()
+	if !target.Is(kind.Identifier) || !n.Is(kind.AugmentedAssignment) && !value.Is(kind.BinaryOperator) {
+		return Node{}
+	}
+	left, operator, right := shape.Operation(value)
 	if first, inner, _ := shape.Operation(left); inner == "+" { // x = x + y + z
 		left = first
 	}
 	copies := n.Is(kind.Assignment) && operator == "+" &&
 		(shape.SamePath(left, target) || shape.SamePath(right, target))
-	if !target.Is(kind.Identifier) || !copies && !n.HasToken("+=") {
+	if !copies && !n.HasToken("+=") {
 		return Node{}
 	}
 	loop := flow.Repeater(n)

@@ -30,17 +30,11 @@ type Python struct {
 
 // FindPython returns the project's own environment, else the active one, else the Python on PATH.
 func FindPython(root, dir string) (*Python, error) {
-	folders := upward(root, dir)
-	for _, folder := range folders {
-		for prefix := range environmentsOf(folder) {
-			if python := pythonIn(prefix); python != nil {
-				python.Own = true
-				return python, nil
-			}
-		}
+	if python := OwnPython(root, dir); python != nil {
+		return python, nil
 	}
 	others := []string{os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX")}
-	for _, folder := range folders {
+	for _, folder := range upward(root, dir) {
 		wanted := strings.Fields(readSmall(folder, ".python-version"))
 		others = append(others, installed(filepath.Join(inHome("PYENV_ROOT", ".pyenv"), "versions"), "", wanted...)...)
 		others = append(others, installed(uvPythons(), "cpython-", wanted...)...)
@@ -63,6 +57,19 @@ func FindPython(root, dir string) (*Python, error) {
 		}
 	}
 	return nil, fmt.Errorf("python is %w", ErrNotFound)
+}
+
+// OwnPython is FindPython for an environment of the project itself. It returns nil if there is none.
+func OwnPython(root, dir string) *Python {
+	for _, folder := range upward(root, dir) {
+		for prefix := range environmentsOf(folder) {
+			if python := pythonIn(prefix); python != nil {
+				python.Own = true
+				return python
+			}
+		}
+	}
+	return nil
 }
 
 func uvPythons() string {

@@ -45,8 +45,8 @@ func (m *Modules) environmentIn(folder string) *Environment {
 		return m.environmentIn(path.Dir(folder))
 	}
 	return project.Shared(base, key{folder}, func() *Environment {
-		python, err := toolchain.FindPython(base.Project.Dir(), strings.TrimPrefix(path.Clean("/"+folder), "/"))
-		if err != nil || !python.Own || len(python.SitePackages) == 0 {
+		python := toolchain.OwnPython(base.Project.Dir(), strings.TrimPrefix(path.Clean("/"+folder), "/"))
+		if python == nil || len(python.SitePackages) == 0 {
 			return nil
 		}
 		return project.Shared(base, prefixKey{python.Prefix}, func() *Environment { return m.readEnvironment(python) })
