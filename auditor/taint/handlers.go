@@ -84,7 +84,7 @@ func (s *site) pythonKind(function *syntax.Function) handlerKind {
 		words.Has(function.ClassNode.Field(field.Superclasses).Text(), "view", "resource", "handler"):
 		return viewHandler
 	case function.Class == "" && len(function.Parameters) > 0 && function.Parameters[0].Target.Text() == "request" &&
-		!s.uses("django", "rest_framework") && words.Has(s.Path, "views", "view") &&
+		s.uses("django", "rest_framework") && words.Has(s.Path, "views", "view") &&
 		!strings.HasPrefix(function.Name, "_") &&
 		!slices.ContainsFunc(flow.UsesOf(name.Symbol()), func(use Node) bool { return use.Role() == field.Function }):
 		return viewHandler
