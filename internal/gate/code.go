@@ -50,12 +50,8 @@ func unparsed(file *project.File, way route.Route) []audit.Gap {
 	case len(way.Pieces) == 0 && len(gaps) == 0:
 		gaps = append(gaps, audit.Gap{Reason: "not source code, so no call in it was looked at", Routine: true})
 	case len(gaps) == 0 && way.Pieces[0].File == nil:
-		gaps = append(gaps, audit.Gap{
-			Reason: fmt.Sprintf(
-				"there is no parser for %s, so the sentinel and the rules did not read it",
-				way.Language,
-			),
-		})
+		const reason = "there is no parser for %s, so the sentinel and the rules did not read it"
+		gaps = append(gaps, audit.Gap{Reason: fmt.Sprintf(reason, way.Language)})
 	case file.Fragment:
 		gaps = append(gaps, audit.Gap{Reason: "only the hunks were read, since no file here fits them"})
 	}

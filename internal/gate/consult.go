@@ -69,10 +69,8 @@ func (g *Gate) ask(
 	report.Findings, report.Gaps = slices.Clone(report.Findings), slices.Clone(report.Gaps)
 	if said.err != nil {
 		_, passes := errors.AsType[passing](said.err)
-		report.Gaps = append(
-			report.Gaps,
-			audit.Gap{Path: path, Reason: said.err.Error(), Required: true, Passing: passes},
-		)
+		gap := audit.Gap{Path: path, Reason: said.err.Error(), Required: true, Passing: passes}
+		report.Gaps = append(report.Gaps, gap)
 	}
 	return report
 }

@@ -37,10 +37,8 @@ func withoutExcluded(change *project.Change, depth Depth) *project.Change {
 		depth > ToFile && depth < toModel && !change.Standing {
 		return change
 	}
-	own := slices.DeleteFunc(
-		slices.Clone(change.Files),
-		func(d *project.Delta) bool { return isExcluded(change, d.Path) },
-	)
+	excluded := func(d *project.Delta) bool { return isExcluded(change, d.Path) }
+	own := slices.DeleteFunc(slices.Clone(change.Files), excluded)
 	if len(own) == 0 {
 		return nil
 	}

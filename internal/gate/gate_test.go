@@ -60,7 +60,10 @@ func sentinelLines(findings []audit.Finding) (lines []int) {
 }
 
 func TestASecretInANameIsMasked(t *testing.T) {
-	for _, submission := range []audit.Submission{{Content: bad, Path: token + ".py"}, {Content: "a: 1", Language: audit.Language(token)}} {
+	for _, submission := range []audit.Submission{
+		{Content: bad, Path: token + ".py"},
+		{Content: "a: 1", Language: audit.Language(token)},
+	} {
 		result := submit(t.Context(), t, New(Options{}), submission)
 		if text := strings.ToLower(fmt.Sprint(result)); strings.Contains(text, strings.ToLower(token)) {
 			t.Errorf("the secret is in %s", text)
@@ -83,19 +86,12 @@ func TestASecretThatOneFieldGivesAwayIsMaskedInTheOther(t *testing.T) {
 func TestPastTheLimitOfFindingsWhatBlocksIsKept(t *testing.T) {
 	findings := make([]audit.Finding, audit.MaxFindings+2)
 	findings[audit.MaxFindings+1].Blocking = true
-	if kept := audit.Decide(
-		audit.ModeCode,
-		audit.Report{Findings: findings},
-	).Findings; len(kept) != audit.MaxFindings ||
-		audit.CountBlocking(kept) != 1 {
+	kept := audit.Decide(audit.ModeCode, audit.Report{Findings: findings}).Findings
+	if len(kept) != audit.MaxFindings || audit.CountBlocking(kept) != 1 {
 		t.Errorf("kept %d, of which %d block", len(kept), audit.CountBlocking(kept))
 	}
-	result := submit(
-		t.Context(),
-		t,
-		New(Options{}),
-		audit.Submission{Content: strings.Repeat("eval(__doc__)\n", audit.MaxFindings+5)},
-	)
+	crowded := audit.Submission{Content: strings.Repeat("eval(__doc__)\n", audit.MaxFindings+5)}
+	result := submit(t.Context(), t, New(Options{}), crowded)
 	if result.Status != audit.Rejected || len(result.Findings) != audit.MaxFindings || result.Omitted != 5 {
 		t.Errorf("%s with %d findings and %d omitted", result.Status, len(result.Findings), result.Omitted)
 	}
@@ -107,16 +103,24 @@ func TestOnlyWhatIsNewIsFound(t *testing.T) {
 		before, after string
 		lines         []int
 	}{
-		"moved":                {"import os\n" + call, "import os\nx = 1\nif x:\n    " + call, nil},
-		"saved otherwise":      {"\ufeffimport os\r\nos.system('ls')\r\n", "import os\n" + call, nil},
-		"repeated":             {"import os\nx = 1\n" + call, "import os\n" + call + "x = 1\n" + call, []int{2}},
-		"another argument":     {"import os\n" + call, "import os\nos.system('pwd')\n", []int{2}},
-		"by a new import":      {"from jobs import run\nrun('ls')\n", "from os import system as run\nrun('ls')\n", []int{2}},
-		"reformatted":          {"import os\nos.execv('a', ['b'])\n", "import os\nos.execv(\n    \"a\",\n    [\"b\"],\n)\n", nil},
-		"changed further down": {"import os\nos.system(\n    'ls'\n)\n", "import os\nos.system(\n    input()\n)\n", []int{2}},
-		"beside a secret":      {"T = ('" + token + "', 1)\n", "T = ('" + token + "', 2)\n", nil},
-		"the same secret":      {"T = '" + token + "'\n", "x = 1\nT = '" + token + "'\n", nil},
-		"another secret":       {"T = '" + token + "'\n", "T = '" + strings.Replace(token, "k", "K", 1) + "'\n", []int{1}},
+		"moved":            {"import os\n" + call, "import os\nx = 1\nif x:\n    " + call, nil},
+		"saved otherwise":  {"\ufeffimport os\r\nos.system('ls')\r\n", "import os\n" + call, nil},
+		"repeated":         {"import os\nx = 1\n" + call, "import os\n" + call + "x = 1\n" + call, []int{2}},
+		"another argument": {"import os\n" + call, "import os\nos.system('pwd')\n", []int{2}},
+		"by a new import": {
+			"from jobs import run\nrun('ls')\n", "from os import system as run\nrun('ls')\n", []int{2},
+		},
+		"reformatted": {
+			"import os\nos.execv('a', ['b'])\n", "import os\nos.execv(\n    \"a\",\n    [\"b\"],\n)\n", nil,
+		},
+		"changed further down": {
+			"import os\nos.system(\n    'ls'\n)\n", "import os\nos.system(\n    input()\n)\n", []int{2},
+		},
+		"beside a secret": {"T = ('" + token + "', 1)\n", "T = ('" + token + "', 2)\n", nil},
+		"the same secret": {"T = '" + token + "'\n", "x = 1\nT = '" + token + "'\n", nil},
+		"another secret": {
+			"T = '" + token + "'\n", "T = '" + strings.Replace(token, "k", "K", 1) + "'\n", []int{1},
+		},
 	} {
 		change := projecttest.Change(t, map[string]string{"a.py": test.before}, map[string]string{"a.py": test.after})
 		in, err := New(Options{}).Judge(t.Context(), change)
@@ -198,12 +202,8 @@ func TestIdenticalCallsShareARunThatOutlivesThem(t *testing.T) {
 	var callers sync.WaitGroup
 	for n := range 8 {
 		callers.Go(func() {
-			result := submit(
-				WithPatience(t.Context(), 20*time.Millisecond),
-				t,
-				g,
-				audit.Submission{Content: good, Task: audit.Task{Name: fmt.Sprint(n)}},
-			)
+			ctx := WithPatience(t.Context(), 20*time.Millisecond)
+			result := submit(ctx, t, g, audit.Submission{Content: good, Task: audit.Task{Name: fmt.Sprint(n)}})
 			if result.Status != audit.Incomplete || result.Next != audit.Retry {
 				t.Errorf("got %+v", result)
 			}

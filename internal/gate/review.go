@@ -104,10 +104,7 @@ func (g *Gate) reviewFile(
 }
 
 func (g *Gate) review(
-	ctx context.Context,
-	model *llm.Model,
-	bench *witness.Bench,
-	request review.Request,
+	ctx context.Context, model *llm.Model, bench *witness.Bench, request review.Request,
 ) (said answer) {
 	outcome, err := witness.Review(ctx, model, g.answers(), bench, request)
 	if err != nil {

@@ -22,10 +22,8 @@ func checkText(ctx context.Context, change *project.Change) (report audit.Report
 	delta := change.Files[0]
 	content := delta.New.Content()
 	if delta.CutShort {
-		report.Miss(
-			delta.Path,
-			"the diff ends before its last hunk does; give all of it, or correct that hunk's counts",
-		)
+		const reason = "the diff ends before its last hunk does; give all of it, or correct that hunk's counts"
+		report.Miss(delta.Path, reason)
 	}
 	if config.NamesPolicy(delta.Path) && !change.Standing {
 		report.Skip(delta.Path, "the change edits the policy, which only its owner can judge")
