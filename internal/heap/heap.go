@@ -14,7 +14,7 @@ import (
 // small heap every few files, and lets a large one double.
 const (
 	usualHeadroom = 24 << 20
-	bulkHeadroom  = 40 << 20
+	bulkHeadroom  = 36 << 20
 )
 
 // headroom is 0 where the collector is left alone.

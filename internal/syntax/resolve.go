@@ -91,7 +91,7 @@ func (r *Resolver) Values(n Node) []Value {
 	}
 	if r.memo == nil {
 		r.memo = make([]uint32, len(r.file.nodes))
-		r.sets = append(make([][]Value, 0, len(r.file.nodes)/24+2), nil, unknown)
+		r.sets = append(make([][]Value, 0, len(r.file.nodes)/10+2), nil, unknown)
 	}
 	if set := r.memo[n.index]; set != 0 {
 		return r.sets[set]

@@ -14,7 +14,8 @@ import (
 	"github.com/auditgate/auditgate/internal/syntax/treesitter"
 )
 
-var grammar = &treesitter.Grammar{Load: pythongrammar.GetLanguage}
+// Abridged text has a token in nearly every byte.
+var grammar = &treesitter.Grammar{Load: pythongrammar.GetLanguage, DenseAfter: 4 << 10}
 
 type dialect struct{ syntax.PlainNames }
 

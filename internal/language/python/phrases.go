@@ -14,10 +14,11 @@ import (
 )
 
 const (
-	// A longer line seldom comes again.
-	longestPhrase = 48
+	// A longer line seldom comes again, and one that was made of its parts is soon made again.
+	longestParsed   = 256
+	longestComposed = 32
 	// mostPhraseNodes bounds the phrasebook, at 20 bytes each. A full one starts again.
-	mostPhraseNodes = 250_000
+	mostPhraseNodes = 150_000
 	// These bound the memory that lines take while they are in parts.
 	operandLevels   = 6
 	longestOutlined = 64 << 10
@@ -67,9 +68,10 @@ func (b *phrasebook) lookUp(lines []line) (fresh []line) {
 // learn gives each line its phrase, and takes the work from the limits. A new line is put together from
 // its outline and its operands, which are learnt in the same way, so many levels deep.
 func (b *phrasebook) learn(lines []line, levels int, limits *treesitter.Limits) error {
-	var plain, composed, parts []line
-	var ends []int // of each composed line's parts: its operands, then its outline
-	for _, l := range b.lookUp(lines) {
+	fresh := b.lookUp(lines)
+	plain, composed, parts := fresh[:0], make([]line, 0, len(fresh)), make([]line, 0, 3*len(fresh))
+	ends := make([]int, 0, len(fresh)) // of each composed line's parts: its operands, then its outline
+	for _, l := range fresh {
 		first := len(parts)
 		if levels > 1 && len(l.key) <= longestOutlined {
 			parts = operandsOf(l, parts)
@@ -95,7 +97,7 @@ func (b *phrasebook) learn(lines []line, levels int, limits *treesitter.Limits) 
 		}
 		*composed[i].phrase, first = whole, end
 	}
-	b.keep(composed)
+	b.keep(composed, longestComposed)
 	return nil
 }
 
@@ -116,7 +118,7 @@ func (b *phrasebook) parseLines(fresh []line, limits *treesitter.Limits) error {
 		if !cutPhrases(fresh[:count], tree.Nodes) {
 			return errNotByLines
 		}
-		b.keep(fresh[:count])
+		b.keep(fresh[:count], longestParsed)
 		fresh = fresh[count:]
 		limits.Work, limits.Nodes = max(limits.Work-tree.Work, 0), limits.Nodes-len(tree.Nodes)
 	}
@@ -203,18 +205,18 @@ func cutPhrases(lines []line, nodes []treesitter.Node) bool {
 		case l.opensBlock(), follows != kind.None && follows != kind.FinallyClause && follows != kind.ClassDefinition:
 			return false
 		}
-		if l.phrase.nodes, l.phrase.index = nodes[first:i], uint32(first); l.isShort() {
+		if l.phrase.nodes, l.phrase.index = nodes[first:i], uint32(first); len(l.key) <= longestParsed {
 			l.phrase.nodes = slices.Clone(l.phrase.nodes) // it is kept, and the rest of the sample is not
 		}
 	}
 	return true
 }
 
-// keep puts the short lines' phrases in the book.
-func (b *phrasebook) keep(lines []line) {
+// keep puts in the book the phrases of the lines up to a length.
+func (b *phrasebook) keep(lines []line, longest int) {
 	count := 0
 	for _, l := range lines {
-		if l.isShort() {
+		if len(l.key) <= longest {
 			count += len(l.phrase.nodes)
 		}
 	}
@@ -224,10 +226,8 @@ func (b *phrasebook) keep(lines []line) {
 		b.byLine, b.nodes = map[string]*phrase{}, count
 	}
 	for _, l := range lines {
-		if l.isShort() {
+		if len(l.key) <= longest {
 			b.byLine[string(l.key)] = l.phrase
 		}
 	}
 }
-
-func (l line) isShort() bool { return len(l.key) <= longestPhrase }

@@ -24,6 +24,8 @@ type Grammar struct {
 	// ReadAs gives nodes, by the grammar's name for them, the kind under which the
 	// resolver and the checks know that form. Any other keeps the kind of its own name.
 	ReadAs map[string]kind.Kind
+	// DenseAfter is how much text it takes for a full parse table to repay its making, if not the usual.
+	DenseAfter int64
 
 	loadOnce sync.Once
 	sparse   unsafe.Pointer
@@ -72,12 +74,11 @@ func (g *Grammar) load() {
 	}
 }
 
-// denseAfter is how much text it takes for a full parse table to repay its making.
-const denseAfter = 16 << 10
+const usualDenseAfter = 16 << 10
 
 func (g *Grammar) tablesFor(size int) unsafe.Pointer {
 	g.loadOnce.Do(g.load)
-	if g.parsed.Add(int64(size)) < denseAfter {
+	if g.parsed.Add(int64(size)) < cmp.Or(g.DenseAfter, usualDenseAfter) {
 		return g.sparse
 	}
 	g.denseOnce.Do(func() { g.dense = C.dense_language(g.sparse) })

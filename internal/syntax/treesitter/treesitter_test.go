@@ -25,7 +25,7 @@ func TestFullTableGivesTheSameTree(t *testing.T) {
 		{Load: python.GetLanguage}, {Load: tsx.GetLanguage}, {Load: golang.GetLanguage}, {Load: bash.GetLanguage},
 	} {
 		sparse, _ := grammar.Parse(text, ample)
-		grammar.parsed.Store(denseAfter)
+		grammar.parsed.Store(usualDenseAfter)
 		dense, err := grammar.Parse(text, ample)
 		if err != nil || len(dense.Nodes) < 20 || !slices.Equal(sparse.Nodes, dense.Nodes) {
 			t.Errorf("grammar %d: %d nodes became %d (%v)", i, len(sparse.Nodes), len(dense.Nodes), err)
