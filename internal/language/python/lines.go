@@ -3,6 +3,7 @@ package python
 import (
 	"bytes"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/syntax/field"
@@ -48,7 +49,10 @@ func (b *phrasebook) parse(text []byte, limits treesitter.Limits) (treesitter.Tr
 		return treesitter.Tree{}, errNotByLines
 	}
 	count, left := 1, limits
-	for lines := range slices.Chunk(w.lines, linesAtOnce) {
+	for rest := w.lines; len(rest) > 0; {
+		// A piece at a time, so that code which is too dense is given up early.
+		lines := rest[:sort.Search(len(rest), func(i int) bool { return rest[i].start-rest[0].start >= pieceBytes })]
+		rest = rest[len(lines):]
 		if err := b.learn(lines, operandLevels, &left); err != nil {
 			return treesitter.Tree{}, err
 		}

@@ -22,7 +22,6 @@ const (
 	// These bound the memory that lines take while they are in parts.
 	operandLevels   = 6
 	longestOutlined = 64 << 10
-	linesAtOnce     = 1024
 	// deepestSample leaves half of the depth for the blocks around a line.
 	deepestSample = syntax.MaxTreeDepth / 2 / operandLevels
 )
