@@ -17,6 +17,10 @@ func (s *search) exposure(found danger, call syntax.Call, program string) audit.
 	if found.Threat == language.RunsText {
 		return cmp.Or(found.Exposure, textExposure(found, call))
 	}
+	// Unlike other wrappers, promisify leaves the arguments where they are.
+	if maker, _ := call.Callee.Maker(); maker.Callee.Refers("util.promisify") && maker.Arg(0).Refers(found.name) {
+		found.Danger = s.language.Danger(found.name)
+	}
 	script := s.scriptOf(found, call)
 	switch _, fixed := script.Constant(); {
 	case fixed:
@@ -121,5 +125,5 @@ func readsLocalFile(code syntax.Node) bool {
 	}
 	return method.Text() == "read_text" || method.Text() == "read_bytes" ||
 		call.Callee.Refers("open().read", "io.open().read", "codecs.open().read", "tokenize.open().read",
-			"fs.readFileSync")
+			"pathlib.Path().open().read", "fs.readFileSync")
 }

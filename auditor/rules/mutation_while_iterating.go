@@ -42,7 +42,8 @@ var mutationWhileIterating = &Rule{
 		}
 		for _, use := range p.Occurrences(container, body) {
 			resizes, certain := resizing(p, use, loop, keyed)
-			if resizes && shape.FrameOf(use) == shape.FrameOf(loop) && !p.LeavesLoopAfter(use, loop) {
+			if resizes && shape.FrameOf(use) == shape.FrameOf(loop) && !p.LeavesLoopAfter(use, loop) &&
+				!iteratesItsOwnWay(container) {
 				note := resizedNote(container, true)
 				// What has no type in sight may be a mail message or the like, which iterates over a copy.
 				if !certain ||
@@ -66,6 +67,15 @@ var mutationWhileIterating = &Rule{
 			}
 		}
 	},
+}
+
+// iteratesItsOwnWay is true of an instance of a class with its own __iter__, which may run over a copy.
+func iteratesItsOwnWay(container Node) bool {
+	return slices.ContainsFunc(container.Definitions(), func(class Node) bool {
+		return class.Is(kind.ClassDefinition) && shape.Holds(class, func(n Node) bool {
+			return n.Is(kind.FunctionDefinition) && n.Field(field.Name).Text() == "__iter__"
+		})
+	})
 }
 
 // resizedNote is not certain of a removal by index, whose author may know that the item it skips does not matter.

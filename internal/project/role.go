@@ -68,6 +68,9 @@ func isMinified(f *File) bool {
 func RoleOf(file string) Role {
 	file = strings.ToLower(strings.ReplaceAll(file, `\`, "/"))
 	byName := roleOfName(file)
+	if top, _, nested := strings.Cut(file, "/"); nested && isNamedForTests(top) {
+		return Test
+	}
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
 		switch folder {
 		case "test", "tests", "t", "__tests__", "__mocks__", "spec", "e2e", "cypress",
@@ -87,11 +90,18 @@ func RoleOf(file string) Role {
 	return byName
 }
 
+// isNamedForTests is asked only of a top folder: further down, such a name may be a part of the product.
+func isNamedForTests(folder string) bool {
+	return words.HasAnyPrefix(folder, "test_", "test-", "tests_", "tests-", "testproject", "testapp") ||
+		words.HasAnySuffix(folder, "-tests", "_tests")
+}
+
 func roleOfName(file string) Role {
 	name, extension := path.Base(file), path.Ext(file)
 	stem, isCode := strings.TrimSuffix(name, extension), languages.OfPath(name) != ""
 	switch {
-	case words.HasAnySuffix(stem, ".min", "-min", ".bundle", ".pb", "_pb2", "_pb2_grpc"):
+	case words.HasAnySuffix(stem, ".min", "-min", ".bundle", ".pb", "_pb2", "_pb2_grpc"),
+		words.OneOf(name, "gradlew", "mvnw"):
 		return Generated
 	case words.OneOf(extension, ".example", ".sample", ".template"):
 		return Example

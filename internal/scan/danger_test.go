@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -34,9 +35,14 @@ func TestSeverityFollowsWhetherDataCanBecomeCode(t *testing.T) {
 		},
 		audit.JavaScript: {
 			`cp.execFile("git", [name])`: audit.Info, "cp.exec(`ls ${name}`)": audit.Critical,
-			`cp.spawn("ls", [name], {shell: true})`: audit.Critical, `new Function("a", body)`: audit.Critical, `Function("return this")()`: audit.Low,
+			`cp.spawn("ls", [name], {shell: true})`: audit.Critical, `new Function("a", body)`: audit.Critical,
+			`Function("return this")()`: audit.Low,
+			`require("util").promisify(cp.exec)("which git", {shell: "/bin/bash"})`: audit.Low,
+			`require("util").promisify(cp.exec)(line, {shell: "/bin/bash"})`:        audit.Critical,
 		},
-		audit.Go: {`exec.Command("git", name)`: audit.Info, `exec.CommandContext(ctx, "sh", "-c", line)`: audit.Critical},
+		audit.Go: {
+			`exec.Command("git", name)`: audit.Info, `exec.CommandContext(ctx, "sh", "-c", line)`: audit.Critical,
+		},
 	} {
 		for code, want := range cases {
 			tree, err := syntax.Parse(language, heads[language]+code+"\n")
@@ -44,7 +50,7 @@ func TestSeverityFollowsWhetherDataCanBecomeCode(t *testing.T) {
 				t.Fatal(err)
 			}
 			findings := sentinel.Check(tree, sentinel.Options{})
-			if reweigh(findings); len(findings) != 1 || findings[0].Severity != want {
+			if reweigh(findings); len(findings) != 1+strings.Count(code, "promisify") || findings[0].Severity != want {
 				t.Errorf("%s: want %s, got %+v", code, want, findings)
 			}
 		}

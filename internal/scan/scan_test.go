@@ -213,6 +213,7 @@ func TestCopiedScriptsAndScaffoldsCostNothing(t *testing.T) {
 	const broken = "require('./absent');\n"
 	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
 		"lib/a.js": broken, "static/lib/b.js": broken, "templates/app/c.js": broken,
+		"public/js/shiv-3.7.0.js": broken, "static/jquery.tabs.js": broken,
 	})})
 	want := []string{"lib/a.js:1 high source exact", "templates/app/c.js:1 low source exact"}
 	if diff := cmp.Diff(want, outline(r, "missing-module")); diff != "" {
@@ -221,6 +222,9 @@ func TestCopiedScriptsAndScaffoldsCostNothing(t *testing.T) {
 }
 
 func TestWhatIsTooDoubtfulToCostPoints(t *testing.T) {
+	inSQL := func(name string, stage audit.Stage) audit.Finding {
+		return audit.Finding{Rule: "sql-injection", Message: name + " is placed", Source: stage, Blocking: true}
+	}
 	for _, test := range []struct {
 		finding audit.Finding
 		want    audit.Severity
@@ -228,10 +232,21 @@ func TestWhatIsTooDoubtfulToCostPoints(t *testing.T) {
 		{audit.Finding{Rule: "path-traversal", Blocking: true}, audit.High},
 		{audit.Finding{Rule: "path-traversal"}, audit.Low},
 		{audit.Finding{Rule: "tls-verify-off"}, audit.High},
+		{audit.Finding{Rule: "missing-member"}, audit.Low},
+		{audit.Finding{Rule: "missing-member", Blocking: true}, audit.High},
+		{audit.Finding{Rule: "debug-server"}, audit.High},
+		{audit.Finding{Rule: "debug-server", Path: "examples/app.py"}, audit.Low},
+		{inSQL("targetTable", audit.StageRules), audit.Low},
+		{inSQL("request.args.table", audit.StageProject), audit.High},
+		{inSQL("email", audit.StageRules), audit.High},
+		{audit.Finding{Rule: "secret", Subject: "password", Evidence: "DB_PASSWORD: x", Path: "ci.env"}, audit.Low},
+		{audit.Finding{Rule: "secret", Subject: "password", Evidence: "DB_PASSWORD: x", Path: "prod.env"}, audit.High},
 		{audit.Finding{Rule: "secret", Subject: "generic-api-key", Evidence: "SITE_KEY = MASKEDxx"}, audit.Low},
 		{audit.Finding{Rule: "secret", Subject: "generic-api-key", Evidence: "API_KEY = MASKEDxx # public"}, audit.High},
 	} {
-		test.finding.Path, test.finding.Severity, test.finding.Source = "app.py", audit.High, audit.StageProject
+		if test.finding.Severity = audit.High; test.finding.Path == "" {
+			test.finding.Path = "app.py"
+		}
 		finding := classify(test.finding)
 		finding.Excerpt = &health.Excerpt{}
 		if got := discounted(finding).Severity; got != test.want {

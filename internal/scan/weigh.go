@@ -37,8 +37,8 @@ func isNoise(finding health.Finding) bool {
 // discounted returns the finding as the report shows it.
 func discounted(finding health.Finding) health.Finding {
 	isMild := !finding.Ships() && isHarmlessAside(&finding) || isDocumentedExample(&finding) ||
-		isUnprovedPath(&finding) || isUnfilledScaffold(&finding) ||
-		finding.Rule == "undeclared-name" && !finding.Blocking // another script of the page may declare it
+		isUnprovedPath(&finding) || isUnfilledScaffold(&finding) || isDoubtedReference(&finding) ||
+		isNameInSQL(&finding) || isThrowawayPassword(&finding)
 	if isMild && finding.Severity.Rank() < audit.Low.Rank() {
 		finding.Severity = audit.Low
 	}
@@ -50,6 +50,24 @@ func discounted(finding health.Finding) health.Finding {
 func isUnprovedPath(finding *health.Finding) bool {
 	return !finding.Blocking &&
 		slices.ContainsFunc(taint.Rules(), func(rule audit.RuleInfo) bool { return rule.Name == finding.Rule })
+}
+
+// isDoubtedReference is true of a missing name or module that a host, a page or a decorator may yet supply.
+func isDoubtedReference(finding *health.Finding) bool {
+	return !finding.Blocking && words.OneOf(finding.Rule, "undeclared-name", "missing-member", "missing-module")
+}
+
+// isNameInSQL is true of a table's or column's name, which cannot be bound, where no outside input was seen to give it.
+func isNameInSQL(finding *health.Finding) bool {
+	placed, _, _ := strings.Cut(finding.Message, " ")
+	return finding.Rule == "sql-injection" && finding.Source == audit.StageRules &&
+		words.Has(placed, "table", "column", "columns", "schema")
+}
+
+// isThrowawayPassword is true of what a CI job makes up for a service that it starts itself.
+func isThrowawayPassword(finding *health.Finding) bool {
+	return secrets.CouldBeMadeUp(finding.Finding) && words.Has(finding.Evidence, "password") &&
+		(strings.HasPrefix(finding.Path, ".github/workflows/") || words.Has(finding.Path, "ci", "circleci", "travis"))
 }
 
 // isUnfilledScaffold is true of a broken reference in a template, whose files are put together when it is used.
@@ -65,11 +83,9 @@ func isDocumentedExample(finding *health.Finding) bool {
 	}
 	line := strings.TrimLeft(finding.Evidence, " \t")
 	around := strings.ToLower(strings.Join(finding.Excerpt.Lines, "\n"))
-	if name, _, _ := strings.Cut(
-		strings.ToLower(line),
-		"masked",
-	); secrets.CouldBeMadeUp(finding.Finding) &&
-		isNamedPublic(name) ||
+	name, _, _ := strings.Cut(strings.ToLower(line), "masked")
+	if secrets.CouldBeMadeUp(finding.Finding) && isNamedPublic(name) ||
+		finding.Subject == "gcp-api-key" && strings.Contains(around, "authdomain") || // Firebase's is for browsers
 		finding.Role == survey.Example && words.ContainsAny(line, "_test_", "example") {
 		return true
 	}
@@ -120,7 +136,7 @@ func isHarmlessAside(finding *health.Finding) bool {
 		return finding.Role == survey.Foreign || finding.Role == survey.Test
 	case audit.RuleSecret: // anyone can make these up, unlike a token that a service issued
 		return secrets.CouldBeMadeUp(finding.Finding)
-	case "hardcoded-password":
+	case "hardcoded-password", "predictable-secret", "debug-server": // sample accounts, and a server run by hand
 		return true
 	}
 	// A test may leak a file, or be invalid on purpose.

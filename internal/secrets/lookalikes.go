@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var placeholderWords = []string{
@@ -22,7 +24,19 @@ func isShownAsHarmless(lead string) bool {
 }
 
 func isPlaceholder(value string) bool {
-	return containsAny(strings.ToLower(value), placeholderWords)
+	value = strings.ToLower(value)
+	return containsAny(value, placeholderWords) || isInstruction(value)
+}
+
+// isInstruction is true of words that are run together to say what belongs there, as in INSERTTOKENHERE.
+func isInstruction(value string) bool {
+	return (words.HasAnyPrefix(value, "insert", "your", "paste", "enter") || strings.HasSuffix(value, "here")) &&
+		containsAny(value, []string{"token", "key", "secret", "password"}) && !strings.ContainsAny(value, digits)
+}
+
+// isKeyOfTable is true of quoted text after a comma and before a colon.
+func isKeyOfTable(text string, start, end int) bool {
+	return strings.HasPrefix(text[end:], `":`) && words.HasAnySuffix(text[:start], `,"`, `, "`)
 }
 
 var wordsAndNumbers = lazyRegexp{
@@ -35,9 +49,7 @@ var wordsAndNumbers = lazyRegexp{
 // names something, as self.sha256_digest and "user-42-profile" do.
 // In quotes a single word is no name: it may be a chosen password.
 func isHarmless(text string, start, end int) bool {
-	// After a comma and before a colon, it is the next key of a table.
-	if strings.HasSuffix(text[:start], " h1:") ||
-		strings.HasSuffix(text[:start], `,"`) && strings.HasPrefix(text[end:], `":`) {
+	if strings.HasSuffix(text[:start], " h1:") {
 		return true
 	}
 	quoted := start > 0 && strings.IndexByte("\"'`", text[start-1]) >= 0

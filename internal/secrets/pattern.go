@@ -72,7 +72,8 @@ func (p *pattern) appendMatches(found []secret, text string, from, to int) []sec
 			continue
 		}
 		if !p.isRandomEnough(value) || isPlaceholder(value) ||
-			(p.id == genericKey || p.id == vaultToken) && isHarmless(part, start, end) {
+			(p.id == genericKey || p.id == vaultToken) &&
+				(isHarmless(part, start, end) || isKeyOfTable(text, from+start, from+end)) {
 			continue
 		}
 		lineStart, lineEnd := lineAround(text, from+start, reachBefore, reachBefore)

@@ -86,6 +86,7 @@ func TestLookAlikesPass(t *testing.T) {
 		`KEY = "sk-proj-not-a-real-key-only-for-the-unit-tests"`,
 		`cache_key = "user-42-profile.v2"`,
 		`{"a":"Security Key","82b0a720-127a-4788-b56d-d1d4b2d82eac":"Card"}`,
+		`curl -H "Authorization: Token INSERTAUTHTOKENHERE" https://host.test`,
 		`token = base64UrlEncodedJwt;`,
 		`DSN = f"postgres://{user}:{password2}@db/shop"`,
 		`password = "${DB_PASSWORD_2}"`,
@@ -97,6 +98,16 @@ func TestLookAlikesPass(t *testing.T) {
 	} {
 		if masked, findings := Mask(text); masked != text || findings != nil {
 			t.Errorf("%q was taken for a secret: %+v", text, findings)
+		}
+	}
+}
+
+func TestAKeyOfALongTablePassesWhereverTheSearchIsCut(t *testing.T) {
+	const row = `"82b0a720-127a-4788-b56d-d1d4b2d82eac":"Security Key",`
+	for pad := range len(row) {
+		text := `{"a":"Key` + strings.Repeat(" ", pad) + `",` + strings.Repeat(row, 60) + `"z":""}`
+		if _, findings := Mask(text); findings != nil {
+			t.Fatalf("after %d spaces: %+v", pad, findings[0])
 		}
 	}
 }

@@ -63,7 +63,7 @@ func (c *check) finding(u unit, o *outcome, f fault) audit.Finding {
 	if u.on != host {
 		finding.Message += " (on " + u.on.String() + ")"
 	}
-	if c.buildsElsewhere(u, o, f) {
+	if c.buildsElsewhere(u, o, f) || c.isScaffold(u.dir) {
 		finding.Blocking, finding.Severity = false, audit.Low
 	}
 	elsewhere := slices.ContainsFunc(f.related, func(place audit.Place) bool { return place.Path != f.at.Filename })
@@ -85,6 +85,26 @@ func ruleFor(f fault) *audit.RuleInfo {
 		return &broken.Call
 	}
 	return &doesNotCompile
+}
+
+type scaffoldKey string
+
+// isScaffold reports whether a folder is in a templates folder that no other code imports from.
+// Its files are then put together, under another module's name, when they are used.
+func (c *check) isScaffold(dir string) bool {
+	names := strings.Split(dir, "/")
+	at := slices.IndexFunc(names, func(name string) bool { return words.OneOf(name, "templates", "template") })
+	if at < 0 || at == len(names)-1 && c.world.moduleOf(dir).dir != dir { // an ordinary package of that name
+		return false
+	}
+	top := path.Join(names[:at+1]...)
+	return project.Shared(c.world.tree, scaffoldKey(top), func() bool {
+		m := c.world.moduleOf(path.Dir(top))
+		imported := `"` + path.Join(m.path, strings.TrimPrefix(top, m.dir+"/"))
+		return !slices.ContainsFunc(c.world.tree.Paths(), func(file string) bool {
+			return isGoFile(file) && !strings.HasPrefix(file, top+"/") && strings.Contains(c.world.read(file), imported)
+		})
+	})
 }
 
 // buildsElsewhere reports whether an error only shows that the package was never meant for this platform.

@@ -63,7 +63,7 @@ func (w world) platformFor(file string) (platform, bool) {
 		return host, true
 	}
 	tags := customTags(text)
-	if slices.ContainsFunc(tags, func(tag string) bool { return words.OneOf(tag, "ignore", "tools", "generate") }) {
+	if slices.ContainsFunc(tags, keepsOutOfBuild) {
 		return host, false
 	}
 	for _, tags := range slices.Concat([]string{""}, tags, []string{strings.Join(tags, ",")}) {
@@ -79,6 +79,11 @@ func (w world) platformFor(file string) (platform, bool) {
 		}
 	}
 	return host, false
+}
+
+// keepsOutOfBuild is true of a tag that, by custom, no build sets.
+func keepsOutOfBuild(tag string) bool {
+	return strings.HasPrefix(tag, "ignore") || words.OneOf(tag, "tools", "generate")
 }
 
 // customTags returns the tags in a file's constraint that only -tags can set.

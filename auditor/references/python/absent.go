@@ -9,6 +9,8 @@ import (
 	"github.com/auditgate/auditgate/auditor/references/python/uses"
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/project/pymodules"
+	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
 )
 
@@ -20,6 +22,8 @@ func (in *inspection) weighAbsentModule(ctx context.Context, fault uses.Fault) u
 		return uses.Excused
 	case owner.Kind != pymodules.Module:
 		return fault.Certainty
+	case !fault.Removed && followsShortenedPath(fault.At):
+		return uses.Excused
 	case owner.IsNamespace():
 		if !fault.Removed && in.mayBeExtended(owner, folder) {
 			return uses.Excused
@@ -33,6 +37,12 @@ func (in *inspection) weighAbsentModule(ctx context.Context, fault uses.Fault) u
 		return uses.Excused
 	}
 	return fault.Certainty
+}
+
+// followsShortenedPath is true once the file has taken folders off sys.path, to reach another copy of a package.
+func followsShortenedPath(use syntax.Node) bool {
+	return !strings.HasPrefix(shape.StatementOf(use).Text(), "from .") &&
+		words.ContainsAny(use.File().Source[:use.Start()], "sys.path.remove(", "sys.path.pop(", "del sys.path[")
 }
 
 // mayBeNamesake is true of a project's module that has the name of a dependency, which an import may mean instead.

@@ -140,6 +140,13 @@ func conditionOver(n syntax.Node) syntax.Node {
 	return n.Enclosing(kind.IfStatement, kind.TernaryExpression, kind.SwitchStatement, kind.BinaryExpression).Child(0)
 }
 
+// isInUMDBranch is true in the part of a wrapper that only Node runs. A copy that is served to browsers never does.
+func (p *pass) isInUMDBranch(n syntax.Node) bool {
+	condition := conditionOver(n).Text()
+	return strings.Contains(condition, "typeof ") && words.ContainsAny(condition, "exports", "module", "require") &&
+		!jsmodules.IsModule(p.code)
+}
+
 // isWaived reports whether TypeScript was told that the line does not meet its
 // types. Code that compiles may then be right, as when it tests a wrong call.
 func (p *pass) isWaived(n syntax.Node) bool {
@@ -155,13 +162,13 @@ func (p *pass) isWaived(n syntax.Node) bool {
 	return words.ContainsAny(above, "@ts-expect-error", "@ts-ignore") || strings.Contains(header, "@ts-nocheck")
 }
 
-// isInType reports whether a name stands where only the type checker reads it.
 // isAssertion reports whether a call is made only to stop the program when its argument is not as expected.
 func isAssertion(call shape.Call) bool {
 	return shape.IsDiscarded(call.Node) &&
 		words.Has(shape.LastName(call.Callee), "assert", "asserts", "invariant", "ensure", "check", "expect", "ok")
 }
 
+// isInType reports whether a name stands where only the type checker reads it.
 func isInType(n syntax.Node) bool {
 	return n.Is(kind.TypeIdentifier, kind.NestedTypeIdentifier) || n.Enclosing(
 		kind.TypeAnnotation, kind.TypeArguments, kind.TypeParameters, kind.TypeAliasDeclaration, kind.TypeQuery,

@@ -76,7 +76,7 @@ func (p *pass) explainNoFile(f *fault, target jsmodules.Target) bool {
 	if slices.ContainsFunc(target.Sought, p.hasOtherForm) {
 		return false
 	}
-	if slices.ContainsFunc(target.Sought, p.mayBeMade) {
+	if slices.ContainsFunc(target.Sought, p.mayBeMade) || p.hasSample(path.Clean(target.Sought[0])) {
 		p.unread = append(p.unread, f.subject)
 		return false
 	}
@@ -86,7 +86,7 @@ func (p *pass) explainNoFile(f *fault, target jsmodules.Target) bool {
 	}
 	sought := path.Clean(target.Sought[0])
 	f.message = fmt.Sprintf("there is no file for %q: nothing is at %s", f.subject, sought)
-	f.advice = words.ContainsAny(conditionOver(f.at).Text(), "exist", "process.")
+	f.advice = words.ContainsAny(conditionOver(f.at).Text(), "exist", "process.") || p.isInUMDBranch(f.at)
 	if jsmodules.IsInstalled(sought) {
 		f.fix = "import a file that " + cmp.Or(target.Package, "the package") + " has"
 		return true

@@ -80,6 +80,18 @@ func (p *pass) hasOtherForm(sought string) bool {
 	return false
 }
 
+// hasSample is true of a JSON file that an installation copies from a sample, such as config.example.json
+// or sample_conf/config.json.
+func (p *pass) hasSample(sought string) bool {
+	stem, isJSON := strings.CutSuffix(path.Base(sought), ".json")
+	return isJSON && p.change.Before.File(sought) == nil &&
+		slices.ContainsFunc(p.change.After.Paths(), func(file string) bool {
+			nearby := path.Join(path.Base(path.Dir(file)), path.Base(file))
+			return path.Ext(file) == ".json" && strings.Contains(path.Base(file), stem) &&
+				project.PathHasWord(nearby, "sample", "example", "template")
+		})
+}
+
 // isBuilt reports whether a file is the output of a tool, which may be older than its source.
 func (p *pass) isBuilt(file string) bool {
 	if jsmodules.IsInstalled(file) || file == p.file.Path || p.altered.changed[file] {

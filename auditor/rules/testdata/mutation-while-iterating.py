@@ -122,3 +122,20 @@ def leaves_only_sometimes(jobs, stop):
             if not stop:
                 continue
             break
+
+
+class Shelf(set):
+    def __iter__(self):
+        return iter(list(super().__iter__()))
+
+
+class Pile(set):
+    pass
+
+
+def runs_over_a_copy_of_its_own():
+    shelf, pile = Shelf(), Pile()
+    for book in shelf:
+        shelf.discard(book)
+    for book in pile:
+        pile.discard(book)  # want "pile"

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"sync"
 
+	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/syntax"
 )
 
@@ -21,6 +22,9 @@ var newerTypeScript = sync.OnceValue(func() *regexp.Regexp {
 // Build parses the file, and where that leaves gaps, tries again with newer forms respelled.
 func (*dialect) Build(b *syntax.Builder) error {
 	text := []byte(b.Source + "\n")
+	if b.Language == audit.TypeScript {
+		blankAwaitedTypeArguments(text)
+	}
 	err := b.ParseWhole(text)
 	if err == nil && b.Root().HasError() && respellTypeScript(text) {
 		b.ParseAgain(text)
@@ -40,4 +44,38 @@ func respellTypeScript(text []byte) bool {
 		copy(text[start:end], bytes.Repeat([]byte(" "), end-start))
 	}
 	return matches != nil
+}
+
+var awaitedGenericCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`await [\w$.]+(<[\w$.,\[\]|<> ]+>)\(`)
+})
+
+// blankAwaitedTypeArguments takes the types out of await f<A, B>(x), which the grammar reads as two comparisons.
+func blankAwaitedTypeArguments(text []byte) {
+	if !bytes.Contains(text, []byte(">(")) {
+		return
+	}
+	for _, at := range awaitedGenericCall().FindAllSubmatchIndex(text, -1) {
+		if types := text[at[2]:at[3]]; listsSeveralTypes(types) {
+			copy(types, bytes.Repeat([]byte(" "), len(types)))
+		}
+	}
+}
+
+// listsSeveralTypes reports whether the first angle bracket closes at the end, and has a comma of its own.
+func listsSeveralTypes(types []byte) bool {
+	depth, several := 0, false
+	for i, c := range types {
+		switch c {
+		case '<':
+			depth++
+		case '>':
+			if depth--; depth == 0 {
+				return several && i == len(types)-1
+			}
+		case ',':
+			several = several || depth == 1
+		}
+	}
+	return false
 }

@@ -1,7 +1,9 @@
 package survey
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/auditgate/auditgate/internal/project"
 	"github.com/auditgate/auditgate/internal/words"
@@ -39,8 +41,18 @@ func Weighed(file string, role project.Role) Role {
 	return Source
 }
 
+var releasePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-/@.]v?\d+\.\d+\.\d+[/.]`) })
+
 // isBrowserLibrary is true of a script that was copied into the folder which a site serves.
 func isBrowserLibrary(file string) bool {
-	_, below, served := strings.Cut("/"+file, "/static/")
-	return served && words.HasAnySuffix(file, ".js", ".mjs") && words.ContainsAny("/"+below, "/lib/", "/libs/")
+	if !words.HasAnySuffix(file, ".js", ".mjs") {
+		return false
+	}
+	for _, served := range []string{"/static/", "/public/", "/assets/", "/htdocs/", "/www/"} {
+		if _, below, found := strings.Cut("/"+strings.ToLower(file), served); found {
+			return releasePattern().MatchString(below) ||
+				words.ContainsAny("/"+below, "/lib/", "/libs/", "/external/", "/jquery", "/pdfjs/", "/bootstrap/")
+		}
+	}
+	return false
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/project/pymodules"
@@ -165,12 +166,34 @@ func (c *checker) weighMember(fault *Fault) Certainty {
 		return Certain
 	case c.IsFilled(owner, false):
 		return Excused
+	case c.mayBeMislabelled(fault):
+		return Doubtful
 	case isOnSelf(fault.At) && (!isCalled(fault.At) || !traits.Derived) && !c.IsBuilt(owner):
 		return Likely // code may be combining it with other classes as it runs
 	case !isCalled(fault.At) && !traits.Enum && c.IsFilled(owner, true):
 		return Doubtful
 	}
 	return Certain
+}
+
+// mayBeMislabelled is true of a container's item whose class only an annotation gives, where the file imports
+// a class of a like name, from the same module, that has the member.
+func (c *checker) mayBeMislabelled(fault *Fault) bool {
+	owner := fault.Owner
+	if !owner.Declared || !flow.Origin(fault.At.Prev()).Is(kind.Subscript) {
+		return false
+	}
+	for _, imported := range c.File.Imports() {
+		if !strings.Contains(imported.Member, owner.String()) {
+			continue
+		}
+		class, _ := c.Member(c.Import(imported.Module).Module, imported.Member)
+		if _, presence := c.Member(class, fault.Name); presence == pymodules.Present &&
+			class.Definition().Path == owner.Definition().Path {
+			return true
+		}
+	}
+	return false
 }
 
 // weighMemberAlone allows for other files, which may set data on an instance or subclass what is not built here.
