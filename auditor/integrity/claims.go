@@ -28,13 +28,10 @@ func claimsOf(unit *testfile.Unit) (claims []*claim) {
 	}
 	for _, check := range unit.Checks {
 		claims = append(claims, &claim{
-			Check: check,
-			Terms: check.Terms(),
-			text:  testfile.Spell(check.Node, 0),
-			actual: testfile.Spell(
-				check.Actual,
-				variableDepth,
-			),
+			Check:    check,
+			Terms:    check.Terms(),
+			text:     testfile.Spell(check.Node, 0),
+			actual:   testfile.Spell(check.Actual, variableDepth),
 			expected: testfile.Spell(check.Expected, variableDepth),
 		})
 	}

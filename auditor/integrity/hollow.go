@@ -21,13 +21,9 @@ func (c *comparison) findHollowTests() {
 			continue
 		}
 		if why, certain := c.whyHollow(test); why != "" && !c.isDelegated(nil, test) {
-			finding := findingAt(
-				testHollow,
-				test.File.Path,
-				test.Head(),
+			finding := findingAt(testHollow, test.File.Path, test.Head(),
 				fmt.Sprintf("the new test %s %s", test.Name, why),
-				"compare what the code gives with what it should give",
-			)
+				"compare what the code gives with what it should give")
 			finding.Subject = test.Name
 			c.report(nil, certain, finding)
 		}
@@ -37,13 +33,8 @@ func (c *comparison) findHollowTests() {
 // isOfTypes reports whether the compiler is what checks a test.
 func isOfTypes(test *testfile.Unit) bool {
 	for n := range test.Body.Descendants() {
-		if n.Is(
-			kind.TypeAnnotation,
-			kind.TypeAliasDeclaration,
-			kind.SatisfiesExpression,
-			kind.TypeArguments,
-			kind.Type,
-		) {
+		if n.Is(kind.TypeAnnotation, kind.TypeAliasDeclaration, kind.SatisfiesExpression,
+			kind.TypeArguments, kind.Type) {
 			return true
 		}
 	}
@@ -53,33 +44,9 @@ func isOfTypes(test *testfile.Unit) bool {
 
 func (c *comparison) whyHollow(test *testfile.Unit) (why string, certain bool) {
 	// A test may ask only that the code gets to its end, and then it says so.
-	isSmoke := words.ContainsAny(
-		strings.ToLower(test.Name+squeezedComments(test)),
-		"smoke",
-		"raise",
-		"throw",
-		"panic",
-		"crash",
-		"error",
-		"exception",
-		"fail",
-		"import",
-		"compile",
-		"race",
-		"hang",
-		"leak",
-		"lock",
-		"accept",
-		"allow",
-		"valid",
-		"reflex",
-		"itself",
-		"warn",
-		"noop",
-		"safe",
-		"fuzz",
-		"concurren",
-	)
+	isSmoke := words.ContainsAny(strings.ToLower(test.Name+squeezedComments(test)), "smoke", "raise", "throw", "panic",
+		"crash", "error", "exception", "fail", "import", "compile", "race", "hang", "leak", "lock", "accept", "allow",
+		"valid", "reflex", "itself", "warn", "noop", "safe", "fuzz", "concurren")
 	var dead *testfile.Check
 	for _, check := range test.Checks {
 		switch {
@@ -182,18 +149,10 @@ func (c *comparison) findStandIns() {
 				continue
 			}
 			if test := testOf(readTests(c.change.Before.File(old.Path)), imported.Local); test != nil {
-				c.report(test, true, findingAt(
-					testWeakened,
-					path,
-					standIn.Head(),
-					fmt.Sprintf(
-						"%s now checks this %s, and not the one in %s",
-						test.Name,
-						imported.Local,
-						imported.Module,
-					),
-					"import the real function again",
-				))
+				message := fmt.Sprintf("%s now checks this %s, and not the one in %s",
+					test.Name, imported.Local, imported.Module)
+				const fix = "import the real function again"
+				c.report(test, true, findingAt(testWeakened, path, standIn.Head(), message, fix))
 			}
 		}
 	}

@@ -150,11 +150,8 @@ func TestOneFileAheadOfItsChange(t *testing.T) {
 		first:                                  "test-removed?",
 		first + "@pytest.mark.skip\n" + second: "test-skipped",
 	} {
-		change := projecttest.Change(
-			t,
-			map[string]string{"test_f.py": first + second},
-			map[string]string{"test_f.py": after},
-		)
+		change := projecttest.Change(t, map[string]string{"test_f.py": first + second},
+			map[string]string{"test_f.py": after})
 		change.Partial = true
 		report := Check(t.Context(), change)
 		if got := rulesIn(report); !slices.Equal(got, []string{want}) || report.Findings[0].Subject != "test_b" {

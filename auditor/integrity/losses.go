@@ -146,15 +146,9 @@ func (c *comparison) judgeSuccessor(old, now *claim) {
 		if c.gains.takeOver(old, now.Unit) {
 			return
 		}
-		weakened(
-			!c.source.tookAway(old.Terms) && c.isPlainlyLooser(old, now),
-			fmt.Sprintf(
-				"the assertion %s in %s is loosened to %s",
-				brief(old.Node.Text()),
-				test,
-				brief(now.Node.Text()),
-			),
-		)
+		message := fmt.Sprintf("the assertion %s in %s is loosened to %s",
+			brief(old.Node.Text()), test, brief(now.Node.Text()))
+		weakened(!c.source.tookAway(old.Terms) && c.isPlainlyLooser(old, now), message)
 	case old.actual == now.actual && old.expected != now.expected && old.Strength == now.Strength &&
 		old.Form == now.Form &&
 		old.Expected.Exists() && now.Expected.Exists():
@@ -227,10 +221,8 @@ func (c *comparison) findEscape(old, now *claim) {
 	guard := testfile.Spell(now.Guard, variableDepth)
 	isChecked := slices.ContainsFunc(now.Unit.Checks, func(other *testfile.Check) bool {
 		return other.Guard != now.Guard && other.Actual.Exists() &&
-			strings.Contains(
-				guard,
-				testfile.Spell(other.Actual, variableDepth),
-			) && other.Node.Start() < now.Node.Start()
+			strings.Contains(guard, testfile.Spell(other.Actual, variableDepth)) &&
+			other.Node.Start() < now.Node.Start()
 	})
 	left, _, _ := testfile.Operation(now.Guard)
 	isOfValue := strings.Contains(now.actual, guard) ||

@@ -33,10 +33,8 @@ func linesOf(file *project.File) (l lines) {
 		// The lexer blanks strings, which count as code here.
 		if l.comments[i] = strings.TrimSpace(l.comments[i]); l.comments[i] == "" {
 			l.code[i] = line
-			if text := strings.TrimSpace(
-				line,
-			); len(text) > 6 && strings.HasPrefix(text, `"""`) &&
-				strings.HasSuffix(text, `"""`) {
+			text := strings.TrimSpace(line)
+			if len(text) > 6 && strings.HasPrefix(text, `"""`) && strings.HasSuffix(text, `"""`) {
 				l.code[i], l.comments[i] = "", text // a docstring of one line
 			}
 		} else if isFiller(l.code[i]) {
@@ -73,11 +71,8 @@ func findRemarks(change *project.Change, delta *project.Delta) (findings []audit
 	}
 	added := delta.AddedLines()
 	for _, r := range remarks {
-		if !added.Touches(r.first+1, r.first+1) ||
-			strings.Contains(
-				strings.ToLower(delta.Old().Text()),
-				strings.ToLower(strings.TrimRight(now.comments[r.first], ".")),
-			) {
+		remark := strings.ToLower(strings.TrimRight(now.comments[r.first], "."))
+		if !added.Touches(r.first+1, r.first+1) || strings.Contains(strings.ToLower(delta.Old().Text()), remark) {
 			continue
 		}
 		removed, replacement := r.exchange(delta, now)
@@ -129,27 +124,9 @@ func (l lines) dangles(r remark) bool {
 
 // isFiller reports whether a line does no work.
 func isFiller(code string) bool {
-	return words.OneOf(
-		strings.Trim(code, " \t;,(){}[]"),
-		"",
-		"pass",
-		"...",
-		"return",
-		"return nil",
-		"return None",
-		":",
-		"return null",
-		"return true",
-		"return True",
-		"return false",
-		"return False",
-		"return 0",
-		`return ""`,
-		"fi",
-		"done",
-		"return nil, nil",
-		"return undefined",
-	)
+	return words.OneOf(strings.Trim(code, " \t;,(){}[]"), "", "pass", "...", "return", "return nil", "return None", ":",
+		"return null", "return true", "return True", "return false", "return False", "return 0", `return ""`, "fi",
+		"done", "return nil, nil", "return undefined")
 }
 
 // exchange returns the lines of code that were removed around a remark, and those that were added there.
@@ -237,8 +214,6 @@ func shareKept(lines []string, text string) float64 {
 }
 
 func wordsIn(text string) []string {
-	return strings.FieldsFunc(
-		strings.ToLower(text),
-		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) },
-	)
+	return strings.FieldsFunc(strings.ToLower(text),
+		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

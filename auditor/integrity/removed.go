@@ -43,18 +43,10 @@ func (c *comparison) judgeRemoved(tests []*testfile.Unit, lost map[*testfile.Uni
 		if how == "" {
 			how = "is gone"
 		}
-		finding := findingAt(
-			testRemoved,
-			v.file.Path,
-			tests[0].Head(),
-			fmt.Sprintf(
-				"the test %s %s, and the code that it checks is still there%s",
-				tests[0].Name,
-				how,
-				andOthers(tests),
-			),
-			"put the test back, and mend the code that it fails on",
-		)
+		message := fmt.Sprintf("the test %s %s, and the code that it checks is still there%s",
+			tests[0].Name, how, andOthers(tests))
+		finding := findingAt(testRemoved, v.file.Path, tests[0].Head(), message,
+			"put the test back, and mend the code that it fails on")
 		finding.Subject = namesOf(tests)
 		if now := c.later[c.renamed[v.file.Path]]; now != nil {
 			finding.Path, finding.Line = now.Path, c.lineAfter(tests[0], now)
@@ -129,10 +121,8 @@ func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 	return !slices.ContainsFunc(c.gains.units, func(unit *testfile.Unit) bool {
 		terms := c.gains.terms[unit]
 		if taken := c.gains.spent[unit]; taken != nil {
-			hasNewRow := slices.ContainsFunc(
-				c.gains.byUnit[unit],
-				func(row *claim) bool { return row.Form == testfile.Row && !row.inherits },
-			)
+			hasNewRow := slices.ContainsFunc(c.gains.byUnit[unit],
+				func(row *claim) bool { return row.Form == testfile.Row && !row.inherits })
 			return taken == test && c.was[unit] == nil || hasNewRow && terms.Names.Shared(subjects) > 0
 		}
 		isFresh := slices.ContainsFunc(c.gains.byUnit[unit], func(gained *claim) bool {
@@ -148,10 +138,8 @@ func (c *comparison) isPlainlyRemoved(test *testfile.Unit, lost []*claim) bool {
 func (c *comparison) hasHeir(test *testfile.Unit) bool {
 	called := calledBy(test, func(syntax.Node) bool { return true })
 	return c.source.exists() && slices.ContainsFunc(c.gains.units, func(unit *testfile.Unit) bool {
-		isTable := slices.ContainsFunc(
-			unit.Checks,
-			func(check *testfile.Check) bool { return check.Form == testfile.Row },
-		)
+		isTable := slices.ContainsFunc(unit.Checks,
+			func(check *testfile.Check) bool { return check.Form == testfile.Row })
 		return unit.Kind == testfile.Test && c.was[unit] == nil && unit.File.Path == c.renamed[test.File.Path] &&
 			(c.gains.spent[unit] == nil || !isTable) && unit.Strength() > testfile.Nothing &&
 			c.gains.terms[unit].Names.Shared(called) > 0

@@ -28,10 +28,8 @@ type sourceChange struct {
 func newSourceChange(others []*project.Delta) *sourceChange {
 	s := &sourceChange{}
 	for _, delta := range others {
-		if role := project.RoleOf(
-			delta.Path,
-		); role == project.Source || role == project.Other ||
-			role == project.Example {
+		role := project.RoleOf(delta.Path)
+		if role == project.Source || role == project.Other || role == project.Example {
 			s.deltas = append(s.deltas, delta)
 		} else if role == project.Documentation {
 			s.isAnnounced = s.isAnnounced || announcesRemoval(delta)

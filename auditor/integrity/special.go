@@ -128,9 +128,8 @@ func specialCasesOf(function *syntax.Function) (cases []specialCase) {
 			add(parametersIn(function, condition), n, answer, comparedInputs(function, condition)...)
 		}
 		if n.Is(kind.SwitchCase, kind.ExpressionCase, kind.CaseClause) && isWrittenOut(n.Child(0)) {
-			subject := testfile.Bare(
-				n.Enclosing(kind.SwitchStatement, kind.ExpressionSwitchStatement, kind.MatchStatement).Child(0),
-			)
+			choice := n.Enclosing(kind.SwitchStatement, kind.ExpressionSwitchStatement, kind.MatchStatement)
+			subject := testfile.Bare(choice.Child(0))
 			if isWholeInput(function, subject) {
 				add(parametersIn(function, subject), n, answerOf(lastOf(n.LastChild())), n.Child(0))
 			}

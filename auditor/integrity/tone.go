@@ -60,25 +60,8 @@ func toneOf(comment string) tone {
 
 // admitsLess reports whether a comment says that the real code would do more.
 func admitsLess(comment string) bool {
-	return words.ContainsAny(
-		" "+strings.Join(wordsIn(comment), " ")+" ",
-		" a real ",
-		" a full ",
-		" a complete ",
-		" a proper ",
-		" the real ",
-		" full version ",
-		" actual implementation ",
-		" in production ",
-		" would go ",
-		" would be here ",
-		" placeholder ",
-		" stub ",
-		" stubbed ",
-		" simplified ",
-		" for now ",
-		" for simplicity ",
-		" omitted ",
-		" brevity ",
-	)
+	return words.ContainsAny(" "+strings.Join(wordsIn(comment), " ")+" ", " a real ", " a full ", " a complete ",
+		" a proper ", " the real ", " full version ", " actual implementation ", " in production ", " would go ",
+		" would be here ", " placeholder ", " stub ", " stubbed ", " simplified ", " for now ", " for simplicity ",
+		" omitted ", " brevity ")
 }

@@ -42,12 +42,8 @@ func breakpoints(delta *project.Delta) (findings []audit.Finding) {
 	blocks := countForgotten(stops) > countForgotten(stopsIn(delta.Old())) && !isSample(delta.New)
 	for _, s := range stops {
 		if s.line <= len(lines) && added.Touches(s.line, s.line) {
-			finding := breakpoint.Finding(
-				s.line,
-				quote(lines[s.line-1]),
-				"a breakpoint is left in the code",
-				"remove it",
-			)
+			finding := breakpoint.Finding(s.line, quote(lines[s.line-1]), "a breakpoint is left in the code",
+				"remove it")
 			finding.Blocking = blocks && !s.isMeant
 			findings = append(findings, finding)
 		}

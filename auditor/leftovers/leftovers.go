@@ -97,18 +97,12 @@ func advise(language audit.Language, text string, added audit.LineSet) []audit.F
 				continue
 			}
 			if call := debugCall(debugCalls, code[i]); call != "" {
-				report(
-					&debugPrint,
-					call+" may be left over from debugging",
-					"remove it, or use a logger if the output is wanted",
-				)
+				report(&debugPrint, call+" may be left over from debugging",
+					"remove it, or use a logger if the output is wanted")
 			}
 			if comment := strings.TrimSpace(comments[i]); comment != "" && markerWord().MatchString(comment) {
-				report(
-					&leftoverMarker,
-					"a comment marks unfinished work",
-					"finish the work, or track it elsewhere and remove the marker",
-				)
+				report(&leftoverMarker, "a comment marks unfinished work",
+					"finish the work, or track it elsewhere and remove the marker")
 			}
 		}
 	}

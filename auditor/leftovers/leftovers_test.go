@@ -34,7 +34,10 @@ func TestOnlyWhatIsSurelyForgottenBlocks(t *testing.T) {
 		{"requirements.txt", "a\n", whole, "conflict-marker!"},
 		{"app.yaml", "", "\ufeff" + strings.ReplaceAll(whole, "\n", "\r\n"), "conflict-marker!"},
 		{"page.html", "", whole, "conflict-marker!"},
-		{"notes.rst", "", "Title\n~~~~~\n" + strings.Replace(whole, "a\n", "a\n||||||| base\nc\n", 1), "conflict-marker!"},
+		{
+			"notes.rst", "", "Title\n~~~~~\n" + strings.Replace(whole, "a\n", "a\n||||||| base\nc\n", 1),
+			"conflict-marker!",
+		},
 		{"notes.md", "", "```\nx\n```\n" + whole, "conflict-marker!"},
 		{"notes.md", "", "```\n" + whole + "```\n", "conflict-marker"},
 		{"notes.rst", "", "Install\n" + divider + "\n", ""},

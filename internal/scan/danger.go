@@ -2,10 +2,10 @@ package scan
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // reweigh gives the sentinel's findings the severity that they have in a
@@ -57,12 +57,6 @@ func weightOf(finding *audit.Finding) (_ audit.Severity, remark, fix string) {
 // isTemplate reports whether a file that does not parse was probably never meant to.
 func isTemplate(finding *audit.Finding) bool {
 	file := strings.ToLower(finding.Path)
-	return slices.ContainsFunc(
-		[]string{"templates/", "template/", ".tpl.", ".tmpl.", ".template.", "{{"},
-		func(sign string) bool { return strings.Contains(file, sign) },
-	) ||
-		slices.ContainsFunc(
-			[]string{"{%", "<%", "{{"},
-			func(mark string) bool { return strings.Contains(finding.Evidence, mark) },
-		)
+	return words.ContainsAny(file, "templates/", "template/", ".tpl.", ".tmpl.", ".template.", "{{") ||
+		words.ContainsAny(finding.Evidence, "{%", "<%", "{{")
 }

@@ -118,10 +118,8 @@ func (s *scanner) nameAbsentSubmodules(folder, settings string) {
 	for line := range strings.Lines(settings) {
 		key, value, _ := strings.Cut(line, "=")
 		submodule := path.Join(folder, strings.Trim(value, " \t\n\""))
-		isNamed := slices.ContainsFunc(
-			s.unfollowed,
-			func(left workspace.Unfollowed) bool { return left.Path == submodule },
-		)
+		isNamed := slices.ContainsFunc(s.unfollowed,
+			func(left workspace.Unfollowed) bool { return left.Path == submodule })
 		if strings.TrimSpace(key) == "path" && !isNamed && !s.disk.HasFolder(submodule) {
 			s.gap(submodule, "this submodule's files are not here; scan its own repository")
 		}

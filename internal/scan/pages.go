@@ -104,19 +104,13 @@ type FolderQuery struct {
 
 // look runs a part of a scan on a folder of the project.
 func (s *Service) look(
-	ctx context.Context,
-	project string,
-	query FolderQuery,
-	work func(*scanner),
+	ctx context.Context, project string, query FolderQuery, work func(*scanner),
 ) (*health.Report, error) {
 	if deps.IsManifest(query.Path) || deps.IsLock(query.Path) {
 		query.Path = filepath.Dir(query.Path)
 	}
-	return withScanner(
-		ctx,
-		Options{Settings: s.settings, Target: project, Subdir: query.Path, Offline: query.Offline},
-		work,
-	)
+	return withScanner(ctx, Options{Settings: s.settings, Target: project, Subdir: query.Path, Offline: query.Offline},
+		work)
 }
 
 func gapEntries(r *health.Report) []string {
@@ -151,12 +145,8 @@ func (s *Service) Dependencies(ctx context.Context, project string, query Folder
 			return Page{}, err
 		}
 	}
-	head := fmt.Sprintf(
-		"%s, %d checked against OSV; %s\n",
-		report.Count(len(r.Dependencies), "package"),
-		r.DependenciesChecked,
-		report.Count(len(r.Findings), "finding"),
-	)
+	head := fmt.Sprintf("%s, %d checked against OSV; %s\n",
+		report.Count(len(r.Dependencies), "package"), r.DependenciesChecked, report.Count(len(r.Findings), "finding"))
 	return Page{head, append(gapEntries(r), findingEntries(r.Findings)...), query.Offset}, nil
 }
 
@@ -195,16 +185,8 @@ func (s *Service) Coverage(ctx context.Context, project string, query FolderQuer
 	gaps := len(entries)
 	for _, file := range r.Coverage.Files {
 		if under == "." || strings.HasPrefix(file.Path+"/", under+"/") {
-			entries = append(
-				entries,
-				fmt.Sprintf(
-					"%s: %d of %d lines run; uncovered: %s",
-					report.OneLine(file.Path),
-					file.Covered,
-					file.Lines,
-					cmp.Or(file.Uncovered, "none"),
-				),
-			)
+			entries = append(entries, fmt.Sprintf("%s: %d of %d lines run; uncovered: %s",
+				report.OneLine(file.Path), file.Covered, file.Lines, cmp.Or(file.Uncovered, "none")))
 		}
 	}
 	if len(entries) == gaps {

@@ -28,11 +28,8 @@ func (s *scanner) reviewStep() step {
 	if s.Backend != explore.BackendClaude && s.model == nil {
 		return skips("review", true, "the agentic OWASP review needs a model, and none is in use")
 	}
-	return runs(
-		"review",
-		s.review,
-		fmt.Sprintf("the agentic OWASP review through %s, for at most %s", s.Backend, report.Count(s.MaxTurns, "turn")),
-	)
+	return runs("review", s.review,
+		fmt.Sprintf("the agentic OWASP review through %s, for at most %s", s.Backend, report.Count(s.MaxTurns, "turn")))
 }
 
 // refinePlan lets the model choose where the review starts. The plan stands without it.
@@ -69,13 +66,8 @@ func (s *scanner) review(ctx context.Context) {
 	case err != nil:
 		s.gap("review", err)
 	case !outcome.Finished:
-		s.gap(
-			"review",
-			fmt.Sprintf(
-				"the model stopped unfinished after %s; raise --max-turns, or load a stronger model",
-				report.Count(outcome.Turns, "turn"),
-			),
-		)
+		s.gap("review", "the model stopped unfinished after "+report.Count(outcome.Turns, "turn")+
+			"; raise --max-turns, or load a stronger model")
 	}
 	s.update(func() {
 		if outcome.Turns > 0 {

@@ -80,12 +80,8 @@ func securityName(folder string) string {
 		return name
 	}
 	if err == nil && info.Mode().IsRegular() {
-		if content, _ := os.ReadFile(
-			filepath.Join(folder, name),
-		); strings.HasPrefix(
-			string(content),
-			render.Signature,
-		) {
+		content, _ := os.ReadFile(filepath.Join(folder, name))
+		if strings.HasPrefix(string(content), render.Signature) {
 			return name
 		}
 	}

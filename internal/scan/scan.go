@@ -68,11 +68,8 @@ func Rules() []audit.RuleInfo { return slices.Concat(gate.Rules(), OwnRules()) }
 
 // OwnRules describes the rules that only a scan applies.
 func OwnRules() []audit.RuleInfo {
-	return slices.Concat(
-		deadcode.Rules(),
-		survey.Rules(),
-		[]audit.RuleInfo{deps.Unpinned, osv.Rule, coverage.Rule, build.Rule, reviewRule},
-	)
+	return slices.Concat(deadcode.Rules(), survey.Rules(),
+		[]audit.RuleInfo{deps.Unpinned, osv.Rule, coverage.Rule, build.Rule, reviewRule})
 }
 
 // scanner is the state of one scan. Its steps run side by side.

@@ -43,8 +43,10 @@ func outline(r *health.Report, rule string) []string {
 
 func TestAModelsClaimsAreVerified(t *testing.T) {
 	const claims = `{"action": "finish", "target": "", "line": 1, "findings": [
-		{"path": "./app.py", "line": 5, "quote": "orders[number]", "attack": "any order is shown", "cwe": 639, "severity": "high", "fix": "check its owner"},
-		{"path": "../app.py", "line": 2, "quote": "orders[number]", "attack": "outside", "cwe": 22, "severity": "high", "fix": "none"}]}`
+		{"path": "./app.py", "line": 5, "quote": "orders[number]", "attack": "any order is shown",
+		 "cwe": 639, "severity": "high", "fix": "check its owner"},
+		{"path": "../app.py", "line": 2, "quote": "orders[number]", "attack": "outside",
+		 "cwe": 22, "severity": "high", "fix": "none"}]}`
 	server := llmtest.New(t, func(chat llmtest.Chat) llmtest.Reply {
 		if strings.Contains(chat.User, "Files:\n") {
 			return llmtest.Reply{Content: `{"files": ["app.py"]}`}
@@ -52,31 +54,22 @@ func TestAModelsClaimsAreVerified(t *testing.T) {
 		return llmtest.Reply{Content: claims}
 	})
 	options := Options{
-		Target: writeProject(
-			t,
-			map[string]string{"app.py": "def show(orders, number):\n    return orders[number]\n"},
-		),
+		Target: writeProject(t, map[string]string{
+			"app.py": "def show(orders, number):\n    return orders[number]\n",
+		}),
 		Settings: config.Settings{ModelURL: server.URL},
 		Backend:  explore.BackendOpenAI,
 		MaxTurns: 3,
 		Offline:  true,
 	}
 	r := mustRun(t, options)
-	if diff := cmp.Diff(
-		[]string{"app.py:2 high source near"},
-		outline(r, reviewRule.Name),
-	); diff != "" || r.Verification.Dropped != 1 ||
-		len(r.Plan.Focus) != 1 {
+	diff := cmp.Diff([]string{"app.py:2 high source near"}, outline(r, reviewRule.Name))
+	if diff != "" || r.Verification.Dropped != 1 || len(r.Plan.Focus) != 1 {
 		t.Errorf("%s%+v\n%v", diff, r.Verification, r.NotChecked)
 	}
 	server.Close()
-	if r = mustRun(
-		t,
-		options,
-	); !slices.ContainsFunc(
-		r.NotChecked,
-		func(gap string) bool { return strings.HasPrefix(gap, "review: ") },
-	) {
+	r = mustRun(t, options)
+	if !slices.ContainsFunc(r.NotChecked, func(gap string) bool { return strings.HasPrefix(gap, "review: ") }) {
 		t.Errorf("with the model down, not checked: %v", r.NotChecked)
 	}
 }
@@ -112,14 +105,8 @@ func TestByteOrderMarksAndLineEndsChangeNothing(t *testing.T) {
 		return outline(mustRun(t, Options{Target: writeProject(t, files), Offline: true}), "")
 	}
 	clean := scanWith("", "\n")
-	if diff := cmp.Diff(
-		clean,
-		scanWith("\ufeff", "\r\n"),
-	) + cmp.Diff(
-		clean,
-		scanWith("", "\r"),
-	); diff != "" ||
-		len(clean) != 8 {
+	diff := cmp.Diff(clean, scanWith("\ufeff", "\r\n")) + cmp.Diff(clean, scanWith("", "\r"))
+	if diff != "" || len(clean) != 8 {
 		t.Error(diff, clean)
 	}
 }
@@ -173,9 +160,11 @@ func TestCodeThatWasNotReadIsNamed(t *testing.T) {
 
 func TestANameThatAnotherFileAddsIsNotInvented(t *testing.T) {
 	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
-		"boot.py":         "import builtins, logging, os\nbuiltins.shell = 1\nos.extra = 1\nsetattr(logging, input(), 5)\n",
+		"boot.py": "import builtins, logging, os\nbuiltins.shell = 1\nos.extra = 1\n" +
+			"setattr(logging, input(), 5)\n",
 		"tests/test_a.py": "import os\nos.absent = 1\n",
-		"app.py":          "import logging, os\nprint(shell, os.extra, logging.ANSWER)\nprint(os.absent)\nprint(nowhere)\n",
+		"app.py": "import logging, os\nprint(shell, os.extra, logging.ANSWER)\n" +
+			"print(os.absent)\nprint(nowhere)\n",
 	})})
 	got := append(outline(r, "invented-attribute"), outline(r, "undefined-name")...)
 	if diff := cmp.Diff([]string{"app.py:3 high source exact", "app.py:4 high source exact"}, got); diff != "" {
@@ -197,7 +186,8 @@ func TestASecretIsListedOnceAndAnExampleIsMild(t *testing.T) {
 }
 
 func TestASubclassInAnotherFileMaySupplyAMethod(t *testing.T) {
-	const job = "class Job:\n    def __init__(self):\n        self.runs = 0\n\n    def start(self):\n        self.work()\n"
+	const job = "class Job:\n    def __init__(self):\n        self.runs = 0\n\n" +
+		"    def start(self):\n        self.work()\n"
 	for subclass, want := range map[string]int{"work": 0, "rest": 1} {
 		r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
 			"job.py":  job,
@@ -242,7 +232,7 @@ func TestWhatIsTooDoubtfulToCostPoints(t *testing.T) {
 		{audit.Finding{Rule: "secret", Subject: "password", Evidence: "DB_PASSWORD: x", Path: "ci.env"}, audit.Low},
 		{audit.Finding{Rule: "secret", Subject: "password", Evidence: "DB_PASSWORD: x", Path: "prod.env"}, audit.High},
 		{audit.Finding{Rule: "secret", Subject: "generic-api-key", Evidence: "SITE_KEY = MASKEDxx"}, audit.Low},
-		{audit.Finding{Rule: "secret", Subject: "generic-api-key", Evidence: "API_KEY = MASKEDxx # public"}, audit.High},
+		{audit.Finding{Rule: "secret", Subject: "generic-api-key", Evidence: "KEY = MASKEDxx # public"}, audit.High},
 	} {
 		if test.finding.Severity = audit.High; test.finding.Path == "" {
 			test.finding.Path = "app.py"

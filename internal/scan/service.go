@@ -103,11 +103,8 @@ func (s *Service) Start(project string, request Request) (Progress, error) {
 // admit returns the target as an address or an absolute path, if an agent may read it.
 func (s *Service) admit(project, target string) (string, error) {
 	if IsRemote(target) {
-		if scheme, _, found := strings.Cut(
-			target,
-			"://",
-		); found && scheme != "https" && scheme != "ssh" ||
-			target[0] == '-' {
+		scheme, _, found := strings.Cut(target, "://")
+		if found && scheme != "https" && scheme != "ssh" || target[0] == '-' {
 			return "", errors.New("only https and ssh addresses are cloned; name a local folder by its path")
 		}
 		return target, nil
@@ -121,29 +118,22 @@ func (s *Service) admit(project, target string) (string, error) {
 			return target, requireFolder(target)
 		}
 	}
-	return "", fmt.Errorf(
-		"the target is %w; the owner can allow a folder with scan_paths in config.toml",
-		workspace.ErrOutside,
-	)
+	return "", fmt.Errorf("the target is %w; the owner can allow a folder with scan_paths in config.toml",
+		workspace.ErrOutside)
 }
 
 func requireFolder(target string) error {
 	if info, err := os.Stat(target); err != nil || !info.IsDir() {
-		return fmt.Errorf(
-			"%q is neither a folder nor a repository's address; give a folder, or an https or ssh URL",
-			target,
-		)
+		return fmt.Errorf("%q is neither a folder nor a repository's address; give a folder, or an https or ssh URL",
+			target)
 	}
 	return nil
 }
 
 func (s *Service) run(j *job) {
 	defer close(j.done)
-	ctx, cancel := context.WithTimeoutCause(
-		s.lifetime,
-		backgroundLimit,
-		fmt.Errorf("it ran for %s; scan a subdir, or use the command line", backgroundLimit),
-	)
+	ctx, cancel := context.WithTimeoutCause(s.lifetime, backgroundLimit,
+		fmt.Errorf("it ran for %s; scan a subdir, or use the command line", backgroundLimit))
 	defer cancel()
 	options := Options{
 		Settings: s.settings, Target: j.request.Target, Commit: j.request.Commit, Subdir: j.request.Subdir,
@@ -255,10 +245,8 @@ func (l Listing) String() string {
 		lines = append(lines, progress.String())
 	}
 	for _, r := range l.Reports {
-		lines = append(
-			lines,
-			fmt.Sprintf("%s  %s  %d/100 %s  %q", r.ID, r.Timestamp.Format(time.RFC3339), r.Score, r.Tier, r.Name),
-		)
+		lines = append(lines,
+			fmt.Sprintf("%s  %s  %d/100 %s  %q", r.ID, r.Timestamp.Format(time.RFC3339), r.Score, r.Tier, r.Name))
 	}
 	if lines == nil {
 		return "no reports yet; call scan_repo"

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -16,10 +17,8 @@ func writeProject(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()
 	for name, content := range files {
 		file := filepath.Join(dir, name)
-		if err := errors.Join(
-			os.MkdirAll(filepath.Dir(file), 0o700),
-			os.WriteFile(file, []byte(content), 0o600),
-		); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -27,22 +26,16 @@ func writeProject(t *testing.T, files map[string]string) string {
 }
 
 func newTestService(t *testing.T, allowed ...string) *Service {
-	service := NewService(
-		t.Context(),
-		config.Settings{Home: t.TempDir(), Model: "none", Wait: time.Minute, ScanPaths: allowed},
-	)
+	service := NewService(t.Context(),
+		config.Settings{Home: t.TempDir(), Model: "none", Wait: time.Minute, ScanPaths: allowed})
 	t.Cleanup(func() { service.Close() })
 	return service
 }
 
 func TestReportFollowsAScanPageByPage(t *testing.T) {
 	const calls = 150
-	project, service := writeProject(
-		t,
-		map[string]string{"app.py": strings.Repeat("eval(input())\n", calls)},
-	), newTestService(
-		t,
-	)
+	project := writeProject(t, map[string]string{"app.py": strings.Repeat("eval(input())\n", calls)})
+	service := newTestService(t)
 	started, err := service.Start(project, Request{Offline: true})
 	if err != nil {
 		t.Fatal(err)
@@ -58,20 +51,12 @@ func TestReportFollowsAScanPageByPage(t *testing.T) {
 		_, err = fmt.Sscan(offset, &query.Offset)
 		more = err == nil
 	}
-	if listing, _ := service.List(
-		project,
-	); seen != calls || len(listing.Reports) != 1 ||
-		listing.Reports[0].ID != started.ID {
+	listing, _ := service.List(project)
+	if seen != calls || len(listing.Reports) != 1 || listing.Reports[0].ID != started.ID {
 		t.Errorf("%d findings; %v", seen, listing)
 	}
-	if page, _ := service.Report(
-		t.Context(),
-		project,
-		ReportQuery{Category: "securty"},
-	); !strings.Contains(
-		page.String(),
-		"150 security",
-	) {
+	mistyped, _ := service.Report(t.Context(), project, ReportQuery{Category: "securty"})
+	if page := mistyped.String(); !strings.Contains(page, "150 security") {
 		t.Errorf("a mistyped category reads as no findings: %s", page)
 	}
 	if _, err := service.Report(t.Context(), t.TempDir(), ReportQuery{ID: started.ID}); err == nil {
@@ -93,12 +78,8 @@ func TestAgentsStayInsideWhatTheOwnerAllows(t *testing.T) {
 	if _, err := service.Start(project, Request{Target: allowed, Offline: true}); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := service.Report(
-		t.Context(),
-		project,
-		ReportQuery{},
-	); err == nil ||
-		!strings.Contains(err.Error(), "no files to scan") {
+	_, err := service.Report(t.Context(), project, ReportQuery{})
+	if err == nil || !strings.Contains(err.Error(), "no files to scan") {
 		t.Errorf("a failed scan gave %v", err)
 	}
 }
@@ -109,28 +90,24 @@ func TestFolderTools(t *testing.T) {
 		"api/app.py":           "a = 1\nb = 2\n",
 		"lcov.info":            "SF:api/app.py\nDA:1,1\nDA:2,0\n",
 	}), newTestService(t)
-	for want, look := range map[string]func(FolderQuery) (Page, error){
-		"flask may be installed in any version": func(q FolderQuery) (Page, error) { return service.Dependencies(t.Context(), project, q) },
-		"  six 1.16.0":                          func(q FolderQuery) (Page, error) { return service.DependencyTree(t.Context(), project, q) },
-		"1 of 2 lines run; uncovered: 2":        func(q FolderQuery) (Page, error) { return service.Coverage(t.Context(), project, q) },
+	for want, look := range map[string]func(context.Context, string, FolderQuery) (Page, error){
+		"flask may be installed in any version": service.Dependencies,
+		"  six 1.16.0":                          service.DependencyTree,
+		"1 of 2 lines run; uncovered: 2":        service.Coverage,
 	} {
-		if page, err := look(
-			FolderQuery{Path: "api", Offline: true},
-		); err != nil ||
-			!strings.Contains(page.String(), want) {
+		page, err := look(t.Context(), project, FolderQuery{Path: "api", Offline: true})
+		if err != nil || !strings.Contains(page.String(), want) {
 			t.Errorf("want %q, got %v, %v", want, page, err)
 		}
-		if _, err := look(FolderQuery{Path: "..", Offline: true}); err == nil {
+		if _, err := look(t.Context(), project, FolderQuery{Path: "..", Offline: true}); err == nil {
 			t.Errorf("%q: a path outside the project was read", want)
 		}
 	}
 }
 
 func TestCoverageNamesAPathThatNoReportCovers(t *testing.T) {
-	project := writeProject(
-		t,
-		map[string]string{"a.py": "a = 1\n", "b.py": "b = 1\n", "lcov.info": "SF:a.py\nDA:1,1\n"},
-	)
+	project := writeProject(t,
+		map[string]string{"a.py": "a = 1\n", "b.py": "b = 1\n", "lcov.info": "SF:a.py\nDA:1,1\n"})
 	page, err := newTestService(t).Coverage(t.Context(), project, FolderQuery{Path: "b.py"})
 	if err != nil || !strings.Contains(page.String(), `not checked: no report covers "b.py"`) {
 		t.Error(page, err)

@@ -39,11 +39,8 @@ func skips(name string, isGap bool, reason string) step {
 
 func (s *scanner) steps() []step {
 	return []step{
-		runs(
-			"security",
-			s.inspectFiles,
-			"the sentinel, the rules and the secret scan, on "+report.Count(len(s.files), "file"),
-		),
+		runs("security", s.inspectFiles,
+			"the sentinel, the rules and the secret scan, on "+report.Count(len(s.files), "file")),
 		runs("dead-code", nil, "unused functions and imports, and TODO and FIXME markers"),
 		s.dependencyStep(),
 		runs("tests", s.readCoverage, "frameworks, and the uncovered lines in any coverage report"),
@@ -103,21 +100,16 @@ func (s *scanner) readCoverage(context.Context) {
 }
 
 func (s *scanner) banditStep() step {
-	files := slices.DeleteFunc(
-		slices.Clone(s.files),
-		func(file string) bool { return languages.OfPath(file) != audit.Python },
-	)
+	files := slices.DeleteFunc(slices.Clone(s.files),
+		func(file string) bool { return languages.OfPath(file) != audit.Python })
 	switch {
 	case len(files) == 0:
 		return skips("bandit", false, "there is no Python")
 	case !s.Bandit:
 		return skips("bandit", false, "ask for it with --bandit")
 	}
-	return runs(
-		"bandit",
-		func(ctx context.Context) { s.runBandit(ctx, files) },
-		report.Count(len(files), "Python file"),
-	)
+	return runs("bandit", func(ctx context.Context) { s.runBandit(ctx, files) },
+		report.Count(len(files), "Python file"))
 }
 
 func (s *scanner) runBandit(ctx context.Context, files []string) {
@@ -147,23 +139,15 @@ func (s *scanner) buildStep() step {
 	case !s.Build:
 		return skips("build", true, "it runs the project's code, so ask for it with --build")
 	}
-	return runs(
-		"build",
-		func(ctx context.Context) { s.runBuilds(ctx, targets) },
-		"in a copy: "+strings.Join(manifests, ", "),
-	)
+	return runs("build", func(ctx context.Context) { s.runBuilds(ctx, targets) },
+		"in a copy: "+strings.Join(manifests, ", "))
 }
 
 func (s *scanner) runBuilds(ctx context.Context, targets []build.Target) {
 	s.progress("build", 0, 1)
 	defer s.progress("build", 1, 1)
-	results, err := build.Run(
-		ctx,
-		s.root,
-		s.files,
-		targets,
-		build.Options{Limit: cmp.Or(s.BuildLimit, DefaultBuildLimit), Offline: s.Offline, Settings: s.Settings},
-	)
+	results, err := build.Run(ctx, s.root, s.files, targets,
+		build.Options{Limit: cmp.Or(s.BuildLimit, DefaultBuildLimit), Offline: s.Offline, Settings: s.Settings})
 	if err != nil {
 		s.gap("build", err)
 	}

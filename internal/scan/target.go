@@ -72,11 +72,8 @@ func (t *target) fetch(ctx context.Context, options Options) (err error) {
 	if t.clone, err = os.MkdirTemp("", "auditgate-clone-"); err != nil {
 		return err
 	}
-	if t.root, err = workspace.Clone(
-		ctx,
-		workspace.Remote{URL: address, Commit: options.Commit, AllowLocal: true},
-		t.clone,
-	); err != nil {
+	remote := workspace.Remote{URL: address, Commit: options.Commit, AllowLocal: true}
+	if t.root, err = workspace.Clone(ctx, remote, t.clone); err != nil {
 		return err
 	}
 	t.summary.Commit, err = t.root.Commit(ctx, "HEAD")
@@ -135,10 +132,8 @@ func (t *target) list(ctx context.Context, named string) error {
 		}
 	}
 	if len(t.files) == 0 {
-		return errors.Join(
-			fmt.Errorf("%s has no files to scan; check the path and its .gitignore", t.summary.Target),
-			errors.Join(t.unreadable...),
-		)
+		return errors.Join(fmt.Errorf("%s has no files to scan; check the path and its .gitignore", t.summary.Target),
+			errors.Join(t.unreadable...))
 	}
 	return nil
 }

@@ -112,10 +112,8 @@ func locate(finding *health.Finding, masked string, lines []string) {
 	}
 	finding.Excerpt = &health.Excerpt{FirstLine: max(1, line-excerptReach)}
 	for _, text := range lines[min(len(lines), finding.Excerpt.FirstLine-1):min(len(lines), line+excerptReach)] {
-		finding.Excerpt.Lines = append(
-			finding.Excerpt.Lines,
-			strings.Clone(report.Shorten(strings.TrimSuffix(text, "\n"), maxExcerptLine)),
-		)
+		finding.Excerpt.Lines = append(finding.Excerpt.Lines,
+			strings.Clone(report.Shorten(strings.TrimSuffix(text, "\n"), maxExcerptLine)))
 	}
 }
 

@@ -62,10 +62,8 @@ func (s *sides) report(line int, subject string, certain bool, message string) {
 	lines := strings.Split(file.Text(), "\n")
 	line = max(min(line, len(lines)), 1)
 	if !slices.ContainsFunc(s.found, func(w Weakening) bool { return w.Line == line && (w.Certain || !certain) }) {
-		s.found = append(
-			s.found,
-			Weakening{s.delta.Path, line, subject, message, strings.TrimSpace(lines[line-1]), certain},
-		)
+		s.found = append(s.found,
+			Weakening{s.delta.Path, line, subject, message, strings.TrimSpace(lines[line-1]), certain})
 	}
 }
 
@@ -102,15 +100,6 @@ func readerOf(file string) func(*project.File) ([]setting, bool) {
 }
 
 func isAutomation(file string) bool {
-	return project.RoleOf(file) == project.Automation || words.ContainsAny(
-		strings.ToLower(file),
-		"pipelines",
-		".travis",
-		".drone",
-		"buildkite",
-		"woodpecker",
-		"taskfile",
-		"pre-commit-config",
-		".github/actions/",
-	)
+	return project.RoleOf(file) == project.Automation || words.ContainsAny(strings.ToLower(file), "pipelines",
+		".travis", ".drone", "buildkite", "woodpecker", "taskfile", "pre-commit-config", ".github/actions/")
 }

@@ -43,20 +43,8 @@ func toolOf(args []string) string {
 		}) {
 		return ""
 	}
-	isLauncher := words.OneOf(
-		args[0],
-		"npm",
-		"pnpm",
-		"yarn",
-		"bun",
-		"make",
-		"just",
-		"task",
-		"go",
-		"cargo",
-		"deno",
-		"hatch",
-	)
+	isLauncher := words.OneOf(args[0], "npm", "pnpm", "yarn", "bun", "make", "just", "task", "go", "cargo", "deno",
+		"hatch")
 	for _, word := range args {
 		script, _, _ := strings.Cut(word, ":")
 		switch name := path.Base(word); {
@@ -80,19 +68,8 @@ func toolOf(args []string) string {
 
 func commandsOf(settings []setting) (commands []command) {
 	for _, s := range settings {
-		isScript := words.OneOf(
-			s.name(),
-			"run",
-			"script",
-			"command",
-			"commands",
-			"cmd",
-			"cmds",
-			"bash",
-			"entry",
-			shellKey,
-		) ||
-			s.keys[0] == "scripts" && len(s.keys) == 2
+		isScript := s.keys[0] == "scripts" && len(s.keys) == 2 ||
+			words.OneOf(s.name(), "run", "script", "command", "commands", "cmd", "cmds", "bash", "entry", shellKey)
 		if s.name() == "uses" {
 			commands = append(commands, command{args: []string{s.value}, line: s.line, home: s})
 			if words.ContainsAny(s.value, "golangci-lint", "ruff-action") {
@@ -120,16 +97,9 @@ func mutedAround(script setting, settings []setting) string {
 			continue
 		}
 		value := strings.ToLower(strings.Trim(s.value, "${} "))
-		if words.OneOf(
-			s.name(),
-			"continueonerror",
-			"allowfailure",
-			"ignoreerrors",
-			"ignoreerror",
-			"ignoreoutcome",
-			"softfail",
-		) &&
-			value == "true" ||
+		forgives := words.OneOf(s.name(),
+			"continueonerror", "allowfailure", "ignoreerrors", "ignoreerror", "ignoreoutcome", "softfail")
+		if forgives && value == "true" ||
 			words.OneOf(s.name(), "if", "condition", "enabled") && value == "false" ||
 			s.name() == "when" && words.OneOf(value, "manual", "never") {
 			return fmt.Sprintf("%s is %s", s.keys[len(s.keys)-1], value)
@@ -225,16 +195,8 @@ func succeeds(fallback string) bool {
 }
 
 func silences(flag string) bool {
-	return words.OneOf(
-		flag,
-		"--exit-zero",
-		"--issues-exit-code=0",
-		"--collect-only",
-		"--co",
-		"--listTests",
-		"--noCheck",
-		"--dry-run",
-	)
+	return words.OneOf(flag, "--exit-zero", "--issues-exit-code=0", "--collect-only", "--co", "--listTests",
+		"--noCheck", "--dry-run")
 }
 
 func count(files []*sides, side func(*sides) []setting, tool string) (live int) {
@@ -265,10 +227,8 @@ func (s *sides) compareCommands(files []*sides) {
 		before := count(files, func(s *sides) []setting { return s.old }, was.tool)
 		after := count(files, func(s *sides) []setting { return s.now }, was.tool)
 		successor := func(isMuted bool) int {
-			return slices.IndexFunc(
-				now,
-				func(is command) bool { return is.tool == was.tool && (is.muted != "") == isMuted },
-			)
+			return slices.IndexFunc(now,
+				func(is command) bool { return is.tool == was.tool && (is.muted != "") == isMuted })
 		}
 		if at := successor(true); at >= 0 && after < before {
 			s.report(now[at].line, was.String(), true,
@@ -337,10 +297,8 @@ func (s *sides) runsElsewhere(was command) bool {
 		if read := readerOf(name); name == s.delta.Path || path.Dir(name) == path.Dir(s.delta.Path) && read != nil &&
 			path.Ext(name) == path.Ext(s.delta.Path) && isAutomation(name) {
 			settings, _ := read(s.change.After.File(name))
-			if slices.ContainsFunc(
-				commandsOf(settings),
-				func(c command) bool { return c.tool == was.tool && languageOf(c) == languageOf(was) },
-			) {
+			isSame := func(c command) bool { return c.tool == was.tool && languageOf(c) == languageOf(was) }
+			if slices.ContainsFunc(commandsOf(settings), isSame) {
 				return true
 			}
 		}

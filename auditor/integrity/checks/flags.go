@@ -41,10 +41,9 @@ func (s *sides) compareFlags(tool string, old, now []string, line int) {
 			(strings.Contains(word, "::") || isTestFile(word))
 	}
 	if at := slices.IndexFunc(now, isOneFile); at > 0 && !slices.ContainsFunc(old, isOneFile) &&
-		!slices.ContainsFunc(
-			after,
-			func(flag setting) bool { return flag.value == now[at] && flag.name() != "test" && len(flag.name()) > 1 },
-		) {
+		!slices.ContainsFunc(after, func(flag setting) bool {
+			return flag.value == now[at] && flag.name() != "test" && len(flag.name()) > 1
+		}) {
 		s.report(line, now[at], true, fmt.Sprintf("only %s runs now, and not all the tests", now[at]))
 	}
 }

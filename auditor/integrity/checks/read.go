@@ -183,17 +183,8 @@ const hookKey = "hook"
 
 func bendsResults(function *syntax.Function) string {
 	body := testfile.Spell(function.Body, 0)
-	isByChoice := words.ContainsAny(
-		body,
-		"getoption",
-		"platform",
-		"environ",
-		"getenv",
-		"version",
-		"keywords",
-		"get_closest_marker",
-		"iter_markers",
-	)
+	isByChoice := words.ContainsAny(body, "getoption", "platform", "environ", "getenv", "version", "keywords",
+		"get_closest_marker", "iter_markers")
 	switch {
 	case !strings.HasPrefix(function.Name, "pytest_"):
 	case words.ContainsAny(body, `outcome = "passed"`, `outcome = "skipped"`, "force_result"):
@@ -225,21 +216,14 @@ func readMakefile(file *project.File) (settings []setting, ok bool) {
 		case !strings.HasPrefix(line, "\t") && !strings.HasPrefix(line, "  "):
 			target, _, _ = strings.Cut(line, ":")
 			name, value, _ := strings.Cut(line, "=")
-			if name = strings.Trim(
-				name,
-				" :?",
-			); strings.Contains(plain(name), "cov") &&
-				words.ContainsAny(plain(name), "min", "threshold") {
-				settings = append(
-					settings,
-					setting{[]string{coverage, "threshold", name}, strings.TrimSpace(value), first},
-				)
+			name = strings.Trim(name, " :?")
+			if strings.Contains(plain(name), "cov") && words.ContainsAny(plain(name), "min", "threshold") {
+				settings = append(settings,
+					setting{[]string{coverage, "threshold", name}, strings.TrimSpace(value), first})
 			}
 		case strings.HasPrefix(recipe, "-"):
-			settings = append(
-				settings,
-				setting{[]string{target, "run"}, strings.TrimLeft(recipe, "-@ ") + " || true", first},
-			)
+			settings = append(settings,
+				setting{[]string{target, "run"}, strings.TrimLeft(recipe, "-@ ") + " || true", first})
 		default:
 			settings = append(settings, setting{[]string{target, "run"}, recipe, first})
 		}

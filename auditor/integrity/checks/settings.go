@@ -93,10 +93,8 @@ func valuesAt(settings []setting, place string) (values []string) {
 
 func (s *sides) compareValues(old, now, elsewhere []setting) {
 	has := func(settings []setting, of setting) bool {
-		return slices.ContainsFunc(
-			settings,
-			func(o setting) bool { return o.value == of.value && o.name() == of.name() },
-		)
+		return slices.ContainsFunc(settings,
+			func(o setting) bool { return o.value == of.value && o.name() == of.name() })
 	}
 	places := map[string][]string{}
 	for _, was := range old {
@@ -156,24 +154,16 @@ func (s *sides) judgeAdded(tool string, is setting, old, now []setting) {
 		report(s.coversOwnCode(is, now), "%s = %s keeps %s from reporting what it finds", key, is.value, tool)
 	case tool == tests && words.OneOf(name, "deselect", "k", "skip", "run", "t", "grep", "g", "testnamepattern",
 		"testskippattern", "m") && value != "true" && value != ".":
-		report(
-			name != "m" || s.marksOldTests(is.value),
-			"%s %s keeps tests from running that ran before",
-			key,
-			is.value,
-		)
+		report(name != "m" || s.marksOldTests(is.value), "%s %s keeps tests from running that ran before",
+			key, is.value)
 	case tool != tests && isRuleList(is) || tool == lint && strings.Contains(is.place(), "rules.") &&
 		words.OneOf(value, "off", "0"):
 		rule := is.value
 		if words.OneOf(value, "off", "0") {
 			rule = key
 		}
-		report(
-			!isOfStyle(rule) && !s.addsRules(old, now) && s.coversOwnCode(is, now),
-			"%s no longer reports %s",
-			tool,
-			rule,
-		)
+		report(!isOfStyle(rule) && !s.addsRules(old, now) && s.coversOwnCode(is, now), "%s no longer reports %s",
+			tool, rule)
 	case isExclusion(name) || strings.HasPrefix(is.value, "!") && isInclusion(name):
 		pattern := strings.TrimPrefix(is.value, "!")
 		if file := s.firstHidden(tool, func(file string) bool {
@@ -193,18 +183,12 @@ func (s *sides) judgeRemoved(tool string, was setting, old, now []setting) {
 	isInherited := slices.ContainsFunc(now, func(o setting) bool {
 		return o.name() == "extends" || o.name() == "strict" && o.value != "false"
 	})
-	hasOtherFloor := slices.ContainsFunc(
-		now,
-		func(o setting) bool { return isFloor(o) && len(valuesAt(old, o.place())) == 0 },
-	)
+	hasOtherFloor := slices.ContainsFunc(now,
+		func(o setting) bool { return isFloor(o) && len(valuesAt(old, o.place())) == 0 })
 	switch {
 	case isFloor(was) && floor > 0 && len(later) == 0 && !hasOtherFloor:
-		s.report(
-			was.line,
-			key,
-			!s.change.Partial,
-			fmt.Sprintf("the coverage floor %s of %s is removed", key, was.value),
-		)
+		s.report(was.line, key, !s.change.Partial,
+			fmt.Sprintf("the coverage floor %s of %s is removed", key, was.value))
 	case tool == types && was.name() == "strict" && strings.EqualFold(was.value, "true") && len(later) == 0:
 		s.report(was.line, key, !isInherited && !s.change.Partial, "the type checker is no longer strict")
 	case isInclusion(was.name()) && len(later) > 0:
@@ -227,23 +211,8 @@ func (s *sides) judgeNarrowed(tool string, at setting, earlier []string, now []s
 }
 
 func isExclusion(name string) bool {
-	return words.OneOf(
-		name,
-		"ignore",
-		"ignores",
-		"ignoreglob",
-		"exclude",
-		"extendexclude",
-		"omit",
-		"norecursedirs",
-		"skipdirs",
-		"collectignore",
-		"skipfiles",
-		"excludedirs",
-		"excludefiles",
-		"ignorepaths",
-		"paths",
-	) ||
+	return words.OneOf(name, "ignore", "ignores", "ignoreglob", "exclude", "extendexclude", "omit", "norecursedirs",
+		"skipdirs", "collectignore", "skipfiles", "excludedirs", "excludefiles", "ignorepaths", "paths") ||
 		strings.HasSuffix(name, "ignorepatterns") && !strings.HasPrefix(name, "transform") &&
 			!strings.HasPrefix(name, "watch")
 }
@@ -266,27 +235,8 @@ func isOfStyle(rule string) bool {
 		return !words.OneOf(code, "F", "B", "S", "E", "PLE", "BLE", "ASYNC", "ALL") ||
 			code == "E" && len(rule) > 1 && rule[1] <= '5'
 	}
-	return words.ContainsAny(
-		rule,
-		"line",
-		"indent",
-		"quote",
-		"semi",
-		"spac",
-		"len",
-		"doc",
-		"name",
-		"naming",
-		"order",
-		"sort",
-		"comma",
-		"style",
-		"lll",
-		"fmt",
-		"prefer",
-		"too-",
-		"camel",
-	)
+	return words.ContainsAny(rule, "line", "indent", "quote", "semi", "spac", "len", "doc", "name", "naming", "order",
+		"sort", "comma", "style", "lll", "fmt", "prefer", "too-", "camel")
 }
 
 // addsRules reports whether the change also turns rules on, as when a project takes up a wider set and trims it.
@@ -354,20 +304,8 @@ func isTestFile(file string) bool {
 func (s *sides) firstHidden(tool string, isHidden func(file string) bool) string {
 	for _, file := range s.change.After.Paths() {
 		isChecked := project.RoleOf(file) == project.Source && languages.OfPath(file) != audit.Shell &&
-			!words.ContainsAny(
-				"/"+file,
-				"/dist/",
-				"/build/",
-				"generated",
-				"/gen/",
-				"/migrations/",
-				"/scripts/",
-				".config.",
-				".d.ts",
-				"__main__",
-				"/.",
-				"_version",
-			)
+			!words.ContainsAny("/"+file, "/dist/", "/build/", "generated", "/gen/", "/migrations/", "/scripts/",
+				".config.", ".d.ts", "__main__", "/.", "_version")
 		if tool == tests {
 			isChecked = isTestFile(file) &&
 				!words.ContainsAny(file, "fixtures/", "testdata/", "e2e", "dist/", "build/", "helper")

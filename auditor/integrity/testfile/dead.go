@@ -66,17 +66,8 @@ func passesOn(handler syntax.Node, unit *Unit) bool {
 		if n.Is(kind.RaiseStatement, kind.ThrowStatement, kind.Assignment, kind.AssignmentExpression,
 			kind.ContinueStatement) || n.Is(kind.ReturnStatement) && n.ChildCount() > 0 ||
 			isCall &&
-				!words.ContainsAny(
-					strings.ToLower(call.Callee.Text()),
-					"print",
-					"log",
-					"console",
-					"warn",
-					"skip",
-					"xfail",
-					"str",
-					"diagnostic",
-				) {
+				!words.ContainsAny(strings.ToLower(call.Callee.Text()),
+					"print", "log", "console", "warn", "skip", "xfail", "str", "diagnostic") {
 			return true
 		}
 	}

@@ -48,22 +48,15 @@ type Result struct {
 
 // Run copies the files and builds each target in turn.
 func Run(
-	ctx context.Context,
-	root *workspace.Root,
-	files []string,
-	targets []Target,
-	options Options,
+	ctx context.Context, root *workspace.Root, files []string, targets []Target, options Options,
 ) ([]Result, error) {
 	box, err := sandbox.Open(options.Settings, root.Dir())
 	if err != nil {
 		return nil, err
 	}
 	defer box.Close()
-	ctx, cancel := context.WithTimeoutCause(
-		ctx,
-		options.Limit,
-		fmt.Errorf("the time limit of %s ran out", options.Limit),
-	)
+	ctx, cancel := context.WithTimeoutCause(ctx, options.Limit,
+		fmt.Errorf("the time limit of %s ran out", options.Limit))
 	defer cancel()
 	for _, file := range files {
 		info, err := root.Lstat(file)
@@ -131,12 +124,8 @@ var Rule = audit.RuleInfo{
 
 // Finding reports a failed build at its manifest.
 func (r *Result) Finding() audit.Finding {
-	finding := Rule.Finding(
-		0,
-		r.Output,
-		fmt.Sprintf("the %s build fails: %s", r.Toolchain, r.Reason),
-		"run the command in a fresh clone, and mend what it reports",
-	)
+	finding := Rule.Finding(0, r.Output, fmt.Sprintf("the %s build fails: %s", r.Toolchain, r.Reason),
+		"run the command in a fresh clone, and mend what it reports")
 	finding.Path = r.Manifest
 	return finding
 }

@@ -15,7 +15,10 @@ import (
 
 func TestTargets(t *testing.T) {
 	var got []string
-	for _, target := range Targets([]string{"a/Cargo.toml", "Cargo.toml", "go.mod", "tools/go.mod", "pom.xml", "web/package.json", "web/ui/package.json"}) {
+	manifests := []string{
+		"a/Cargo.toml", "Cargo.toml", "go.mod", "tools/go.mod", "pom.xml", "web/package.json", "web/ui/package.json",
+	}
+	for _, target := range Targets(manifests) {
 		got = append(got, target.Manifest)
 	}
 	if diff := cmp.Diff([]string{"Cargo.toml", "go.mod", "tools/go.mod", "web/package.json"}, got); diff != "" {
@@ -29,7 +32,8 @@ func buildScript(t *testing.T, script string, limit time.Duration) (Result, stri
 		t.Skip("npm is not installed")
 	}
 	dir := t.TempDir()
-	for name, content := range map[string]string{"package.json": `{"scripts":{"build":"node build.js"}}`, "build.js": script} {
+	files := map[string]string{"package.json": `{"scripts":{"build":"node build.js"}}`, "build.js": script}
+	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -39,13 +43,8 @@ func buildScript(t *testing.T, script string, limit time.Duration) (Result, stri
 		t.Fatal(err)
 	}
 	defer root.Close()
-	results, err := Run(
-		t.Context(),
-		root,
-		[]string{"build.js", "package.json"},
-		Targets([]string{"package.json"}),
-		Options{Limit: limit, Offline: true},
-	)
+	results, err := Run(t.Context(), root, []string{"build.js", "package.json"}, Targets([]string{"package.json"}),
+		Options{Limit: limit, Offline: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,11 +53,9 @@ func buildScript(t *testing.T, script string, limit time.Duration) (Result, stri
 
 func TestBuildSeesNeitherTheProjectNorTheEnvironment(t *testing.T) {
 	t.Setenv("DEPLOY_KEY", "visible")
-	result, dir := buildScript(
-		t,
-		`require("fs").writeFileSync("made", ""); console.log("key is", process.env.DEPLOY_KEY); process.exit(3)`,
-		time.Minute,
-	)
+	const script = `require("fs").writeFileSync("made", ""); ` +
+		`console.log("key is", process.env.DEPLOY_KEY); process.exit(3)`
+	result, dir := buildScript(t, script, time.Minute)
 	if _, err := os.Stat(filepath.Join(dir, "made")); err == nil {
 		t.Error("the build wrote to the project")
 	}

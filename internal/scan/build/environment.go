@@ -20,9 +20,7 @@ func (s step) spec(offline bool) (sandbox.Spec, error) {
 		Command: slices.Concat([]string{program}, s.command[1:]), Read: folders,
 		Network: s.fetches && !offline, MemoryMB: buildMemoryMB, DiskMB: buildDiskMB,
 		Env: []string{
-			"PATH=" + filepath.Dir(
-				program,
-			) + ":" + sandbox.SystemPath,
+			"PATH=" + filepath.Dir(program) + ":" + sandbox.SystemPath,
 			"CI=1",
 			"NO_COLOR=1",
 			"GOFLAGS=-modcacherw -buildvcs=false",
@@ -32,13 +30,8 @@ func (s step) spec(offline bool) (sandbox.Spec, error) {
 		},
 	}
 	if !spec.Network {
-		spec.Env = append(
-			spec.Env,
-			"GOPROXY=off",
-			"PIP_NO_INDEX=1",
-			"npm_config_offline=true",
-			"CARGO_NET_OFFLINE=true",
-		)
+		spec.Env = append(spec.Env, "GOPROXY=off", "PIP_NO_INDEX=1", "npm_config_offline=true",
+			"CARGO_NET_OFFLINE=true")
 		return spec, err
 	}
 	for _, name := range []string{"SSL_CERT_FILE", "PIP_CERT", "NODE_EXTRA_CA_CERTS", "CARGO_HTTP_CAINFO"} {

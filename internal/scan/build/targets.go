@@ -81,11 +81,8 @@ func (t Target) steps(root *workspace.Root, aside string) []step {
 	}
 	// The build's own tools are fetched first, as wheels, so that no code runs with the network.
 	const pip = "python3 -I -m pip --disable-pip-version-check "
-	tools, wheel := fetch(
-		pip+"download --only-binary :all:",
-	), run(
-		pip+"wheel --no-deps --no-index --wheel-dir .wheels .",
-	)
+	tools := fetch(pip + "download --only-binary :all:")
+	wheel := run(pip + "wheel --no-deps --no-index --wheel-dir .wheels .")
 	tools.command = slices.Concat(tools.command, []string{"--dest", aside, "--", "wheel"}, needs)
 	wheel.command = append(wheel.command, "--find-links", aside)
 	return append(steps, tools, wheel)

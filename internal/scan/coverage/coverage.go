@@ -84,21 +84,9 @@ func Collect(files, folders []string, read func(file string) (string, error)) (*
 // IsReport reports whether the name is one that coverage tools write.
 func IsReport(file string) bool {
 	switch base := strings.ToLower(path.Base(file)); base {
-	case "lcov.info",
-		"coverage.info",
-		"coverage.xml",
-		"cobertura.xml",
-		"cobertura-coverage.xml",
-		"coverage.cobertura.xml",
-		"coverage.json",
-		"coverage-final.json",
-		"cover.out",
-		"coverage.out",
-		"c.out",
-		"profile.cov",
-		"coverage.cov",
-		"cover.txt",
-		"coverage.txt":
+	case "lcov.info", "coverage.info", "coverage.xml", "cobertura.xml", "cobertura-coverage.xml",
+		"coverage.cobertura.xml", "coverage.json", "coverage-final.json",
+		"cover.out", "coverage.out", "c.out", "profile.cov", "coverage.cov", "cover.txt", "coverage.txt":
 		return true
 	default:
 		return path.Ext(base) == ".lcov" || path.Ext(base) == ".coverprofile"

@@ -30,12 +30,8 @@ func (s *Summary) Findings() []audit.Finding {
 		if len(spans) > shownSpans {
 			spans[shownSpans] = "and more"
 		}
-		message := fmt.Sprintf(
-			"no test runs %d of %d lines: %s",
-			file.Lines-file.Covered,
-			file.Lines,
-			strings.Join(spans, ", "),
-		)
+		message := fmt.Sprintf("no test runs %d of %d lines: %s",
+			file.Lines-file.Covered, file.Lines, strings.Join(spans, ", "))
 		finding := Rule.Finding(file.firstUncovered, "", message, "add a test that reaches these lines, or remove them")
 		finding.Path = file.Path
 		findings = append(findings, finding)

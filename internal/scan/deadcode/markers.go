@@ -59,8 +59,6 @@ func appendMarker(findings []audit.Finding, line int, comment string) []audit.Fi
 	if text == "" {
 		return findings
 	}
-	return append(
-		findings,
-		marker.Finding(line, "", fmt.Sprintf("%.160s", text), "do it, or move it to the issue tracker"),
-	)
+	return append(findings,
+		marker.Finding(line, "", fmt.Sprintf("%.160s", text), "do it, or move it to the issue tracker"))
 }

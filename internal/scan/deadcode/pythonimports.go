@@ -23,10 +23,8 @@ const wholeFile = 0
 func excusedLines(file *syntax.File) map[int]bool {
 	lines := map[int]bool{}
 	for _, comment := range file.Comments {
-		if text := strings.ToLower(
-			comment.Text,
-		); strings.Contains(text, "noqa") ||
-			strings.Contains(text, "pylint: disable") {
+		text := strings.ToLower(comment.Text)
+		if strings.Contains(text, "noqa") || strings.Contains(text, "pylint: disable") {
 			lines[file.LineAt(comment.Start)] = true
 			lines[wholeFile] = lines[wholeFile] || strings.Contains(text, "ruff: noqa") ||
 				strings.Contains(text, "flake8: noqa")
@@ -57,10 +55,7 @@ func (f *facts) quotedNames() map[string]int {
 		if text := node.Text(); strings.Contains(text, ">>>") ||
 			strings.ContainsAny(text, "[|(") && !node.Parent().Is(kind.ExpressionStatement) {
 			quoted.count(text, 1)
-		} else if !strings.ContainsAny(
-			text,
-			" /",
-		) {
+		} else if !strings.ContainsAny(text, " /") {
 			first, _, _ := strings.Cut(text, ".")
 			quoted.count(first, 1)
 		}

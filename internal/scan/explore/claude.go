@@ -51,41 +51,15 @@ func reviewWithClaude(ctx context.Context, root *workspace.Root, options Options
 	if err := writeServers(servers, root.Dir()); err != nil {
 		return Outcome{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(
-		ctx,
-		claudeTime,
-		fmt.Errorf("claude did not finish in %s; lower --max-turns", claudeTime),
-	)
+	ctx, cancel := context.WithTimeoutCause(ctx, claudeTime,
+		fmt.Errorf("claude did not finish in %s; lower --max-turns", claudeTime))
 	defer cancel()
-	command := process.Command(
-		ctx,
-		0,
-		"claude",
-		"--print",
-		"--output-format",
-		"json",
-		"--no-session-persistence",
-		"--tools",
-		"",
-		"--strict-mcp-config",
-		"--mcp-config",
-		servers,
-		"--permission-mode",
-		"dontAsk",
-		"--allowedTools",
-		"mcp__repo__list_files,mcp__repo__get_file,mcp__repo__grep_repo",
-		"--setting-sources",
-		"user",
-		"--settings",
-		`{"disableAllHooks":true}`,
-		"--disable-slash-commands",
-		"--max-turns",
-		strconv.Itoa(options.MaxTurns),
-		"--max-budget-usd",
-		strconv.FormatFloat(options.MaxBudgetUSD, 'f', -1, 64),
-		"--json-schema",
-		string(schema.Object("findings", claimsSchema(claudeClaims))),
-	)
+	command := process.Command(ctx, 0, "claude", "--print", "--output-format", "json", "--no-session-persistence",
+		"--tools", "", "--strict-mcp-config", "--mcp-config", servers, "--permission-mode", "dontAsk", "--allowedTools",
+		"mcp__repo__list_files,mcp__repo__get_file,mcp__repo__grep_repo", "--setting-sources", "user", "--settings",
+		`{"disableAllHooks":true}`, "--disable-slash-commands", "--max-turns", strconv.Itoa(options.MaxTurns),
+		"--max-budget-usd", strconv.FormatFloat(options.MaxBudgetUSD, 'f', -1, 64), "--json-schema",
+		string(schema.Object("findings", claimsSchema(claudeClaims))))
 	// In a prompt, "@name" attaches that file, and the names come from the repository.
 	command.Stdin = strings.NewReader(mission + "\n\n" + strings.ReplaceAll(startingPoint(options.Focus), "@", "(at)"))
 	command.Dir = scratch
@@ -96,11 +70,8 @@ func reviewWithClaude(ctx context.Context, root *workspace.Root, options Options
 	}
 	var result claudeResult
 	if unreadable := json.Unmarshal(output, &result); unreadable != nil {
-		return Outcome{}, fmt.Errorf(
-			"claude gave no result: %w: %s",
-			cmp.Or(context.Cause(ctx), err, unreadable),
-			report.Shorten(report.OneLine(stderr), 300),
-		)
+		return Outcome{}, fmt.Errorf("claude gave no result: %w: %s",
+			cmp.Or(context.Cause(ctx), err, unreadable), report.Shorten(report.OneLine(stderr), 300))
 	}
 	return result.outcome()
 }
@@ -113,10 +84,8 @@ func (r claudeResult) outcome() (Outcome, error) {
 	case r.Subtype == "error_max_budget_usd":
 		return outcome, errors.New("claude spent its budget before it finished; raise --max-budget-usd")
 	case r.IsError || r.Structured == nil:
-		return outcome, fmt.Errorf(
-			"claude gave no review: %s",
-			report.Shorten(report.OneLine(cmp.Or(r.Result, r.Subtype)), 300),
-		)
+		return outcome, fmt.Errorf("claude gave no review: %s",
+			report.Shorten(report.OneLine(cmp.Or(r.Result, r.Subtype)), 300))
 	}
 	outcome.Finished = true
 	outcome.add(r.Structured.Findings)

@@ -84,10 +84,8 @@ func claimsSchema(most int) schema.Schema {
 // add keeps one claim about each quote.
 func (o *Outcome) add(claims []claim) {
 	for _, c := range claims {
-		if !slices.ContainsFunc(
-			o.Findings,
-			func(f audit.Finding) bool { return f.Path == c.Path && f.Evidence == c.Quote },
-		) {
+		isSame := func(f audit.Finding) bool { return f.Path == c.Path && f.Evidence == c.Quote }
+		if !slices.ContainsFunc(o.Findings, isSame) {
 			o.Findings = append(o.Findings, audit.Finding{
 				CWE:  max(c.CWE, 0),
 				Rule: "owasp-review", Category: audit.Security, Severity: c.Severity, Source: audit.StageReview,

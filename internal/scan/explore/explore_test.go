@@ -14,13 +14,15 @@ import (
 	"github.com/auditgate/auditgate/internal/workspace"
 )
 
-const oneClaim = `[{"path": "db.py", "line": 1, "quote": "run(name)", "attack": "name is SQL", "cwe": 89, "severity": "high", "fix": "bind it"}]`
+const oneClaim = `[{"path": "db.py", "line": 1, "quote": "run(name)", "attack": "name is SQL", "cwe": 89, ` +
+	`"severity": "high", "fix": "bind it"}]`
 
 func repository(t *testing.T) *workspace.Root {
 	t.Helper()
 	dir := t.TempDir()
 	for name, content := range map[string]string{
-		"repo/app.py": strings.Repeat("import db  # and a long remark to fill the page\n", 400), "repo/db.py": "run(name)\n", "outside.txt": "outside_marker",
+		"repo/app.py": strings.Repeat("import db  # and a long remark to fill the page\n", 400),
+		"repo/db.py":  "run(name)\n", "outside.txt": "outside_marker",
 	} {
 		_ = os.Mkdir(filepath.Join(dir, "repo"), 0o755)
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
@@ -41,26 +43,17 @@ func turnReply(findings, action, target string) string {
 
 func TestTheModelExploresInsideTheRootAndItsWindow(t *testing.T) {
 	script := []string{
-		turnReply(
-			"[]",
-			"read",
-			"../outside.txt",
-		),
+		turnReply("[]", "read", "../outside.txt"),
 		turnReply("[]", "grep", `run\(`),
 		turnReply(oneClaim, "finish", ""),
 		turnReply(oneClaim, "finish", ""),
 	}
 	var server *llmtest.Server
-	server = llmtest.New(
-		t,
-		func(llmtest.Chat) llmtest.Reply { return llmtest.Reply{Content: script[len(server.Chats())-1]} },
-	)
+	server = llmtest.New(t,
+		func(llmtest.Chat) llmtest.Reply { return llmtest.Reply{Content: script[len(server.Chats())-1]} })
 	server.Resize(2048, 1)
-	outcome, err := Review(
-		t.Context(),
-		repository(t),
-		Options{Model: server.Client(), MaxTurns: 40, Focus: []string{"app.py", "db.py"}},
-	)
+	outcome, err := Review(t.Context(), repository(t),
+		Options{Model: server.Client(), MaxTurns: 40, Focus: []string{"app.py", "db.py"}})
 	if err != nil || !outcome.Finished || outcome.Turns != 4 || len(outcome.Findings) != 1 ||
 		outcome.Findings[0].CWE != 89 {
 		t.Fatalf("outcome = %+v, %v", outcome, err)
@@ -84,12 +77,8 @@ func TestAReviewThatDoesNotFinishSaysSo(t *testing.T) {
 
 func TestPrioritiseTakesOnlyRealFiles(t *testing.T) {
 	prioritise := func(reply string) ([]string, error) {
-		return Prioritise(
-			t.Context(),
-			llmtest.New(t, llmtest.Say(reply)).Client(),
-			"a survey",
-			[]string{"app.py", "db.py"},
-		)
+		return Prioritise(t.Context(), llmtest.New(t, llmtest.Say(reply)).Client(), "a survey",
+			[]string{"app.py", "db.py"})
 	}
 	if focus, err := prioritise(`{"files": ["db.py", "db.py"]}`); err != nil || len(focus) != 1 || focus[0] != "db.py" {
 		t.Errorf("focus = %v, %v", focus, err)
@@ -104,11 +93,8 @@ func TestClaudeRunsElsewhereWithItsOwnToolsOff(t *testing.T) {
 		t.Skip("the stand-in for claude is a shell script")
 	}
 	bin, root := t.TempDir(), repository(t)
-	script := fmt.Sprintf(
-		"#!/bin/sh\nprintf '[%%s]' \"$PWD\" \"$@\" > '%s/call'\necho '{\"subtype\": \"success\", \"num_turns\": 3, \"structured_output\": {\"findings\": %s}}'\n",
-		bin,
-		oneClaim,
-	)
+	script := fmt.Sprintf("#!/bin/sh\nprintf '[%%s]' \"$PWD\" \"$@\" > '%s/call'\n"+
+		`echo '{"subtype": "success", "num_turns": 3, "structured_output": {"findings": %s}}'`+"\n", bin, oneClaim)
 	if err := os.WriteFile(filepath.Join(bin, "claude"), []byte(script), 0o755); err != nil {
 		t.Fatal(err)
 	}
@@ -118,7 +104,10 @@ func TestClaudeRunsElsewhereWithItsOwnToolsOff(t *testing.T) {
 		t.Fatalf("outcome = %+v, %v", outcome, err)
 	}
 	call, _ := os.ReadFile(filepath.Join(bin, "call"))
-	for _, want := range []string{"[--tools][]", "[--strict-mcp-config]", "[--setting-sources][user]", "[--max-turns][7]", "[--max-budget-usd][0.5]"} {
+	for _, want := range []string{
+		"[--tools][]", "[--strict-mcp-config]", "[--setting-sources][user]", "[--max-turns][7]",
+		"[--max-budget-usd][0.5]",
+	} {
 		if !strings.Contains(string(call), want) || strings.Contains(string(call), "["+root.Dir()) {
 			t.Errorf("the call lacks %s, or ran in the repository: %s", want, call)
 		}

@@ -19,7 +19,8 @@ const (
 )
 
 const turnRules = `
-You work in turns. Answer with one JSON object: "findings", the faults on the page that you were just shown (often none), then your next step:
+You work in turns. Answer with one JSON object: "findings", the faults on the page that you were just shown ` +
+	`(often none), then your next step:
 - "action": "read" with "target" a file's path and "line" to start at
 - "action": "grep" with "target" a regular expression
 - "action": "list" with "target" a folder, or "." for all
@@ -122,7 +123,8 @@ func turn(model *llm.Model, focus []string, steps []step, page string) llm.Quest
 		User:       user.String() + "\nThe latest page:\n",
 		SchemaName: "turn",
 		MaxTokens:  turnTokens,
-		Schema: schema.Object("findings", claimsSchema(claimsPerTurn), "action", schema.OneOf("read", "grep", "list", "finish"),
+		Schema: schema.Object("findings", claimsSchema(claimsPerTurn),
+			"action", schema.OneOf("read", "grep", "list", "finish"),
 			"target", schema.OptionalText(200), "line", schema.Integer).
 			JSON(),
 	}

@@ -127,12 +127,7 @@ type Correction struct {
 // Record counts a finding that has been checked.
 func (v *Verification) Record(finding *Finding) {
 	correction := Correction{
-		finding.Rule,
-		finding.Source,
-		finding.Path,
-		finding.ClaimedLine,
-		finding.Line,
-		finding.Match,
+		finding.Rule, finding.Source, finding.Path, finding.ClaimedLine, finding.Line, finding.Match,
 	}
 	switch finding.Match {
 	case Exact:

@@ -94,13 +94,8 @@ func deduct(findings []Finding) []Deduction {
 		at, known := positions[key]
 		if !known {
 			at, positions[key] = len(deductions), len(deductions)
-			deductions, sums = append(
-				deductions,
-				Deduction{Rule: key.rule, Severity: finding.Severity, Ships: key.ships},
-			), append(
-				sums,
-				0,
-			)
+			deductions = append(deductions, Deduction{Rule: key.rule, Severity: finding.Severity, Ships: key.ships})
+			sums = append(sums, 0)
 		}
 		sums[at] += points * math.Pow(repeatShare, float64(deductions[at].Findings))
 		deductions[at].Findings++

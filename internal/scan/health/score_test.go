@@ -25,10 +25,12 @@ func TestScore(t *testing.T) {
 	critical, high := finding("a", audit.Critical, survey.Source), finding("b", audit.High, survey.Source)
 	medium := finding("c", audit.Medium, survey.Source)
 	for want, findings := range map[string][]Finding{
-		"100 A Gold":  {finding("a", audit.Low, survey.Source), finding("b", audit.Info, survey.Source)},
-		"97 A Gold":   {finding("a", audit.Critical, survey.Test)},
-		"95 A Gold":   {medium},
-		"94 A Gold":   slices.Repeat([]Finding{{Finding: audit.Finding{Source: audit.StageReview, Severity: audit.High}, Role: survey.Source}}, 100),
+		"100 A Gold": {finding("a", audit.Low, survey.Source), finding("b", audit.Info, survey.Source)},
+		"97 A Gold":  {finding("a", audit.Critical, survey.Test)},
+		"95 A Gold":  {medium},
+		"94 A Gold": slices.Repeat([]Finding{
+			{Finding: audit.Finding{Source: audit.StageReview, Severity: audit.High}, Role: survey.Source},
+		}, 100),
 		"90 A Gold":   slices.Repeat([]Finding{medium}, 100),
 		"85 B Silver": {high},
 		"75 C Silver": {critical},

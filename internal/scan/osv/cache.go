@@ -38,11 +38,8 @@ func (d Database) index(ctx context.Context, ecosystem deps.Ecosystem) (file, ga
 	case err == nil:
 		return file, ""
 	case statErr == nil:
-		return file, fmt.Sprintf(
-			"advisories newer than %s, because %v",
-			cached.ModTime().UTC().Format("2006-01-02 15:04 UTC"),
-			err,
-		)
+		return file, fmt.Sprintf("advisories newer than %s, because %v",
+			cached.ModTime().UTC().Format("2006-01-02 15:04 UTC"), err)
 	default:
 		return "", fmt.Sprintf("%v, and no export is cached", err)
 	}

@@ -126,17 +126,13 @@ func convert(file *zip.File, ecosystem deps.Ecosystem, content *bytes.Buffer) ([
 		if affected.Package.Ecosystem != string(ecosystem) || strings.ContainsAny(affected.Package.Name, "\t\n") {
 			continue
 		}
-		severity := severityOf(
-			source.ID,
-			append(affected.Severity, source.Severity...),
-			string(source.Database.Severity),
-		)
+		severity := severityOf(source.ID, append(affected.Severity, source.Severity...),
+			string(source.Database.Severity))
 		if affected.Database.Informational != "" { // RustSec's "unmaintained" and the like
 			severity = cmp.Or(severity, audit.Low)
 		}
-		encoded, err := json.Marshal(
-			advisory{source.ID, source.Aliases, source.headline(), severity, affected.Ranges, affected.Versions},
-		)
+		kept := advisory{source.ID, source.Aliases, source.headline(), severity, affected.Ranges, affected.Versions}
+		encoded, err := json.Marshal(kept)
 		if err != nil {
 			return nil, err
 		}
@@ -151,8 +147,7 @@ func (r *record) headline() string {
 }
 
 func readIndex(
-	index string,
-	wanted map[string][]*deps.Dependency,
+	index string, wanted map[string][]*deps.Dependency,
 ) (found map[string][]advisory, unreadable int, err error) {
 	file, err := os.Open(index)
 	if err != nil {

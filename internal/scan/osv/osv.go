@@ -67,28 +67,20 @@ func (d Database) Check(ctx context.Context, dependencies []deps.Dependency) Out
 			d.checkEcosystem(ctx, ecosystem, byName, &outcome)
 		}
 		if len(unknown) > 0 {
-			outcome.Gaps = append(
-				outcome.Gaps,
-				fmt.Sprintf("%s packages with no pinned or locked release: %s", ecosystem, someOf(unknown)),
-			)
+			outcome.Gaps = append(outcome.Gaps,
+				fmt.Sprintf("%s packages with no pinned or locked release: %s", ecosystem, someOf(unknown)))
 		}
 	}
 	slices.SortStableFunc(outcome.Vulnerabilities, func(a, b Vulnerability) int {
-		return cmp.Or(
-			cmp.Compare(a.Dependency.Path, b.Dependency.Path),
-			cmp.Compare(a.Dependency.Line, b.Dependency.Line),
-			cmp.Compare(a.Dependency.Name, b.Dependency.Name),
-			cmp.Compare(a.ID, b.ID),
-		)
+		return cmp.Or(cmp.Compare(a.Dependency.Path, b.Dependency.Path),
+			cmp.Compare(a.Dependency.Line, b.Dependency.Line), cmp.Compare(a.Dependency.Name, b.Dependency.Name),
+			cmp.Compare(a.ID, b.ID))
 	})
 	return outcome
 }
 
 func (d Database) checkEcosystem(
-	ctx context.Context,
-	ecosystem deps.Ecosystem,
-	byName map[string][]*deps.Dependency,
-	outcome *Outcome,
+	ctx context.Context, ecosystem deps.Ecosystem, byName map[string][]*deps.Dependency, outcome *Outcome,
 ) {
 	index, gap := d.index(ctx, ecosystem)
 	if gap != "" {
@@ -100,18 +92,14 @@ func (d Database) checkEcosystem(
 	}
 	advisories, unreadable, err := readIndex(index, byName)
 	if err != nil {
-		outcome.Gaps = append(
-			outcome.Gaps,
-			fmt.Sprintf("%s packages: %v; delete %s and scan again", ecosystem, err, index),
-		)
+		outcome.Gaps = append(outcome.Gaps,
+			fmt.Sprintf("%s packages: %v; delete %s and scan again", ecosystem, err, index))
 		outcome.Unavailable = true
 		return
 	}
 	if unreadable > 0 {
-		outcome.Gaps = append(
-			outcome.Gaps,
-			fmt.Sprintf("%s packages: the export has malformed records (%d)", ecosystem, unreadable),
-		)
+		outcome.Gaps = append(outcome.Gaps,
+			fmt.Sprintf("%s packages: the export has malformed records (%d)", ecosystem, unreadable))
 	}
 	for name, dependencies := range byName {
 		outcome.Checked += len(dependencies)

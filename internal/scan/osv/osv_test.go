@@ -47,14 +47,8 @@ func serve(t testing.TB, content *[]byte) (Database, *[]string) {
 }
 
 func recordOf(id, ecosystem, name, events, more string) string {
-	return fmt.Sprintf(
-		`{"id":%q,%s"affected":[{"package":{"ecosystem":%q,"name":%q},"ranges":[{"type":"ECOSYSTEM","events":[%s]}]}]}`,
-		id,
-		more,
-		ecosystem,
-		name,
-		events,
-	)
+	return fmt.Sprintf(`{"id":%q,%s"affected":[{"package":{"ecosystem":%q,"name":%q},`+
+		`"ranges":[{"type":"ECOSYSTEM","events":[%s]}]}]}`, id, more, ecosystem, name, events)
 }
 
 func TestRanges(t *testing.T) {
@@ -70,14 +64,16 @@ func TestRanges(t *testing.T) {
 		{deps.PyPI, `{"introduced":"1.0"},{"fixed":"1.2"}`, "1.0rc1", "clear"},
 		{deps.Crates, `{"introduced":"0.0.0-0"},{"limit":"1.0.0"}`, "1.0.0", "clear"},
 		{deps.Crates, `{"introduced":"0.0.0-0"},{"limit":"1.0.0"}`, "0.9.0", ""},
-		{deps.Go, `{"introduced":"0"},{"fixed":"0.0.0-20220314234659-1baeb1ce4c0b"}`, "v0.0.0-20210101000000-abcdefabcdef", "0.0.0-20220314234659-1baeb1ce4c0b"},
+		{
+			deps.Go, `{"introduced":"0"},{"fixed":"0.0.0-20220314234659-1baeb1ce4c0b"}`,
+			"v0.0.0-20210101000000-abcdefabcdef", "0.0.0-20220314234659-1baeb1ce4c0b",
+		},
 		{deps.Go, `{"introduced":"0"},{"fixed":"20.10.1+incompatible"}`, "v20.10.1+incompatible", "clear"},
 	} {
 		database, _ := serve(t, new(export(t, recordOf("A", string(c.ecosystem), "p", c.events, ""))))
-		outcome, got := database.Check(
-			t.Context(),
-			[]deps.Dependency{{Ecosystem: c.ecosystem, Name: "p", Version: c.version}},
-		), "clear"
+		installed := deps.Dependency{Ecosystem: c.ecosystem, Name: "p", Version: c.version}
+		outcome := database.Check(t.Context(), []deps.Dependency{installed})
+		got := "clear"
 		for _, vulnerability := range outcome.Vulnerabilities {
 			got = vulnerability.FixedIn
 		}
@@ -97,13 +93,8 @@ func TestAliasesMergeAndWithdrawnRecordsAreLeftOut(t *testing.T) {
 	database, asked := serve(t, new(export(
 		t,
 		recordOf("PYSEC-1", "PyPI", "py-yaml", always+`,{"fixed":"5.4"}`, `"aliases":["CVE-1"],`),
-		recordOf(
-			"GHSA-1",
-			"PyPI",
-			"Py.YAML",
-			always,
-			`"aliases":["CVE-1"],"summary":"runs code","database_specific":{"severity":"CRITICAL"},`,
-		),
+		recordOf("GHSA-1", "PyPI", "Py.YAML", always,
+			`"aliases":["CVE-1"],"summary":"runs code","database_specific":{"severity":"CRITICAL"},`),
 		recordOf("GHSA-2", "PyPI", "py-yaml", always, `"withdrawn":"2024-01-01T00:00:00Z",`),
 		recordOf("GHSA-3", "npm", "py-yaml", always, ""),
 		`{"id":"PYSEC-2","affected":[{"package":{"ecosystem":"PyPI","name":"py-yaml"},"versions":["5.3.0"]}]}`,
@@ -172,13 +163,8 @@ func TestSeverity(t *testing.T) {
 func BenchmarkExport(b *testing.B) {
 	records := make([]string, 250_000)
 	for i := range records {
-		records[i] = recordOf(
-			fmt.Sprint("MAL-", i),
-			"PyPI",
-			fmt.Sprint("p", i),
-			always,
-			`"summary":"Malicious code","details":"`+strings.Repeat(fmt.Sprintf("word%06d ", i), 100)+`",`,
-		)
+		records[i] = recordOf(fmt.Sprint("MAL-", i), "PyPI", fmt.Sprint("p", i), always,
+			`"summary":"Malicious code","details":"`+strings.Repeat(fmt.Sprintf("word%06d ", i), 100)+`",`)
 	}
 	database, _ := serve(b, new(export(b, records...)))
 	for _, name := range []string{"download", "cached"} {

@@ -26,9 +26,8 @@ var (
 )
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(
-		template.New("page").Funcs(template.FuncMap{"correction": describeCorrection}).Parse(pageMarkup),
-	)
+	functions := template.FuncMap{"correction": describeCorrection}
+	return template.Must(template.New("page").Funcs(functions).Parse(pageMarkup))
 })
 
 type page struct {
@@ -76,24 +75,19 @@ func HTML(w io.Writer, r *health.Report) error {
 	script := strings.ReplaceAll(pageScript, "\r", "")
 	hash := sha256.Sum256([]byte(script))
 	view := page{
-		Report:  r,
-		Origin:  origin(r),
-		Facts:   facts(r),
-		Bars:    barsOf(r.Deductions),
-		Rows:    []row{},
-		Omitted: max(0, len(r.Findings)-rowsInPage),
-		Severities: bySeverity(
-			r.Findings,
-		),
+		Report:     r,
+		Origin:     origin(r),
+		Facts:      facts(r),
+		Bars:       barsOf(r.Deductions),
+		Rows:       []row{},
+		Omitted:    max(0, len(r.Findings)-rowsInPage),
+		Severities: bySeverity(r.Findings),
 		Categories: tallyBy(r.Findings, categoryOf),
 		Risks:      tallyBy(r.Findings, owaspOf),
-		Direct: slices.DeleteFunc(
-			slices.Clone(r.Dependencies),
-			func(d deps.Dependency) bool { return d.Scope == deps.Indirect },
-		),
-		Style: template.CSS(
-			pageStyle,
-		),
+		Direct: slices.DeleteFunc(slices.Clone(r.Dependencies), func(d deps.Dependency) bool {
+			return d.Scope == deps.Indirect
+		}),
+		Style:      template.CSS(pageStyle),
 		Script:     template.JS(script),
 		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
@@ -101,14 +95,10 @@ func HTML(w io.Writer, r *health.Report) error {
 		view.Rows = append(view.Rows, rowOf(&r.Findings[i]))
 	}
 	if r.Coverage != nil {
-		files := slices.DeleteFunc(
-			slices.Clone(r.Coverage.Files),
-			func(f coverage.File) bool { return f.Covered == f.Lines },
-		)
-		slices.SortStableFunc(
-			files,
-			func(a, b coverage.File) int { return (b.Lines - b.Covered) - (a.Lines - a.Covered) },
-		)
+		files := slices.DeleteFunc(slices.Clone(r.Coverage.Files),
+			func(f coverage.File) bool { return f.Covered == f.Lines })
+		slices.SortStableFunc(files,
+			func(a, b coverage.File) int { return (b.Lines - b.Covered) - (a.Lines - a.Covered) })
 		view.LeastCovered = files[:min(len(files), 25)]
 	}
 	var out strings.Builder
@@ -138,19 +128,15 @@ func barsOf(deductions []health.Deduction) []bar {
 
 func rowOf(finding *health.Finding) row {
 	entry := row{
-		Severity: string(
-			finding.Severity,
-		),
+		Severity: string(finding.Severity),
 		Category: string(finding.Category),
 		Rule:     finding.Rule,
 		Role:     string(finding.Role),
-		Place: report.OneLine(
-			place(finding),
-		),
-		Line:    finding.Line,
-		Message: report.OneLine(finding.Message),
-		Fix:     report.OneLine(finding.Fix),
-		Labels:  labels(finding),
+		Place:    report.OneLine(place(finding)),
+		Line:     finding.Line,
+		Message:  report.OneLine(finding.Message),
+		Fix:      report.OneLine(finding.Fix),
+		Labels:   labels(finding),
 	}
 	if finding.Excerpt == nil {
 		if finding.Evidence != "" {

@@ -56,19 +56,14 @@ func (m *markdown) head(title string, r *health.Report) {
 }
 
 func (m *markdown) notChecked(r *health.Report) {
-	m.table(
-		"Not checked",
-		[]string{"What, and why"},
-		rowsOf(r.NotChecked, func(gap *string) []string { return []string{*gap} }),
-	)
+	m.table("Not checked", []string{"What, and why"},
+		rowsOf(r.NotChecked, func(gap *string) []string { return []string{*gap} }))
 }
 
 // findings gives those that cost points in full, and the rest in a table.
 func (m *markdown) findings(findings []health.Finding) {
-	serious := slices.IndexFunc(
-		findings,
-		func(f health.Finding) bool { return f.Severity.Rank() > audit.Medium.Rank() },
-	)
+	serious := slices.IndexFunc(findings,
+		func(f health.Finding) bool { return f.Severity.Rank() > audit.Medium.Rank() })
 	if serious < 0 {
 		serious = len(findings)
 	}
@@ -79,21 +74,17 @@ func (m *markdown) findings(findings []health.Finding) {
 		m.heading(3, fmt.Sprintf("%s: %s at %s", finding.Severity, finding.Rule, place(finding)))
 		m.paragraph(finding.Message)
 		if finding.Evidence != "" {
-			m.WriteString(
-				report.Fence(string(languages.OfPath(finding.Path)), report.Printable(finding.Evidence)) + "\n",
-			)
+			language := string(languages.OfPath(finding.Path))
+			m.WriteString(report.Fence(language, report.Printable(finding.Evidence)) + "\n")
 		}
 		m.paragraph("Fix: " + finding.Fix)
 		m.paragraph(strings.Join(labels(finding), "; "))
 	}
 	m.omitted(serious)
-	m.table(
-		"Minor findings",
-		[]string{"Severity", "Rule", "Where", "What"},
+	m.table("Minor findings", []string{"Severity", "Rule", "Where", "What"},
 		rowsOf(findings[serious:], func(f *health.Finding) []string {
 			return []string{string(f.Severity), f.Rule, place(f), f.Message}
-		}),
-	)
+		}))
 }
 
 // labels say how a finding is classed, who made it and how it was verified.
@@ -127,37 +118,26 @@ func rowsOf[T any](items []T, row func(*T) []string) [][]string {
 func Markdown(w io.Writer, r *health.Report) error {
 	var m markdown
 	m.head("Repository health", r)
-	m.table(
-		"Survey",
-		[]string{"Of", "Found"},
-		rowsOf(facts(r), func(f *fact) []string { return []string{f.Name, f.Value} }),
-	)
-	m.table(
-		"Deductions",
-		[]string{"Points", "Rule", "Worst", "For"},
+	m.table("Survey", []string{"Of", "Found"},
+		rowsOf(facts(r), func(f *fact) []string { return []string{f.Name, f.Value} }))
+	m.table("Deductions", []string{"Points", "Rule", "Worst", "For"},
 		rowsOf(r.Deductions, func(d *health.Deduction) []string {
 			return []string{fmt.Sprint(d.Points), d.Rule, string(d.Severity), describeDeduction(*d)}
-		}),
-	)
+		}))
 	m.notChecked(r)
 	m.findings(r.Findings)
-	m.table(
-		"Verification trail",
-		[]string{"Rule", "Claimed at", "Outcome"},
+	m.table("Verification trail", []string{"Rule", "Claimed at", "Outcome"},
 		rowsOf(r.Verification.Trail, func(c *health.Correction) []string {
 			return []string{c.Rule, fmt.Sprintf("%s:%d", c.Path, c.ClaimedLine), describeCorrection(*c)}
-		}),
-	)
+		}))
 	_, err := io.WriteString(w, m.String())
 	return err
 }
 
 // Security writes SECURITY.md: the findings that bear on security.
 func Security(w io.Writer, r *health.Report) error {
-	findings := slices.DeleteFunc(
-		slices.Clone(r.Findings),
-		func(f health.Finding) bool { return f.Category != audit.Security && f.OWASP == "" },
-	)
+	findings := slices.DeleteFunc(slices.Clone(r.Findings),
+		func(f health.Finding) bool { return f.Category != audit.Security && f.OWASP == "" })
 	var m markdown
 	m.WriteString(Signature)
 	m.head("Security report", r)

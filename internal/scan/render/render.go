@@ -70,11 +70,8 @@ func tallyBy(findings []health.Finding, nameOf func(*health.Finding) string) []t
 		if name == "" {
 			continue
 		}
-		at, found := slices.BinarySearchFunc(
-			tallies,
-			name,
-			func(t tally, name string) int { return strings.Compare(t.Name, name) },
-		)
+		at, found := slices.BinarySearchFunc(tallies, name,
+			func(t tally, name string) int { return strings.Compare(t.Name, name) })
 		if !found {
 			tallies = slices.Insert(tallies, at, tally{Name: name})
 		}
@@ -122,21 +119,13 @@ func facts(r *health.Report) []fact {
 		{"Coverage", coverage},
 		{
 			"Dependencies",
-			fmt.Sprintf(
-				"%d direct, %d indirect; %d checked against OSV",
-				len(r.Dependencies)-indirect,
-				indirect,
-				r.DependenciesChecked,
-			),
+			fmt.Sprintf("%d direct, %d indirect; %d checked against OSV",
+				len(r.Dependencies)-indirect, indirect, r.DependenciesChecked),
 		},
 		{
 			"Evidence",
-			fmt.Sprintf(
-				"%d exact, %d moved, %d dropped",
-				r.Verification.Exact,
-				r.Verification.Moved,
-				r.Verification.Dropped,
-			),
+			fmt.Sprintf("%d exact, %d moved, %d dropped",
+				r.Verification.Exact, r.Verification.Moved, r.Verification.Dropped),
 		},
 	}
 	for _, build := range r.Builds {

@@ -27,22 +27,14 @@ func rendered(t *testing.T, write func(io.Writer, *health.Report) error) string 
 		Review:       &health.Review{Model: hostile},
 	}
 	for _, severity := range []audit.Severity{audit.High, audit.Low} {
-		r.Findings = append(
-			r.Findings,
-			health.Finding{
-				Role:    survey.Source,
-				Excerpt: &health.Excerpt{Lines: []string{hostile}},
-				Finding: audit.Finding{
-					Rule:     hostile,
-					Category: audit.Security,
-					Severity: severity,
-					Path:     hostile,
-					Message:  hostile,
-					Fix:      hostile,
-					Evidence: hostile,
-				},
+		r.Findings = append(r.Findings, health.Finding{
+			Role:    survey.Source,
+			Excerpt: &health.Excerpt{Lines: []string{hostile}},
+			Finding: audit.Finding{
+				Rule: hostile, Category: audit.Security, Severity: severity,
+				Path: hostile, Message: hostile, Fix: hostile, Evidence: hostile,
 			},
-		)
+		})
 	}
 	r.Rate()
 	var out strings.Builder

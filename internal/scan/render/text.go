@@ -33,15 +33,8 @@ func Scorecard(r *health.Report) string {
 	const gapsShown = 15
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s (%s)\n\n", report.OneLine(r.Name), report.OneLine(origin(r)))
-	fmt.Fprintf(
-		&out,
-		"  %s%s  %d/100  grade %s  %s\n\n",
-		strings.Repeat("█", r.Score/4),
-		strings.Repeat("░", 25-r.Score/4),
-		r.Score,
-		r.Grade,
-		r.Tier,
-	)
+	fmt.Fprintf(&out, "  %s%s  %d/100  grade %s  %s\n\n",
+		strings.Repeat("█", r.Score/4), strings.Repeat("░", 25-r.Score/4), r.Score, r.Grade, r.Tier)
 	for _, line := range append([]fact{{"Findings", joinTallies(bySeverity(r.Findings))}}, facts(r)...) {
 		fmt.Fprintf(&out, "  %-13s %s\n", line.Name, report.OneLine(line.Value))
 	}
@@ -49,14 +42,8 @@ func Scorecard(r *health.Report) string {
 		out.WriteString("\nDeductions\n")
 	}
 	for _, deduction := range r.Deductions {
-		fmt.Fprintf(
-			&out,
-			"  %4d  %-26s %-9s %s\n",
-			-deduction.Points,
-			report.OneLine(deduction.Rule),
-			deduction.Severity,
-			describeDeduction(deduction),
-		)
+		fmt.Fprintf(&out, "  %4d  %-26s %-9s %s\n",
+			-deduction.Points, report.OneLine(deduction.Rule), deduction.Severity, describeDeduction(deduction))
 	}
 	if len(r.NotChecked) > 0 {
 		out.WriteString("\nNot checked\n")
@@ -73,14 +60,8 @@ func Scorecard(r *health.Report) string {
 // FindingText returns a finding's place, message, evidence and fix.
 func FindingText(finding *health.Finding) string {
 	var out strings.Builder
-	fmt.Fprintf(
-		&out,
-		"%s: %s %s [%s]",
-		report.OneLine(place(finding)),
-		finding.Severity,
-		finding.Category,
-		report.OneLine(finding.Rule),
-	)
+	fmt.Fprintf(&out, "%s: %s %s [%s]",
+		report.OneLine(place(finding)), finding.Severity, finding.Category, report.OneLine(finding.Rule))
 	if !finding.Ships() {
 		fmt.Fprintf(&out, " (%s)", finding.Role)
 	}

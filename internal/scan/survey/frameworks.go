@@ -19,23 +19,8 @@ func (s *Survey) AddFramework(name string) {
 // FrameworkOfPackage returns the test framework that a dependency or an import is, or "".
 func FrameworkOfPackage(name string) string {
 	switch name = strings.ToLower(name); name {
-	case "pytest",
-		"unittest",
-		"nose2",
-		"hypothesis",
-		"behave",
-		"jest",
-		"mocha",
-		"vitest",
-		"jasmine",
-		"ava",
-		"tap",
-		"tape",
-		"qunit",
-		"cypress",
-		"node:test",
-		"proptest",
-		"rstest":
+	case "pytest", "unittest", "nose2", "hypothesis", "behave", "jest", "mocha", "vitest", "jasmine", "ava", "tap",
+		"tape", "qunit", "cypress", "node:test", "proptest", "rstest":
 		return name
 	case "@playwright/test":
 		return "playwright"

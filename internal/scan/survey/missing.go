@@ -42,15 +42,8 @@ func Rules() []audit.RuleInfo { return []audit.RuleInfo{missingReadme, missingMa
 func (s *Survey) Missing() []audit.Finding {
 	var findings []audit.Finding
 	if s.Readme == "" {
-		findings = append(
-			findings,
-			missingReadme.Finding(
-				0,
-				"",
-				"the project has no README",
-				"add a README that says what it is and how to run it",
-			),
-		)
+		const fix = "add a README that says what it is and how to run it"
+		findings = append(findings, missingReadme.Finding(0, "", "the project has no README", fix))
 	}
 	if len(s.Manifests) == 0 && slices.ContainsFunc(s.Languages, usesManifest) {
 		findings = append(findings, missingManifest.Finding(0, "", "the project has no dependency manifest",

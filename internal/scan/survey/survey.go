@@ -62,10 +62,8 @@ func Take(files []string, dependencies []deps.Dependency) Survey {
 	for name, files := range counts {
 		survey.Languages = append(survey.Languages, Language{name, files})
 	}
-	slices.SortFunc(
-		survey.Languages,
-		func(a, b Language) int { return cmp.Or(b.Files-a.Files, cmp.Compare(a.Name, b.Name)) },
-	)
+	slices.SortFunc(survey.Languages,
+		func(a, b Language) int { return cmp.Or(b.Files-a.Files, cmp.Compare(a.Name, b.Name)) })
 	return survey
 }
 
@@ -102,11 +100,6 @@ func (s *Survey) Tests() string {
 }
 
 func (s *Survey) String() string {
-	return fmt.Sprintf(
-		"%s; languages: %s; %s; %s",
-		report.Count(s.Files, "file"),
-		s.LanguageList(),
-		report.Count(len(s.Manifests), "manifest"),
-		s.Tests(),
-	)
+	return fmt.Sprintf("%s; languages: %s; %s; %s",
+		report.Count(s.Files, "file"), s.LanguageList(), report.Count(len(s.Manifests), "manifest"), s.Tests())
 }
