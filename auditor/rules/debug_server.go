@@ -26,7 +26,7 @@ var debugServer = &Rule{
 		if call.Method == "run" && flow.Origin(call.Keyword("debug")).Is(kind.True) &&
 			(call.Name == "flask.Flask().run" || call.Keyword("host").Exists() || call.Receiver.Text() == "app") {
 			p.Report(call.Node, Note{
-				Message: "the debugger is open to every client",
+				Message: "the debugger is on, and shows the source to whoever can reach the server",
 				Fix:     "take the setting from the environment, off by default",
 			})
 		}

@@ -53,17 +53,8 @@ var hardcodedPassword = &Rule{
 		}
 	},
 	Callees: []string{
-		"getenv",
-		"get",
-		"setdefault",
-		"compare_digest",
-		"jsonwebtoken.",
-		"jwt.",
-		"jose.",
-		"login",
-		"HTTPBasicAuth",
-		"BasicAuth",
-		"SetBasicAuth",
+		"getenv", "get", "setdefault", "compare_digest", "jsonwebtoken.", "jwt.", "jose.",
+		"login", "HTTPBasicAuth", "BasicAuth", "SetBasicAuth",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		switch {
@@ -100,10 +91,16 @@ func checkCredential(p *Pass, name, value Node) {
 	if words.NamesPassword(word) && !strings.EqualFold(word, "pwd") || words.NamesKey(word) ||
 		last == "pass" && before == "" && name.Parent().Prev().Child(0).Text() == "user" ||
 		last == "pass" && words.OneOf(before, "db", "smtp", "admin", "user", "ftp", "mail") ||
-		last == "token" && len(value.Text()) > shortestToken && secrets.LooksGenerated(value.Text()) {
+		last == "token" && len(value.Text()) > shortestToken && secrets.LooksGenerated(value.Text()) &&
+			!grammarScope().MatchString(value.Text()) {
 		reportCredential(p, name, value)
 	}
 }
+
+// grammarScope matches what a highlighter calls a token, such as "support.function.C99.c".
+var grammarScope = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^["'][a-z]+\.[a-z-]+(?:\.[\w-]{1,14})+["']$`)
+})
 
 // reportCredential quotes the name alone, to keep the value out of replies and records.
 func reportCredential(p *Pass, name, value Node) {
@@ -119,14 +116,8 @@ func reportCredential(p *Pass, name, value Node) {
 		words.ContainsAny(strings.ToLower(text), "fake", "dummy", "donotuse", "insecure") ||
 		isForDevelopment(p.Path) {
 		note = note.doubted()
-	} else if words.Has(
-		shape.LastName(name),
-		"key",
-		"apikey",
-		"token",
-		"client",
-	) { // many a service hands the same one to every client
-		note.Severity = audit.Medium
+	} else if words.Has(shape.LastName(name), "key", "apikey", "token", "client") {
+		note.Severity = audit.Medium // many a service hands the same one to every client
 	}
 	p.Report(name, note)
 }

@@ -32,6 +32,8 @@ var indexPastEnd = &Rule{
 		sequence, index := shape.Indexing(n)
 		var uncertain bool
 		switch {
+		case p.family == script && allowsForUndefined(n):
+			return
 		case shape.SamePath(sequence, shape.Measured(index)), holdsLength(p, sequence, index):
 		case mayDrawLength(sequence, index):
 			p.Report(n, Note{Message: "randint can give the length itself", Fix: "use random.choice", Advice: true})
@@ -57,6 +59,13 @@ var indexPastEnd = &Rule{
 			p.Report(n, note)
 		}
 	},
+}
+
+// allowsForUndefined is true of next[i + 1]?.start and next[i + 1] ?? end.
+func allowsForUndefined(read Node) bool {
+	left, operator, _ := shape.Operation(read.Parent())
+	return left == read && words.OneOf(operator, "??", "||") ||
+		strings.HasPrefix(read.File().Source[read.End():], "?.")
 }
 
 func mayDrawLength(sequence, index Node) bool {
@@ -149,10 +158,9 @@ func onlyStepsLast(counter, loop Node) bool {
 	last := loop.Field(field.Body).LastChild()
 	return loop.Is(kind.WhileStatement) &&
 		words.OneOf(strings.TrimSuffix(last.Text(), ";"), counter.Text()+" += 1", counter.Text()+"++") &&
-		!slices.ContainsFunc(
-			flow.BindingsOf(counter),
-			func(b syntax.Binding) bool { return loop.Contains(b.Name) && !last.Contains(b.Name) },
-		)
+		!slices.ContainsFunc(flow.BindingsOf(counter), func(b syntax.Binding) bool {
+			return loop.Contains(b.Name) && !last.Contains(b.Name)
+		})
 }
 
 // holdsLength reports whether an index is a variable that was given the sequence's length in the statement before.
@@ -181,12 +189,9 @@ func isBehindTest(n Node) bool {
 }
 
 func isEnumerated(counter Node) bool {
-	return slices.ContainsFunc(
-		flow.BindingsOf(counter),
-		func(b syntax.Binding) bool {
-			return shape.Calls(b.Value, "enumerate") || b.Name.Parent().Parent().Is(kind.RangeClause)
-		},
-	)
+	return slices.ContainsFunc(flow.BindingsOf(counter), func(b syntax.Binding) bool {
+		return shape.Calls(b.Value, "enumerate") || b.Name.Parent().Parent().Is(kind.RangeClause)
+	})
 }
 
 func followsJump(statement Node) bool {

@@ -22,15 +22,7 @@ var mixedUnits = &Rule{
 		Instead: "time.sleep(delay_ms / 1000)",
 	},
 	Callees: []string{
-		"time.",
-		"datetime.",
-		"asyncio.",
-		"context.",
-		"requests.",
-		"httpx.",
-		"subprocess.",
-		"setTimeout",
-		"setInterval",
+		"time.", "datetime.", "asyncio.", "context.", "requests.", "httpx.", "subprocess.", "setTimeout", "setInterval",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		given, wanted := timeGivenTo(call)
@@ -43,19 +35,13 @@ var mixedUnits = &Rule{
 		unit := unitOf(shape.LastName(given))
 		// Go's own code waits for 1 to yield, and for 1e9 as a second.
 		if number, _ := shape.NumberLiteral(given); wanted == "nanoseconds" && number > 1 && number <= 1e4 {
-			p.Report(
-				given,
-				Note{Message: "this is a count of nanoseconds", Fix: "multiply it by time.Second or time.Millisecond"},
-			)
+			p.Report(given, Note{
+				Message: "this is a count of nanoseconds", Fix: "multiply it by time.Second or time.Millisecond",
+			})
 		} else if unit != "" && unit != wanted && (p.family != golang || given.Parent().Parent() != call.Node) {
 			p.Report(given, Note{
-				Message: fmt.Sprintf(
-					"%s is named in %s, and %s takes %s",
-					shape.Brief(given),
-					unit,
-					shape.Brief(call.Callee),
-					wanted,
-				),
+				Message: fmt.Sprintf("%s is named in %s, and %s takes %s",
+					shape.Brief(given), unit, shape.Brief(call.Callee), wanted),
 				Fix: "convert it, or correct its name",
 			})
 		}
@@ -87,7 +73,7 @@ func unitOf(name string) string {
 	case before == "per":
 	case words.OneOf(last, "ms", "millis", "milliseconds", "msec"):
 		return "milliseconds"
-	case words.OneOf(last, "seconds", "secs", "sec") && before != "milli":
+	case words.OneOf(last, "seconds", "secs", "sec") && !words.OneOf(before, "milli", "micro", "nano"):
 		return "seconds"
 	case words.OneOf(last, "minutes", "hours"):
 		return last

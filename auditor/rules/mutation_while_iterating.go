@@ -167,6 +167,10 @@ func resizing(p *Pass, use, loop Node, keyed bool) (resizes, certain bool) {
 		fresh := keyed && use.Parent().Parent().Is(kind.Assignment) && shape.IsStoredTo(use.Parent())
 		return fresh && isNewKey(key, loop), false
 	}
+	at, operator, removed := shape.Operation(shape.MethodCalledOn(use).Arg(0))
+	if method == "pop" && operator == "-" && shape.SamePath(at, loop.Field(field.Left)) && flow.BoundIn(removed, loop) {
+		return false, false // items.pop(i - removed) allows for what has gone
+	}
 	if method == "append" {
 		return flow.IsParameter(use) && !slices.ContainsFunc(p.Occurrences(use, loop), flow.IsTested), false
 	}

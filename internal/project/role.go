@@ -78,7 +78,7 @@ func RoleOf(file string) Role {
 			return Test
 		case "example", "examples", "_examples", "samples", "demos", "doc", "docs", "docs_src",
 			"bench", "benches", "benchmark", "benchmarks":
-			if byName == Test || byName == Documentation {
+			if byName == Test || byName == Documentation || byName == Generated {
 				return byName
 			}
 			return Example

@@ -203,7 +203,7 @@ func TestCopiedScriptsAndScaffoldsCostNothing(t *testing.T) {
 	const broken = "require('./absent');\n"
 	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
 		"lib/a.js": broken, "static/lib/b.js": broken, "templates/app/c.js": broken,
-		"public/js/shiv-3.7.0.js": broken, "static/jquery.tabs.js": broken,
+		"public/js/shiv-3.7.0.js": broken, "static/jquery.tabs.js": broken, "client-dist/d.js": broken,
 	})})
 	want := []string{"lib/a.js:1 high source exact", "templates/app/c.js:1 low source exact"}
 	if diff := cmp.Diff(want, outline(r, "missing-module")); diff != "" {
@@ -229,10 +229,6 @@ func TestWhatIsTooDoubtfulToCostPoints(t *testing.T) {
 		{inSQL("targetTable", audit.StageRules), audit.Low},
 		{inSQL("request.args.table", audit.StageProject), audit.High},
 		{inSQL("email", audit.StageRules), audit.High},
-		{audit.Finding{Rule: "secret", Subject: "password", Evidence: "DB_PASSWORD: x", Path: "ci.env"}, audit.Low},
-		{audit.Finding{Rule: "secret", Subject: "password", Evidence: "DB_PASSWORD: x", Path: "prod.env"}, audit.High},
-		{audit.Finding{Rule: "secret", Subject: "generic-api-key", Evidence: "SITE_KEY = MASKEDxx"}, audit.Low},
-		{audit.Finding{Rule: "secret", Subject: "generic-api-key", Evidence: "KEY = MASKEDxx # public"}, audit.High},
 	} {
 		if test.finding.Severity = audit.High; test.finding.Path == "" {
 			test.finding.Path = "app.py"

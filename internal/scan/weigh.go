@@ -2,7 +2,6 @@ package scan
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -36,9 +35,9 @@ func isNoise(finding health.Finding) bool {
 
 // discounted returns the finding as the report shows it.
 func discounted(finding health.Finding) health.Finding {
-	isMild := !finding.Ships() && isHarmlessAside(&finding) || isDocumentedExample(&finding) ||
+	isMild := !finding.Ships() && isHarmlessAside(&finding) || isNoRealSecret(&finding) ||
 		isUnprovedPath(&finding) || isUnfilledScaffold(&finding) || isDoubtedReference(&finding) ||
-		isNameInSQL(&finding) || isThrowawayPassword(&finding)
+		isNameInSQL(&finding)
 	if isMild && finding.Severity.Rank() < audit.Low.Rank() {
 		finding.Severity = audit.Low
 	}
@@ -64,41 +63,10 @@ func isNameInSQL(finding *health.Finding) bool {
 		words.Has(placed, "table", "column", "columns", "schema")
 }
 
-// isThrowawayPassword is true of what a CI job makes up for a service that it starts itself.
-func isThrowawayPassword(finding *health.Finding) bool {
-	return secrets.CouldBeMadeUp(finding.Finding) && words.Has(finding.Evidence, "password") &&
-		(strings.HasPrefix(finding.Path, ".github/workflows/") || words.Has(finding.Path, "ci", "circleci", "travis"))
-}
-
 // isUnfilledScaffold is true of a broken reference in a template, whose files are put together when it is used.
 func isUnfilledScaffold(finding *health.Finding) bool {
 	return finding.Source == audit.StageProject && !bearsOnSecurity(finding) &&
 		words.ContainsAny("/"+finding.Path, "/templates/", "/template/")
-}
-
-// isDocumentedExample is true of a secret that its surroundings show to be an illustration.
-func isDocumentedExample(finding *health.Finding) bool {
-	if finding.Rule != audit.RuleSecret || finding.Excerpt == nil {
-		return false
-	}
-	line := strings.TrimLeft(finding.Evidence, " \t")
-	around := strings.ToLower(strings.Join(finding.Excerpt.Lines, "\n"))
-	name, _, _ := strings.Cut(strings.ToLower(line), "masked")
-	if secrets.CouldBeMadeUp(finding.Finding) && isNamedPublic(name) ||
-		finding.Subject == "gcp-api-key" && strings.Contains(around, "authdomain") || // Firebase's is for browsers
-		finding.Role == survey.Example && words.ContainsAny(line, "_test_", "example") {
-		return true
-	}
-	// What a program shows to its users is no secret.
-	if words.OneOf(path.Ext(finding.Path), ".po", ".pot") ||
-		strings.Contains(around, `placeholder="`) && strings.HasSuffix(finding.Path, ".html") ||
-		!finding.Ships() && words.ContainsAny(around, "not real", "not a real", "made up", "randomly generated") {
-		return true
-	}
-	return secrets.CouldBeMadeUp(finding.Finding) && (words.HasAnyPrefix(line, "* ", "//\t", ">>> ", "/// ") ||
-		words.HasAnyPrefix(line, "#", "//") && words.ContainsAny(line, "xample:", "e.g.") ||
-		words.ContainsAny(line, `"example":`, "for example") ||
-		words.Has(finding.Path, "sample", "example", "examples", "demo", "testing", "seeds", "schema", "openapi"))
 }
 
 // withoutEchoes lists a secret once, where it weighs most, and a fault that several callers reach once.
@@ -163,10 +131,4 @@ func withoutRepeats(findings []health.Finding) []health.Finding {
 		// The model may have seen, across files, that a call is worse than it looks. Bandit cannot.
 		return reported && isSecondOpinion(&f) && (f.Source == bandit.Stage || known.Rank() <= f.Severity.Rank())
 	})
-}
-
-// isNamedPublic is true of a key that every visitor's browser is given.
-func isNamedPublic(name string) bool {
-	return words.ContainsAny(name, "captcha_key", "captchakey", "sitekey", "site_key", "public", "publishable") &&
-		!words.ContainsAny(name, "secret", "private")
 }

@@ -6,3 +6,4 @@ require("jsonwebtoken").sign(claims, key);
 
 const auth = { user: "mailer", pass: "plum-Kettle7" }; // want "written in the code"
 const step = { name: "blur", pass: "second-1" };
+const rule = { token: "support.function.C99.c", regex: builtins };

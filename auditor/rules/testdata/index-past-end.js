@@ -7,3 +7,9 @@ function past(items) {
     show(items[i]);
   }
 }
+
+function ready(items, last) {
+  for (let i = 0; i < items.length; i++) {
+    show(items[i + 1]?.start, items[i + 1] ?? last);
+  }
+}

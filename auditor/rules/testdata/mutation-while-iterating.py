@@ -139,3 +139,11 @@ def runs_over_a_copy_of_its_own():
         shelf.discard(book)
     for book in pile:
         pile.discard(book)  # want "pile"
+
+
+def allows_for_what_has_gone(jobs):
+    removed = 0
+    for i in range(len(jobs)):
+        if jobs[i - removed].done:
+            jobs.pop(i - removed)
+            removed += 1

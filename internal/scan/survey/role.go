@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -35,8 +36,11 @@ func Weighed(file string, role project.Role) Role {
 	case project.Generated, project.Vendored:
 		return Foreign
 	}
-	if isBrowserLibrary(file) {
+	switch folders := "/" + path.Dir(file) + "/"; {
+	case isBrowserLibrary(file), strings.Contains(folders, "-dist/"):
 		return Foreign
+	case words.ContainsAny(folders, "-examples/", "_examples/", "/example_", "/example-", "/demo/"):
+		return Example
 	}
 	return Source
 }
@@ -51,7 +55,8 @@ func isBrowserLibrary(file string) bool {
 	for _, served := range []string{"/static/", "/public/", "/assets/", "/htdocs/", "/www/"} {
 		if _, below, found := strings.Cut("/"+strings.ToLower(file), served); found {
 			return releasePattern().MatchString(below) ||
-				words.ContainsAny("/"+below, "/lib/", "/libs/", "/external/", "/jquery", "/pdfjs/", "/bootstrap/")
+				words.ContainsAny("/"+below, "/lib/", "/libs/", "/external/", "/plugin/", "/plugins/",
+					"/jquery", "/pdfjs/", "/bootstrap/")
 		}
 	}
 	return false
