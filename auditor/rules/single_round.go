@@ -29,7 +29,8 @@ var singleRound = &Rule{
 			return
 		}
 		// A loop that neither searches nor gathers is a way to take the first item.
-		searches := alwaysReturns(body.Child(0).Field(field.Consequence)) && !body.Child(2).Exists()
+		searches := alwaysReturns(body.Child(0).Field(field.Consequence)) && !body.Child(2).Exists() &&
+			!endsWithItem(loop)
 		if !searches && !gathers(body.LastChild().Prev()) ||
 			shape.Holds(body, shape.OfKind(kind.ContinueStatement, kind.GotoStatement)) {
 			return
@@ -48,6 +49,17 @@ func alwaysReturns(block Node) bool {
 	}
 	arms, complete := flow.Arms(last)
 	return complete && !slices.ContainsFunc(arms, func(arm Node) bool { return !alwaysReturns(arm) })
+}
+
+// endsWithItem reports whether a loop's last return is made from the item, and so does not say "not found".
+func endsWithItem(loop Node) bool {
+	var last Node
+	for n := range loop.Descendants() {
+		if n.Is(kind.ReturnStatement) {
+			last = n
+		}
+	}
+	return shape.Holds(last, func(n Node) bool { return n.Is(kind.Identifier) && flow.BoundIn(n, loop) })
 }
 
 // gathers reports whether a statement adds to a total or a list.

@@ -28,6 +28,7 @@ func TestSeverityFollowsWhetherDataCanBecomeCode(t *testing.T) {
 			"x = {{ value }} {% end %}":                                        audit.Low,
 			"x = = 1":                                                          audit.High,
 			`eval(text)`:                                                       audit.Critical,
+			`execfile(name)`:                                                   audit.Low,
 			`eval("1 + 1")`:                                                    audit.Low,
 			`exec(compile(text, name, "exec"))`:                                audit.Critical,
 			`exec(urllib.request.urlopen(url).read())`:                         audit.Critical,

@@ -45,11 +45,12 @@ var wordsAndNumbers = lazyRegexp{
 		`(?:[_.=/-]+|$))+$`,
 }
 
-// isHarmless reports whether the value of "key = value" is a go.sum's checksum, or
+// isHarmless reports whether the value of "key = value" is a go.sum's checksum or an image in base 64, or
 // names something, as self.sha256_digest and "user-42-profile" do.
 // In quotes a single word is no name: it may be a chosen password.
 func isHarmless(text string, start, end int) bool {
-	if strings.HasSuffix(text[:start], " h1:") {
+	const png, jpeg, gif = "iVBORw0KGgo", "/9j/4", "R0lGOD"
+	if strings.HasSuffix(text[:start], " h1:") || words.HasAnyPrefix(text[start:end], png, jpeg, gif) {
 		return true
 	}
 	quoted := start > 0 && strings.IndexByte("\"'`", text[start-1]) >= 0

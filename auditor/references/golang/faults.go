@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -115,9 +116,31 @@ func (c *checker) isCertain(failure types.Error) bool {
 	case otherPackageName, undeclaredImportedName, unexportedName, duplicateMethod,
 		wrongArgumentCount, missingReturn, missingLiteralField, wrongAssignCount, wrongResultCount,
 		incompatibleAssign, invalidIfaceAssign, mismatchedTypes:
-		return !strings.Contains(failure.Msg, "invalid type") && !strings.Contains(failure.Msg, "unknown type")
+		return !words.ContainsAny(failure.Msg, "invalid type", "unknown type") && !c.namesUnreadType(failure)
 	}
 	return false
+}
+
+var typeNamePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:(\w+)\.)?(\w+)`) })
+
+// namesUnreadType reports whether an error speaks of a type that is only a name for one that could not be read,
+// as with "type Result *absent.Row", or of a type parameter that such a type constrains.
+func (c *checker) namesUnreadType(failure types.Error) bool {
+	scope := cmp.Or(c.pkg.Scope().Innermost(failure.Pos), c.pkg.Scope())
+	return slices.ContainsFunc(typeNamePattern().FindAllStringSubmatch(failure.Msg, -1), func(name []string) bool {
+		_, object := scope.LookupParent(cmp.Or(name[1], name[2]), token.NoPos)
+		if qualifier, ok := object.(*types.PkgName); ok {
+			object = qualifier.Imported().Scope().Lookup(name[2])
+		}
+		if _, isType := object.(*types.TypeName); !isType {
+			return false
+		}
+		meaning := object.Type().Underlying()
+		_, isStruct := meaning.(*types.Struct)
+		_, isParameter := object.Type().(*types.TypeParam)
+		return !isStruct && (isParameter || !types.IsInterface(meaning)) &&
+			strings.Contains(meaning.String(), "invalid type")
+	})
 }
 
 // isWhole reports whether all that a type embeds is known, and so all its members.

@@ -23,3 +23,10 @@ def first_kept(items):
         if not item:
             continue
         return item
+
+
+def address_of_first(rows):
+    for row in rows:
+        if row.local:
+            return row.path
+        return row.url

@@ -22,11 +22,11 @@ func (python) Danger(name string) language.Danger {
 	switch name {
 	case "eval":
 		code.Instead = insteadOfEval
-	case "runpy.run_path", "runpy.run_module":
+	case "runpy.run_path", "runpy.run_module", "execfile":
 		code.Exposure = audit.LocalFile
 	case "code.interact", "code.InteractiveConsole().interact":
 		code.Exposure = audit.Console
-	case "exec", "execfile", "six.exec_",
+	case "exec", "six.exec_",
 		"code.InteractiveInterpreter().runsource", "code.InteractiveInterpreter().runcode",
 		"code.InteractiveConsole().runsource", "code.InteractiveConsole().runcode",
 		"code.InteractiveConsole().push",
