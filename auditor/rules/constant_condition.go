@@ -114,11 +114,23 @@ func isComparison(n Node) bool {
 	return shape.IsEquality(operator) || operator == "in"
 }
 
-// comparesThenLiteral wants literals of one kind, which leaves `n == 0 or "message"` alone.
+// comparesThenLiteral leaves a validator's `n == 0 or "message"` alone, where the result is used as a value.
 func comparesThenLiteral(comparison, literal Node) bool {
 	_, _, compared := shape.Operation(comparison)
 	return isComparison(comparison) && shape.IsTruthyLiteral(literal) &&
-		(compared.Kind() == literal.Kind() || flow.IsCondition(shape.Wrapped(shape.Wrapped(literal).Parent())))
+		(isAlike(compared, literal) || flow.IsCondition(shape.Wrapped(shape.Wrapped(literal).Parent())))
+}
+
+// isAlike reports whether a literal reads as another value for the same comparison, and not as a message.
+func isAlike(compared, literal Node) bool {
+	first, _ := shape.StringLiteral(compared)
+	second, isText := shape.StringLiteral(literal)
+	if !isText || compared.Kind() != literal.Kind() {
+		return compared.Kind() == literal.Kind()
+	}
+	isCapitalised := func(text string) bool { return len(text) > 1 && words.IsUpper(text[0]) && words.IsLower(text[1]) }
+	return first != "" && (isCapitalised(first) || !isCapitalised(second)) &&
+		(strings.Contains(first, " ") || !strings.Contains(second, " "))
 }
 
 func comparesTwice(first, second Node, operator string) bool {

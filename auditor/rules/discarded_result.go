@@ -91,6 +91,7 @@ func reportIdleStatement(p *Pass, n Node) {
 		if isPureGoFunction(call.Name) {
 			p.Report(n, discardedNote)
 		}
+	case n.Parent().Role() == field.Condition: // of a for loop, which the grammar makes a statement
 	case n.Is(kind.NewExpression) && words.OneOf(call.Name, "Error", "TypeError", "RangeError"):
 		p.Report(n, Note{Message: "this error is made and never thrown", Fix: "put throw before it"})
 	case n.Parent().Parent().Parent().Is(kind.TryStatement): // the point may be to see whether it throws

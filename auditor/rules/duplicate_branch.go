@@ -39,7 +39,7 @@ var duplicateBranch = &Rule{
 // isEarlyExit is true of an if that only leaves, so that the next statement is as good as its else.
 func isEarlyExit(n Node) bool {
 	return n.Is(kind.IfStatement) && n.Next().Is(kind.IfStatement) && !n.Field(field.Alternative).Exists() &&
-		(flow.IsJump(n.LastChild()) || flow.IsJump(n.LastChild().LastChild()))
+		(flow.IsJump(n.LastChild()) || shape.IsBlock(n.LastChild()) && flow.IsJump(n.LastChild().LastChild()))
 }
 
 // conditionsOf returns the tests that are tried in turn from an if on, each only when those before it have failed.
@@ -104,7 +104,7 @@ func reportRepeatedConditions(p *Pass, chain Node) {
 func mayChangeAnswers(n Node) bool {
 	return shape.IsCall(n) && !shape.Calls(n, "len", "isinstance") || n.Is(kind.UnaryExpression) && n.HasToken("<-") ||
 		n.Is(kind.NamedExpression, kind.AssignmentExpression, kind.AugmentedAssignmentExpression, kind.UpdateExpression,
-			kind.Await, kind.AwaitExpression)
+			kind.Await, kind.AwaitExpression, kind.Yield, kind.YieldExpression)
 }
 
 func reportRepeatedCases(p *Pass, cases Node) {

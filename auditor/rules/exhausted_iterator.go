@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
@@ -32,8 +31,7 @@ var exhaustedIterator = &Rule{
 			!shape.Calls(value, "map", "filter", "zip", "reversed", "csv.reader", "csv.DictReader") {
 			return
 		}
-		// A reader starts again once its file is wound back.
-		if strings.HasPrefix(shape.CallAt(value).Name, "csv.") && strings.Contains(shape.FrameOf(n).Text(), ".seek(") {
+		if !value.Is(kind.GeneratorExpression) && mayGetMore(p, shape.FrameOf(n)) {
 			return
 		}
 		var earlier []Node
@@ -53,9 +51,20 @@ var exhaustedIterator = &Rule{
 	},
 }
 
+// mayGetMore reports whether a function winds a file back or waits for it to grow, after which its reader goes on.
+func mayGetMore(p *Pass, frame Node) bool {
+	type rereads Node
+	return memo(p, rereads(frame), func() bool {
+		text := frame.Text()
+		return words.Contains(text, ".seek(") || words.Contains(text, "sleep(") && words.Contains(text, "csv.")
+	})
+}
+
 func drains(use Node) bool {
-	return words.OneOf(shape.CallTaking(use).Name, "list", "tuple", "set", "sorted", "sum", "min", "max", "dict") ||
-		shape.IsIterated(use) && !isLazy(use.Parent())
+	if call := shape.CallTaking(use); call.Arg(0) == use {
+		return words.OneOf(call.Name, "list", "tuple", "set", "sorted", "sum", "min", "max", "dict")
+	}
+	return shape.IsIterated(use) && !isLazy(use.Parent())
 }
 
 // usedUpAt returns the line of a reading that is sure to come before a use, which in a loop may be its own, or 0.

@@ -7,6 +7,7 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
 	"github.com/auditgate/auditgate/internal/words"
@@ -38,13 +39,35 @@ var mutableDefault = &Rule{
 			isMemo := words.Has(name, "cache", "memo") // shared on purpose
 			switch {
 			case isMemo && slices.ContainsFunc(flow.UsesOf(parameter.Target.Symbol()), flow.IsTested):
-			case changed && !isMemo:
+			case changed && !isMemo && !isLookedUpFirst(parameter.Target):
 				p.Report(parameter.Node, note)
 			case changed || kept:
 				p.Report(parameter.Node, note.doubted())
 			}
 		}
 	},
+}
+
+// isLookedUpFirst reports whether a default serves as a cache: the function begins by asking whether it is filled,
+// or by returning an item that it holds.
+func isLookedUpFirst(parameter Node) bool {
+	uses := flow.UsesOf(parameter.Symbol())
+	if len(uses) < 2 {
+		return false
+	}
+	test := shape.StatementOf(uses[0])
+	arm := test.Field(field.Consequence)
+	if !test.Is(kind.IfStatement) || !test.Parent().Parent().IsFunction() || arm.Contains(uses[0]) {
+		return false
+	}
+	returnsItem := func(n Node) bool { return n.Is(kind.ReturnStatement) && shape.Holds(n, isItemOfParameter) }
+	fills := func(use Node) bool { return arm.Contains(use) && flow.IsMutation(use) }
+	return returnsItem(arm.LastChild()) || slices.ContainsFunc(uses, fills) && returnsItem(test.Parent().LastChild())
+}
+
+func isItemOfParameter(n Node) bool {
+	container, _ := shape.Indexing(n)
+	return flow.IsParameter(container)
 }
 
 func fateOfDefault(parameter Node) (changed, kept bool) {

@@ -2,12 +2,15 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow"
+	"github.com/auditgate/auditgate/internal/syntax"
 	"github.com/auditgate/auditgate/internal/syntax/field"
 	"github.com/auditgate/auditgate/internal/syntax/kind"
 	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 var noneDereference = &Rule{
@@ -64,12 +67,52 @@ func reportNothing(p *Pass, lack flow.Lack, origin Node, nothing string) {
 	if lack.Cause.Exists() {
 		note.Message = fmt.Sprintf("%s is %s here %s", lack.Use.Text(), nothing, wayOf(lack))
 	}
-	// `var p *int` and then `*p = 0` is how Go code crashes on purpose.
-	onPurpose := lack.Use.Parent().HasToken("*") && shape.StatementOf(origin).Next().Contains(lack.Use)
-	if !lack.Certain || onPurpose {
+	if !lack.Certain || failsOnPurpose(p, lack.Use, origin) || mayBeSetUnseen(lack.Use, origin) ||
+		p.family == golang && mayBeMethodValue(p, lack.Use) {
 		note = note.doubted()
 	}
 	p.reportFailure(lack.Use, "AttributeError", note)
+}
+
+// failsOnPurpose knows Go's `var p *int; *p = 0`, and a line whose remark names the error that it is there to raise.
+func failsOnPurpose(p *Pass, use, origin Node) bool {
+	return use.Parent().HasToken("*") && shape.StatementOf(origin).Next().Contains(use) ||
+		slices.ContainsFunc(shape.CommentsIn(p.File, use.End(), p.File.LineStart(use.Line()+1)),
+			func(c syntax.Comment) bool {
+				return words.ContainsAny(c.Text, "AttributeError", "TypeError") &&
+					words.Has(c.Text, "keep", "force", "trigger", "deliberately", "intentionally", "purpose")
+			})
+}
+
+// mayBeSetUnseen reports whether code on the way to a use can set a variable without naming it: an eval, or at the
+// top level, an import of * or a function of another script.
+func mayBeSetUnseen(use, origin Node) bool {
+	isGlobal := !shape.FrameOf(use).IsFunction()
+	isScript := familyOf(use.File().Language) == script
+	for i := origin.Index(); i < use.Index() && (isGlobal || isScript); i++ {
+		n := use.File().NodeAt(i)
+		if n.Is(kind.WildcardImport) || shape.Calls(n, "eval") ||
+			isGlobal && shape.IsCall(n) && !n.Contains(use) && !flow.IsLogging(shape.CallAt(n)) &&
+				(isScript || shape.Calls(n, "exec", "globals")) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayBeMethodValue reports whether p.Name is one of the file's Go methods, which a nil pointer can be bound to.
+func mayBeMethodValue(p *Pass, use Node) bool {
+	type pointerMethods struct{}
+	_, member := use.Parent().Member()
+	return use.Parent().Role() != field.Function && memo(p, pointerMethods{}, func() map[string]bool {
+		names := map[string]bool{}
+		for _, function := range p.File.Functions() {
+			if function.Node.Field(field.Receiver).Child(0).Field(field.Type).Is(kind.PointerType) {
+				names[function.Name] = true
+			}
+		}
+		return names
+	})[member.Text()]
 }
 
 // wayOf names the way on which a variable lacks its value.

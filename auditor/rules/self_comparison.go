@@ -29,18 +29,30 @@ var selfComparison = &Rule{
 			left.Text() != right.Text() {
 			return
 		}
-		// x != x is the old test for NaN.
 		known := p.TypeOf(left)
-		testsNaN := operator == "!=" && !left.Is(kind.Call) || operator == "==" && left.Is(kind.Identifier)
-		if testsNaN && (known == flow.UnknownType || known == flow.FloatType || p.family == script) ||
-			shape.IsScalar(left) {
+		mayBeNaN := known == flow.UnknownType || known == flow.FloatType || p.family == script
+		if mayBeNaN && testsForNaN(p, n) || shape.IsScalar(left) || shape.Holds(left, mayChangeAnswers) {
 			return
 		}
-		if !shape.Holds(left, func(part Node) bool { return shape.IsCall(part) && !shape.Measured(part).Exists() }) {
-			p.Report(
-				n,
-				Note{Message: shape.Brief(left) + " is compared with itself", Fix: "compare it with the other value"},
-			)
-		}
+		p.Report(n, Note{
+			Message: shape.Brief(left) + " is compared with itself",
+			Fix:     "compare it with the other value",
+		})
 	},
+}
+
+// testsForNaN knows x != x and its other spellings. JavaScript's x >= x also tests what x is as a number.
+func testsForNaN(p *Pass, comparison Node) bool {
+	value, operator, _ := shape.Operation(comparison)
+	isNegated := shape.Consumer(comparison).Is(kind.NotOperator, kind.UnaryExpression)
+	isPlain := value.Is(kind.Identifier) || value.Is(kind.UnaryExpression) && value.HasToken("+")
+	switch operator {
+	case "!=":
+		return !value.Is(kind.Call)
+	case "==":
+		return isPlain || isNegated
+	case "<=", ">=":
+		return isPlain && p.family == script || isNegated
+	}
+	return false
 }

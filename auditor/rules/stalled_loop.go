@@ -32,7 +32,7 @@ var stalledLoop = &Rule{
 			condition = condition.Child(0)
 		}
 		counter, operator, limit := shape.Operation(condition.Unwrap())
-		if !shape.IsOrdering(operator) && operator != "!=" || !counter.Is(kind.Identifier) {
+		if !shape.IsOrdering(operator) && operator != "!=" || !isCounter(counter) {
 			return
 		}
 		step := cmp.Or(header.Field(field.Increment), header.Field(field.Update))
@@ -46,26 +46,34 @@ var stalledLoop = &Rule{
 		if b := flow.BindingsOf(counter); len(b) > 0 && header.Field(field.Initializer).Contains(b[0].Name) {
 			start = b[0].Value
 		}
-		message := ""
+		message, meant := "", false
 		switch {
 		case stepped && isIdleStep(sign, amount, start) && flow.ChangesOnlyIn(counter, loop, step):
 			message = "this loop's update leaves " + counter.Text() + " as it was"
 		case !isFixedLimit(p, limit, loop) || p.HasWayOut(loop):
 		case !stepped && (start.Exists() || shape.IsOrdering(operator)) && flow.ChangesOnlyIn(counter, loop, Node{}):
 			message = "nothing in this loop changes " + counter.Text()
+			meant = !step.Exists() && mayWaitForLength(p, loop, counter, limit)
 		case stepped && movesAway(sign, amount, start, limit) && flow.ChangesOnlyIn(counter, loop, step):
 			message = "this loop moves " + counter.Text() + " away from its limit"
+			// These count up for ever, or until the number wraps.
+			meant = shape.IsNumber(limit, 0) &&
+				(operator == ">=" && shape.IsNumber(start, 0) || operator == ">" && shape.IsNumber(start, 1))
 		}
 		if message != "" {
-			p.Report(loop, Note{Message: message, Fix: "move " + counter.Text() + " toward the limit each time round"})
+			p.Report(loop, Note{
+				Message: message,
+				Fix:     "move " + counter.Text() + " toward the limit each time round",
+				Advice:  meant,
+			})
 		}
 	},
 }
 
 func isIdleStep(sign string, amount, start Node) bool {
 	return sign == "" || words.OneOf(sign, "+", "-", "<<", ">>") && shape.IsNumber(amount, 0) ||
-		words.OneOf(sign, "*", "/") &&
-			shape.IsNumber(amount, 1) || words.OneOf(sign, "*", "<<") && shape.IsNumber(start, 0)
+		words.OneOf(sign, "*", "/") && shape.IsNumber(amount, 1) ||
+		words.OneOf(sign, "*", "<<") && shape.IsNumber(start, 0)
 }
 
 // movesAway is for a step against the condition. A counter that may be unsigned or narrow can be meant to wrap.

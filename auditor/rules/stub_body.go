@@ -57,12 +57,9 @@ var stubBody = &Rule{
 		var stub, certain bool
 		switch {
 		case p.family != python:
-			stub, certain = isStubOutsidePython(
-				p,
-				function,
-				body,
-			), body != emptyBody && function.Class == "" && !function.Node.Is(kind.FunctionExpression) ||
-				body == unfinishedError
+			stub = isStubOutsidePython(p, function, body) && !isMarkedAbstract(p, function)
+			certain = body == unfinishedError ||
+				body != emptyBody && function.Class == "" && !function.Node.Is(kind.FunctionExpression)
 		case function.ClassNode.Exists():
 			stub, certain = isStubMethod(p, function, body)
 		default:
@@ -187,6 +184,16 @@ func isStubOutsidePython(p *Pass, function *syntax.Function, body placeholderKin
 		return false
 	}
 	return body == unfinishedError || !function.ClassNode.Exists() || !isBaseClass(p, function.ClassNode)
+}
+
+// isMarkedAbstract reads the JSDoc comment just above a function.
+func isMarkedAbstract(p *Pass, function *syntax.Function) bool {
+	above := shape.CommentsIn(p.File, 0, function.Whole.Start())
+	if len(above) == 0 {
+		return false
+	}
+	doc := above[len(above)-1]
+	return p.File.LineAt(doc.End) >= function.FirstLine()-1 && words.ContainsAny(doc.Text, "@abstract", "@virtual")
 }
 
 func isStubMethod(p *Pass, method *syntax.Function, body placeholderKind) (stub, certain bool) {

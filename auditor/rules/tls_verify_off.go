@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -106,7 +107,7 @@ func turnsVerificationOff(n, name, value Node) bool {
 			isHTTPClient(cmp.Or(shape.CallTaking(value).Name, shape.QualifiedName(owner)))
 	case "verify_mode", "cert_reqs":
 		// A server that asks its clients for no certificate is the usual kind.
-		return shape.LastName(value) == "CERT_NONE" &&
+		return shape.LastName(value) == "CERT_NONE" && !shape.IsScalar(flow.Origin(value)) &&
 			!words.ContainsAny(flow.Origin(owner).Quote(), "SERVER)", "CLIENT_AUTH") &&
 			!n.Is(kind.DefaultParameter, kind.TypedDefaultParameter)
 	case "_create_default_https_context":
@@ -118,10 +119,12 @@ func turnsVerificationOff(n, name, value Node) bool {
 	case "NODE_TLS_REJECT_UNAUTHORIZED":
 		return strings.Trim(value.Text(), `"'`) == "0"
 	case "InsecureSkipVerify":
-		return value.Is(kind.True) && !shape.Glance(
-			n.Parent(),
-			func(key Node) bool { return words.OneOf(key.Text(), "VerifyConnection", "VerifyPeerCertificate") },
-		).Exists()
+		// The function may put a check of its own in place of the usual one.
+		isOwnCheck := func(n Node) bool { return words.OneOf(n.Text(), "VerifyConnection", "VerifyPeerCertificate") }
+		setsOwnCheck := func(use Node) bool { return isOwnCheck(use.Parent().LastChild()) }
+		config := shape.Nearest(n, shape.OfKind(kind.ShortVarDeclaration, kind.AssignmentStatement)).Child(0).Child(0)
+		return value.Is(kind.True) && !shape.Glance(n.Parent(), isOwnCheck).Exists() &&
+			!slices.ContainsFunc(flow.UsesOf(shape.PathRoot(config).Symbol()), setsOwnCheck)
 	}
 	return false
 }

@@ -102,7 +102,8 @@ func checkTodo(p *Pass, comment syntax.Comment, function *syntax.Function, task 
 	case function != nil && hasTrivialBody(function) || code == "pass" || code == "..." ||
 		p.precedesLoneFiller(comment):
 		// A method may have nothing to do for its interface, whatever else is noted in it.
-		doubtful := tracked || function != nil && function.Class != "" && !asks && task != "" || isForOnePlatform(p)
+		doubtful := tracked || function != nil && function.Class != "" && !asks && task != "" || isForOnePlatform(p) ||
+			words.HasAnyPrefix(strings.ToLower(task), "deprecate", "refactor", "remove this", "remove once")
 		p.reportComment(comment, Note{
 			Message: "this remark stands in place of the code",
 			Fix:     "write the code that it describes", Advice: doubtful,
@@ -128,11 +129,8 @@ func withoutMarks(comment string) string {
 func todoText(comment string) (task string, ok bool) {
 	text := withoutMarks(comment)
 	for _, marker := range [...]string{"TODO", "FIXME", "todo:", "Todo:"} {
-		if task, ok = strings.CutPrefix(
-			text,
-			marker,
-		); ok &&
-			(task == "" || !words.IsLower(task[0]) && !words.IsUpper(task[0]) && task[0] != '_') {
+		task, ok = strings.CutPrefix(text, marker)
+		if ok && (task == "" || !words.IsLower(task[0]) && !words.IsUpper(task[0]) && task[0] != '_') {
 			return strings.TrimLeft(task, ":- "), true
 		}
 	}

@@ -81,10 +81,10 @@ func isHarmlessWhenUnreached(statement, previous Node) bool {
 	switch statement.Kind() {
 	case kind.FunctionDeclaration, kind.GeneratorFunctionDeclaration, kind.VariableDeclaration, // hoisted
 		kind.TypeAliasDeclaration, kind.InterfaceDeclaration, kind.LabeledStatement, kind.EmptyStatement,
-		kind.BreakStatement, kind.PassStatement, kind.AssertStatement:
+		kind.AmbientDeclaration, kind.BreakStatement, kind.PassStatement, kind.AssertStatement:
 		return true
 	}
-	// A yield makes the function a generator, and a panic marks the place as unreachable.
+	// A yield makes the function a generator, a panic marks the place as unreachable, and an eval stops an optimiser.
 	first := statement.Child(0)
-	return flow.IsYield(first) || shape.IsString(first) || flow.EndsProcess(first)
+	return flow.IsYield(first) || shape.IsString(first) || flow.EndsProcess(first) || shape.Calls(first, "eval")
 }

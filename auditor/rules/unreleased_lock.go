@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -83,11 +84,18 @@ func lockFault(p *Pass, call *shape.Call, held flow.Holding) (Note, bool) {
 	how, certain := p.Leak(held)
 	note.Message = lock + " is still held " + how
 	// Go code does hand a held lock to its caller, and any code may leave a permit for another function to return.
-	if !certain || p.family == golang || releasedByOthers(p)[shape.LastName(call.Receiver)] {
+	if !certain || p.family == golang || releasedByOthers(p)[shape.LastName(call.Receiver)] ||
+		slices.ContainsFunc(p.OccurrencesAround(call.Receiver), isHandedOn) {
 		note = note.doubted()
 	}
 	// A count of permits may be taken in a loop, and given back one by one.
 	return note, how != "" && shape.FrameOf(held.Releases[0]) == function.Node
+}
+
+// isHandedOn reports whether a use of a lock gives it to other code, which may be the one to release it.
+func isHandedOn(use Node) bool {
+	return use.Parent().Is(kind.ArgumentList, kind.KeywordArgument, kind.Tuple, kind.List, kind.ExpressionList,
+		kind.ReturnStatement)
 }
 
 // releasedByOthers returns the names of the locks that some function releases without having taken them.

@@ -19,8 +19,10 @@ func (f *Facts) IsOnlyBorrowed(use Node) bool {
 			"createReadStream", "createWriteStream", "readLines", "readableWebStream")
 	}
 	if _, member := shape.Consumer(use).Member(); member.Exists() {
+		// A method that is not called here takes the handle with it.
 		return shape.IsDiscarded(shape.Consumer(use)) ||
-			!words.OneOf(member.Text(), "close", "Close", "buffer", "raw", "fd")
+			!words.OneOf(member.Text(), "close", "Close", "buffer", "raw", "fd") &&
+				!words.HasAnyPrefix(member.Text(), "read", "write", "send", "recv", "Read", "Write")
 	}
 	taker := shape.CallTaking(use)
 	switch taker.Name {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/flow/graph"
@@ -81,6 +82,9 @@ func (l *leakSearch) enter(s graph.Step, way *graph.State) bool {
 			way.Mode |= wayInDoubt
 		}
 	case graph.Jump:
+		if s.At.Is(kind.RaiseStatement) && strings.HasPrefix(s.At.Child(0).Text(), "SystemExit") { // as sys.exit does
+			return false
+		}
 		l.jump(s.At, way)
 	case graph.Thrown:
 		// A handler around the taking is there for the taking's own failure.

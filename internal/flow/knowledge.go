@@ -40,7 +40,8 @@ func (k knowledge) NeverReturns(n Node) graph.Answer {
 		return graph.Yes
 	}
 	doubted := soundsFinal(call.Method) && !IsLogging(call) ||
-		words.HasAnyPrefix(call.Method, "fatal", "Fatal", "Panic")
+		words.HasAnyPrefix(call.Method, "fatal", "Fatal", "panic", "Panic", "DPanic", "Exit") ||
+		call.Method == "Crit" || call.Method == "Log" && words.Has(call.Arg(0).Quote(), "fatal", "panic")
 	if function := CalledFunction(&call); function != nil {
 		result, last := function.Result.Text(), function.Body.LastChild()
 		doubted = doubted && result == "" || words.Has(result, "Never") || strings.HasSuffix(result, "NoReturn") ||

@@ -212,7 +212,7 @@ func (l lackSearch) run(sound []graph.ID) Lack {
 		return Lack{Use: always, Certain: true}
 	}
 	for _, m := range meetings {
-		m.Use = l.inevitableUse(m.step)
+		m.Use = l.inevitableUse(m.step, m.Cause)
 		if m.Use.Exists() && (!m.Cause.Is(kind.TryStatement) || expectsFailure(m.Lack)) {
 			return m.Lack
 		}
@@ -330,8 +330,14 @@ func (l lackSearch) mayFail() (fails bool) {
 }
 
 // inevitableUse returns the nearest use that fails, if every way from a step comes to one.
-func (l lackSearch) inevitableUse(from graph.ID) (use Node) {
+func (l lackSearch) inevitableUse(from graph.ID, cause Node) (use Node) {
 	saved, setInLoop := false, false
+	// A call that is given the variable, or a flag or error that was set on its way, may raise about it.
+	parting := shape.StatementOf(cause)
+	tells := func(n Node) bool {
+		return n.Symbol() == l.symbol || n.IsUse() && !n.Parent().Is(kind.Attribute, kind.MemberExpression) &&
+			BoundIn(n, parting) && !shape.IsLoop(parting)
+	}
 	complete := l.Explore([]graph.ID{from}, func(s graph.Step, _ *graph.State) bool {
 		switch {
 		case l.failsAt(s):
@@ -345,7 +351,7 @@ func (l lackSearch) inevitableUse(from graph.ID) (use Node) {
 			return false
 		}
 		saved = saved || l.changes(s) || s.Kind == graph.Exit || s.Kind == graph.Doubt && shape.IsCall(s.At) ||
-			l.isRuledOut(s) || s.Kind == graph.Operate && mayAct(s.At) && mentions(s.At, l.symbol)
+			l.isRuledOut(s) || s.Kind == graph.Operate && mayAct(s.At) && shape.Glance(s.At, tells).Exists()
 		return !saved
 	})
 	if !complete || saved || setInLoop && Repeater(use).Exists() {

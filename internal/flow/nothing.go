@@ -46,7 +46,8 @@ func FailsOnNothing(n Node) bool {
 			!slices.ContainsFunc(uses[:min(len(uses), shape.MostUses)], mayFill)
 	}
 	if shape.MethodCalledOn(n).Exists() {
-		return member.Text() == "Error" && n.Text() == "err"
+		return member.Text() == "Error" && n.Text() == "err" &&
+			!slices.ContainsFunc(BindingsOf(n), func(b syntax.Binding) bool { return b.Type.Is(kind.PointerType) })
 	}
 	onlyMeasures := func(up Node) bool {
 		return shape.IsIterated(up) && up.HasToken("*") ||
@@ -81,18 +82,30 @@ func isOwnVariable(name Node) bool {
 			return false
 		}
 	}
-	return name.File().Language != audit.Go || frame.IsFunction() && !slices.ContainsFunc(
-		symbol.Uses, func(use Node) bool { return use.Parent().Is(kind.UnaryExpression) && use.Parent().HasToken("&") },
-	)
+	language := name.File().Language
+	return language == audit.Python ||
+		(language != audit.Go || frame.IsFunction()) && !slices.ContainsFunc(symbol.Uses, mayBeWritten)
+}
+
+// mayBeWritten is true of a use that can change its variable: Go's &x, and TypeScript's `(x as T) = value`.
+func mayBeWritten(use Node) bool {
+	wrapped := use
+	for wrapped.Parent().Is(kind.ParenthesizedExpression, kind.AsExpression, kind.TypeAssertion) {
+		wrapped = wrapped.Parent()
+	}
+	return wrapped.Parent().Is(kind.UnaryExpression) && wrapped.Parent().HasToken("&") ||
+		wrapped != use && shape.IsStoredTo(wrapped)
 }
 
 func mentions(n Node, symbol *syntax.Symbol) bool {
 	return shape.Glance(n, func(part Node) bool { return part.Symbol() == symbol }).Exists()
 }
 
-// mayAct reports whether a step is a call that is made for what it does, which may be to check or to raise.
+// mayAct reports whether a step is a call or a wait that is made for what it does, which may be to check or to raise.
 func mayAct(n Node) bool {
-	if n.Parent().Is(kind.Await, kind.AwaitExpression) {
+	if n.Is(kind.Await, kind.AwaitExpression) {
+		return shape.IsDiscarded(n) && !shape.IsCall(n.Child(0))
+	} else if n.Parent().Is(kind.Await, kind.AwaitExpression) {
 		return shape.IsCall(n) && shape.IsDiscarded(n.Parent())
 	}
 	return shape.IsCall(n) && shape.IsDiscarded(n) && !IsLogging(shape.CallAt(n))

@@ -11,3 +11,7 @@ show(typeof items === "undefined", typeof items === wanted);
 
 show(!key in table); // want "key true or false"
 show(!(key in table));
+
+const checks = [(name) => name !== "" || "required", (word) => word === "yes" || "Required"];
+const confirm = (word) => word === "delete" || "type the word";
+const isStaff = (role) => role === "Admin" || "Owner"; // want "always true"

@@ -6,3 +6,5 @@ function clean(name, view) {
   view.filter(isShown);
   try { name.trim(); } catch { stop(); }
 }
+
+for (let node = first; node.type === "If"; node = node.alternate) show(node);

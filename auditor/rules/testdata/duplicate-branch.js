@@ -9,3 +9,8 @@ switch (code) {
   case 404: missing(); break;
   case 200: created(); break; // want "same value"
 }
+
+function leavesOnlySometimes(size, strict) {
+  if (size > 5) if (strict) return 1;
+  if (size > 10) return 2;
+}

@@ -18,3 +18,10 @@ function skipsTheStep(items) {
     if (!items[index++]) continue;
   }
 }
+
+function movedByOthers(end, list, keep) {
+  const day = new Date();
+  while (day < end) addDay(day);
+  const rows = list.children;
+  while (keep < rows.length) list.removeChild(rows[keep]); // want advice "keep"
+}

@@ -63,3 +63,17 @@ def tries_again(link, size, cells):
         except ValueError:
             continue  # want "count as it was"
         count += 1
+
+
+def waits_for_a_queue(queue, limit):
+    taken = 0
+    while taken < limit:
+        if not queue:
+            continue  # want advice "taken as it was"
+        queue.pop()
+        taken += 1
+
+
+def waits_for_room(jobs, most):
+    while most < len(jobs):  # want advice "most"
+        time.sleep(1)

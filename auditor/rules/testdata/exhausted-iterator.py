@@ -65,3 +65,15 @@ def wound_back(file):
     count = len(list(rows))
     file.seek(0)
     return count, list(rows)
+
+
+def only_stored(words):
+    numbers = map(int, words)
+    return dict(rows=numbers), list(numbers)
+
+
+def mapped_and_wound_back(file):
+    lines = map(str.strip, file)
+    first = list(lines)
+    file.seek(0)
+    return first, list(lines)

@@ -70,3 +70,15 @@ def build(
 
 def read(options=Options()):
     return len(options.flags)
+
+
+def class_for(key, made={}):  # want advice "of made"
+    if key in made:
+        return made[key]
+    made[key] = type(key, (), {})
+
+
+def first_time(key, seen=set()):  # want "of seen"
+    if key in seen:
+        return False
+    seen.add(key)

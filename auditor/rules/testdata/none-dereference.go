@@ -51,3 +51,30 @@ func crash() {
 	var nowhere *int32
 	*nowhere = 0 // want advice "nowhere is nil"
 }
+
+func (u *User) Greet() {}
+
+func boundOrChecked(user, owner *User, err *Failure) func() {
+	if user == nil {
+		return user.Greet // want advice "user is nil"
+	}
+	if err == nil {
+		print(err.Error())
+	}
+	var failure error
+	if owner == nil {
+		failure = ErrNoOwner
+	}
+	must(failure)
+	return owner.OnExit
+}
+
+func loggerEndsIt(user, owner *User) string {
+	if user == nil {
+		log.Exitf("no user")
+	}
+	if owner == nil {
+		logger.Log(LevelFatal, "no owner")
+	}
+	return user.Name + owner.Name
+}

@@ -49,3 +49,7 @@ function setByAClass() {
   }
   return reveal(new Box());
 }
+
+var settings = null;
+loadFromAnotherScript();
+settings.ready = true; // want advice "settings is null"

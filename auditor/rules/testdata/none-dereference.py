@@ -125,3 +125,14 @@ def may_not_come_back(user, order):
     if user is None:
         reply = abort(404)
     return user.name, order.total
+
+
+def fails_on_purpose(found):
+    if found is None:
+        found.groups()  # keep the AttributeError # want advice "found is None"
+
+
+DATABASES = None
+from local_settings import *
+
+DATABASES["main"] = 1  # want advice "DATABASES is None"

@@ -13,3 +13,10 @@ export function quiet(key: string): string {
   let copy: typeof user.name;
   return user!.name ?? copy;
 }
+
+function setThroughACast(user: User | null): string {
+  if (user === null) {
+    (user as unknown) = {};
+  }
+  return user.name;
+}

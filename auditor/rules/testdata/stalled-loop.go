@@ -30,3 +30,12 @@ func walk(size int, last uint) {
 		use(i)
 	}
 }
+
+func wait(jobs chan int, most int) {
+	for most < len(jobs) { // want advice "changes most"
+		time.Sleep(time.Second)
+	}
+	for round := 1; round > 0; round++ { // want advice "away"
+		use(round)
+	}
+}

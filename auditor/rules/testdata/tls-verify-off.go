@@ -11,3 +11,9 @@ func WithInsecureTLS() Option {
 		o.tls.InsecureSkipVerify = true // want advice "not checked"
 	}
 }
+
+func checksItself() *tls.Config {
+	config := &tls.Config{InsecureSkipVerify: true}
+	config.VerifyConnection = verifyPinned
+	return config
+}

@@ -64,3 +64,12 @@ def similarity(a, b):
 def weather(city):
     # Mock data for the demonstration  # want advice "fixed result"
     return {"city": city, "degrees": 21}
+
+
+def kind_of(plugin, is_module=None):
+    if is_module is None:
+        is_module = plugin.kind == "module"
+    else:
+        # TODO deprecate this argument # want advice "in place of"
+        pass
+    return is_module

@@ -231,3 +231,15 @@ def closed_under_a_flag(path, early):
     if not closed:
         source.close()
     return closed
+
+
+def hands_out_a_method(path):
+    file = open(path, "rb")
+    return file.read
+
+
+def ends_the_process(path):
+    file = open(path)  # want advice "raises"
+    if not path:
+        raise SystemExit(1)
+    file.close()

@@ -12,3 +12,8 @@ function late() {
   throw new Error("no");
   cleanUp(); // want "never runs"
 }
+
+function keepsItsShape(object) {
+  return object;
+  eval(object);
+}

@@ -152,3 +152,11 @@ class Consumer:
 
     def finish(self):
         self.permits.release()
+
+
+def handed_to_a_thread(turn, job):
+    turn.acquire()  # want advice "still held"
+    if job.is_slow:
+        threading.Thread(target=job.run, args=(turn,)).start()
+        return
+    turn.release()

@@ -164,3 +164,21 @@ def quiet_paths(path, verbose, parser, color, rows):
     if verbose:
         print(started)
     return settings, code, last, mean
+
+
+def error_is_passed_on(key):
+    failure = None
+    try:
+        value = load(key)
+    except OSError as error:
+        failure = error
+    settle(failure)
+    return value
+
+
+async def handler_waits(key, shutdown):
+    try:
+        value = load(key)
+    except OSError:
+        await shutdown
+    return value

@@ -1,0 +1,7 @@
+
+class Optimizer {
+  /** @abstract */
+  merge() {
+    throw new Error("not implemented yet");
+  }
+}
