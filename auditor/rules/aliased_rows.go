@@ -43,16 +43,16 @@ func reportAliasedRows(p *Pass, table, row Node) {
 	for _, use := range placesReading(p, table) {
 		returned = returned || use.Parent().Is(kind.ReturnStatement)
 		if container, _ := shape.Indexing(use.Parent()); container == use {
-			changed, replaced = changed ||
-				flow.IsMutation(use.Parent()), replaced ||
-				shape.IsStoredTo(use.Parent()) && !flow.IsMutation(use.Parent())
+			changed = changed || flow.IsMutation(use.Parent())
+			replaced = replaced || shape.IsStoredTo(use.Parent()) && !flow.IsMutation(use.Parent())
 		}
 	}
 	if (changed || returned) && !replaced {
-		p.Report(
-			table,
-			Note{Message: "every slot holds the same object", Fix: "make each with a comprehension", Advice: !changed},
-		)
+		p.Report(table, Note{
+			Message: "every slot holds the same object",
+			Fix:     "make each with a comprehension",
+			Advice:  !changed,
+		})
 	}
 }
 
@@ -78,10 +78,8 @@ func reportFilledRows(p *Pass, fill *shape.Call) {
 
 // placesReading returns the uses of the variable, or of the attribute of self, that a value is assigned to.
 func placesReading(p *Pass, value Node) []Node {
-	if target, _ := shape.NamedValue(
-		shape.Consumer(value),
-	); target.Is(kind.Attribute) &&
-		target.Child(0).Text() == "self" {
+	target, _ := shape.NamedValue(shape.Consumer(value))
+	if target.Is(kind.Attribute) && target.Child(0).Text() == "self" {
 		type attributesOf Node
 		class := target.Enclosing(kind.ClassDefinition)
 		return memo(p, attributesOf(class), func() map[string][]Node {

@@ -18,10 +18,10 @@ var asyncForEach = &Rule{
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Method == "map" && call.Arg(0).HasToken("async") && dropsPromises(call) {
-			p.Report(
-				call.Node,
-				Note{Message: "nothing waits for the promises that map returns", Fix: "await Promise.all of them"},
-			)
+			p.Report(call.Node, Note{
+				Message: "nothing waits for the promises that map returns",
+				Fix:     "await Promise.all of them",
+			})
 		}
 		// A stream's methods of these names do wait, and their results are awaited.
 		if words.OneOf(call.Method, "forEach", "filter", "some", "every", "find") && call.Arg(0).HasToken("async") &&

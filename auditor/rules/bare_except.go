@@ -25,13 +25,10 @@ var bareExcept = &Rule{
 			return n.Is(kind.RaiseStatement) || n.IsUse() && flow.BoundIn(n, clause.Child(0)) ||
 				shape.Calls(n, "sys.exc_info", "sys.exception")
 		}) {
-			p.Report(
-				clause,
-				Note{
-					Message: "this also catches KeyboardInterrupt and SystemExit",
-					Fix:     "name the errors that are expected",
-				},
-			)
+			p.Report(clause, Note{
+				Message: "this also catches KeyboardInterrupt and SystemExit",
+				Fix:     "name the errors that are expected",
+			})
 		}
 	},
 }

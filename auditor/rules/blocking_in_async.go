@@ -39,10 +39,10 @@ var blockingInAsync = &Rule{
 		switch {
 		case words.OneOf(call.Name, "asyncio.run", "asyncio.get_event_loop().run_until_complete",
 			"asyncio.get_running_loop().run_until_complete"):
-			p.Report(
-				call.Node,
-				Note{Message: "this raises RuntimeError, since a loop is already running", Fix: "await the coroutine"},
-			)
+			p.Report(call.Node, Note{
+				Message: "this raises RuntimeError, since a loop is already running",
+				Fix:     "await the coroutine",
+			})
 		case blocksForLong(call):
 			p.Report(call.Node, note)
 		case words.OneOf(call.Name, "input", "queue.Queue().get", "threading.Event().wait", "threading.Thread().join",
@@ -56,11 +56,9 @@ func blocksForLong(call *shape.Call) bool {
 	dot := strings.LastIndexByte(call.Name, '.')
 	return flow.WaitsOnRequests(call) ||
 		words.OneOf(call.Name[:max(dot, 0)], "httpx", "httpx.Client()") && flow.IsHTTPVerb(call.Name[dot+1:]) ||
-		words.OneOf(
-			call.Name,
-			"time.sleep", "urllib.request.urlopen", "socket.create_connection", "smtplib.SMTP", "smtplib.SMTP_SSL",
-			"subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "os.system",
-		)
+		words.OneOf(call.Name, "time.sleep", "urllib.request.urlopen", "socket.create_connection", "smtplib.SMTP",
+			"smtplib.SMTP_SSL", "subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output",
+			"os.system")
 }
 
 // alwaysBlocks reports whether a plain function of this file makes a blocking call under no condition.

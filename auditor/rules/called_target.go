@@ -20,10 +20,11 @@ var calledTarget = &Rule{
 	Callees: []string{"Thread", "Process", "Timer", "run", "run_in_executor", "to_thread", "submit"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name == "threading.Thread().run" {
-			p.Report(
-				call.Node,
-				Note{Message: "run does the work at once, in this thread", Fix: "call start", Advice: true},
-			)
+			p.Report(call.Node, Note{
+				Message: "run does the work at once, in this thread",
+				Fix:     "call start",
+				Advice:  true,
+			})
 		}
 		target := shape.CallAt(workGivenTo(call))
 		if !target.Exists() {

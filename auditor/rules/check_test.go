@@ -50,7 +50,9 @@ func TestOptionsDecideWhichRulesRun(t *testing.T) {
 
 func TestFindingsDoNotRepeatAPassword(t *testing.T) {
 	const password = "plum-Kettle7"
-	for _, form := range []string{`PASSWORD = "%s"`, `smtp.login("app", "%s")`, `URL = "postgres://app:%s@db/app"`, `ok = password == "%s"`} {
+	for _, form := range []string{
+		`PASSWORD = "%s"`, `smtp.login("app", "%s")`, `URL = "postgres://app:%s@db/app"`, `ok = password == "%s"`,
+	} {
 		found := findingsOf(t, "hardcoded-password", "app.py", fmt.Sprintf(form, password))
 		if len(found) != 1 || strings.Contains(fmt.Sprint(found), password) {
 			t.Errorf("%s gives %+v", form, found)

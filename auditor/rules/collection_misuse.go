@@ -27,10 +27,10 @@ var collectionMisuse = &Rule{
 		case call.Name == "make" && p.family == golang:
 			reportAppendAfterZeros(p, call)
 		case call.Method == "indexOf" && isPlainCondition(call.Node) && !shape.IsString(callback):
-			p.Report(
-				call.Node,
-				Note{Message: "indexOf gives -1, which is true, where it finds nothing", Fix: "use includes"},
-			)
+			p.Report(call.Node, Note{
+				Message: "indexOf gives -1, which is true, where it finds nothing",
+				Fix:     "use includes",
+			})
 		case call.Method == "filter" && callback.IsFunction() && isPlainCondition(call.Node):
 			p.Report(call.Node, Note{Message: "filter gives an array, which is true even when empty", Fix: "use some"})
 		case call.Method == "map" && callback.Text() == "parseInt" &&
@@ -38,10 +38,10 @@ var collectionMisuse = &Rule{
 			p.Report(call.Node, Note{Message: "parseInt takes each index as its radix", Fix: "use map(Number)"})
 		case call.Method == "map" && callback.IsFunction() && !callback.HasToken("async") &&
 			onlyNamesValue(callback.Field(field.Body)):
-			p.Report(
-				call.Node,
-				Note{Message: "this callback returns nothing", Fix: "return the value, or drop the braces"},
-			)
+			p.Report(call.Node, Note{
+				Message: "this callback returns nothing",
+				Fix:     "return the value, or drop the braces",
+			})
 		case call.Method == "forEach" && callback.Is(kind.ArrowFunction) &&
 			call.Parent().Next().Is(kind.ReturnStatement):
 			reportLostAnswer(p, callback, call.Parent().Next().Child(0))
@@ -67,10 +67,10 @@ func reportLostAnswer(p *Pass, callback, otherwise Node) {
 			n.Child(0).Is(kind.Identifier, kind.MemberExpression, kind.True, kind.False)
 	})
 	if answer.Exists() && otherwise.Is(kind.Null, kind.Undefined, kind.True, kind.False) {
-		p.Report(
-			answer,
-			Note{Message: "forEach ignores what its callback returns", Fix: "use find, some or a for loop"},
-		)
+		p.Report(answer, Note{
+			Message: "forEach ignores what its callback returns",
+			Fix:     "use find, some or a for loop",
+		})
 	}
 }
 
@@ -85,14 +85,12 @@ func reportAppendAfterZeros(p *Pass, made *shape.Call) {
 		if use.Start() < made.End() || shape.IsStoredTo(use) {
 			continue
 		}
-		if grown := shape.CallTaking(
-			use,
-		); grown.Name == "append" && grown.Arg(0) == use &&
+		if grown := shape.CallTaking(use); grown.Name == "append" && grown.Arg(0) == use &&
 			shape.SamePath(flow.Iterated(flow.Repeater(use)), source) {
-			p.Report(
-				made.Node,
-				Note{Message: "append adds after these zero values", Fix: "make it with length 0 and this capacity"},
-			)
+			p.Report(made.Node, Note{
+				Message: "append adds after these zero values",
+				Fix:     "make it with length 0 and this capacity",
+			})
 		}
 		return
 	}

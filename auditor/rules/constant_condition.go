@@ -28,10 +28,7 @@ var constantCondition = &Rule{
 		Instead: `known = kind in ("a", "b")`,
 	},
 	On: []kind.Kind{
-		kind.BooleanOperator,
-		kind.ComparisonOperator,
-		kind.BinaryExpression,
-		kind.AssignmentExpression,
+		kind.BooleanOperator, kind.ComparisonOperator, kind.BinaryExpression, kind.AssignmentExpression,
 	},
 	Callees: []string{"bool"},
 	RunCall: func(p *Pass, call *shape.Call) {
@@ -39,17 +36,13 @@ var constantCondition = &Rule{
 			return
 		}
 		setting := shape.CallAt(call.Arg(0))
-		if fallback, _ := shape.StringLiteral(
-			setting.Arg(1),
-		); words.OneOf(setting.Name, "os.getenv", "os.environ.get") &&
+		fallback, _ := shape.StringLiteral(setting.Arg(1))
+		if words.OneOf(setting.Name, "os.getenv", "os.environ.get") &&
 			words.OneOf(strings.ToLower(fallback), "false", "0", "no", "off") {
-			p.Report(
-				call.Node,
-				Note{
-					Message: "any text but an empty one is true, the default included",
-					Fix:     `compare the text with "true"`,
-				},
-			)
+			p.Report(call.Node, Note{
+				Message: "any text but an empty one is true, the default included",
+				Fix:     `compare the text with "true"`,
+			})
 		}
 	},
 	Run: func(p *Pass, n Node) {
@@ -70,40 +63,34 @@ var constantCondition = &Rule{
 		case operator == "&&" && comparesTwice(left, right, "=="):
 			p.Report(n, Note{Message: "this is never true: no value equals both", Fix: "join the two tests with or"})
 		case operator == "&&" && excludeEachOther(left, right):
-			p.Report(
-				n,
-				Note{Message: "this is never true: no number is in both ranges", Fix: "join the two tests with or"},
-			)
+			p.Report(n, Note{
+				Message: "this is never true: no number is in both ranges",
+				Fix:     "join the two tests with or",
+			})
 		case operator == "&&" && p.family == python && shape.IsTruthyLiteral(left) &&
 			shape.IsScalar(right.Child(0)) && isComparison(right):
-			p.Report(
-				n,
-				Note{Message: "only the last of these values is tested", Fix: "write a whole test for each value"},
-			)
+			p.Report(n, Note{
+				Message: "only the last of these values is tested",
+				Fix:     "write a whole test for each value",
+			})
 		case operator == "||" && n.Kind() == kind.BooleanOperator && isCaughtClass(n):
 			p.Report(n, Note{Message: "only the first of these classes is caught", Fix: "list them in a tuple"})
 		case operator == "<" && shape.Measured(left).Exists() && shape.IsNumber(right, 0):
 			// A JavaScript object may keep any number under that name.
-			p.Report(
-				n,
-				Note{
-					Message: "this is never true: a length is not negative",
-					Fix:     "compare with == 0",
-					Advice:  p.family == script,
-				},
-			)
+			p.Report(n, Note{
+				Message: "this is never true: a length is not negative",
+				Fix:     "compare with == 0",
+				Advice:  p.family == script,
+			})
 		case p.family == script && reportScriptSlip(p, n):
 		case shape.IsEquality(operator) || operator == "in":
 			first, inner, second := shape.Operation(right)
 			if inner == "||" && shape.IsTruthyLiteral(first) &&
 				shape.IsScalar(second) {
-				p.Report(
-					n,
-					Note{
-						Message: "only the first of these values is compared",
-						Fix:     "test membership of a list of the values",
-					},
-				)
+				p.Report(n, Note{
+					Message: "only the first of these values is compared",
+					Fix:     "test membership of a list of the values",
+				})
 			}
 		}
 	},

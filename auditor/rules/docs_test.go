@@ -21,7 +21,8 @@ func rulesTable() string {
 	for _, info := range infos {
 		var read []string
 		for _, language := range info.Languages {
-			if name, ok := map[audit.Language]string{audit.Python: "Py", audit.JavaScript: "JS", audit.Go: "Go"}[language]; ok {
+			names := map[audit.Language]string{audit.Python: "Py", audit.JavaScript: "JS", audit.Go: "Go"}
+			if name, ok := names[language]; ok {
 				read = append(read, name)
 			}
 		}

@@ -145,13 +145,10 @@ func reportCoveredHandlers(p *Pass, try Node) {
 			return class == ""
 		})
 		if !reachable && len(types) > 0 {
-			p.Report(
-				clause,
-				Note{
-					Message: "an earlier except already catches this, so it never runs",
-					Fix:     "put the narrower except first",
-				},
-			)
+			p.Report(clause, Note{
+				Message: "an earlier except already catches this, so it never runs",
+				Fix:     "put the narrower except first",
+			})
 		}
 		for _, t := range types {
 			caught[t.Text()] = true

@@ -30,11 +30,8 @@ var duplicateDefinition = &Rule{
 		for _, scope := range p.File.Scopes() {
 			for _, symbol := range scope.Symbols {
 				for i := 1; i < len(symbol.Bindings) && symbol.Name != "_"; i++ {
-					if first, second := &symbol.Bindings[i-1], &symbol.Bindings[i]; replacesUnused(
-						symbol,
-						first,
-						second,
-					) {
+					first, second := &symbol.Bindings[i-1], &symbol.Bindings[i]
+					if replacesUnused(symbol, first, second) {
 						p.Report(second.Declaration, replacementNote(first.Name))
 					}
 				}

@@ -110,33 +110,10 @@ func handsOver(call shape.Call) bool {
 // isIdleCall is true of a call that logs, makes up a value, or builds a result or an error.
 func isIdleCall(call shape.Call) bool {
 	return flow.IsLogging(call) ||
-		words.HasAnyPrefix(
-			call.Name,
-			"random.",
-			"uuid.",
-			"time.",
-			"datetime.",
-			"Math.",
-			"Date",
-			"math/rand",
-			"fmt.Print",
-			"fmt.Sprint",
-			"fmt.Errorf",
-			"errors.New",
-			"crypto.randomUUID",
-		) ||
-		words.OneOf(
-			call.Callee.Text(),
-			"Promise",
-			"str",
-			"int",
-			"len",
-			"dict",
-			"String",
-			"res.status",
-			"ctx.Done",
-			"ctx.Err",
-		) ||
+		words.HasAnyPrefix(call.Name, "random.", "uuid.", "time.", "datetime.", "Math.", "Date", "math/rand",
+			"fmt.Print", "fmt.Sprint", "fmt.Errorf", "errors.New", "crypto.randomUUID") ||
+		words.OneOf(call.Callee.Text(), "Promise", "str", "int", "len", "dict", "String", "res.status", "ctx.Done",
+			"ctx.Err") ||
 		!call.Receiver.Exists() && strings.HasSuffix(call.Method, "Error") ||
 		shape.Consumer(call.Node).Is(kind.ReturnStatement) && words.Has(call.Method, "result", "response") &&
 			call.Node.File().Language == audit.Python && words.IsUpper(call.Method[0])
@@ -157,48 +134,25 @@ func claimsSuccess(function *syntax.Function, result Node) bool {
 func saysDone(n Node) bool { return shape.IsString(n) && namesSuccess(n.Text()) }
 
 func namesSuccess(text string) bool {
-	return words.Has(
-		text,
-		"ok",
-		"success",
-		"successful",
-		"successfully",
-		"succeeded",
-		"sent",
-		"done",
-		"completed",
-		"paid",
-		"approved",
-		"saved",
-		"delivered",
-		"uploaded",
-		"verified",
-		"valid",
-		"processed",
-		"created",
-		"deployed",
-	) &&
+	return words.Has(text, "ok", "success", "successful", "successfully", "succeeded", "sent", "done", "completed",
+		"paid", "approved", "saved", "delivered", "uploaded", "verified", "valid", "processed", "created",
+		"deployed") &&
 		!words.Has(text, "not")
 }
 
 // admitsPretence reads the comments in and just above a function, its docstring and what it logs.
 func admitsPretence(p *Pass, function *syntax.Function) bool {
 	admits := func(text string) bool {
-		return words.ContainsAny(
-			strings.ToLower(text),
-			"simulat",
-			"pretend",
-			"in a real",
-			"in real life",
-			"in production",
-		) ||
+		return words.ContainsAny(strings.ToLower(text), "simulat", "pretend", "in a real", "in real life",
+			"in production") ||
 			words.Has(text, "fake", "mock", "mocked", "mimic", "emulate", "placeholder", "stub")
 	}
 	from := p.File.LineStart(max(function.FirstLine()-1, 1))
-	return slices.ContainsFunc(
-		shape.CommentsIn(p.File, from, function.Node.End()),
-		func(c syntax.Comment) bool { return admits(c.Text) },
-	) || shape.Holds(function.Body, func(n Node) bool {
+	remarks := shape.CommentsIn(p.File, from, function.Node.End())
+	if slices.ContainsFunc(remarks, func(c syntax.Comment) bool { return admits(c.Text) }) {
+		return true
+	}
+	return shape.Holds(function.Body, func(n Node) bool {
 		return shape.IsString(n) && shape.IsDiscarded(shape.StatementOf(n).Child(0)) && admits(n.Text())
 	})
 }
@@ -213,38 +167,10 @@ func isOpenlyFake(p *Pass, function *syntax.Function) bool {
 		names = append(names, outer.Name)
 	}
 	return words.Has(function.Name, "wait", "sleep", "delay", "pause", "slow", "throttle", "backoff") ||
-		words.Has(
-			strings.Join(names, " "),
-			"fake",
-			"fakes",
-			"mock",
-			"mocks",
-			"stub",
-			"stubs",
-			"dummy",
-			"demo",
-			"demos",
-			"example",
-			"examples",
-			"sample",
-			"samples",
-			"simulate",
-			"simulated",
-			"simulator",
-			"simulation",
-			"sim",
-			"noop",
-			"dry",
-			"stories",
-			"tutorial",
-			"docs",
-			"bench",
-			"benchmark",
-			"benchmarks",
-			"playground",
-			"honeypot",
-			"decoy",
-		)
+		words.Has(strings.Join(names, " "), "fake", "fakes", "mock", "mocks", "stub", "stubs", "dummy", "demo", "demos",
+			"example", "examples", "sample", "samples", "simulate", "simulated", "simulator", "simulation", "sim",
+			"noop", "dry", "stories", "tutorial", "docs", "bench", "benchmark", "benchmarks", "playground", "honeypot",
+			"decoy")
 }
 
 // mayWait spares most functions a closer look.

@@ -72,7 +72,8 @@ func TestFixtures(t *testing.T) {
 func TestExampleFiresAndInsteadDoesNot(t *testing.T) {
 	for _, rule := range allRules() {
 		t.Run(rule.Name, func(t *testing.T) {
-			name := map[audit.Language]string{audit.Python: "app.py", audit.JavaScript: "app.js", audit.Go: "app.go"}[rule.info().Languages[0]]
+			names := map[audit.Language]string{audit.Python: "app.py", audit.JavaScript: "app.js", audit.Go: "app.go"}
+			name := names[rule.info().Languages[0]]
 			found := findingsOf(t, rule.Name, name, rule.Doc.Example)
 			if len(found) == 0 || found[0].Blocking != rule.Blocking {
 				t.Errorf("Example gives %+v", found)

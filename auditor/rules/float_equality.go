@@ -52,10 +52,8 @@ func dependsOnRounding(p *Pass, side, other Node) bool {
 }
 
 func isRounded(n Node) bool {
-	return words.OneOf(
-		shape.CallAt(flow.Origin(n)).Method,
-		"round", "int", "floor", "ceil", "trunc", "approx", "float", "len",
-	) ||
+	return words.OneOf(shape.CallAt(flow.Origin(n)).Method, "round", "int", "floor", "ceil", "trunc", "approx", "float",
+		"len") ||
 		n.Refers("math.inf")
 }
 

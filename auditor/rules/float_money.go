@@ -48,13 +48,10 @@ var floatMoney = &Rule{
 			amount, operator, hundred := shape.Operation(call.Arg(0))
 			if operator == "*" && shape.IsNumber(hundred, 100) && p.TypeOf(amount) == flow.FloatType &&
 				isAboutMoney(p, call.Node) {
-				p.Report(
-					call.Node,
-					Note{
-						Message: "this truncates, and can lose a cent",
-						Fix:     "hold money as Decimal or as whole cents",
-					},
-				)
+				p.Report(call.Node, Note{
+					Message: "this truncates, and can lose a cent",
+					Fix:     "hold money as Decimal or as whole cents",
+				})
 			}
 		case "sum":
 			if namesMoney(shape.LastName(call.Arg(0))) && p.ElementType(call.Arg(0)) == flow.FloatType {
@@ -74,11 +71,8 @@ var floatMoney = &Rule{
 // namesMoney leaves out cost, amount and total, which are as often something else.
 func namesMoney(name string) bool {
 	_, last := words.Last(name)
-	return words.OneOf(
-		strings.TrimSuffix(last, "s"),
-		"price", "bill", "wage", "revenue", "balance", "fee", "salary", "subtotal",
-		"payment", "refund", "dollar", "usd", "eur", "euro", "money",
-	)
+	return words.OneOf(strings.TrimSuffix(last, "s"), "price", "bill", "wage", "revenue", "balance", "fee", "salary",
+		"subtotal", "payment", "refund", "dollar", "usd", "eur", "euro", "money")
 }
 
 func isAboutMoney(p *Pass, n Node) bool {
@@ -106,23 +100,8 @@ func holdsMoney(operand Node) bool {
 		return false
 	}
 	function := shape.FunctionOf(operand)
-	return function != nil && words.Has(
-		function.Name+" "+function.Class,
-		"tax",
-		"vat",
-		"invoice",
-		"bill",
-		"deposit",
-		"withdraw",
-		"charge",
-		"tip",
-		"interest",
-		"payment",
-		"wallet",
-		"account",
-		"cart",
-		"price",
-	)
+	return function != nil && words.Has(function.Name+" "+function.Class, "tax", "vat", "invoice", "bill", "deposit",
+		"withdraw", "charge", "tip", "interest", "payment", "wallet", "account", "cart", "price")
 }
 
 // isFloatField reports whether a class of the file declares an attribute of this name as a float.

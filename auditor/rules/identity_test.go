@@ -15,7 +15,10 @@ func TestIdentityOutlastsAnImprovement(t *testing.T) {
 		rule, name, before, after string
 		same                      bool
 	}{
-		{"tls-verify-off", "a.py", old, "import requests\n\nrequests.get(\n  \"https://a.test\",\n  timeout=5,\n  verify=False,\n)\n", true},
+		{
+			"tls-verify-off", "a.py", old,
+			"import requests\n\nrequests.get(\n  \"https://a.test\",\n  timeout=5,\n  verify=False,\n)\n", true,
+		},
 		{"missing-timeout", "a.py", old, "import requests\nrequests.get(\"https://a.test\", headers={})\n", true},
 		{"missing-timeout", "a.py", old, "import requests\nrequests.get('https://b.test', verify=False)\n", false},
 		{"stub-body", "a.py", "def save(a):\n    pass\n", "def save(a: int, b=1) -> None:\n    pass\n", true},
@@ -48,10 +51,8 @@ func TestAGapLeavesOtherFunctionsChecked(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !slices.ContainsFunc(
-			Check(file, Options{}),
-			func(f audit.Finding) bool { return f.Rule == "self-comparison" },
-		) {
+		isWanted := func(f audit.Finding) bool { return f.Rule == "self-comparison" }
+		if !slices.ContainsFunc(Check(file, Options{}), isWanted) {
 			t.Errorf("%s: the whole function was not checked: %s", name, file.Root())
 		}
 	}

@@ -50,9 +50,7 @@ var insecureTempFile = &Rule{
 
 func isFixedTempPath(p *Pass, path Node) bool {
 	type namesTemp struct{}
-	if join := shape.CallAt(
-		flow.Origin(path),
-	); join.Name == "os.path.join" &&
+	if join := shape.CallAt(flow.Origin(path)); join.Name == "os.path.join" &&
 		shape.Calls(flow.Origin(join.Arg(0)), "tempfile.gettempdir") {
 		_, fixed := join.Arg(1).Constant()
 		return fixed

@@ -25,13 +25,10 @@ var jumpInFinally = &Rule{
 		finally := shape.Nearest(jump, shape.OfKind(kind.FinallyClause))
 		if finally.Exists() &&
 			(jump.Is(kind.ReturnStatement) || !jump.Child(0).Exists() && !finally.Contains(flow.BreakTarget(jump))) {
-			p.Report(
-				jump,
-				Note{
-					Message: "leaving finally this way discards any exception in flight",
-					Fix:     "move it after the try statement",
-				},
-			)
+			p.Report(jump, Note{
+				Message: "leaving finally this way discards any exception in flight",
+				Fix:     "move it after the try statement",
+			})
 		}
 	},
 }

@@ -35,10 +35,8 @@ var lateBindingClosure = &Rule{
 	On: []kind.Kind{kind.GeneratorExpression},
 	Run: func(p *Pass, generator Node) {
 		loop := flow.Repeater(generator)
-		if name, _ := shape.NamedValue(
-			generator.Parent(),
-		); loop.Exists() && shape.SamePath(name, flow.Iterated(generator)) &&
-			!isRenewed(name, loop) {
+		name, _ := shape.NamedValue(generator.Parent())
+		if loop.Exists() && shape.SamePath(name, flow.Iterated(generator)) && !isRenewed(name, loop) {
 			reportChainedGenerator(p, generator, name, loop)
 		} else if loop.Exists() &&
 			shape.CallTaking(generator).Method == "append" {
@@ -52,10 +50,9 @@ func reportLateBinding(p *Pass, closure, escape, loop Node, certain bool) {
 	if !escape.Exists() || p.LeavesLoopAfter(escape, loop) {
 		return
 	}
-	captured := shape.Find(
-		closure.Field(field.Body),
-		func(n Node) bool { return changesEachRound(p, n, closure, loop) },
-	)
+	captured := shape.Find(closure.Field(field.Body), func(n Node) bool {
+		return changesEachRound(p, n, closure, loop)
+	})
 	name := captured.Text()
 	note := Note{
 		Message: "everything made here sees the last value of " + name,
@@ -167,10 +164,9 @@ func keptForLater(value, loop Node) (place Node, certain bool) {
 
 // isRenewed reports whether each round gives the name a new value before this assignment to it.
 func isRenewed(name, loop Node) bool {
-	return slices.ContainsFunc(
-		flow.BindingsOf(name),
-		func(b syntax.Binding) bool { return loop.Contains(b.Name) && b.Name.Start() < name.Start() },
-	)
+	return slices.ContainsFunc(flow.BindingsOf(name), func(b syntax.Binding) bool {
+		return loop.Contains(b.Name) && b.Name.Start() < name.Start()
+	})
 }
 
 func awaitedAtOnce(call Node) bool {
@@ -189,10 +185,8 @@ func registers(method string) bool {
 
 // reportChainedGenerator is for rows = (row for row in rows if ...), where nothing reads rows until the loop has ended.
 func reportChainedGenerator(p *Pass, generator, name, loop Node) {
-	if slices.ContainsFunc(
-		p.Occurrences(name, loop),
-		func(use Node) bool { return !generator.Parent().Contains(use) },
-	) {
+	isElsewhere := func(use Node) bool { return !generator.Parent().Contains(use) }
+	if slices.ContainsFunc(p.Occurrences(name, loop), isElsewhere) {
 		return
 	}
 	captured := shape.Find(generator, func(n Node) bool {

@@ -34,27 +34,21 @@ var lostTask = &Rule{
 		first := shape.CallAt(shape.CallAt(start.Child(0)).Callee.Field(field.Body).Child(0).Child(0))
 		if first.Method == "Add" && shape.IsNumber(first.Arg(0), 1) &&
 			first.Parent().Next().Text() == "defer "+first.Receiver.Text()+".Done()" {
-			p.Report(
-				first.Node,
-				Note{
-					Message: "Wait can return before this goroutine has counted itself",
-					Fix:     "call Add before the go statement",
-					Advice:  true,
-				},
-			)
+			p.Report(first.Node, Note{
+				Message: "Wait can return before this goroutine has counted itself",
+				Fix:     "call Add before the go statement",
+				Advice:  true,
+			})
 		}
 	},
 	Callees: []string{"submit", "create_task", "ensure_future", "gather"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if call.Name == "concurrent.futures.ThreadPoolExecutor().submit" && shape.IsDiscarded(call.Node) &&
 			call.Receiver.Is(kind.Identifier) {
-			p.Report(
-				call.Node,
-				Note{
-					Message: "an error in this work is kept in its future, which nothing reads",
-					Fix:     "call result on it",
-				}.doubted(),
-			)
+			p.Report(call.Node, Note{
+				Message: "an error in this work is kept in its future, which nothing reads",
+				Fix:     "call result on it",
+			}.doubted())
 		}
 		onLoop := call.Method == "create_task" && (words.Has(shape.LastName(call.Receiver), "loop") ||
 			strings.HasSuffix(call.Name, "_loop().create_task"))

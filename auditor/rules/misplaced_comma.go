@@ -34,13 +34,10 @@ var misplacedComma = &Rule{
 		}
 		if parent.Is(kind.List, kind.Tuple, kind.Set) && n.ChildCount() == 2 && first.Line() != first.Next().Line() &&
 			isWord(first) && isWord(first.Next()) && (isWord(n.Prev()) || isWord(n.Next())) {
-			p.Report(
-				n,
-				Note{
-					Message: "with no comma between them, these two strings are one",
-					Fix:     "put a comma after the first",
-				},
-			)
+			p.Report(n, Note{
+				Message: "with no comma between them, these two strings are one",
+				Fix:     "put a comma after the first",
+			})
 		}
 	},
 }

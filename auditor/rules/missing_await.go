@@ -45,10 +45,10 @@ var missingAwait = &Rule{
 				p.Report(call.Node, note.doubted())
 			}
 		case inAsync && p.family == script && escapesCatch(call.Node):
-			p.Report(
-				call.Node,
-				Note{Message: "the catch never sees this promise fail", Fix: "write return await"}.doubted(),
-			)
+			p.Report(call.Node, Note{
+				Message: "the catch never sees this promise fail",
+				Fix:     "write return await",
+			}.doubted())
 		case misused, NeedsAwait(call.Node), p.family == script && call.Name != "" && isEverReadAsData(call.Node):
 			p.Report(call.Node, note)
 		}
@@ -76,17 +76,10 @@ func SeesAwaitable(file *flow.Facts, n Node) bool {
 
 func makesAwaitable(file *flow.Facts, call *shape.Call, hasAsync bool) bool {
 	switch call.Name {
-	case "asyncio.sleep",
-		"asyncio.wait",
-		"asyncio.wait_for",
-		"asyncio.to_thread",
-		"asyncio.Queue().put",
-		"asyncio.Queue().get",
-		"asyncio.Queue().join",
-		"asyncio.Event().wait",
-		"asyncio.Lock().acquire",
-		"asyncio.StreamWriter().drain",
-		"asyncio.StreamWriter().wait_closed",
+	case "asyncio.sleep", "asyncio.wait", "asyncio.wait_for", "asyncio.to_thread",
+		"asyncio.Queue().put", "asyncio.Queue().get", "asyncio.Queue().join",
+		"asyncio.Event().wait", "asyncio.Lock().acquire",
+		"asyncio.StreamWriter().drain", "asyncio.StreamWriter().wait_closed",
 		"asyncio.StreamReader().read",
 		"asyncio.StreamReader().readline",
 		"httpx.AsyncClient().get",
@@ -155,18 +148,8 @@ func isAsyncMethodOf(annotation Node, method string) bool {
 	case "fastapi.UploadFile":
 		return words.OneOf(method, "read", "seek", "close")
 	case "sqlalchemy.ext.asyncio.AsyncSession":
-		return words.OneOf(
-			method,
-			"execute",
-			"commit",
-			"rollback",
-			"refresh",
-			"flush",
-			"delete",
-			"get",
-			"scalar",
-			"scalars",
-		)
+		return words.OneOf(method, "execute", "commit", "rollback", "refresh", "flush", "delete", "get", "scalar",
+			"scalars")
 	}
 	return false
 }

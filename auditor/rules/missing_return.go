@@ -20,18 +20,16 @@ var missingReturn = &Rule{
 		if !flow.PromisesValue(function) || placeholderOf(function) != noPlaceholder {
 			return
 		}
-		place := shape.Find(
-			function.Body,
-			func(n Node) bool { return n.Is(kind.ReturnStatement) && !n.Child(0).Exists() },
-		)
+		place := shape.Find(function.Body, func(n Node) bool {
+			return n.Is(kind.ReturnStatement) && !n.Child(0).Exists()
+		})
 		if !place.Exists() && p.FallsThrough(function) {
 			place = function.Node
 		}
 		if place.Exists() && !p.IsGenerator(function) {
 			p.Report(place, Note{
-				Message: function.Name + " is declared to return " + shape.Brief(
-					function.Result,
-				) + ", but one path returns None",
+				Message: function.Name + " is declared to return " + shape.Brief(function.Result) +
+					", but one path returns None",
 				Fix: "return a value or raise on every path",
 			})
 		}

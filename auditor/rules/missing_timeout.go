@@ -26,33 +26,18 @@ var missingTimeout = &Rule{
 		Instead: "requests.get(url, timeout=10)",
 	},
 	Callees: []string{
-		"requests.",
-		"httpx.",
-		"socket.",
-		"urllib.",
-		"http.",
-		"subprocess.",
-		"smtplib.",
-		"ftplib.",
-		"imaplib.",
-		"Get",
-		"Post",
-		"Head",
-		"PostForm",
-		"Do",
+		"requests.", "httpx.", "socket.", "urllib.", "http.", "subprocess.", "smtplib.", "ftplib.", "imaplib.", "Get",
+		"Post", "Head", "PostForm", "Do",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 
 		if words.OneOf(call.Name, "net/http.Get", "net/http.Post", "net/http.Head", "net/http.PostForm") ||
 			p.family == golang && usesUnlimitedClient(call) {
-			p.Report(
-				call.Node,
-				Note{
-					Message: shape.Brief(call.Callee) + " has no time limit, and can wait for ever",
-					Fix:     "use an http.Client with a Timeout, or a request with a context",
-					Advice:  true,
-				},
-			)
+			p.Report(call.Node, Note{
+				Message: shape.Brief(call.Callee) + " has no time limit, and can wait for ever",
+				Fix:     "use an http.Client with a Timeout, or a request with a context",
+				Advice:  true,
+			})
 			return
 		}
 		position, waits := timeoutPosition(call)
@@ -64,10 +49,8 @@ var missingTimeout = &Rule{
 		if timeout.Is(kind.NoneLiteral) ||
 			!timeout.Exists() && !strings.HasPrefix(call.Name, "httpx.") && !setsTimeoutElsewhere(p) {
 			p.Report(call.Node, Note{
-				Message: shape.Brief(
-					call.Callee,
-				) + " has no time limit, and can wait for ever",
-				Fix: "pass timeout= with a number of seconds",
+				Message: shape.Brief(call.Callee) + " has no time limit, and can wait for ever",
+				Fix:     "pass timeout= with a number of seconds",
 				// A session's adapter or the socket module's default may be set in another file.
 				Advice: timeout.Exists() || !flow.WaitsOnRequests(call) || strings.Contains(call.Name, "()"),
 			})
@@ -115,10 +98,9 @@ func usesUnlimitedClient(call *shape.Call) bool {
 	}
 	client := flow.Origin(call.Receiver).Text()
 	return client == "http.DefaultClient" || strings.TrimPrefix(client, "&") == "http.Client{}" &&
-		!slices.ContainsFunc(
-			flow.UsesOf(call.Receiver.Symbol()),
-			func(use Node) bool { return shape.IsStoredTo(use.Parent()) },
-		)
+		!slices.ContainsFunc(flow.UsesOf(call.Receiver.Symbol()), func(use Node) bool {
+			return shape.IsStoredTo(use.Parent())
+		})
 }
 
 func madeWithoutContext(request Node) bool {

@@ -99,20 +99,8 @@ func wantsChoices(item, value Node) (meant, certain bool) {
 		value.Line() == value.Parent().Line() &&
 		!words.Has(name, "char", "character", "letter", "digit", "vowel", "symbol", "byte")
 	return meant, !strings.ContainsAny(text, " ,|") &&
-		words.Has(
-			name,
-			"role",
-			"status",
-			"state",
-			"method",
-			"name",
-			"username",
-			"user",
-			"env",
-			"ext",
-			"extension",
-			"suffix",
-		)
+		words.Has(name, "role", "status", "state", "method", "name", "username", "user", "env", "ext", "extension",
+			"suffix")
 }
 
 func wantsTupleAssigned(p *Pass, assignment, value Node) (meant, certain bool) {
@@ -159,10 +147,9 @@ func mayBeOneValue(p *Pass, value Node) bool {
 		!flow.Origin(value).Is(kind.Tuple, kind.ExpressionList) &&
 		(!strings.HasSuffix(name, "s") || words.Has(name, "status", "address")) &&
 		!words.Has(name, "row", "tuple", "list", "data", "record", "param", "arg") &&
-		!slices.ContainsFunc(
-			flow.BindingsOf(value),
-			func(b syntax.Binding) bool { return b.Kind == syntax.BindLoop || b.Type.Exists() },
-		)
+		!slices.ContainsFunc(flow.BindingsOf(value), func(b syntax.Binding) bool {
+			return b.Kind == syntax.BindLoop || b.Type.Exists()
+		})
 }
 
 func importsAny(p *Pass, packages ...string) bool {

@@ -71,10 +71,9 @@ func isItemOfParameter(n Node) bool {
 }
 
 func fateOfDefault(parameter Node) (changed, kept bool) {
-	rebound := slices.IndexFunc(
-		flow.BindingsOf(parameter),
-		func(b syntax.Binding) bool { return b.Kind == syntax.BindAssignment },
-	)
+	rebound := slices.IndexFunc(flow.BindingsOf(parameter), func(b syntax.Binding) bool {
+		return b.Kind == syntax.BindAssignment
+	})
 	for _, use := range flow.UsesOf(parameter.Symbol()) {
 		if rebound >= 0 && use.Start() > flow.BindingsOf(parameter)[rebound].Name.Start() {
 			break

@@ -38,10 +38,10 @@ var naiveDatetime = &Rule{
 		switch call.Name {
 		case "datetime.datetime.utcnow", "datetime.datetime.utcfromtimestamp":
 			if !shape.MethodCalledOn(call.Node).Keyword("tzinfo").Exists() {
-				p.Report(
-					call.Node,
-					Note{Message: "this UTC time has no time zone, so it will be read as local", Fix: fix},
-				)
+				p.Report(call.Node, Note{
+					Message: "this UTC time has no time zone, so it will be read as local",
+					Fix:     fix,
+				})
 			}
 		case "datetime.datetime.now", "datetime.datetime.fromtimestamp":
 			if zoneOf(call.Node) == naive && isCalledUTC(p, call.Node) {

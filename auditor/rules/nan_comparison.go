@@ -25,10 +25,10 @@ var nanComparison = &Rule{
 	On: shape.ComparisonKinds,
 	Run: func(p *Pass, n Node) {
 		if left, operator, right := shape.Operation(n); shape.IsEquality(operator) && (isNaN(left) || isNaN(right)) {
-			p.Report(
-				n,
-				Note{Message: "nothing equals NaN, so the answer never varies", Fix: "use math.isnan or Number.isNaN"},
-			)
+			p.Report(n, Note{
+				Message: "nothing equals NaN, so the answer never varies",
+				Fix:     "use math.isnan or Number.isNaN",
+			})
 		}
 	},
 }

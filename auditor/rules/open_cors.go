@@ -37,13 +37,10 @@ var openCORS = &Rule{
 			open = call.Keyword("credentials").Is(kind.True) && call.Keyword("origin").Is(kind.True)
 		}
 		if open {
-			p.Report(
-				call.Node,
-				Note{
-					Message: "every site may call this server with the user's cookies",
-					Fix:     "list the origins that may",
-				},
-			)
+			p.Report(call.Node, Note{
+				Message: "every site may call this server with the user's cookies",
+				Fix:     "list the origins that may",
+			})
 		}
 	},
 }

@@ -24,10 +24,9 @@ var partialSeconds = &Rule{
 			return
 		}
 		_, operator, _ := shape.Operation(flow.Origin(span))
-		withDays := slices.ContainsFunc(
-			p.OccurrencesAround(span),
-			func(use Node) bool { return shape.LastName(use.Parent()) == "days" },
-		)
+		withDays := slices.ContainsFunc(p.OccurrencesAround(span), func(use Node) bool {
+			return shape.LastName(use.Parent()) == "days"
+		})
 		if (operator == "-" || p.TypeOf(span) == flow.DurationType) && !withDays {
 			p.Report(n, Note{Message: "seconds leaves out the days", Fix: "use total_seconds()"})
 		}

@@ -74,12 +74,9 @@ func checkResponse(p *Pass, call *shape.Call) {
 
 func reportPossibleNone(p *Pass, use Node, nothing string) {
 	if use.Exists() && !flow.IsExpectedToRaise(use, "AttributeError", "TypeError") {
-		p.Report(
-			use,
-			Note{
-				Message: shape.Brief(use) + " may be " + nothing + " here",
-				Fix:     "check for " + nothing + " first, or give a default",
-			},
-		)
+		p.Report(use, Note{
+			Message: shape.Brief(use) + " may be " + nothing + " here",
+			Fix:     "check for " + nothing + " first, or give a default",
+		})
 	}
 }

@@ -50,10 +50,10 @@ var predictableSecret = &Rule{
 		if !note.Advice && note.Message != "" {
 			p.Report(call.Node, note)
 		} else if identifiesVisitor(call.Node, 2) {
-			p.Report(
-				call.Node,
-				Note{Message: "what identifies a visitor comes from a predictable generator", Fix: useSecureRandom},
-			)
+			p.Report(call.Node, Note{
+				Message: "what identifies a visitor comes from a predictable generator",
+				Fix:     useSecureRandom,
+			})
 		} else if note.Message != "" {
 			p.Report(call.Node, note)
 		}
@@ -147,20 +147,8 @@ func namesSecret(name string) (secret, certain bool) {
 	before, last := words.Last(name)
 	if words.NamesPassword(name) || words.NamesKey(name) || last == "otp" || before == "session" && last == "id" ||
 		last == "code" &&
-			words.OneOf(
-				before,
-				"otp",
-				"time",
-				"verification",
-				"reset",
-				"auth",
-				"login",
-				"confirmation",
-				"recovery", "factor", "invite",
-				"activation",
-				"mfa",
-				"fa",
-			) {
+			words.OneOf(before, "otp", "time", "verification", "reset", "auth", "login", "confirmation", "recovery",
+				"factor", "invite", "activation", "mfa", "fa") {
 		return true, true
 	}
 	return words.OneOf(last, "salt", "nonce", "pin", "iv", "sid", "passcode") ||

@@ -31,13 +31,10 @@ var privateLock = &Rule{
 	Callees: []string{"Lock", "RLock"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if p.family == golang && words.OneOf(call.Method, "Lock", "RLock") && locksCopy(p, call) {
-			p.Report(
-				call.Node,
-				Note{
-					Message: "this locks a copy of the mutex, which no other call sees",
-					Fix:     "give the method a pointer receiver",
-				},
-			)
+			p.Report(call.Node, Note{
+				Message: "this locks a copy of the mutex, which no other call sees",
+				Fix:     "give the method a pointer receiver",
+			})
 		}
 		if !words.OneOf(call.Name, "threading.Lock", "threading.RLock", "asyncio.Lock") {
 			return

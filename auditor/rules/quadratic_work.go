@@ -27,44 +27,32 @@ var quadraticWork = &Rule{
 	On: []kind.Kind{kind.ComparisonOperator, kind.Assignment, kind.AugmentedAssignment},
 	Run: func(p *Pass, n Node) {
 		if _, operator, list := shape.Operation(n); words.OneOf(operator, "in", "not in") && isLongList(p, list) {
-			p.Report(
-				n,
-				Note{
-					Message: "each round searches the whole list " + shape.Brief(list),
-					Fix:     "keep a set of its items",
-				},
-			)
+			p.Report(n, Note{
+				Message: "each round searches the whole list " + shape.Brief(list),
+				Fix:     "keep a set of its items",
+			})
 		}
 		if grown := grownByCopying(p, n); grown.Exists() {
-			p.Report(
-				n,
-				Note{
-					Message: "each round may copy the whole of " + grown.Text(),
-					Fix:     "append the parts to a list, and join them once",
-				},
-			)
+			p.Report(n, Note{
+				Message: "each round may copy the whole of " + grown.Text(),
+				Fix:     "append the parts to a list, and join them once",
+			})
 		}
 	},
 	Callees: []string{"sum", "pop", "insert", "count", "index"},
 	RunCall: func(p *Pass, call *shape.Call) {
 		switch {
 		case call.Name == "sum" && call.Arg(1).Is(kind.List):
-			p.Report(
-				call.Node,
-				Note{
-					Message: "sum copies the whole list for each one that it adds",
-					Fix:     "use itertools.chain.from_iterable",
-				},
-			)
+			p.Report(call.Node, Note{
+				Message: "sum copies the whole list for each one that it adds",
+				Fix:     "use itertools.chain.from_iterable",
+			})
 		case words.OneOf(call.Method, "pop", "insert") && shape.IsNumber(call.Arg(0), 0) &&
 			isLongList(p, call.Receiver):
-			p.Report(
-				call.Node,
-				Note{
-					Message: "each round shifts the whole list " + shape.Brief(call.Receiver),
-					Fix:     "use a collections.deque",
-				},
-			)
+			p.Report(call.Node, Note{
+				Message: "each round shifts the whole list " + shape.Brief(call.Receiver),
+				Fix:     "use a collections.deque",
+			})
 		case words.OneOf(call.Method, "count", "index") && isLongList(p, call.Receiver):
 			p.Report(call.Node, Note{
 				Message: "each round searches the whole list " + shape.Brief(call.Receiver),

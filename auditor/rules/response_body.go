@@ -35,15 +35,8 @@ func isEverReadAsData(promise Node) bool {
 }
 
 func isFetch(name string) bool {
-	return words.OneOf(
-		name,
-		"fetch",
-		"window.fetch",
-		"globalThis.fetch",
-		"node-fetch",
-		"node-fetch.default",
-		"undici.fetch",
-	)
+	return words.OneOf(name, "fetch", "window.fetch", "globalThis.fetch", "node-fetch", "node-fetch.default",
+		"undici.fetch")
 }
 
 // isFetchMessage reports whether an expression is sure to be a Response or a Request of the Fetch standard.
@@ -73,12 +66,6 @@ func isReadAsData(n Node) bool {
 	}
 	return parent.Is(kind.VariableDeclarator) && parent.Field(field.Name).Is(kind.ObjectPattern, kind.ArrayPattern) ||
 		parent.Is(kind.SpreadElement) || flow.NeedsValue(n) ||
-		words.OneOf(
-			shape.CallTaking(n).Name,
-			"JSON.stringify",
-			"JSON.parse",
-			"Object.keys",
-			"Object.values",
-			"Object.entries",
-		)
+		words.OneOf(shape.CallTaking(n).Name, "JSON.stringify", "JSON.parse", "Object.keys", "Object.values",
+			"Object.entries")
 }

@@ -28,10 +28,10 @@ var sortedAsText = &Rule{
 	RunCall: func(p *Pass, call *shape.Call) {
 		_, operator, _ := shape.Operation(call.Arg(0).Field(field.Body).Unwrap())
 		if shape.IsOrdering(operator) {
-			p.Report(
-				call.Node,
-				Note{Message: "this comparison never says that one comes first", Fix: "return a number, such as a - b"},
-			)
+			p.Report(call.Node, Note{
+				Message: "this comparison never says that one comes first",
+				Fix:     "return a number, such as a - b",
+			})
 		} else if !call.Arg(0).Exists() && holdsNumbers(call.Receiver, shape.LongestPath) {
 			p.Report(call.Node, Note{Message: "these numbers are sorted as text", Fix: "pass (a, b) => a - b"})
 		}
@@ -43,12 +43,8 @@ func holdsNumbers(list Node, hops int) bool {
 		return false
 	}
 	if bindings := flow.BindingsOf(list); len(bindings) == 1 && bindings[0].Type.Exists() {
-		return words.OneOf(
-			strings.TrimLeft(bindings[0].Type.Text(), ": "),
-			"number[]",
-			"readonly number[]",
-			"Array<number>",
-		)
+		return words.OneOf(strings.TrimLeft(bindings[0].Type.Text(), ": "), "number[]", "readonly number[]",
+			"Array<number>")
 	}
 	list = flow.Origin(list)
 	switch call, first := shape.CallAt(list), list.Child(0); {

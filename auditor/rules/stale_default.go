@@ -21,18 +21,13 @@ var staleDefault = &Rule{
 	},
 	Callees: []string{"time.", "datetime.", "uuid.", "secrets.", "random.", "now"},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if !words.OneOf(
-			call.Name,
-			"time.time", "time.monotonic", "datetime.datetime.now", "datetime.datetime.utcnow",
+		if !words.OneOf(call.Name, "time.time", "time.monotonic", "datetime.datetime.now", "datetime.datetime.utcnow",
 			"datetime.datetime.today", "datetime.date.today", "uuid.uuid4", "uuid.uuid1", "secrets.token_hex",
-			"secrets.token_urlsafe", "random.random", "random.randint", "django.utils.timezone.now",
-		) {
+			"secrets.token_urlsafe", "random.random", "random.randint", "django.utils.timezone.now") {
 			return
 		}
-		holder := shape.Nearest(
-			call.Node,
-			shape.OfKind(kind.DefaultParameter, kind.TypedDefaultParameter, kind.Assignment),
-		)
+		isHolder := shape.OfKind(kind.DefaultParameter, kind.TypedDefaultParameter, kind.Assignment)
+		holder := shape.Nearest(call.Node, isHolder)
 		if holder.Exists() && !holder.Parent().Is(kind.LambdaParameters) &&
 			(!holder.Is(kind.Assignment) || isDataclassField(holder) || isColumnDefault(call.Node)) {
 			p.Report(call.Node, Note{

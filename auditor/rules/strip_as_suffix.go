@@ -19,10 +19,8 @@ var stripAsSuffix = &Rule{
 	},
 	Callees: []string{"TrimLeft", "TrimRight", "strip", "lstrip", "rstrip"},
 	RunCall: func(p *Pass, call *shape.Call) {
-		if text, _ := shape.StringLiteral(
-			call.Field(field.Arguments).LastChild(),
-		); len(text) > 2 &&
-			affix().MatchString(text) {
+		text, _ := shape.StringLiteral(call.Field(field.Arguments).LastChild())
+		if len(text) > 2 && affix().MatchString(text) {
 			p.Report(call.Node, Note{
 				Message: call.Method + " removes any of these characters, not this text",
 				Fix:     "use removeprefix or removesuffix, or in Go TrimPrefix or TrimSuffix",

@@ -41,14 +41,11 @@ var stubBody = &Rule{
 	RunFunction: func(p *Pass, function *syntax.Function) {
 		body := placeholderOf(function)
 		if body == noPlaceholder && onlySaysUnwritten(function) {
-			p.Report(
-				function.Node,
-				Note{
-					Message: function.Name + " only says that it is not written",
-					Fix:     "write its body, or remove it",
-					Advice:  true,
-				},
-			)
+			p.Report(function.Node, Note{
+				Message: function.Name + " only says that it is not written",
+				Fix:     "write its body, or remove it",
+				Advice:  true,
+			})
 		}
 		if body == noPlaceholder || function.Name == "" || function.Parent != nil && !flow.PromisesValue(function) ||
 			isMeantToBeEmpty(p, function) {
@@ -73,10 +70,11 @@ var stubBody = &Rule{
 			}
 		}
 		if stub {
-			p.Report(
-				function.Node,
-				Note{Message: function.Name + " is a stub", Fix: "write its body, or remove it", Advice: !certain},
-			)
+			p.Report(function.Node, Note{
+				Message: function.Name + " is a stub",
+				Fix:     "write its body, or remove it",
+				Advice:  !certain,
+			})
 		}
 	},
 }
@@ -156,11 +154,8 @@ func isMeantToBeEmpty(p *Pass, function *syntax.Function) bool {
 }
 
 func explainsEmptiness(text string) bool {
-	return words.ContainsAny(
-		strings.ToLower(text),
-		"subclass", "overrid", "no-op", "nothing", "hook", "intentional", "deliberate", "abstract", "compatib",
-		"support",
-	) ||
+	return words.ContainsAny(strings.ToLower(text), "subclass", "overrid", "no-op", "nothing", "hook", "intentional",
+		"deliberate", "abstract", "compatib", "support") ||
 		words.Has(text, "no", "not") && words.Has(text, "necessary", "needed") ||
 		words.Has(text, "implemented") && words.Has(text, "because")
 }
@@ -232,10 +227,8 @@ func isBaseClass(p *Pass, class Node) bool {
 	type base Node
 	return memo(p, base(class), func() bool {
 		name := class.Field(field.Name)
-		if words.Has(
-			name.Text(),
-			"base", "abstract", "mixin", "interface", "protocol", "null", "noop", "dummy", "fake", "mock", "stub",
-		) ||
+		if words.Has(name.Text(), "base", "abstract", "mixin", "interface", "protocol", "null", "noop", "dummy", "fake",
+			"mock", "stub") ||
 			words.Has(class.Field(field.Superclasses).Text(), "Protocol", "ABC", "Interface") ||
 			class.Is(kind.AbstractClassDeclaration) {
 			return true
@@ -256,14 +249,11 @@ func isForOnePlatform(p *Pass) bool {
 		return false
 	}
 	platform := strings.TrimSuffix(p.Path[strings.LastIndexByte(p.Path, '_')+1:], ".go")
-	return words.OneOf(
-		platform,
-		"windows", "linux", "darwin", "plan9", "js", "wasm", "arm", "arm64", "amd64", "386", "s390x",
-	) ||
-		slices.ContainsFunc(
-			shape.CommentsIn(p.File, 0, p.File.Root().Child(0).Start()),
-			func(c syntax.Comment) bool { return strings.HasPrefix(c.Text, "//go:build") },
-		)
+	return words.OneOf(platform, "windows", "linux", "darwin", "plan9", "js", "wasm", "arm", "arm64", "amd64", "386",
+		"s390x") ||
+		slices.ContainsFunc(shape.CommentsIn(p.File, 0, p.File.Root().Child(0).Start()), func(c syntax.Comment) bool {
+			return strings.HasPrefix(c.Text, "//go:build")
+		})
 }
 
 // onlySaysUnwritten reports whether a function's one statement prints that it is not implemented.

@@ -39,10 +39,10 @@ var swallowedError = &Rule{
 	Callees: []string{"suppress", "catch", "os.", "encoding/json.", "net/http.", "database/sql."},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if p.family == golang && ignoresGoError(p, call) {
-			p.Report(
-				call.Node,
-				Note{Message: "the error of " + shape.Brief(call.Callee) + " is ignored", Fix: "check it"},
-			)
+			p.Report(call.Node, Note{
+				Message: "the error of " + shape.Brief(call.Callee) + " is ignored",
+				Fix:     "check it",
+			})
 		}
 		suppressesAll := call.Name == "contextlib.suppress" &&
 			words.OneOf(call.Arg(0).Text(), "Exception", "BaseException")
@@ -68,10 +68,9 @@ func checkExcept(p *Pass, clause Node) {
 	}) {
 		return
 	}
-	empty := !shape.AnyChild(
-		body,
-		func(statement Node) bool { return !isFiller(statement) && !statement.Is(kind.ContinueStatement) },
-	)
+	empty := !shape.AnyChild(body, func(statement Node) bool {
+		return !isFiller(statement) && !statement.Is(kind.ContinueStatement)
+	})
 	if flow.Catches(clause, "Exception", "BaseException") {
 		p.Report(clause, swallowedNote)
 	} else if empty && hidesFailedWrite(p, clause) { // otherwise, naming the error shows that it is expected
@@ -91,11 +90,8 @@ func hidesFailedWrite(p *Pass, clause Node) bool {
 // isBestEffort reports whether a try tidies up, probes, or tries one way before another.
 func isBestEffort(p *Pass, try Node) bool {
 	tidies := func(name string) bool {
-		return words.Has(
-			name,
-			"close", "aclose", "del", "exit", "aexit", "cleanup", "shutdown", "disconnect", "unlink", "rmtree",
-			"kill", "terminate", "cancel", "rollback", "flush", "release", "repr",
-		)
+		return words.Has(name, "close", "aclose", "del", "exit", "aexit", "cleanup", "shutdown", "disconnect", "unlink",
+			"rmtree", "kill", "terminate", "cancel", "rollback", "flush", "release", "repr")
 	}
 	if function := shape.FunctionOf(try); function != nil && tidies(function.Name) {
 		return true

@@ -51,14 +51,8 @@ func isMAC(side Node) bool {
 	}
 	return shape.Glance(value, func(part Node) bool {
 		name := shape.QualifiedName(part)
-		return words.HasAnyPrefix(
-			name,
-			"hmac.new()",
-			"hmac.HMAC()",
-			"hmac.digest()",
-			"crypto.createHmac()",
-			"crypto/hmac.New()",
-		) &&
+		return words.HasAnyPrefix(name, "hmac.new()", "hmac.HMAC()", "hmac.digest()", "crypto.createHmac()",
+			"crypto/hmac.New()") &&
 			words.HasAnySuffix(name, "digest()", "Sum()")
 	}).Exists()
 }

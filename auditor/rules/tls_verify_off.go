@@ -47,14 +47,7 @@ var tlsVerifyOff = &Rule{
 		}
 	},
 	Callees: []string{
-		"requests.",
-		"httpx.",
-		"aiohttp.",
-		"boto3.",
-		"elasticsearch.",
-		"ssl.",
-		"paramiko.",
-		"InsecureIgnoreHostKey",
+		"requests.", "httpx.", "aiohttp.", "boto3.", "elasticsearch.", "ssl.", "paramiko.", "InsecureIgnoreHostKey",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if isHTTPClient(call.Name) && shape.AnyChild(spreadOptions(call), func(pair Node) bool {

@@ -140,30 +140,17 @@ func todoText(comment string) (task string, ok bool) {
 func admitsPlaceholder(comment string) bool {
 	const enough = 40
 	text := withoutMarks(comment)
-	if first, _, _ := strings.Cut(text[:min(len(text), enough)], " "); !slices.ContainsFunc(
-		[]string{"placeholder", "stub", "not", "to", "in", "dummy", "here", "this"},
-		func(word string) bool { return len(word) == len(first) && strings.EqualFold(word, first) },
-	) {
+	first, _, _ := strings.Cut(text[:min(len(text), enough)], " ")
+	isFirst := func(word string) bool { return len(word) == len(first) && strings.EqualFold(word, first) }
+	if !slices.ContainsFunc([]string{"placeholder", "stub", "not", "to", "in", "dummy", "here", "this"}, isFirst) {
 		return false // which spares most comments a copy
 	}
 	text = strings.ToLower(text[:min(len(text), enough)])
 	return words.OneOf(text, "placeholder", "stub", "not implemented", "not implemented yet", "to be implemented") ||
-		words.HasAnyPrefix(
-			text,
-			"in a real implementation",
-			"in a real app",
-			"in a real system",
-			"placeholder implementation",
-			"placeholder for now",
-			"dummy implementation",
-			"here you would",
-			"this is where you would",
-			"this is where you'd",
-			"in real implementation",
-			"in production, this would",
-			"in production this would",
-			"in production, you would",
-		)
+		words.HasAnyPrefix(text, "in a real implementation", "in a real app", "in a real system",
+			"placeholder implementation", "placeholder for now", "dummy implementation", "here you would",
+			"this is where you would", "this is where you'd", "in real implementation", "in production, this would",
+			"in production this would", "in production, you would")
 }
 
 // hasTrivialBody reports whether a function does nothing, or only returns a fixed value.

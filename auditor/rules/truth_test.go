@@ -38,18 +38,8 @@ func TestTruthfulnessGivesUpOnCountlessStarsAndDecorators(t *testing.T) {
 			return "import typing\n" + strings.Repeat("@typing.final\n", count) + "def f(a): pass\nf()"
 		},
 	} {
-		if few, many := findingsOf(
-			t,
-			rule,
-			"app.py",
-			source(2),
-		), findingsOf(
-			t,
-			rule,
-			"app.py",
-			source(100),
-		); len(few) != 1 ||
-			len(many) != 0 {
+		few, many := findingsOf(t, rule, "app.py", source(2)), findingsOf(t, rule, "app.py", source(100))
+		if len(few) != 1 || len(many) != 0 {
 			t.Errorf("%s: %d findings after a few, %d after many", rule, len(few), len(many))
 		}
 	}

@@ -32,32 +32,26 @@ var typeMismatch = &Rule{
 		switch {
 		case n.Is(kind.RaiseStatement):
 			if n.Child(0).Is(kind.String) || n.Child(0).Text() == "NotImplemented" {
-				p.Report(
-					n,
-					Note{
-						Message: "this is no exception, so raising it raises TypeError",
-						Fix:     "raise an instance of an exception class",
-					},
-				)
+				p.Report(n, Note{
+					Message: "this is no exception, so raising it raises TypeError",
+					Fix:     "raise an instance of an exception class",
+				})
 			}
 		case operator == "%" && right.Is(kind.Tuple) && !right.ChildOfKind(kind.ListSplat).Exists():
 			if format, isText := shape.StringLiteral(left); isText && slotsIn(format) != right.ChildCount() {
 				p.Report(n, Note{
-					Message: fmt.Sprintf(
-						"the format takes %d values and is given %d",
-						slotsIn(format),
-						right.ChildCount(),
-					),
+					Message: fmt.Sprintf("the format takes %d values and is given %d",
+						slotsIn(format), right.ChildCount()),
 					Fix: "give one value for each %",
 				})
 			}
 		case operator == "+" && shape.IsString(left) && isNumeric(p, right),
 			(operator == "+" || shape.IsOrdering(operator) || shape.IsEquality(operator)) &&
 				right.Is(kind.Integer) && isReadAsText(left):
-			p.Report(
-				n,
-				Note{Message: "one side is a string and the other a number", Fix: "convert one with str() or int()"},
-			)
+			p.Report(n, Note{
+				Message: "one side is a string and the other a number",
+				Fix:     "convert one with str() or int()",
+			})
 		}
 	},
 }

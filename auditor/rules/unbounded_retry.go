@@ -25,7 +25,8 @@ var unboundedRetry = &Rule{
 		What:    "Finds retrying or polling that has no count and no deadline.",
 		Why:     "A fault that lasts hangs the caller and hammers the other side.",
 		Example: "while True:\n    try:\n        send()\n        break\n    except OSError:\n        time.sleep(1)",
-		Instead: "for attempt in range(5):\n    try:\n        send()\n        break\n    except OSError:\n        time.sleep(1)",
+		Instead: "for attempt in range(5):\n    try:\n        send()\n        break\n" +
+			"    except OSError:\n        time.sleep(1)",
 	},
 	On: []kind.Kind{kind.WhileStatement, kind.ForStatement, kind.ExceptClause, kind.Decorator},
 	Run: func(p *Pass, n Node) {
@@ -72,10 +73,8 @@ func waitsForSuccess(p *Pass, loop Node) bool {
 }
 
 func isStopSignal(condition Node) bool {
-	return words.Has(
-		condition.Quote(),
-		"set", "stop", "stopped", "stopping", "closed", "shutdown", "cancelled", "empty", "quit", "exit",
-	)
+	return words.Has(condition.Quote(), "set", "stop", "stopped", "stopping", "closed", "shutdown", "cancelled",
+		"empty", "quit", "exit")
 }
 
 // retries reports whether a loop ends on success, and goes round again on an error.
@@ -91,10 +90,9 @@ func retries(p *Pass, loop Node) bool {
 		name, _ := shape.NamedValue(n.Child(0))
 		return flow.Leaves(n, loop) && !n.Is(kind.RaiseStatement, kind.ThrowStatement) ||
 			name.Symbol() != nil &&
-				shape.Glance(
-					loop.Field(field.Condition),
-					func(part Node) bool { return part.Symbol() == name.Symbol() },
-				).Exists()
+				shape.Glance(loop.Field(field.Condition), func(part Node) bool {
+					return part.Symbol() == name.Symbol()
+				}).Exists()
 	}
 	// A server's loop ends on a condition; a retry ends as soon as the attempt works.
 	attempt := try.Field(field.Body)
@@ -138,11 +136,8 @@ func decidesLeaving(n, loop Node) bool {
 func isPassingCondition(clause Node) bool {
 	return clause.Is(kind.ExceptClause) && len(flow.HandledTypes(clause)) > 0 &&
 		!slices.ContainsFunc(flow.HandledTypes(clause), func(t Node) bool {
-			return !words.OneOf(
-				shape.LastName(t),
-				"InterruptedError", "BlockingIOError", "FileExistsError", "KeyError", "IndexError", "StopIteration",
-				"Empty", "KeyboardInterrupt",
-			)
+			return !words.OneOf(shape.LastName(t), "InterruptedError", "BlockingIOError", "FileExistsError", "KeyError",
+				"IndexError", "StopIteration", "Empty", "KeyboardInterrupt")
 		})
 }
 
@@ -163,11 +158,9 @@ func polls(loop Node) bool {
 		return false
 	}
 	if !flow.IsEndless(loop) { // it does no work of its own
-		return !body.Child(2).Exists() &&
-			shape.Holds(
-				loop,
-				func(n Node) bool { return shape.IsCall(n) && !isSleep(n) && !flow.IsLogging(shape.CallAt(n)) },
-			)
+		return !body.Child(2).Exists() && shape.Holds(loop, func(n Node) bool {
+			return shape.IsCall(n) && !isSleep(n) && !flow.IsLogging(shape.CallAt(n))
+		})
 	}
 	answered := func(n Node) bool { return flow.Leaves(n, loop) && !n.Is(kind.RaiseStatement, kind.ThrowStatement) }
 	return !body.ChildOfKind(kind.TryStatement).Exists() && shape.AnyChild(body, func(statement Node) bool {
@@ -214,10 +207,7 @@ func recursiveRetry(p *Pass, clause Node) Node {
 		}
 		call := shape.CallAt(shape.Find(statement, shape.IsCall))
 		if call.Method == function.Name && slices.Contains(call.Callee.Definitions(), function.Node) &&
-			!shape.AnyChild(
-				call.Field(field.Arguments),
-				func(argument Node) bool { return !flow.IsParameter(argument) },
-			) {
+			!shape.AnyChild(call.Field(field.Arguments), func(n Node) bool { return !flow.IsParameter(n) }) {
 			return call.Node
 		}
 	}

@@ -60,10 +60,11 @@ func checkOpening(p *Pass, call *shape.Call) {
 		p.Report(call.Node, Note{Message: "what " + shape.Brief(call.Callee) + " opens is never closed", Fix: fix})
 	} else if call.Name == "sqlite3.connect" && call.Parent().Is(kind.AsPattern) &&
 		!isClosedLater(call.Next().Child(0)) {
-		p.Report(
-			call.Node,
-			Note{Message: "with only commits, so the connection is never closed", Fix: fix, Advice: true},
-		)
+		p.Report(call.Node, Note{
+			Message: "with only commits, so the connection is never closed",
+			Fix:     fix,
+			Advice:  true,
+		})
 	}
 }
 
@@ -85,22 +86,18 @@ func checkDescriptor(p *Pass, call *shape.Call) {
 	if shape.IsNumber(index, 1) ||
 		targets.Is(kind.PatternList) && targets.Child(0).Is(kind.Identifier) &&
 			len(flow.UsesOf(targets.Child(0).Symbol())) == 0 {
-		p.Report(
-			call.Node,
-			Note{
-				Message: "the descriptor that this opens is never closed",
-				Fix:     "give it to os.fdopen or os.close",
-				Advice:  true,
-			},
-		)
+		p.Report(call.Node, Note{
+			Message: "the descriptor that this opens is never closed",
+			Fix:     "give it to os.fdopen or os.close",
+			Advice:  true,
+		})
 	}
 }
 
 func isClosedLater(name Node) bool {
-	return slices.ContainsFunc(
-		flow.UsesOf(name.Symbol()),
-		func(use Node) bool { return shape.MethodCalledOn(use).Method == "close" },
-	)
+	return slices.ContainsFunc(flow.UsesOf(name.Symbol()), func(use Node) bool {
+		return shape.MethodCalledOn(use).Method == "close"
+	})
 }
 
 func opensResource(call *shape.Call) bool {
@@ -154,14 +151,11 @@ func checkHandle(p *Pass, opening *shape.Call, held flow.Holding, fix string) {
 		}
 	}
 	if len(held.Releases) == 0 {
-		p.Report(
-			opening.Node,
-			Note{
-				Message: name.Text() + " is never closed",
-				Fix:     fix,
-				Advice:  drained || scope.Kind == syntax.ModuleScope,
-			},
-		)
+		p.Report(opening.Node, Note{
+			Message: name.Text() + " is never closed",
+			Fix:     fix,
+			Advice:  drained || scope.Kind == syntax.ModuleScope,
+		})
 	} else if release := held.Releases[0]; release.Parent().Is(kind.DeferStatement) &&
 		flow.Repeater(release).Contains(name) && !p.LeavesLoopAfter(release, flow.Repeater(release)) {
 		p.Report(release, Note{
@@ -171,9 +165,10 @@ func checkHandle(p *Pass, opening *shape.Call, held flow.Holding, fix string) {
 		})
 	} else if how, certain := p.Leak(held); how != "" && !drained {
 		// A Go function that returns an error is often about to end the program.
-		p.Report(
-			opening.Node,
-			Note{Message: name.Text() + " is left open " + how, Fix: fix, Advice: !certain || p.family == golang},
-		)
+		p.Report(opening.Node, Note{
+			Message: name.Text() + " is left open " + how,
+			Fix:     fix,
+			Advice:  !certain || p.family == golang,
+		})
 	}
 }

@@ -85,29 +85,11 @@ func isHostedName(path, name string) bool {
 // mayBeForPython2 is true of Python 2's built-ins in a file that asks which Python it is on.
 func mayBeForPython2(p *Pass, name string) bool {
 	type key struct{}
-	return words.OneOf(
-		name,
-		"unicode",
-		"unichr",
-		"basestring",
-		"long",
-		"xrange",
-		"raw_input",
-		"cmp",
-		"buffer",
-		"reload",
-		"execfile",
-	) &&
+	return words.OneOf(name, "unicode", "unichr", "basestring", "long", "xrange", "raw_input", "cmp", "buffer",
+		"reload", "execfile") &&
 		memo(p, key{}, func() bool {
-			return words.ContainsAny(
-				p.File.Source,
-				"version_info[0]",
-				"version_info.major",
-				"PY2",
-				"PY3",
-				"str is not bytes",
-				"str is bytes",
-			)
+			return words.ContainsAny(p.File.Source, "version_info[0]", "version_info.major", "PY2", "PY3",
+				"str is not bytes", "str is bytes")
 		})
 }
 

@@ -41,11 +41,8 @@ var unlockedUpdate = &Rule{
 				continue
 			}
 			update := shape.Find(worker.Field(field.Body), func(n Node) bool { return isSharedUpdate(n, worker) })
-			if update.Exists() &&
-				!shape.Holds(
-					worker.Field(field.Body),
-					func(n Node) bool { return shape.CallAt(n).Method == "acquire" },
-				) {
+			takesLock := func(n Node) bool { return shape.CallAt(n).Method == "acquire" }
+			if update.Exists() && !shape.Holds(worker.Field(field.Body), takesLock) {
 				reportUnlocked(p, update)
 			}
 		}

@@ -32,10 +32,8 @@ var unreachableCode = &Rule{
 			if mayNotComplete(previous) && !isHarmlessWhenUnreached(statement, previous) &&
 				(flow.IsJump(previous) || p.IsNeverReached(statement)) {
 				p.Report(statement, Note{
-					Message: fmt.Sprintf(
-						"this never runs: the statement at line %d does not end normally",
-						previous.Line(),
-					),
+					Message: fmt.Sprintf("this never runs: the statement at line %d does not end normally",
+						previous.Line()),
 					Fix: "move it up, or delete it",
 					Advice: !flow.IsJump(previous) ||
 						flow.IsJump(statement), // a spare return after a full if and else loses nothing

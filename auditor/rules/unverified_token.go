@@ -33,11 +33,8 @@ var unverifiedToken = &Rule{
 			// A token's header or issuer is read first to choose the key that then verifies it.
 			type verifies Node
 			frame := shape.FrameOf(call.Node)
-			if !memo(
-				p,
-				verifies(frame),
-				func() bool { return words.Has(frame.Field(field.Body).Text(), "verify", "kid", "jwks") },
-			) {
+			speaksOfKeys := func() bool { return words.Has(frame.Field(field.Body).Text(), "verify", "kid", "jwks") }
+			if !memo(p, verifies(frame), speaksOfKeys) {
 				p.Report(call.Node, note)
 			}
 			return

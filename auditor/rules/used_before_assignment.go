@@ -69,9 +69,8 @@ func mayExistAlready(p *Pass, symbol *syntax.Symbol) bool {
 		return false
 	}
 	return isProvidedName(symbol.Name) || isHostedName(p.Path, symbol.Name) || mayBeStarImported(p, symbol.Name) ||
-		p.view().
-			Tricks().
-			AnyGlobal || strings.HasSuffix(p.Path, "__init__.py") // where importing a submodule binds its name
+		p.view().Tricks().AnyGlobal ||
+		strings.HasSuffix(p.Path, "__init__.py") // where importing a submodule binds its name
 }
 
 func unassignedFix(symbol *syntax.Symbol) string {

@@ -24,26 +24,16 @@ var weakCipher = &Rule{
 		Instead: "from Crypto.Cipher import AES\ncipher = AES.new(key, AES.MODE_GCM)",
 	},
 	Callees: []string{
-		"Crypto.",
-		"Cryptodome.",
-		"cryptography.",
-		"ssl.",
-		"crypto.",
-		"hashlib.",
-		"new",
-		"NewCipher",
+		"Crypto.", "Cryptodome.", "cryptography.", "ssl.", "crypto.", "hashlib.", "new", "NewCipher",
 		"NewTripleDESCipher",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		if start := initialVector(call); start.Exists() && isFixedBytes(flow.Origin(start)) {
-			p.Report(
-				start,
-				Note{
-					Message: "with a fixed IV, equal texts encrypt alike",
-					Fix:     "draw a new one for each message",
-					CWE:     329,
-				},
-			)
+			p.Report(start, Note{
+				Message: "with a fixed IV, equal texts encrypt alike",
+				Fix:     "draw a new one for each message",
+				CWE:     329,
+			})
 		}
 		if isBrokenCipher(call) {
 			note := Note{
@@ -64,10 +54,8 @@ func isBrokenCipher(call *shape.Call) bool {
 		return words.Has(name, "DES", "ARC", "Blowfish", "ECB") && !strings.Contains(name, "()") ||
 			shape.LastName(call.Arg(1)) == "MODE_ECB"
 	case name == "ssl.SSLContext":
-		return words.OneOf(
-			shape.LastName(call.Argument(0, "protocol")),
-			"PROTOCOL_SSLv2", "PROTOCOL_SSLv3", "PROTOCOL_TLSv1", "PROTOCOL_TLSv1_1",
-		)
+		return words.OneOf(shape.LastName(call.Argument(0, "protocol")), "PROTOCOL_SSLv2", "PROTOCOL_SSLv3",
+			"PROTOCOL_TLSv1", "PROTOCOL_TLSv1_1")
 	case name == "crypto.createCipher": // it derives the key with one round of MD5, and never varies the IV
 		return true
 	case name == "crypto.createCipheriv":

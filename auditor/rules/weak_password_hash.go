@@ -26,23 +26,16 @@ var weakPasswordHash = &Rule{
 		Instead: "digest = hashlib.scrypt(password.encode(), salt=salt, n=2**17, r=8, p=1, maxmem=2**28)",
 	},
 	Callees: []string{
-		"md5",
-		"sha1",
-		"hashlib.",
-		"crypto.",
-		"crypto-js.",
-		"crypto/md5.",
-		"crypto/sha1.",
-		"crypto/sha256.",
+		"md5", "sha1", "hashlib.", "crypto.", "crypto-js.", "crypto/md5.", "crypto/sha1.", "crypto/sha256.",
 		"crypto/sha512.",
 	},
 	RunCall: func(p *Pass, call *shape.Call) {
 		const fewestRounds = 10_000
 		if rounds, known := shape.NumberLiteral(flow.Origin(pbkdf2Rounds(call))); known && rounds < fewestRounds {
-			p.Report(
-				call.Node,
-				Note{Message: "so few rounds barely slow a guesser", Fix: "use 600,000 rounds or more"}.doubted(),
-			)
+			p.Report(call.Node, Note{
+				Message: "so few rounds barely slow a guesser",
+				Fix:     "use 600,000 rounds or more",
+			}.doubted())
 		}
 		data := fastHashInput(call)
 		if !data.Exists() {
@@ -71,11 +64,8 @@ var weakPasswordHash = &Rule{
 
 func keepsPasswords(function string) bool {
 	return words.Has(function, "hash", "register", "signup", "store", "save") ||
-		words.Has(function, "password") &&
-			words.Has(
-				function,
-				"digest", "set", "verify",
-			) || words.Has(function, "create") && words.Has(function, "user", "account")
+		words.Has(function, "password") && words.Has(function, "digest", "set", "verify") ||
+		words.Has(function, "create") && words.Has(function, "user", "account")
 }
 
 func namesPasswordHash(name string) bool {
@@ -101,24 +91,10 @@ func fastHashInput(call *shape.Call) Node {
 		return call.Arg(0)
 	case name == "hashlib.new":
 		return call.Argument(1, "data")
-	case words.HasAnyPrefix(
-		name,
-		"hashlib.md5",
-		"hashlib.sha",
-		"hashlib.blake",
-		"hashlib.new().update",
-		"crypto.createHash().update",
-		"crypto/md5.Sum",
-		"crypto/sha1.Sum",
-		"crypto/sha256.Sum",
-		"crypto/sha512.Sum",
-		"crypto/md5.New().Write",
-		"crypto/sha1.New().Write",
-		"crypto/sha256.New().Write",
-		"crypto/sha512.New().Write",
-		"crypto-js.MD5",
-		"crypto-js.SHA",
-	):
+	case words.HasAnyPrefix(name, "hashlib.md5", "hashlib.sha", "hashlib.blake", "hashlib.new().update",
+		"crypto.createHash().update", "crypto/md5.Sum", "crypto/sha1.Sum", "crypto/sha256.Sum", "crypto/sha512.Sum",
+		"crypto/md5.New().Write", "crypto/sha1.New().Write", "crypto/sha256.New().Write", "crypto/sha512.New().Write",
+		"crypto-js.MD5", "crypto-js.SHA"):
 		return call.Arg(0)
 	}
 	return Node{}
@@ -137,11 +113,8 @@ func mentions(n Node, matches func(name string) bool) bool {
 func hashesForProtocol(p *Pass, function *syntax.Function) bool {
 	type protocol *syntax.Function
 	return memo(p, protocol(function), func() bool {
-		return words.Has(
-			function.Node.Text(),
-			"bcrypt", "scrypt", "argon", "pwned", "pwnedpasswords", "breached", "realm", "nonce", "challenge",
-			"scramble", "handshake", "sid", "scram", "ntlm", "rfc", "xep",
-		)
+		return words.Has(function.Node.Text(), "bcrypt", "scrypt", "argon", "pwned", "pwnedpasswords", "breached",
+			"realm", "nonce", "challenge", "scramble", "handshake", "sid", "scram", "ntlm", "rfc", "xep")
 	})
 }
 

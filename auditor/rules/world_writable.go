@@ -30,10 +30,10 @@ var worldWritable = &Rule{
 		flags := given.Text()
 		if int(mode)&(othersWrite|sticky) == othersWrite ||
 			words.ContainsAny(flags, "S_IWOTH", "S_IRWXO") && !words.ContainsAny(flags, "&", "S_ISVTX") {
-			p.Report(
-				call.Node,
-				Note{Message: "every user may write to this", Fix: "give write access to the owner alone"},
-			)
+			p.Report(call.Node, Note{
+				Message: "every user may write to this",
+				Fix:     "give write access to the owner alone",
+			})
 		}
 	},
 }
