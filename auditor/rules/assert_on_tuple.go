@@ -15,9 +15,8 @@ var assertOnTuple = &Rule{
 	},
 	On: []kind.Kind{kind.AssertStatement},
 	Run: func(p *Pass, n Node) {
-		if test := n.Child(0).
-			Unwrap(); test.Is(kind.Tuple) && test.Child(0).Exists() &&
-			!test.Child(0).Is(kind.ListSplat) {
+		test := n.Child(0).Unwrap()
+		if test.Is(kind.Tuple) && test.Child(0).Exists() && !test.Child(0).Is(kind.ListSplat) {
 			p.Report(n, Note{
 				Message: "this asserts a tuple, so it never fails",
 				Fix:     "remove the parentheses around the condition and the message",

@@ -31,9 +31,8 @@ var floatMoney = &Rule{
 			return
 		}
 		for operand := range n.Children() {
-			if converted := operand.Field(field.Arguments).
-				Child(0); namesMoney(shape.LastName(converted)) &&
-				shape.Calls(operand, "float") {
+			converted := operand.Field(field.Arguments).Child(0)
+			if namesMoney(shape.LastName(converted)) && shape.Calls(operand, "float") {
 				reportFloatMoney(p, n, converted)
 			}
 			if holdsMoney(operand) && (p.TypeOf(operand) == flow.FloatType || isFloatField(p, operand)) {

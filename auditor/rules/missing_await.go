@@ -80,15 +80,9 @@ func makesAwaitable(file *flow.Facts, call *shape.Call, hasAsync bool) bool {
 		"asyncio.Queue().put", "asyncio.Queue().get", "asyncio.Queue().join",
 		"asyncio.Event().wait", "asyncio.Lock().acquire",
 		"asyncio.StreamWriter().drain", "asyncio.StreamWriter().wait_closed",
-		"asyncio.StreamReader().read",
-		"asyncio.StreamReader().readline",
-		"httpx.AsyncClient().get",
-		"httpx.AsyncClient().post",
-		"httpx.AsyncClient().put",
-		"httpx.AsyncClient().delete",
-		"aiohttp.ClientSession().close",
-		"aiohttp.ClientSession().get().json",
-		"aiohttp.ClientSession().get().text":
+		"asyncio.StreamReader().read", "asyncio.StreamReader().readline",
+		"httpx.AsyncClient().get", "httpx.AsyncClient().post", "httpx.AsyncClient().put", "httpx.AsyncClient().delete",
+		"aiohttp.ClientSession().close", "aiohttp.ClientSession().get().json", "aiohttp.ClientSession().get().text":
 		return true
 	}
 	if words.HasAnyPrefix(call.Name, "fs/promises.", "fs.promises.") && !strings.Contains(call.Name, "(") {

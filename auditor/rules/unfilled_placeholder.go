@@ -38,9 +38,8 @@ var unfilledPlaceholder = &Rule{
 		if name == "" || !strings.Contains(rest, "}") || !isShown(literal) {
 			return
 		}
-		if symbol := literal.Scope().
-			Lookup(name); symbol != nil && symbol.Scope.Kind != syntax.ModuleScope &&
-			name != "self" {
+		symbol := literal.Scope().Lookup(name)
+		if symbol != nil && symbol.Scope.Kind != syntax.ModuleScope && name != "self" {
 			p.Report(literal, Note{Message: name + " is not filled in here", Fix: fix})
 		}
 	},
