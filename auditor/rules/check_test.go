@@ -138,3 +138,12 @@ func TestAFunctionPastTheBudgetIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestGoInTestdataDoesNotBlock(t *testing.T) {
+	const source = "package a\n\nfunc f() {\n\treturn\n\tprintln()\n}\n"
+	for name, blocks := range map[string]bool{"lint/testdata/a.go": false, "lint/a_test.go": true} {
+		if found := findingsOf(t, "unreachable-code", name, source); len(found) != 1 || found[0].Blocking != blocks {
+			t.Errorf("%s gives %+v", name, found)
+		}
+	}
+}

@@ -51,10 +51,18 @@ var discardedResult = &Rule{
 			flow.IsTextTransform(call.Method) && p.TypeOf(call.Receiver) == flow.TextType:
 			// A formatted docstring does no harm.
 			if statement.Prev().Exists() || !strings.HasPrefix(call.Receiver.Text(), `"""`) {
-				p.Report(n, discardedNote)
+				reportDiscarded(p, n)
 			}
 		}
 	},
+}
+
+// reportDiscarded passes over a benchmark, which computes a value only to time it.
+func reportDiscarded(p *Pass, n Node) {
+	function := shape.FunctionOf(n)
+	if function == nil || !words.HasAnyPrefix(strings.ToLower(function.Name), "timeit", "bench") {
+		p.Report(n, discardedNote)
+	}
 }
 
 var discardedNote = Note{Message: "the result is discarded, and nothing is changed", Fix: "assign or return the result"}
@@ -89,14 +97,14 @@ func reportIdleStatement(p *Pass, n Node) {
 	switch {
 	case p.family == golang:
 		if isPureGoFunction(call.Name) {
-			p.Report(n, discardedNote)
+			reportDiscarded(p, n)
 		}
 	case n.Parent().Role() == field.Condition: // of a for loop, which the grammar makes a statement
 	case n.Is(kind.NewExpression) && words.OneOf(call.Name, "Error", "TypeError", "RangeError"):
 		p.Report(n, Note{Message: "this error is made and never thrown", Fix: "put throw before it"})
 	case n.Parent().Parent().Parent().Is(kind.TryStatement): // the point may be to see whether it throws
 	case operator == "==" && shape.PathRoot(n.Child(0)).Exists():
-		p.Report(n, discardedNote)
+		reportDiscarded(p, n)
 	case isPureScriptMethod(&call):
 		p.Report(n, discardedNote.doubted())
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 
 	"github.com/auditgate/auditgate/internal/audit"
@@ -96,7 +97,7 @@ func (p *Pass) reportComment(comment syntax.Comment, note Note) {
 }
 
 func (p *Pass) add(line int, evidence, identity string, note Note) *audit.Finding {
-	blocking := p.rule.Blocking && !note.Advice
+	blocking := p.rule.Blocking && !note.Advice && !p.isSample()
 	if blocking { // a doubt that becomes certain is a new fault
 		identity = "!" + identity
 	}
@@ -106,6 +107,11 @@ func (p *Pass) add(line int, evidence, identity string, note Note) *audit.Findin
 		Line: line, Evidence: evidence, Message: note.Message, Fix: note.Fix, Identity: p.rule.Name + " " + identity,
 	})
 	return &p.findings[len(p.findings)-1]
+}
+
+// isSample reports whether the file is Go in a testdata folder, which no build takes in and may be faulty on purpose.
+func (p *Pass) isSample() bool {
+	return p.family == golang && p.isTest() && strings.Contains("/"+filepath.ToSlash(p.Path), "/testdata/")
 }
 
 // memo computes a value once per file and key. Give each use a key type of its own.

@@ -79,7 +79,7 @@ func isHarmlessWhenUnreached(statement, previous Node) bool {
 	switch statement.Kind() {
 	case kind.FunctionDeclaration, kind.GeneratorFunctionDeclaration, kind.VariableDeclaration, // hoisted
 		kind.TypeAliasDeclaration, kind.InterfaceDeclaration, kind.LabeledStatement, kind.EmptyStatement,
-		kind.AmbientDeclaration, kind.BreakStatement, kind.PassStatement, kind.AssertStatement:
+		kind.AmbientDeclaration, kind.BreakStatement, kind.GotoStatement, kind.PassStatement, kind.AssertStatement:
 		return true
 	}
 	// A yield makes the function a generator, a panic marks the place as unreachable, and an eval stops an optimiser.

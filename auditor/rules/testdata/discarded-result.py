@@ -44,3 +44,7 @@ def bump(counts, task, other):
 
 def merge(a: set[int], b: set[int]):
     a.union(b)  # want advice "discarded"
+
+
+def timeit_equality(left, right):
+    left == right

@@ -11,3 +11,10 @@ func labelled() int {
 retry:
 	return 2
 }
+
+func machine(state int) int {
+	return state
+	goto start
+start:
+	return 0
+}
