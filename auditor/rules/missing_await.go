@@ -58,8 +58,10 @@ var missingAwait = &Rule{
 // NeedsAwait reports whether the code drops what a call gives, or does with it what no awaitable allows.
 func NeedsAwait(call Node) bool {
 	// One source may serve for both forms of a library, with a flag that says which is running.
-	if test := shape.Nearest(call, shape.OfKind(kind.IfStatement)).Field(field.Condition); test.Is(kind.Identifier) &&
-		words.IsConstantName(test.Text()) && words.Has(test.Text(), "sync") {
+	choice := shape.Nearest(call, shape.OfKind(kind.IfStatement))
+	test := choice.Field(field.Condition)
+	if test.Is(kind.Identifier) && words.IsConstantName(test.Text()) && words.Has(test.Text(), "sync") ||
+		test.Is(kind.True, kind.False) && choice.Field(field.Consequence).Contains(call) == test.Is(kind.False) {
 		return false
 	}
 	needsResult := func(n Node) bool { return isTakenForResult(n) || isReturnedForResult(n) }

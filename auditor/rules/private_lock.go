@@ -41,7 +41,9 @@ var privateLock = &Rule{
 		}
 		name := flow.AssignedName(call.Node)
 		uses := flow.UsesOf(name.Symbol())
-		local := len(uses) > 0 && name.Symbol().Scope.Kind == syntax.FunctionScope &&
+		// A parameter's default is made once, and every call shares it.
+		local := len(uses) > 0 && name.Symbol().Bindings[0].Kind != syntax.BindParameter &&
+			name.Symbol().Scope.Kind == syntax.FunctionScope &&
 			!slices.ContainsFunc(uses, func(use Node) bool {
 				return shape.FrameOf(use) != name.Symbol().Scope.Node ||
 					!use.Parent().Is(kind.WithItem) && !shape.MethodCalledOn(use).Exists()

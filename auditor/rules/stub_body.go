@@ -149,7 +149,7 @@ func isMeantToBeEmpty(p *Pass, function *syntax.Function) bool {
 	fallback := shape.Nearest(function.Whole, shape.OfKind(kind.IfStatement, kind.TryStatement)).Exists()
 	return decorated || explained || fallback || words.Has(p.Path, "dummy", "noop") ||
 		words.Has(function.Name, "noop", "nop", "op", "nothing", "dummy", "ignore", "null",
-			"empty", "hook", "unsupported", "implemented") ||
+			"empty", "hook", "unsupported", "implemented", "unimplemented") ||
 		isOnlyPassedAround(p, function)
 }
 

@@ -11,6 +11,9 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 	"github.com/auditgate/auditgate/internal/project/pymodules"
 	"github.com/auditgate/auditgate/internal/spelling"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
+	"github.com/auditgate/auditgate/internal/syntax/shape"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // view is the file seen alone. The project stage asks the same questions of it among the project's other modules.
@@ -53,12 +56,25 @@ func (p *Pass) reportWith(certainty uses.Certainty, at Node, note Note) {
 	switch {
 	case certainty == uses.Excused:
 		return
-	case certainty == uses.Doubtful:
+	case certainty == uses.Doubtful, isForOlderPython(at):
 		note = note.doubted()
 	case certainty == uses.Likely, note.Advice:
 		note.Advice, note.Severity = true, cmp.Or(note.Severity, audit.Medium)
 	}
 	p.Report(at, note)
+}
+
+// isForOlderPython reports whether code is in a method that only Python 2 calls, or imports in place of an import
+// that has failed.
+func isForOlderPython(at Node) bool {
+	if function := shape.FunctionOf(at); function != nil && function.Class != "" && words.OneOf(function.Name,
+		"__div__", "__rdiv__", "__idiv__", "__cmp__", "__long__", "__unicode__", "__nonzero__", "__getslice__") {
+		return true
+	}
+	statement := shape.StatementOf(at)
+	handler := statement.Parent().Parent()
+	isImport := shape.OfKind(kind.ImportStatement, kind.ImportFromStatement)
+	return isImport(statement) && handler.Is(kind.ExceptClause) && isImport(handler.Parent().Child(0).Child(0))
 }
 
 // projectAdds reports whether another file gives a standard package a name that it lacks.

@@ -65,5 +65,7 @@ func outlivesFunction(wrapper Node) bool {
 	if !name.Exists() {
 		return !usedUp(wrapper)
 	}
-	return slices.ContainsFunc(UsesOf(name.Symbol()), func(use Node) bool { return !usedUp(use) })
+	return slices.ContainsFunc(UsesOf(name.Symbol()), func(use Node) bool {
+		return !usedUp(use) || shape.FrameOf(use) != shape.FrameOf(name)
+	})
 }

@@ -332,12 +332,6 @@ func (l lackSearch) mayFail() (fails bool) {
 // inevitableUse returns the nearest use that fails, if every way from a step comes to one.
 func (l lackSearch) inevitableUse(from graph.ID, cause Node) (use Node) {
 	saved, setInLoop := false, false
-	// A call that is given the variable, or a flag or error that was set on its way, may raise about it.
-	parting := shape.StatementOf(cause)
-	tells := func(n Node) bool {
-		return n.Symbol() == l.symbol || n.IsUse() && !n.Parent().Is(kind.Attribute, kind.MemberExpression) &&
-			BoundIn(n, parting) && !shape.IsLoop(parting)
-	}
 	complete := l.Explore([]graph.ID{from}, func(s graph.Step, _ *graph.State) bool {
 		switch {
 		case l.failsAt(s):
@@ -351,11 +345,26 @@ func (l lackSearch) inevitableUse(from graph.ID, cause Node) (use Node) {
 			return false
 		}
 		saved = saved || l.changes(s) || s.Kind == graph.Exit || s.Kind == graph.Doubt && shape.IsCall(s.At) ||
-			l.isRuledOut(s) || s.Kind == graph.Operate && mayAct(s.At) && shape.Glance(s.At, tells).Exists()
+			l.isRuledOut(s) || s.Kind == graph.Operate && mayAct(s.At) && l.mayLearnOf(s.At, cause)
 		return !saved
 	})
 	if !complete || saved || setInLoop && Repeater(use).Exists() {
 		return Node{}
 	}
 	return use
+}
+
+// mayLearnOf reports whether a call can tell that a way was taken, and so may raise about it: it is given the variable,
+// a flag or an error that was set on that way, or the way has noted something in an object.
+func (l lackSearch) mayLearnOf(call, cause Node) bool {
+	parting := shape.StatementOf(cause)
+	if shape.IsLoop(parting) {
+		return mentions(call, l.symbol)
+	}
+	tells := func(n Node) bool {
+		return n.Symbol() == l.symbol ||
+			n.IsUse() && !n.Parent().Is(kind.Attribute, kind.MemberExpression) && BoundIn(n, parting)
+	}
+	notes := func(n Node) bool { return shape.IsStoredTo(n) && !n.Is(kind.Identifier, kind.ExpressionList) }
+	return shape.Glance(call, tells).Exists() || shape.Glance(parting, notes).Exists()
 }

@@ -90,3 +90,10 @@ def after_operators(name, other):
     (dates.datetime(2020, 1, 2) - dates.timedelta(1)).isoformat()
     (dates.datetime(2020, 1, 2) - other).total_hours()
     ([1] + other).flatten()
+
+
+class KeptForPython2:
+    def __div__(self, other):
+        import operator
+
+        return operator.div(self.value, other)  # want advice "div"

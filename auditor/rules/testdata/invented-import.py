@@ -30,3 +30,8 @@ try:
     from urlparse import urlparse
 except Exception:
     from urllib.parse import urlparse
+
+try:
+    from itertools import zip_longest
+except:
+    from itertools import izip_longest as zip_longest  # want advice "izip_longest"

@@ -110,3 +110,10 @@ from fastapi import WebSocket
 async def greet(socket: WebSocket):
     socket.send_text("hi")  # want "not awaited"
     show(socket.url_for("home"))
+
+
+def source_of_both_forms():
+    if True:  # the asynchronous form
+        refuse()
+    else:
+        load()

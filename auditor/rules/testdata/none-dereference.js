@@ -53,3 +53,14 @@ function setByAClass() {
 var settings = null;
 loadFromAnotherScript();
 settings.ready = true; // want advice "settings is null"
+
+function placeComesFirst(owner) {
+  let held;
+  (held = owner.part).total = held.count;
+}
+
+function notedThenChecked(user, form) {
+  if (user === null) form.errors.user = "missing";
+  form.validate();
+  return user.name;
+}

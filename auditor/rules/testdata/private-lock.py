@@ -19,3 +19,8 @@ def useful():
             work()
 
     return worker
+
+
+def shared_by_default(guard=threading.Lock()):
+    with guard:
+        work()

@@ -13,3 +13,7 @@ func (Row) isNode() {}
 func must() {
 	panic("unreachable")
 }
+
+func unimplementedPacket() error {
+	return errors.New("unimplemented packet type")
+}

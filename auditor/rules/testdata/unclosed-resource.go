@@ -1,6 +1,7 @@
 package fixture
 
 import (
+	"bufio"
 	"context"
 	"database/sql"
 	"io"
@@ -39,7 +40,7 @@ func returned(path string) (*os.File, error) {
 }
 
 func badStatus(url string) error {
-	reply, err := http.Get(url) // want advice "return at line 47"
+	reply, err := http.Get(url) // want advice "return at line 48"
 	if err != nil {
 		return err
 	}
@@ -88,4 +89,13 @@ func eachRound(paths []string) {
 		}
 		defer file.Close() // want advice "every round"
 	}
+}
+
+func readLater(path string) {
+	file, _ := os.Open(path)
+	lines := bufio.NewScanner(file)
+	go func() {
+		for lines.Scan() {
+		}
+	}()
 }

@@ -144,6 +144,8 @@ func (b *builder) assignment(n Node, next ID) ID {
 		return b.run(value, next)
 	case len(operator) > 1, n.Is(kind.AugmentedAssignmentExpression, kind.IncStatement, kind.DecStatement):
 		return b.shortCircuit(target, target.NextPart().Text(), b.run(value, b.changes(Write, target, next)), next)
+	case target.Is(kind.MemberExpression, kind.SubscriptExpression): // JavaScript finds the place before the value
+		return b.run(target, b.run(value, next))
 	}
 	return b.run(value, b.run(target, next))
 }
