@@ -38,7 +38,8 @@ func operandsOf(l line, found []line) []line {
 				break
 			}
 			end = operandEnd(text, at, end)
-			if key := text[at:end]; len(key) < len(text) && string(key) != "x" {
+			touchesWord := end < len(text) && words.IsWordByte(text[end]) // the outline of `x()or(x)` is not `xor(x)`
+			if key := text[at:end]; len(key) < len(text) && string(key) != "x" && !touchesWord {
 				found = append(found, line{key: key, start: uint32(at)})
 			}
 		}

@@ -20,6 +20,7 @@ var (
 		"($)", "($, $)", "[$, *$]", "[$, $]", "{$: $, **$}", "{$, $}", "$ + $", "$*$", "$ ** $", "$-$", "-$", "not $",
 		"$ < $", "$ is not $", "$ not in $", "$ or $", "$ if $ else $", "await $", "(a := $)", "(lambda a=$: $)",
 		"a($, lambda: $)", "[$ for a.b, c in $ if $]", "a($ for b in $)", "(yield $)", "$ | $", "'a'if'b'else $",
+		"a()or($)", "a[0]in[$]", "a()not in $",
 	}
 	simpleLines = []string{
 		"$", "$, $", "$,", "a = $", "a = $, $", "a = *$, $", "*$, $", "$.a = $[$] = $", "a.b, (c[$], *d.e) = $",
@@ -73,6 +74,7 @@ func TestALineIsCutAtItsOperands(t *testing.T) {
 		"if x.x(0) > x[0]:":   "if x > x:",
 		`x.x(x, x="_" "_".x)`: "x(x, x=x)",
 		"x = 1e-0 + (x).x(0)": "x = 1e-0 + (x).x(x)",
+		"x()or(x.x)":          "x()or(x)",
 		"x: x[0] = x.x":       "x: x[0] = x.x",
 	} {
 		l := line{key: []byte(text)}
