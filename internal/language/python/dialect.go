@@ -56,7 +56,10 @@ func parse(b *syntax.Builder, text []byte) error {
 	}
 	cuts := split(text)
 	pieceAt := func(i int) syntax.Piece { return pieceOf(text[:cuts[i+1]], cuts[i], valid) }
-	return b.ParsePieces(len(cuts)-1, pieceAt, grammar.Parse)
+	if !valid {
+		return b.ParsePieces(len(cuts)-1, pieceAt, grammar.Parse)
+	}
+	return b.ParsePieces(len(cuts)-1, func(i int) syntax.Piece { return marked(pieceAt(i)) }, parseMarked)
 }
 
 // restoreKinds undoes the two respellings of pylex that change a node's kind.

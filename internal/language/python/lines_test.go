@@ -8,6 +8,7 @@ import (
 
 	"github.com/auditgate/auditgate/internal/language/python/pylex"
 	"github.com/auditgate/auditgate/internal/syntax"
+	"github.com/auditgate/auditgate/internal/syntax/kind"
 )
 
 // In these, "$" stands for a block.
@@ -73,11 +74,32 @@ func TestALineThatEndsInACommaStaysAStatement(t *testing.T) {
 	}
 }
 
-func TestATupleThatEndsInALambdaBindsNothing(t *testing.T) {
-	for _, before := range []string{"", "a = b = 1\n", "import x\n"} {
-		file, err := syntax.ParseAs(dialect{}, before+"eval, lambda: c\n")
-		if err != nil || file.Module().Own("eval") != nil {
-			t.Errorf("after %q, eval is bound (%v)", before, err)
+func TestATupleBindsNothingHoweverItsFileIsParsed(t *testing.T) {
+	const parsedWhole = "try: pass\nexcept a, not b: pass\n" // which the grammar lacks
+	for _, tuple := range []string{
+		"eval, lambda: c\n", "a[f'('], eval, lambda: c\n", "a[lambda: 0], eval, lambda: c\n", "a = eval, lambda: c\n",
+		"eval,\nb = 1, 2\n", "a = eval,\nb = 1\n", "eval, 1\n(c).d = 1\n", "if a: eval, 'b'\n[c][0] = 1\n",
+	} {
+		for _, around := range []string{"$", "a = b = 1\n$", "import x\n$", "$" + parsedWhole} {
+			source := strings.Replace(around, "$", tuple, 1)
+			file, err := syntax.ParseAs(dialect{}, source)
+			if err != nil || file.Module().Own("eval") != nil {
+				t.Fatalf("in %q, eval is bound (%v)", source, err)
+			}
+			for n := range file.Nodes() {
+				if n.Is(kind.LambdaParameters) || n.Is(kind.Identifier) && n.Text() == "lambda" {
+					t.Errorf("in %q, the lambda is misread", source)
+				}
+			}
+		}
+	}
+}
+
+func TestAStarredTargetKeepsItsIndentation(t *testing.T) {
+	for _, target := range []string{"*(a, b)", "*[a]", "* (a).b", "*{}[a]", "*None.a"} {
+		file, err := syntax.ParseAs(dialect{}, "def f():\n pass\n"+target+", c = d\n")
+		if err != nil || file.Root().HasError() || file.Module().Own("c") == nil {
+			t.Errorf("after %s, the module lacks c (%v)", target, err)
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/auditgate/auditgate/internal/syntax"
@@ -105,16 +104,13 @@ func (b *phrasebook) parseLines(fresh []line, limits *treesitter.Limits) error {
 	for len(fresh) > 0 {
 		sample, count := make([]byte, 0, min(64*len(fresh), 2*pieceBytes)), 0
 		for ; count < len(fresh) && len(sample) < pieceBytes; count++ {
-			if fresh[count].isAmbiguous() {
-				return errNotByLines
-			}
 			sample = fresh[count].appendWhole(sample)
 		}
 		tree, err := grammar.Parse(sample, *limits)
 		if err != nil || tree.Nodes[0].Flags&treesitter.HasError != 0 || tree.Depth > deepestSample {
 			return errNotByLines
 		}
-		if !cutPhrases(fresh[:count], tree.Nodes) {
+		if misreadsLambda(sample, tree.Nodes) || !cutPhrases(fresh[:count], tree.Nodes) {
 			return errNotByLines
 		}
 		b.keep(fresh[:count], longestParsed)
@@ -124,21 +120,11 @@ func (b *phrasebook) parseLines(fresh []line, limits *treesitter.Limits) error {
 	return nil
 }
 
-// isAmbiguous is true of `a, lambda: b`, which the grammar may take for an annotation, depending on what comes before.
-func (l line) isAmbiguous() bool {
-	before, _, found := bytes.Cut(l.key, []byte("lambda"))
-	if !found || !bytes.HasSuffix(bytes.TrimRight(before, " \t\\\n"), []byte(",")) {
-		return false
-	}
-	open := 0
-	for _, c := range before {
-		if strings.IndexByte("([{", c) >= 0 {
-			open++
-		} else if strings.IndexByte(")]}", c) >= 0 {
-			open--
-		}
-	}
-	return open == 0
+// misreadsLambda is true if `a, lambda: b` was taken for an annotation, which depends on what comes before it.
+func misreadsLambda(sample []byte, nodes []treesitter.Node) bool {
+	return slices.ContainsFunc(nodes, func(n treesitter.Node) bool {
+		return string(sample[n.Start:n.End]) == "lambda" && n.Kind == kind.Identifier
+	})
 }
 
 // appendWhole writes the line with the least around it that makes a whole statement.

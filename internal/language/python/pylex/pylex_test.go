@@ -64,7 +64,7 @@ func TestTextIsRespelledInPlace(t *testing.T) {
 		"def f[T = int](a=1): print(type)":      "def f[T : int](a=1): _rint(_ype)",
 		"type X = 1\ntype(x).y = match":         "type X = 1\n_ype(x).y = _atch",
 		"[*f(x), *y]; g(*f(x))":                 "[~f(x), *y]; g(*f(x))",
-		"*a.b, (*(c, d),), e[*f()] = *g(), 'é'": "*a.b, ( (c, d),), e[~f()] = ~g(), 'é'",
+		"*a.b, (*(c, d),), e[*f()] = *g(), 'é'": "*a.b, (( c, d),), e[~f()] = ~g(), 'é'",
 		"f(a,\nb = 1\n":                         "f(a,\nb = 1\n",
 	} {
 		if got := string(Prepare(source).Text); got != want {

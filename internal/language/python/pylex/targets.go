@@ -132,7 +132,11 @@ func (p *parser) assign(target expr, mark int) {
 		p.refuse(target.index, "starred assignment target must be in a list or tuple")
 	}
 	for _, star := range p.stars[mark:] {
-		if p.respell(star, ' '); p.tokens[star+1].kind == tName {
+		// The grammar lacks `*(a)`. Its bracket takes the star's place, where a blank could pass for indentation.
+		if next := p.text(p.tokens[star+1]); next == "(" || next == "[" || next == "{" {
+			p.respell(star, next[0])
+			p.respell(star+1, ' ')
+		} else {
 			p.respell(star, '*')
 		}
 	}
