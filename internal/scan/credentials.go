@@ -62,6 +62,7 @@ func (c *credential) isIllustration() bool {
 	return words.HasAnyPrefix(c.line, "* ", "//\t", ">>> ", "/// ") ||
 		words.HasAnyPrefix(c.line, "#", "//") && (isSettings || words.ContainsAny(c.line, "example:", "e.g.")) ||
 		words.ContainsAny(c.line, `"example":`, "for example", "//example.com") ||
+		words.ContainsAny(c.around, `"example"`, "=example&") ||
 		words.Has(c.file, "sample", "example", "examples", "demo", "seeds", "schema", "openapi")
 }
 
@@ -69,7 +70,8 @@ func (c *credential) isIllustration() bool {
 func (c *credential) isForTrials() bool {
 	inCI := strings.HasPrefix(c.file, ".github/workflows/") || words.Has(c.file, "ci", "circleci", "travis")
 	file := strings.NewReplacer("latest", "", "contest", "", "attest", "", "speedtest", "").Replace(c.file)
-	return inCI && strings.Contains(c.lead, "password") || strings.Contains(file, "test") ||
+	return inCI && words.ContainsAny(c.line, "password", "//127.0.0.1", "//localhost") ||
+		strings.Contains(file, "test") ||
 		words.Has(c.file, "e2e", "mock", "mocks") || words.ContainsAny(c.lead, "test_", "fixture", "e2e") &&
 		!strings.Contains(c.lead, "latest")
 }

@@ -172,6 +172,30 @@ func TestANameThatAnotherFileAddsIsNotInvented(t *testing.T) {
 	}
 }
 
+func TestANameThatIsInstalledByItsSpellingIsDefined(t *testing.T) {
+	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
+		"lang.py":   "import builtins\nbuiltins.__dict__['T'] = str\n",
+		"plural.py": "import gettext\ngettext.install('shop', names=['npgettext'])\n",
+		"app.py":    "print(T('a'), npgettext('a', 'b', 'c', 1))\nprint(TT('a'))\n",
+	})})
+	if diff := cmp.Diff([]string{"app.py:2 high source exact"}, outline(r, "undefined-name")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestOneCauseInManyPlacesCostsPointsOnce(t *testing.T) {
+	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{
+		"a.py": "print(ledger)\nprint(other)\n", "b.py": "print(ledger)\nprint(other)\n", "c.py": "print(ledger)\n",
+	})})
+	want := []string{
+		"a.py:1 high source exact", "a.py:2 high source exact", "b.py:2 high source exact",
+		"b.py:1 low source exact", "c.py:1 low source exact",
+	}
+	if diff := cmp.Diff(want, outline(r, "undefined-name")); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestASecretIsListedOnceAndAnExampleIsMild(t *testing.T) {
 	key := strings.Join([]string{"q7Zk2LmW9x", "Rt4Bv8NcY3", "hJ6pD1sF5g"}, "")
 	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{

@@ -42,6 +42,7 @@ func (s *scanner) verifyClaims() {
 func (s *scanner) settle() {
 	withholdPasswords(s.report.Findings)
 	s.report.Findings = withoutEchoes(withoutRepeats(s.report.Findings))
+	weighOnce(s.report.Findings)
 	for i := range s.report.Findings {
 		s.report.Verification.Record(&s.report.Findings[i])
 	}

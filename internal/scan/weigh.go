@@ -95,6 +95,30 @@ func withoutEchoes(findings []health.Finding) []health.Finding {
 	return findings
 }
 
+// weighOnce leaves a missing name or module, or a syntax error, that recurs word for word at its severity
+// in the first place alone. One mend cures them all, or one tool that the scan does not know explains them.
+func weighOnce(findings []health.Finding) {
+	const many = 3
+	alike := map[[2]string][]*health.Finding{}
+	for i := range findings {
+		f := &findings[i]
+		if (f.Category == audit.Truthfulness || f.Rule == audit.RuleSyntax) && f.Severity.Rank() < audit.Low.Rank() {
+			cause := [2]string{f.Rule, f.Message}
+			alike[cause] = append(alike[cause], f)
+		}
+	}
+	for _, places := range alike {
+		if len(places) < many {
+			continue
+		}
+		places[0].Message += ", here and in " + report.Count(len(places)-1, "other place")
+		for _, f := range places[1:] {
+			f.Severity, f.Blocking = audit.Low, false
+		}
+	}
+	health.Sort(findings)
+}
+
 // isHarmlessAside reports whether a finding is ordinary outside production code.
 func isHarmlessAside(finding *health.Finding) bool {
 	switch finding.Rule {

@@ -66,7 +66,11 @@ func keyLines(block string) []string {
 	lines := slices.DeleteFunc(base64Line.get().FindAllString(block, -1), func(line string) bool {
 		return line[0] == '\\' || len(line) < 40 && !strings.ContainsAny(line, digits+"+/=")
 	})
-	if !slices.ContainsFunc(lines, func(line string) bool { return len(line) >= 40 && entropy(line) > 4 }) {
+	// A long name in camel case has no digit.
+	isRandom := func(line string) bool {
+		return len(line) >= 40 && entropy(line) > 4 && strings.ContainsAny(line, digits+"+/")
+	}
+	if !slices.ContainsFunc(lines, isRandom) {
 		return nil
 	}
 	return lines

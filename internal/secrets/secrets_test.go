@@ -88,6 +88,8 @@ func TestLookAlikesPass(t *testing.T) {
 		`{"a":"Security Key","82b0a720-127a-4788-b56d-d1d4b2d82eac":"Card"}`,
 		`curl -H "Authorization: Token INSERTAUTHTOKENHERE" https://host.test`,
 		`"key": "iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAYAAAAf8/9hAAAAGXRFWHRTb2Z0d2FyZQ",`,
+		`"help": "Begins with -----BEGIN RSA PRIVATE` + ` KEY-----",` + "\n" +
+			`"signingIsDisabledWithoutAValidPrivateKeyOrHost": "Ends with -----END RSA PRIVATE KEY-----"`,
 		`token = base64UrlEncodedJwt;`,
 		`DSN = f"postgres://{user}:{password2}@db/shop"`,
 		`password = "${DB_PASSWORD_2}"`,

@@ -29,7 +29,7 @@ func (d *dialect) Judge(b *syntax.Builder) error {
 		}
 	}
 	for _, fault := range first {
-		if at := fault.Location; at != nil && isCertain(f, fault.Text) {
+		if at := fault.Location; at != nil && isCertain(f, fault.Text) && !isBindOperator(at) {
 			b.AddError(offsetAt(f, at.Line, at.Column), fault.Text)
 			break
 		}
@@ -77,6 +77,11 @@ func isCertain(f *syntax.File, message string) bool {
 		return !usesFlow(f)
 	}
 	return !strings.HasSuffix(message, "must be initialized") // valid in a .d.ts file
+}
+
+// isBindOperator is true at Babel's ::this.method, which esbuild does not read.
+func isBindOperator(at *api.Location) bool {
+	return strings.HasPrefix(at.LineText[min(at.Column, len(at.LineText)):], "::this.")
 }
 
 func usesFlow(f *syntax.File) bool {

@@ -37,3 +37,11 @@ func TestNoCodeIsWrittenForATreeWithNoGaps(t *testing.T) {
 		t.Errorf("got %q, with %v", result.Code, result.Errors)
 	}
 }
+
+func TestBabelsBindOperatorIsNoFault(t *testing.T) {
+	for source, want := range map[string]int{"class A { m() { on(::this.m) } }": 0, "std::cout << 1": 1} {
+		if file, err := syntax.ParseAs(jsDialect, source); err != nil || len(file.Errors) != want {
+			t.Errorf("%q gives %v (%v)", source, file.Errors, err)
+		}
+	}
+}

@@ -73,6 +73,13 @@ func (m Modules) locate(from, specifier string) Target {
 	}
 	aliased := m.aliased(from, specifier)
 	if aliased.Outcome == Found {
+		// Node itself reads no tsconfig, so a script named as a declared package does not hide it.
+		if !IsTypeScript(from) && slices.ContainsFunc(m.Manifests(from), func(own *Manifest) bool {
+			_, declared := own.Declared()[specifier]
+			return declared
+		}) {
+			return Target{}
+		}
 		return aliased
 	}
 	target := Target{}

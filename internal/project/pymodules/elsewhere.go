@@ -150,6 +150,9 @@ func (v *View) Quotes(owner Object, name string) bool {
 // AddsToStandard reports whether the project's own code gives a name to a standard package, or to a class in it.
 func (m *Modules) AddsToStandard(top, name string) bool {
 	v := m.outside()
+	if top == "builtins" && v.installsBuiltin(name) {
+		return true
+	}
 	sets := func(text string) bool {
 		return words.Mentions(text, top) && (words.Contains(text, "setattr") || setUse.isIn(text, name))
 	}
@@ -161,4 +164,25 @@ func (m *Modules) AddsToStandard(top, name string) bool {
 				return target.IsStandard() && target.Kind != Instance && target.Standard.Package() == top
 			})
 	})
+}
+
+// installsBuiltin reports whether the project makes a name a built-in by its spelling, as
+// builtins.__dict__["T"] = ... and gettext.install(..., names=["ngettext"]) do.
+func (v *View) installsBuiltin(name string) bool {
+	spells := func(text string) bool { return words.ContainsAny(text, `"`+name+`"`, "'"+name+"'") }
+	for word, ways := range map[string][]string{
+		"builtins":     {"builtins.__dict__", "vars(builtins)"},
+		"__builtins__": {"__builtins__[", "__builtins__.__dict__"},
+		"gettext":      {".install("},
+	} {
+		q := question{name: "installs " + name, word: word, passes: func(text string) bool {
+			return words.Mentions(text, word) && words.ContainsAny(text, ways...) && spells(text)
+		}}
+		if slices.ContainsFunc(v.searched(Object{home: &module{}}, q), func(in *module) bool {
+			return project.RoleOf(in.file) != project.Test
+		}) {
+			return true
+		}
+	}
+	return false
 }
