@@ -37,7 +37,7 @@ func isNoRealSecret(finding *health.Finding) bool {
 }
 
 func (c *credential) isShownToUsers() bool {
-	return words.OneOf(path.Ext(c.file), ".po", ".pot") ||
+	return words.OneOf(path.Ext(c.file), ".po", ".pot") || strings.HasPrefix(c.line, "placeholder:") ||
 		strings.Contains(c.around, `placeholder="`) && strings.HasSuffix(c.file, ".html") ||
 		c.Role == survey.Example && words.ContainsAny(c.line, "_test_", "example") ||
 		!c.Ships() && words.ContainsAny(c.around, "not real", "not a real", "made up", "randomly generated")

@@ -28,6 +28,7 @@ func TestSurroundingsShowThatAKeyGuardsNothing(t *testing.T) {
 		{"site.js", generic, "apiKey: MASKEDxx\nappId: 'A'\nindexName: 'docs'", true},
 		{"site.js", google, "apiKey: MASKEDxx\nauthDomain: 'a.test'", true},
 		{"site.js", google, "apiKey: MASKEDxx", false},
+		{"form.go", github, "Placeholder: MASKEDxx", true},
 	} {
 		lines := strings.Split(test.lines, "\n")
 		finding := classify(audit.Finding{Rule: "secret", Path: test.path, Subject: test.kind, Evidence: lines[0]})

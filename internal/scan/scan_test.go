@@ -196,6 +196,22 @@ func TestOneCauseInManyPlacesCostsPointsOnce(t *testing.T) {
 	}
 }
 
+func TestADeclaredDialectCostsNothing(t *testing.T) {
+	for declares, want := range map[bool]string{true: "low", false: "high"} {
+		files := map[string]string{"old.py": "print(long(1))\nprint(nowhere)\n", "typed.js": "function f(a: any) {}\n"}
+		if declares {
+			files["setup.cfg"], files[".flowconfig"] = "[metadata]\nclassifier = Python :: 2.7\n", "[options]\n"
+		}
+		r := mustRun(t, Options{Offline: true, Target: writeProject(t, files)})
+		got := slices.Sorted(slices.Values(append(outline(r, "undefined-name"), outline(r, audit.RuleSyntax)...)))
+		if diff := cmp.Diff([]string{
+			"old.py:1 " + want + " source exact", "old.py:2 high source exact", "typed.js:1 " + want + " source exact",
+		}, got); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
 func TestASecretIsListedOnceAndAnExampleIsMild(t *testing.T) {
 	key := strings.Join([]string{"q7Zk2LmW9x", "Rt4Bv8NcY3", "hJ6pD1sF5g"}, "")
 	r := mustRun(t, Options{Offline: true, Target: writeProject(t, map[string]string{

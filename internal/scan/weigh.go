@@ -79,6 +79,9 @@ func withoutEchoes(findings []health.Finding) []health.Finding {
 		if f.Rule == audit.RuleSecret && f.Identity != "" {
 			return fault{rule: f.Rule, what: f.Identity}
 		}
+		if words.OneOf(f.Rule, "undefined-member", "missing-member") { // the file alone and the project both show it
+			return fault{"member", f.Message, f.Path, f.Line}
+		}
 		return fault{f.Rule, f.Message + f.Evidence, f.Path, f.Line}
 	}
 	places := map[fault]int{}
