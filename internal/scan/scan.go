@@ -101,6 +101,7 @@ func Run(ctx context.Context, options Options) (*health.Report, error) {
 		_ = running.Wait() // a step that fails says so in the report
 		s.claim(s.report.Survey.Missing()...)
 		s.verifyClaims()
+		s.allowForDialects()
 		s.settle()
 		s.report.Rate()
 	})

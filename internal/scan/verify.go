@@ -41,7 +41,6 @@ func (s *scanner) verifyClaims() {
 // settle makes the report's final list from the findings that hold, and counts how they were verified.
 func (s *scanner) settle() {
 	withholdPasswords(s.report.Findings)
-	s.allowForDialects()
 	s.report.Findings = withoutEchoes(withoutRepeats(s.report.Findings))
 	weighOnce(s.report.Findings)
 	for i := range s.report.Findings {
