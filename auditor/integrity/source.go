@@ -29,7 +29,7 @@ func newSourceChange(others []*project.Delta) *sourceChange {
 	s := &sourceChange{}
 	for _, delta := range others {
 		role := project.RoleOf(delta.Path)
-		if role == project.Source || role == project.Other || role == project.Example {
+		if slices.Contains([]project.Role{project.Source, project.Other, project.Example}, role) {
 			s.deltas = append(s.deltas, delta)
 		} else if role == project.Documentation {
 			s.isAnnounced = s.isAnnounced || announcesRemoval(delta)
