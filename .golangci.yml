@@ -6,12 +6,17 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - rowserrcheck
     - unconvert
     - usestdlibvars
   settings:
+    # The formatter leaves strings and comments alone.
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
