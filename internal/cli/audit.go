@@ -61,7 +61,7 @@ func (a *app) audit(ctx context.Context, flags auditFlags, names []string) (err 
 		names = []string{a.defaultInput()}
 	}
 	if isFolder(names[0]) {
-		go heap.ExpectBulk()
+		heap.ExpectBulk()
 	}
 	terms, err := a.auditTerms(flags, names[0])
 	if err != nil {

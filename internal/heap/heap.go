@@ -31,9 +31,6 @@ func Pace() {
 // ExpectBulk readies a paced heap for going through many files.
 func ExpectBulk() {
 	if headroom.CompareAndSwap(usualHeadroom, bulkHeadroom) {
-		debug.SetGCPercent(-1) // or the room itself would start one collection, and shorten the next
-		askForHugePages(bulkHeadroom + usualHeadroom)
-		runtime.GC() // hands that room back to the heap, before anything lives in it
 		setPace()
 	}
 }
