@@ -9,6 +9,7 @@ import (
 	"github.com/auditgate/auditgate/internal/flow/library"
 	"github.com/auditgate/auditgate/internal/parallel"
 	"github.com/auditgate/auditgate/internal/project"
+	"github.com/auditgate/auditgate/internal/words"
 )
 
 // These keep a change to a much used function within the time of a hook.
@@ -60,7 +61,7 @@ func callersOf(change *project.Change, report *audit.Report) (callers []caller) 
 	from := leadOf(edited)
 	sources := sourcesBeside(change.After, from.files)
 	for left := farthestCaller - 1; left >= 0 && len(from.files) > 0; left-- {
-		users := from.usersAmong(change.After, sources, left > 0)
+		users := from.usersAmong(change.After, sources, left)
 		if len(users) > mostCallers+mostGoBetweens {
 			users = users[:mostCallers+mostGoBetweens]
 			report.Skip("", tooManyCallers)
@@ -126,9 +127,19 @@ func reachOfEdits(delta *project.Delta) *reach {
 }
 
 // usersAmong picks the files that may use what is altered, those with handlers first.
-func (l lead) usersAmong(tree *project.Tree, sources []source, alsoGoBetweens bool) []source {
+// Another is of use only if a handler can still be reached through it in the rounds that are left.
+func (l lead) usersAmong(tree *project.Tree, sources []source, left int) []source {
+	mayBeImported := func(s source) bool {
+		stem := importedName(s.Path)
+		return familyOf(s.Path) == ".go" || stem == "" || slices.ContainsFunc(sources, func(other source) bool {
+			return other.mayServe && words.Mentions(other.raw, stem)
+		})
+	}
 	uses := make([]bool, len(sources))
-	parallel.Each(sources, func(i int, s source) { uses[i] = (s.mayServe || alsoGoBetweens) && s.uses(tree, l) })
+	parallel.Each(sources, func(i int, s source) {
+		uses[i] = (s.mayServe || left > 0) && s.uses(tree, l, left == farthestCaller-1) &&
+			(s.mayServe || left > 1 || mayBeImported(s))
+	})
 	var serving, others []source
 	for i, s := range sources {
 		if uses[i] && s.mayServe {

@@ -68,14 +68,15 @@ func mayServe(name, raw string) bool {
 }
 
 // uses reports whether the file mentions an altered name, or passes all names on, and can see a file that offers one.
-func (s source) uses(tree *project.Tree, l lead) bool {
+// With farther set, a handler may see it through one file between.
+func (s source) uses(tree *project.Tree, l lead, farther bool) bool {
 	switch {
 	case !words.MentionsAny(s.raw, l.names):
 		return words.ContainsAny(s.raw, "import *", "export *") && s.imports(tree, l)
 	case familyOf(s.Path) == ".go":
 		return l.packages[path.Dir(s.Path)] || s.imports(tree, l)
 	}
-	return s.imports(tree, l) || s.takesMember(l.names) && s.importsThroughAnother(tree, l)
+	return s.imports(tree, l) || farther && s.mayServe && s.takesMember(l.names) && s.importsThroughAnother(tree, l)
 }
 
 func (s source) imports(tree *project.Tree, l lead) bool {
