@@ -66,9 +66,10 @@ func (p proofs) or(other proofs) (common proofs) {
 	if common = p[:shared:shared]; len(p) == 0 || len(other) == 0 {
 		return common
 	}
-	for _, each := range p[shared:] {
-		if safety := commonSafety(each.safety, other.of(each.id)); safety != 0 {
-			common = append(common, proof{each.id, safety})
+	// A proof also covers the parts of its value, so an id that only one side has may hold on both.
+	for _, each := range slices.Concat(p[shared:], other[shared:]) {
+		if safety := commonSafety(p.of(each.id), other.of(each.id)); safety != 0 {
+			common = common.and(proofs{{each.id, safety}})
 		}
 	}
 	return common
