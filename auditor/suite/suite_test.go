@@ -404,7 +404,10 @@ func TestAnUnchangedTreeRunsNothing(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(change.Dir(), code), []byte(sound), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, suite.Check(t.Context(), change), "", "")
+	// A request reads a file once, so it takes the next one to see that.
+	disk := (&project.Project{Root: change.Root, Settings: change.Settings}).Disk(t.Context())
+	mended := project.NewChange(disk, change.Terms, project.NewDelta(change.Files[0].Old, disk.File(code)))
+	expect(t, suite.Check(t.Context(), mended), "", "")
 }
 
 func TestWithRunningOff(t *testing.T) {
