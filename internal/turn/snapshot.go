@@ -63,7 +63,9 @@ func takeSnapshot(ctx context.Context, top string, lastWhile time.Duration) (sna
 			})
 		}
 		shot.Worktrees = git.worktreeFolders()
-		committed = git.differing(shot.Commit)
+		if lastWhile != sinceHead { // else none of what differs is kept
+			committed = git.differing(shot.Commit)
+		}
 	})
 	isRecent := func(name string) bool {
 		if lastWhile == 0 {
