@@ -137,8 +137,13 @@ func (l lead) usersAmong(tree *project.Tree, sources []source, left int) []sourc
 	}
 	uses := make([]bool, len(sources))
 	parallel.Each(sources, func(i int, s source) {
-		uses[i] = (s.mayServe || left > 0) && s.uses(tree, l, left == farthestCaller-1) &&
-			(s.mayServe || left > 1 || mayBeImported(s))
+		isFirstRound := left == farthestCaller-1
+		switch {
+		case s.mayServe || left > 1:
+			uses[i] = s.uses(tree, l, isFirstRound)
+		case left == 1:
+			uses[i] = s.uses(tree, l, isFirstRound) && mayBeImported(s)
+		}
 	})
 	var serving, others []source
 	for i, s := range sources {

@@ -75,13 +75,8 @@ func (r *reach) offered(statement Node, defined []string) []string {
 		strings.HasPrefix(text, "export") && len(defined) == 0 {
 		r.isWhole = true
 	}
-	if len(defined) == 0 {
-		for first := range words.Names(text) {
-			if statement.File().Module().Own(first) != nil {
-				return []string{strings.Clone(first)}
-			}
-			break
-		}
+	if first := words.FirstName(text); len(defined) == 0 && statement.File().Module().Own(first) != nil {
+		return []string{strings.Clone(first)}
 	}
 	return defined
 }

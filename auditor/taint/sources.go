@@ -90,11 +90,8 @@ func (s source) imports(tree *project.Tree, l lead) bool {
 
 func (s source) takesMember(names map[string]bool) bool {
 	for rest := range strings.SplitSeq(s.raw, ".") {
-		for first := range words.Names(rest) {
-			if names[first] {
-				return true
-			}
-			break
+		if first := words.FirstName(rest); first != "" && names[first] {
+			return true
 		}
 	}
 	return false

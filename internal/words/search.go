@@ -28,6 +28,14 @@ func Names(text string) iter.Seq[string] {
 	}
 }
 
+// FirstName returns the first of a text's Names, or "".
+func FirstName(text string) string {
+	for name := range Names(text) {
+		return name
+	}
+	return ""
+}
+
 // Mentions reports whether a name stands by itself in a text.
 func Mentions(text, name string) bool {
 	return MentionsWhere(text, name, func(_, _ string) bool { return true })

@@ -252,11 +252,8 @@ func (s *sides) addsRules(old, now []setting) bool {
 func (s *sides) addsPreset() bool {
 	const mark = ".configs."
 	for _, rest := range strings.Split(s.delta.New.Text(), mark)[1:] {
-		for name := range words.Names(rest) {
-			if !words.Mentions(s.delta.Old().Text(), mark[1:]+name) {
-				return true
-			}
-			break
+		if name := words.FirstName(rest); name != "" && !words.Mentions(s.delta.Old().Text(), mark[1:]+name) {
+			return true
 		}
 	}
 	return false

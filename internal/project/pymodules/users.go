@@ -116,7 +116,7 @@ func usedIn(file, text string, byName map[string][]altered) (used []altered) {
 		return used
 	}
 	tried := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !words.IsWordByte(byte(r)) }) {
+	for word := range words.Names(text) {
 		if byName[word] != nil && !tried[word] {
 			tried[word] = true
 			try(word)
