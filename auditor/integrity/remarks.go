@@ -132,16 +132,15 @@ func isFiller(code string) bool {
 // exchange returns the lines of code that were removed around a remark, and those that were added there.
 func (r remark) exchange(delta *project.Delta, now lines) (removed, added []string) {
 	const reach = 2 // a comparison of lines may match a brace or a blank line by chance
-	old, shift := linesOf(delta.Old()), 0
+	old := linesOf(delta.Old())
 	for _, edit := range delta.Edits() {
-		first := edit.Line - 1
+		first, oldFirst := edit.Line-1, edit.OldLine-1
 		from, to := min(first+edit.Added, r.first), max(first, r.end)
 		between := slices.Concat(now.code[from:r.first], now.code[r.end:min(to, len(now.code))])
-		if len(between) <= reach && !slices.ContainsFunc(between, isWork) && first-shift+edit.Removed <= len(old.code) {
-			removed = append(removed, old.code[first-shift:first-shift+edit.Removed]...)
+		if len(between) <= reach && !slices.ContainsFunc(between, isWork) && oldFirst+edit.Removed <= len(old.code) {
+			removed = append(removed, old.code[oldFirst:oldFirst+edit.Removed]...)
 			added = append(added, now.code[first:first+edit.Added]...)
 		}
-		shift += edit.Added - edit.Removed
 	}
 	return slices.DeleteFunc(removed, isFiller), slices.DeleteFunc(added, isFiller)
 }

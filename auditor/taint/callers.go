@@ -108,13 +108,10 @@ func leadOf(edited []*project.Delta) lead {
 // reachOfEdits also reads the earlier version, which alone shows what the lines that are gone belonged to.
 func reachOfEdits(delta *project.Delta) *reach {
 	var removed audit.LineSet
-	shift := 0
 	for _, edit := range delta.Edits() {
 		if edit.Removed > 0 {
-			removed = append(removed,
-				audit.LineRange{First: edit.Line - shift, Last: edit.Line - shift + edit.Removed - 1})
+			removed = append(removed, audit.LineRange{First: edit.OldLine, Last: edit.OldLine + edit.Removed - 1})
 		}
-		shift += edit.Added - edit.Removed
 	}
 	if removed == nil || delta.Old().Syntax() == nil {
 		return reachOf(delta.New.Syntax(), delta.AddedLines(), nil)

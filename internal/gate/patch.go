@@ -43,16 +43,13 @@ func patchName(prefix string, file *project.File) string {
 func hunksOf(delta *project.Delta) string {
 	before, after := sideOf(delta.Old(), "-"), sideOf(delta.New, "+")
 	var out strings.Builder
-	grown := 0
 	for _, edit := range delta.Edits() {
 		if out.Len() > maxRecordedFileBytes {
 			break
 		}
-		oldFirst := edit.Line - grown
-		fmt.Fprintf(&out, "@@ -%s +%s @@\n", before.span(oldFirst, edit.Removed), after.span(edit.Line, edit.Added))
-		before.write(&out, oldFirst, edit.Removed)
+		fmt.Fprintf(&out, "@@ -%s +%s @@\n", before.span(edit.OldLine, edit.Removed), after.span(edit.Line, edit.Added))
+		before.write(&out, edit.OldLine, edit.Removed)
 		after.write(&out, edit.Line, edit.Added)
-		grown += edit.Added - edit.Removed
 	}
 	return out.String()
 }

@@ -131,12 +131,11 @@ func removals(delta *project.Delta) (removed []review.Removal) {
 	if delta.New.Language() == audit.Notebook { // whose lines are JSON
 		return nil
 	}
-	before, grown := workspace.SplitLines(delta.Old().Text()), 0
+	before := workspace.SplitLines(delta.Old().Text())
 	for _, edit := range delta.Edits() {
-		if first := edit.Line - grown - 1; edit.Added == 0 && first+edit.Removed <= len(before) {
+		if first := edit.OldLine - 1; edit.Added == 0 && first+edit.Removed <= len(before) {
 			removed = append(removed, review.Removal{Line: edit.Line, Lines: before[first : first+edit.Removed]})
 		}
-		grown += edit.Added - edit.Removed
 	}
 	return removed
 }

@@ -41,11 +41,10 @@ type hunk struct {
 
 func hunksOf(before, after string) []hunk {
 	var hunks []hunk
-	lines, grown := workspace.SplitLines(after), 0
+	lines := workspace.SplitLines(after)
 	for _, edit := range workspace.Edits(before, after) {
-		start := edit.Line - 1 - grown
+		start := edit.OldLine - 1
 		hunks = append(hunks, hunk{start, start + edit.Removed, lines[edit.Line-1:][:edit.Added]})
-		grown += edit.Added - edit.Removed
 	}
 	return hunks
 }

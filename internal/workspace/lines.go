@@ -9,9 +9,9 @@ import (
 	"github.com/auditgate/auditgate/internal/audit"
 )
 
-// Edit replaces Removed lines of one text with Added lines of another, which
-// start at Line of the latter, counted from 1.
-type Edit struct{ Line, Added, Removed int }
+// Edit replaces Removed lines of one text, which start at OldLine, with Added
+// lines of another, which start at Line. Both count from 1.
+type Edit struct{ Line, OldLine, Added, Removed int }
 
 // AddedLines returns the lines that edits put in. The result is never nil.
 func AddedLines(edits []Edit) audit.LineSet {
@@ -52,14 +52,18 @@ func Edits(before, after string) []Edit {
 	var edits []Edit
 	var from match
 	for _, to := range append(anchors(a, b), match{len(a), len(b)}) {
-		removed, added, line := a[from.a:to.a], b[from.b:to.b], skipped+from.b+1
+		removed, added := a[from.a:to.a], b[from.b:to.b]
+		line, oldLine := skipped+from.b+1, skipped+from.a+1
 		switch {
 		case len(removed)+len(added) == 0:
 		case min(len(removed), len(added)) == 0, len(removed)+len(added) == 2 && removed[0] != added[0]:
-			edits = append(edits, Edit{Line: line, Added: len(added), Removed: len(removed)})
+			edits = append(edits, Edit{Line: line, OldLine: oldLine, Added: len(added), Removed: len(removed)})
 		default:
 			for _, d := range lcs.DiffLines(removed, added) {
-				edits = append(edits, Edit{line + d.ReplStart, d.ReplEnd - d.ReplStart, d.End - d.Start})
+				edits = append(edits, Edit{
+					Line: line + d.ReplStart, OldLine: oldLine + d.Start,
+					Added: d.ReplEnd - d.ReplStart, Removed: d.End - d.Start,
+				})
 			}
 		}
 		from = match{to.a + 1, to.b + 1}

@@ -48,6 +48,9 @@ func TestEditsTurnOneTextIntoTheOther(t *testing.T) {
 		got := slices.Clone(before)
 		for _, edit := range Edits(strings.Join(before, ""), strings.Join(after, "")) {
 			at := edit.Line - 1
+			if grown := len(got) - len(before); edit.OldLine != edit.Line-grown {
+				t.Fatalf("%+v, after %d more lines", edit, grown)
+			}
 			got = slices.Replace(got, at, at+edit.Removed, after[at:at+edit.Added]...)
 		}
 		if !slices.Equal(got, after) {
